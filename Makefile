@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: check demo test lint bench search-server stop-search-server
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+# DOC goes through the environment, unexpanded, so that any file name is safe.
+unexport DOC
+check: export CHECKED_FILE := $(value DOC)
+check: .venv/installed
+	@test -n "$$CHECKED_FILE" || { echo 'Name the document: make check DOC=essay.docx' >&2; exit 2; }
+	@$(BIN)/copytrail check -- "$$CHECKED_FILE"
+
+demo: .venv/installed
+	@$(BIN)/python -m examples.demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist worksteal
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+search-server:
+	scripts/search-server start
+
+stop-search-server:
+	scripts/search-server stop

@@ -1,0 +1,1 @@
+"""Accuracy, speed and memory, each beside a baseline from the same run."""

@@ -1,0 +1,1 @@
+"""The application: the only package that knows Scrapy, the settings or a terminal."""

@@ -1,0 +1,1 @@
+"""A plain library: text in, report out. It never touches the network."""

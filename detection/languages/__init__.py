@@ -1,0 +1,1 @@
+"""A file per language, and translation between them."""

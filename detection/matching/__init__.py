@@ -1,0 +1,1 @@
+"""From two analysed texts to the passages that they share."""

@@ -1,0 +1,49 @@
+"""What matching finds. Offsets count code points of the two original texts, end exclusive."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Kind = Literal["verbatim", "reworded", "translated"]
+
+
+class SentenceMatch(NamedTuple):
+    """One sentence of the document, or the matching part of it, with its best span in the source."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    similarity: float
+
+
+class Block(NamedTuple):
+    """Wording that both texts share exactly, up to case, spacing and punctuation."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of sentence matches from one place in one source. It starts and ends on a match."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    kind: Kind
+    similarity: float
+    sentences: tuple[SentenceMatch, ...]
+    """In the document's order, and never overlapping there."""
+    blocks: tuple[Block, ...]
+    by_meaning: bool = False
+    """Found by the sentence model and not by shared words: weaker evidence."""
+
+
+class Ratios(NamedTuple):
+    """Matching blocks in any order: the share of the document that they cover, and of both texts together."""
+
+    one_sided: float
+    two_sided: float

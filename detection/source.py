@@ -1,0 +1,18 @@
+"""A text that a document may have borrowed from."""
+
+from dataclasses import dataclass
+
+from detection.text.analysed import Analysed
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    url: str
+    """The full address, which is the source's identity. A library file's is its absolute path."""
+    analysed: Analysed
+    title: str = ""
+    fetched_at: str | None = None
+    """ISO 8601, UTC."""
+    page_starts: tuple[int, ...] = ()
+    snippet_only: bool = False
+    """The page could not be fetched, and the text is what a search engine showed of it."""

@@ -1,0 +1,1 @@
+"""Normalising with offsets, sentences, and the analysed form of a text."""

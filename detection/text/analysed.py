@@ -1,0 +1,48 @@
+"""The analysed form of a text: what matching, keys and queries work on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.text.spans import Flag, Stretch
+
+Positions = NDArray[np.int32]
+Hashes = NDArray[np.uint32]
+
+
+@dataclass(frozen=True, eq=False)
+class Analysed:
+    """A text as arrays with one entry a word. A Chinese character counts as a word."""
+
+    text: str
+    starts: Positions
+    ends: Positions
+    forms: Hashes
+    """Each word's spelling, with case, look-alike letters and script variants folded."""
+    terms: Hashes
+    """Its lemma or stem; in Chinese, the pair of characters that it begins. 0 for a function word.
+
+    A Belarusian word has the term of its Russian counterpart, so the two languages share keys.
+    """
+    alternates: Hashes
+    """The term of a second reading (`стали`: `стать` and `сталь`), or 0."""
+    rarities: NDArray[np.uint8]
+    """Tenths of the term's -log10(frequency) in its language, from shipped figures. 0 for a function word."""
+    sentence_words: Positions
+    """(sentences + 1,): sentence i holds the words from `sentence_words[i]` up to `sentence_words[i + 1]`."""
+    sentence_starts: Positions
+    sentence_ends: Positions
+    """(sentences,): offsets, with the sentence's own punctuation."""
+    stretches: tuple[Stretch, ...]
+    """The language of every part of the text, in order."""
+    flags: tuple[Flag, ...]
+
+    @property
+    def language(self) -> str:
+        """The language with the most words: `ru`, `be`, `zh` or `en`. Empty when the text has no letters."""
+        words: dict[str, int] = {}
+        for start, end, language in self.stretches:
+            first, last = np.searchsorted(self.starts, (start, end))
+            words[language] = words.get(language, 0) + int(last - first)
+        return max(words, key=words.__getitem__, default="")

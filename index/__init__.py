@@ -1,0 +1,1 @@
+"""Storage only: documents, opaque keys and term counts. It knows no language."""

@@ -1,0 +1,29 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.requirements import DATA_ABSENT
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's settings or index."""
+    for name in [name for name in os.environ if name.startswith("COPYTRAIL_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("COPYTRAIL_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so there a skip is a failure, unless the public data is absent."""
+    report = yield
+    if os.environ.get("CI") and report.skipped and DATA_ABSENT not in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"nothing may skip in CI: {report.longrepr}"
+    return report

@@ -1,0 +1,28 @@
+"""What some tests need from outside the project. Each function returns the thing, or skips with the reason."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from benchmarks.public_data import DATA
+
+DATA_ABSENT = "the public data is absent"
+
+
+def public_data(name: str) -> Path:
+    if not (DATA / name).exists():
+        pytest.skip(f"{DATA_ABSENT}: no {DATA / name}")
+    return DATA / name
+
+
+def program(name: str) -> str:
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def search_server() -> str:
+    """The address of a real OpenSearch server, such as http://127.0.0.1:9200."""
+    return os.environ.get("TEST_SEARCH_SERVER") or pytest.skip(
+        "no search server: run `make search-server` and set TEST_SEARCH_SERVER=http://127.0.0.1:9200"
+    )
