@@ -24,3 +24,5 @@ class Reading:
     """Text that a person does not see: hidden, white or tiny. Analysis steps over it."""
     block_quotes: tuple[Span, ...] = ()
     headings: tuple[Span, ...] = ()
+    extractor: str = ""
+    """For a fetched page, what found its text: `trafilatura`, `jparser`, or the name of a file's format."""

@@ -1,0 +1,38 @@
+"""Why a file or a page gave no text."""
+
+from typing import Literal
+
+from index.errors import CopytrailError
+
+Cause = Literal[
+    "inaccessible",
+    "too_large",
+    "unsupported",
+    "password",
+    "damaged",
+    "scan",
+    "broken_text",
+    "no_text",
+    "wall",
+    "needs_javascript",
+]
+
+
+class Unreadable(CopytrailError):  # noqa: N818
+    """A file or page that cannot be read. `cause` is for programs; the message adds the name and the remedy."""
+
+    def __init__(self, message: str, cause: Cause) -> None:
+        # Both go into `args`, from which pickle rebuilds the error on its way out of a worker process.
+        super().__init__(message, cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def damaged(kind: str) -> Unreadable:
+    return Unreadable(f"the {kind} file is damaged or cut short; ask for a new copy", "damaged")
+
+
+def locked() -> Unreadable:
+    return Unreadable("the file is protected by a password; save a copy without one", "password")

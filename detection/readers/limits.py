@@ -1,0 +1,19 @@
+"""The most that is read. Each limit lies well above a long illustrated thesis, and bounds time and memory."""
+
+from detection.readers.errors import Unreadable
+
+MEGABYTE = 1 << 20
+MAX_FILE_BYTES = 300 * MEGABYTE
+MAX_UNPACKED_BYTES = 200 * MEGABYTE
+"""Of the text parts of a DOCX or ODT file. Pictures are never unpacked. 1,000 pages take 10 to 50 MB."""
+MAX_PAGES = 5_000
+MAX_CHARACTERS = 30_000_000
+
+
+def refuse_past(limit: int, amount: int, unit: str) -> None:
+    if amount > limit:
+        raise Unreadable(f"too large: the limit is {limit:,} {unit}; split it into parts", "too_large")
+
+
+def refuse_past_bytes(limit: int, size: int, unit: str = "MB") -> None:
+    refuse_past(limit // MEGABYTE, -(-size // MEGABYTE), unit)
