@@ -1,0 +1,1 @@
+"""Scrapy commands that differ from the built-in ones."""

@@ -1,0 +1,104 @@
+"""Write entries to the index in batches, and only then say what became of each page."""
+
+import asyncio
+import logging
+from dataclasses import replace
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from crawler.middlewares.base import Component
+from crawler.middlewares.marks import CONTEXT, PAGE
+from crawler.middlewares.stored_copies import FRESH
+from crawler.pipelines.items import Page, header
+from crawler.pipelines.outcome import PageOutcome
+from detection.corpus import Entry, Outcome
+from detection.entries import as_source
+
+logger = logging.getLogger(__name__)
+
+GATHERING = 0.2  # seconds for which a batch fills: longer makes writes cheaper, and the planner slower to adapt
+LARGEST_BATCH = 200
+
+
+class IndexingPipeline(Component):
+    """An error of the index is not caught here. It fails the run, and no page of its batch counts as stored."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._waiting: list[tuple[Entry, asyncio.Future[Outcome]]] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    async def process_item(self, item: object) -> object:
+        if not isinstance(item, Page):
+            return item
+        meta = item.request.meta
+        outcome = PageOutcome(meta[PAGE], item.url, "lost", links=item.links, context=meta[CONTEXT])
+        if item.loss:
+            logger.info("Lost %s: %s", outcome.url, item.loss)
+            outcome = replace(outcome, cause=item.loss.cause, detail=str(item.loss))
+            if outcome.cause == "not_found":
+                outcome = await self.spider.in_thread(self._gone, outcome)
+        elif item.entry:
+            written = await self._write(item.entry)
+            source = as_source(item.entry.document) if self.spider.wants_sources else None
+            outcome = replace(outcome, status="unchanged" if written == "unchanged" else "indexed", source=source)
+        else:
+            outcome = await self.spider.in_thread(self._revisited, outcome, item.response)
+        self._count(outcome)
+        return outcome
+
+    async def close_spider(self) -> None:
+        await self.spider.wind_up()
+
+    async def _write(self, entry: Entry) -> Outcome:
+        written: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self._waiting.append((entry, written))
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.ensure_future(self._write_batches())
+        return await written
+
+    async def _write_batches(self) -> None:
+        failure: Exception | None = None
+        while self._waiting:
+            if len(self._waiting) < LARGEST_BATCH:
+                await asyncio.sleep(GATHERING)
+            batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+            try:
+                if failure:  # an index that is down would keep each batch waiting through its retries
+                    raise failure
+                outcomes = await self.spider.in_thread(self.spider.corpus.add, [entry for entry, _ in batch])
+            except Exception as error:  # noqa: BLE001 - raised in every page of the batch
+                failure = error
+                for _, written in batch:
+                    written.set_exception(error)
+            else:
+                for (_, written), outcome in zip(batch, outcomes, strict=True):
+                    written.set_result(outcome)
+
+    def _gone(self, outcome: PageOutcome) -> PageOutcome:
+        corpus = self.spider.corpus
+        corpus.mark_vanished(outcome.final_url)
+        return replace(outcome, vanished=corpus.listing(outcome.final_url) is not None)
+
+    def _revisited(self, outcome: PageOutcome, response: Response) -> PageOutcome:
+        """The stored copy is fresh, or its server has answered 304."""
+        corpus, url = self.spider.corpus, outcome.final_url
+        if FRESH not in response.flags:
+            corpus.mark_seen(url, etag=header(response, "ETag"), last_modified=header(response, "Last-Modified"))
+        if (listing := corpus.listing(url)) is None:
+            return replace(outcome, cause="http_error", detail="the site answered HTTP 304, but no copy is stored")
+        return replace(
+            outcome,
+            status="fresh" if FRESH in response.flags else "unchanged",
+            source=corpus.source(url) if self.spider.wants_sources else None,
+            links=listing.visit.links or (),
+        )
+
+    def _count(self, outcome: PageOutcome) -> None:
+        stats = self.crawler.stats
+        if outcome.status == "lost":
+            if outcome.cause != "stopped":
+                stats.inc_value(f"copytrail/pages/failed/{outcome.cause}")
+        else:
+            stats.inc_value(f"copytrail/pages/{'indexed' if outcome.status == 'indexed' else 'unchanged'}")

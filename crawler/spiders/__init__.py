@@ -1,0 +1,1 @@
+"""The spiders. They are thin, and only join the parts."""
