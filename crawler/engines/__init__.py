@@ -1,0 +1,1 @@
+"""A file per search engine: build a request, read a reply. `searcher` sends the queries."""

@@ -1,0 +1,41 @@
+"""The Brave Search API. Its terms forbid storing results."""
+
+import json
+
+from scrapy import Request
+from scrapy.http import Response
+from w3lib.html import replace_entities
+
+from crawler.engines.engine import EMPTY, Engine, Hit, Reply, get, listing
+from crawler.queries.query import Query
+
+PAGE_SIZE = 20
+LANGUAGES = {"en": "en", "ru": "ru", "zh": "zh-hans"}
+
+
+class Brave(Engine):
+    name = "brave"
+    default_url = "https://api.search.brave.com/res/v1/web/search"
+    needs = ("KEY",)
+    may_cache = False
+
+    def request(self, query: Query, page: int) -> Request:
+        parameters: dict[str, str | int] = {"q": query.text, "count": PAGE_SIZE, "offset": page}
+        parameters |= {"spellcheck": "false", "text_decorations": "false"}
+        if query.language in LANGUAGES:
+            parameters["search_lang"] = LANGUAGES[query.language]
+        return get(self.url, parameters, {"X-Subscription-Token": self.key, "Accept": "application/json"})
+
+    def parse(self, response: Response, query: Query) -> Reply:
+        reply = json.loads(response.body)
+        # Without results there may be no `web`, so the echo of the query is the marker.
+        if "web" not in reply and isinstance(reply["query"], dict):
+            return EMPTY
+        return listing(
+            reply["web"].get("results", []),
+            lambda hit: Hit(hit.get("url"), hit.get("title"), replace_entities(hit.get("description") or "")),
+            more=bool(reply.get("query", {}).get("more_results_available")),
+        )
+
+    def refusal(self, response: Response) -> Reply:
+        return self.refused_key() if b"SUBSCRIPTION_TOKEN_INVALID" in response.body else super().refusal(response)

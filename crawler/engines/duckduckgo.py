@@ -1,0 +1,38 @@
+"""DuckDuckGo's page without JavaScript. Only the first page is read: asking for later ones gets a client blocked."""
+
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.engines.engine import CAPTCHA, EMPTY, Engine, Hit, Reply, page_of, results, text_of
+from crawler.queries.query import Query
+
+REGIONS = {"en": "us-en", "ru": "ru-ru", "zh": "cn-zh"}
+
+
+class DuckDuckGo(Engine):
+    name = "duckduckgo"
+    default_url = "https://html.duckduckgo.com/html/"
+    default_delay = 5.0
+
+    def request(self, query: Query, page: int) -> Request:
+        form = urlencode({"q": query.text, "b": "", "kl": REGIONS.get(query.language, "wt-wt")})
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        return Request(self.url, method="POST", body=form, headers=headers)
+
+    def parse(self, response: Response, query: Query) -> Reply:
+        page = page_of(response)
+        if page.css("form#challenge-form"):
+            return CAPTCHA
+        hits = [
+            Hit(_target(link), text_of(block, "a.result__a"), text_of(block, ".result__snippet"))
+            for block in page.css("#links > div.web-result:not(.result--ad):not(.result--no-result)")
+            if (link := block.css("a.result__a::attr(href)").get())
+        ]
+        return EMPTY if not hits and page.css(".no-results, .result--no-result") else results(hits)
+
+
+def _target(link: str) -> str:
+    parts = urlsplit(link)
+    return parse_qs(parts.query).get("uddg", [link])[0] if parts.path == "/l/" else link

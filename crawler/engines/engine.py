@@ -1,0 +1,141 @@
+"""What every engine is: a way to build a request and a way to read the reply. It sends nothing itself."""
+
+import json
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
+from typing import Any, ClassVar, Literal, NamedTuple
+from urllib.parse import urlencode
+
+from lxml.etree import LxmlError
+from scrapy import Request, Selector
+from scrapy.http import Response, TextResponse
+
+from crawler.queries.query import Query
+
+Outcome = Literal["results", "empty", "blocked", "unrecognised", "failed"]
+Advice = Literal["retry", "skip", "stop"]
+
+
+class Hit(NamedTuple):
+    url: str
+    title: str = ""
+    snippet: str = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    outcome: Outcome
+    hits: tuple[Hit, ...] = ()
+    more: bool = False
+    """There may be another page."""
+    cause: str = ""
+    """Why there is no answer. Never the server's own words, which could repeat a key."""
+    advice: Advice = "retry"
+    """Without an answer: ask again after a pause, give up this query, or give up the engine."""
+    retry_after: float = 0.0
+
+    @property
+    def answered(self) -> bool:
+        return self.outcome in ("results", "empty")
+
+
+EMPTY = Reply("empty")
+UNRECOGNISED = Reply("unrecognised", cause="a reply that is neither results nor an empty list")
+CAPTCHA = Reply("blocked", cause="a captcha", advice="stop")
+NO_QUOTA = Reply("blocked", cause="its quota is used up", advice="stop")
+
+
+@dataclass(frozen=True)
+class Engine(ABC):
+    url: str = field(repr=False)
+    delay: float
+    key: str = field(default="", repr=False)
+
+    name: ClassVar[str]
+    default_url: ClassVar[str] = ""
+    default_delay: ClassVar[float] = 1.0
+    needs: ClassVar[tuple[str, ...]] = ()
+    """Settings that have no default: `KEY` stands for COPYTRAIL_<NAME>_KEY, and for the field `key`."""
+    by_default: ClassVar[bool] = True
+    languages: ClassVar[tuple[str, ...]] = ("en", "ru", "be", "zh")
+    """Those that it searches well."""
+    whole_web: ClassVar[bool] = True
+    keywords_only: ClassVar[bool] = False
+    """Its quota is too small for chunks, unless it is the only engine."""
+    may_cache: ClassVar[bool] = True
+
+    @abstractmethod
+    def request(self, query: Query, page: int) -> Request:
+        """The request for one page of results, counted from 0."""
+
+    @abstractmethod
+    def parse(self, response: Response, query: Query) -> Reply:
+        """Read a reply with a status of 2xx. "Empty" needs its own marker: a block must not read as no results."""
+
+    def refusal(self, response: Response) -> Reply:
+        """Read a reply with any other status."""
+        status = response.status
+        if status == 429:
+            return Reply("blocked", cause="HTTP 429, too many requests", retry_after=_retry_after(response))
+        if status == 402:
+            return NO_QUOTA
+        if status in (401, 403):
+            return self.refused_key() if self.key else Reply("blocked", cause=f"HTTP {status}", advice="stop")
+        if status >= 500:
+            return Reply("failed", cause=f"HTTP {status}", retry_after=_retry_after(response))
+        return Reply("unrecognised", cause=f"HTTP {status}")
+
+    def read(self, response: Response, query: Query) -> Reply:
+        try:
+            return self.parse(response, query) if 200 <= response.status < 300 else self.refusal(response)
+        except (ValueError, LookupError, TypeError, AttributeError, LxmlError):
+            return UNRECOGNISED
+
+    def refused_key(self) -> Reply:
+        return Reply("blocked", cause=f"it refuses the key in {self.setting('KEY')}", advice="stop")
+
+    @classmethod
+    def setting(cls, suffix: str) -> str:
+        return f"COPYTRAIL_{cls.name.upper()}_{suffix}"
+
+
+def get(url: str, parameters: dict[str, str | int], headers: dict[str, str] | None = None) -> Request:
+    return Request(f"{url}{'&' if '?' in url else '?'}{urlencode(parameters)}", headers=headers)
+
+
+def post(url: str, body: dict[str, Any], headers: dict[str, str]) -> Request:
+    return Request(url, method="POST", body=json.dumps(body), headers={"Content-Type": "application/json", **headers})
+
+
+def listing(entries: list[Any], hit: Callable[[Any], Hit], *, more: bool = False) -> Reply:
+    """The reply for an API's list of results, where an empty list is the marker of "empty"."""
+    return EMPTY if entries == [] else results(map(hit, entries), more=more)
+
+
+def results(hits: Iterable[Hit], *, more: bool = False) -> Reply:
+    usable = tuple(Hit(url.strip(), _one_line(title), _one_line(snippet)) for url, title, snippet in hits if url)
+    return Reply("results", usable, more) if usable else UNRECOGNISED
+
+
+def page_of(response: Response) -> Selector:
+    return Selector(text=response.text if isinstance(response, TextResponse) else "", type="html")
+
+
+def text_of(element: Selector, css: str) -> str:
+    return element.css(css).xpath("string()").get("")
+
+
+def _one_line(text: str | None) -> str:
+    """JSON can carry half of a surrogate pair, where an engine cut a snippet short; no file can."""
+    return " ".join((text or "").encode(errors="ignore").decode().split())
+
+
+def _retry_after(response: Response) -> float:
+    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    if value.isdecimal():
+        return float(value)
+    date = parsedate_tz(value)
+    return max(0.0, mktime_tz(date) - time.time()) if date else 0.0

@@ -1,0 +1,39 @@
+"""Google, through the reseller Serper."""
+
+import json
+
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.engines.engine import NO_QUOTA, Engine, Hit, Reply, listing, post
+from crawler.queries.query import Query
+
+PAGE_SIZE = 10  # asking for more is refused on free accounts
+PLACES = {"en": ("us", "en"), "ru": ("ru", "ru"), "be": ("by", "be"), "zh": ("cn", "zh-cn")}
+
+
+class Google(Engine):
+    name = "google"
+    default_url = "https://google.serper.dev/search"
+    default_delay = 0.3
+    needs = ("KEY",)
+
+    def request(self, query: Query, page: int) -> Request:
+        country, language = PLACES[query.language]
+        body = {"q": query.text, "gl": country, "hl": language, "page": page + 1, "autocorrect": False}
+        return post(self.url, body, {"X-API-KEY": self.key})
+
+    def parse(self, response: Response, query: Query) -> Reply:
+        entries = json.loads(response.body)["organic"]
+        return listing(
+            entries,
+            lambda entry: Hit(entry.get("link"), entry.get("title"), entry.get("snippet")),
+            more=len(entries) >= PAGE_SIZE,
+        )
+
+    def refusal(self, response: Response) -> Reply:
+        if b"Not enough credits" in response.body:
+            return NO_QUOTA
+        if b"Query pattern not allowed" in response.body:
+            return Reply("failed", cause="Serper's free plan does not allow such a query", advice="skip")
+        return super().refusal(response)

@@ -1,0 +1,95 @@
+"""The line to one engine: one request at a time, at its pace, backing off, and closed for good once it is blocked."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.engines.engine import Engine, Reply
+from crawler.middlewares.losses import PageLost
+from crawler.middlewares.marks import as_engine_request
+from crawler.queries.query import Query
+
+Download = Callable[[Request], Awaitable[Response]]
+"""It returns a response of any status, and raises `PageLost` when there is none."""
+Count = Callable[[str, float], None]
+
+STRIKES = 3  # failures in a row that close the line: fewer gives up on a hiccup, more annoys an engine that said no
+SKIPS = 10  # the same for refusals of single queries, which say less about the next one
+FIRST_PAUSE = 1.0  # seconds, or the engine's delay if that is longer; doubled with each strike
+TIMEOUT = 30.0  # seconds for one reply
+LONGEST_WAIT = 120.0  # seconds; an engine that asks for more is blocked as far as this run goes
+
+
+class Line:
+    def __init__(self, engine: Engine, download: Download, count: Count) -> None:
+        self.engine = engine
+        self.closed = False
+        self.silent = False
+        """It was closed because its answers turned out to be worthless."""
+        self.cause = ""
+        """Why the latest request got no answer."""
+        self.proof: Query | None = None
+        """A query for which the engine has found something."""
+        self._download = download
+        self._count = count
+        self._turn = asyncio.Lock()
+        self._waiting = 0
+        self._ready_at = 0.0
+        self._strikes = 0
+        self._skips = 0
+
+    @property
+    def wait(self) -> float:
+        """About how many seconds a new request would wait for its turn."""
+        return max(0.0, self._ready_at - time.monotonic()) + self._waiting * self.engine.delay
+
+    async def send(self, query: Query, page: int = 0) -> Reply | None:
+        """None if the line was closed before the request's turn came."""
+        self._waiting += 1
+        try:
+            async with self._turn:
+                if self.closed:
+                    return None
+                await asyncio.sleep(self._ready_at - time.monotonic())
+                reply = await self._exchange(query, page)
+                self._ready_at = time.monotonic() + max(self.engine.delay, self._pause_after(reply))
+                return reply
+        finally:
+            self._waiting -= 1
+
+    def close_as_silent(self) -> None:
+        self.closed = self.silent = True
+        self.cause = "blocked silently (it finds nothing, or unrelated pages, for a query that must have hits)"
+        self.count("blocked")
+
+    def count(self, figure: str, amount: float = 1) -> None:
+        self._count(f"copytrail/engine/{self.engine.name}/{figure}", amount)
+
+    async def _exchange(self, query: Query, page: int) -> Reply:
+        request = as_engine_request(self.engine.request(query, page))
+        request.meta["download_timeout"] = TIMEOUT
+        started = time.monotonic()
+        try:
+            reply = self.engine.read(await self._download(request), query)
+        except PageLost as loss:
+            cause = f"no reply: {loss.cause.replace('_', ' ')}; check the network and {self.engine.setting('URL')}"
+            reply = Reply("failed", cause=cause)
+        self.count(reply.outcome)
+        self.count("seconds", time.monotonic() - started)
+        return reply
+
+    def _pause_after(self, reply: Reply) -> float:
+        if reply.answered:
+            self._strikes = self._skips = 0
+            return 0.0
+        self.cause = self.cause if self.closed else f"{reply.outcome} ({reply.cause})"
+        if reply.advice == "skip":
+            self._skips += 1
+            self.closed |= self._skips >= SKIPS
+            return 0.0
+        self._strikes += 1
+        self.closed |= reply.advice == "stop" or self._strikes >= STRIKES or reply.retry_after > LONGEST_WAIT
+        return max(reply.retry_after, max(FIRST_PAUSE, self.engine.delay) * 2.0 ** (self._strikes - 1))

@@ -1,0 +1,1 @@
+"""What to ask the engines: chunks, keywords, and the planner that spends a query budget."""
