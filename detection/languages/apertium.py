@@ -1,0 +1,39 @@
+"""Belarusian words into Russian, by Apertium. It is under the GPL, so it runs as a separate program."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from functools import cache
+
+from index.errors import CopytrailError
+
+PAIR = "bel-rus"
+MISSING = (
+    "Belarusian was matched by spelling rules alone, so translated text may have been missed: "
+    "install the package apertium-bel-rus and check again"
+)
+
+
+@cache
+def installed() -> bool:
+    if not shutil.which("apertium"):
+        return False
+    return PAIR in subprocess.run(["apertium", "-l"], capture_output=True, text=True, check=False).stdout.split()
+
+
+def translate(words: Sequence[str]) -> list[str]:
+    """The Russian for each word, or "" where Apertium does not know it. Words hold only letters and apostrophes.
+
+    Each word is a sentence of its own. So it reads the same in every text, which lets two Belarusian texts match each
+    other, and no reordering can cut it loose from its offsets.
+    """
+    listing = "".join(f"{word} .\n" for word in words)
+    run = subprocess.run(["apertium", "-f", "none", PAIR], input=listing.encode(), capture_output=True, check=False)
+    lines = run.stdout.decode(errors="replace").splitlines()
+    if run.returncode or len(lines) != len(words):
+        raise CopytrailError(
+            f"Apertium translated {len(lines)} of {len(words)} Belarusian words (exit code {run.returncode}): "
+            "reinstall the package apertium-bel-rus"
+        )
+    # * is an unknown word and @ one without a translation; # only lacks its Russian ending.
+    return ["" if "*" in line or "@" in line else line.replace("#", "").strip(" .").lower() for line in lines]

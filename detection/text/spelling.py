@@ -1,0 +1,81 @@
+"""Fold the ways of writing one word into one spelling: case, accents, apostrophes and look-alike letters."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from detection.languages.frequencies import rarities
+from detection.languages.language import Script
+from detection.text.characters import APOSTROPHES, COMBINING, CYRILLIC, INVISIBLE, SOFT_HYPHEN
+
+# Pairs of a foreign letter and the letter that it passes for. Case matters: `H` looks like `Н`, but `h` is no `н`.
+_PASSES_FOR_CYRILLIC = (
+    "aа cс eе iі kк oо pр xх yу uи AА BВ CС EЕ HН IІ KК MМ OО PР TТ XХ YУ ĸк ʙв ʜн ᴍм ᴛт ᴏо ᴄс ɑа ŭў "
+    "αа εе ιі κк οо πп ρр τт υу γу χх ϲс φф ΑА ΒВ ΓГ ΕЕ ΗН ΙІ ΚК ΜМ ΟО ΠП ΡР ΤТ ΥУ ΦФ ΧХ օо"
+)
+_PASSES_FOR_LATIN = (
+    "аa сc еe һh іi јj кk ӏl оo рp ԛq ѕs ԁd ԝw хx уy АA ВB СC ЕE НH ІI ЈJ КK МM ОO РP ЅS ТT ХX УY "
+    "αa ιi κk νv οo ρp υu χx ϲc ϳj ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΥY ΧX օo ոn սu ɑa ɡg"
+)
+
+
+class _Alphabet(NamedTuple):
+    script: Script
+    word: re.Pattern[str]
+    lookalikes: dict[int, int]
+    language: str
+    """Whose word list says that a mended word is a real one."""
+
+
+def _table(pairs: str) -> dict[int, int]:
+    return {ord(foreign): ord(own) for foreign, own in pairs.split()}
+
+
+_CYRILLIC = _Alphabet("cyrillic", re.compile(r"[а-яіўА-ЯІЎ\d]+"), _table(_PASSES_FOR_CYRILLIC), "ru")
+_LATIN = _Alphabet("latin", re.compile(r"[a-zA-Z\d]+"), _table(_PASSES_FOR_LATIN), "en")
+_IGNORED = re.compile(f"[{APOSTROPHES}{INVISIBLE}{SOFT_HYPHEN}]")
+# Every accent but the breve, which makes `й` and `ў` letters of their own. So `ё` is `е`, and stress marks vanish.
+_ACCENTS = re.compile(f"(?!(?<=[иИуУu])\u0306)[{COMBINING}]")
+_HAS_CYRILLIC = re.compile(f"[{CYRILLIC}]")
+
+
+class Spelling(NamedTuple):
+    folded: str
+    script: Script
+    disguised: bool = False
+    """It mixed alphabets, and mending that gave a real word."""
+
+
+def bare(word: str) -> str:
+    """The letters that a reader sees, without accents or apostrophes."""
+    decomposed = unicodedata.normalize("NFKD", _IGNORED.sub("", word))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+
+
+def is_listed(word: str) -> bool:
+    """Whether a folded word is common enough to be in its alphabet's word list."""
+    return word in rarities("ru" if _HAS_CYRILLIC.search(word) else "en")
+
+
+def fold(word: str, paragraph_script: Script) -> Spelling:
+    """Where a word could be in either alphabet, as `cop` and `сор` could, its paragraph decides."""
+    letters = word if word.isascii() and word.isalnum() else bare(word)
+    own, other = (_CYRILLIC, _LATIN) if paragraph_script == "cyrillic" else (_LATIN, _CYRILLIC)
+    if own.word.fullmatch(letters):
+        return Spelling(letters.lower(), own.script)
+    if other.word.fullmatch(letters):
+        mended = letters.translate(own.lookalikes).lower()
+        if paragraph_script != "han" and own.word.fullmatch(mended) and (is_listed(mended) or mended == "і"):
+            return Spelling(mended, own.script)
+        return Spelling(letters.lower(), other.script)
+    for alphabet in (own, other):
+        mended = letters.translate(alphabet.lookalikes).lower()
+        if alphabet.word.fullmatch(mended) and alphabet.word.search(letters):
+            return Spelling(mended, alphabet.script, _is_disguise(word, mended, alphabet))
+    return Spelling(letters.casefold(), "cyrillic" if _HAS_CYRILLIC.search(letters) else "latin")
+
+
+def _is_disguise(word: str, mended: str, alphabet: _Alphabet) -> bool:
+    """Formulas (`Tкип`) mend to no word, Belarusian is often typed with a Latin `i`, and `ó` marks stress."""
+    foreign = {letter for letter in word if ord(letter) in alphabet.lookalikes} - {"i", "I"}
+    return bool(foreign) and len(mended) > 2 and mended in rarities(alphabet.language)
