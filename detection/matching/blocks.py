@@ -1,0 +1,114 @@
+"""Matching blocks in any order: `difflib`'s procedure, with each remainder of `a` tried against the whole of `b`.
+
+The longest common block is kept, then the longest in what is left of `a`, and so on. Ties go to the earliest in `a`,
+then in `b`. Elements are words, or characters in Chinese.
+"""
+
+import heapq
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.matching.automaton import SuffixAutomaton
+from detection.matching.ranges import Indexes
+from detection.text.analysed import Hashes
+from detection.text.hashing import HASHED
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+# Below this many words in all, the automaton is quicker than the sieve that spares it work.
+_WORTH_SIEVING = 300
+
+
+class Run(NamedTuple):
+    """Equal words, by their numbers in the two texts."""
+
+    first: int
+    source_first: int
+    length: int
+
+
+class Shortest(NamedTuple):
+    """The least block. In mixed text a word and a character each count as their share of it."""
+
+    words: int
+    characters: int
+
+
+class BlockFinder:
+    """Finds the blocks of one text `a` in any number of others."""
+
+    def __init__(self, forms: Hashes, shortest: Shortest) -> None:
+        self._forms, self._shortest = forms, shortest
+        self._width = min(shortest)
+        shingles = _shingles(forms, self._width)
+        self._order = shingles.argsort()
+        self._sorted_shingles = shingles[self._order]
+
+    def runs(self, source_forms: Hashes) -> list[Run]:
+        """In the order of `a`. Only the words under a shingle that both texts have can be in a block."""
+        theirs = _shingles(source_forms, self._width)
+        if not len(theirs) or not len(self._order):
+            return []
+        at = np.minimum(self._sorted_shingles.searchsorted(theirs), len(self._order) - 1)
+        shared = self._sorted_shingles[at] == theirs
+        if not shared.any():
+            return []
+        is_wanted = np.zeros(len(self._order), np.bool_)
+        is_wanted[at[shared]] = True
+        ours = self._order[is_wanted[self._sorted_shingles.searchsorted(self._sorted_shingles)]]
+        a, a_places = _covered(self._forms, ours, self._width, separator=-1)
+        b, b_places = _covered(source_forms, np.flatnonzero(shared), self._width, separator=-2)
+        return [Run(a_places[first], b_places[other], length) for first, other, length in _runs(a, b, self._shortest)]
+
+
+def find_runs(forms: Hashes, source_forms: Hashes, shortest: Shortest) -> list[Run]:
+    if len(forms) + len(source_forms) >= _WORTH_SIEVING:
+        return BlockFinder(forms, shortest).runs(source_forms)
+    return _runs(forms.tolist(), source_forms.tolist(), shortest)
+
+
+def _shingles(forms: Hashes, width: int) -> NDArray[np.uint64]:
+    count = max(len(forms) - width + 1, 0)
+    shingles = np.zeros(count, np.uint64)
+    for offset in range(width):
+        shingles = shingles * _MULTIPLIER + forms[offset : offset + count]
+    return shingles
+
+
+def _covered(forms: Hashes, firsts: Indexes, width: int, separator: int) -> tuple[list[int], list[int]]:
+    """The words under the shingles, with a separator for each stretch left out, and the place of each."""
+    kept = np.zeros(len(forms), np.bool_)
+    for offset in range(width):
+        kept[firsts + offset] = True
+    places = np.flatnonzero(kept | np.append(False, kept[:-1]))
+    return np.where(kept[places], forms[places].astype(np.int64), separator).tolist(), places.tolist()
+
+
+def _runs(a: list[int], b: list[int], shortest: Shortest) -> list[Run]:
+    sizes = [0, *accumulate(shortest.characters if form >= HASHED else shortest.words for form in a)]
+    least = shortest.words * shortest.characters
+    if a == b:
+        return [Run(0, 0, len(a))] if sizes[-1] >= least else []
+    automaton = SuffixAutomaton(b)
+    chosen = _longest_first(list(automaton.maximal_matches(a)), sizes, least)
+    return [Run(start, automaton.earliest(a[start:end]), end - start) for start, end in sorted(chosen)]
+
+
+def _longest_first(matches: list[tuple[int, int]], sizes: list[int], least: int) -> Iterator[tuple[int, int]]:
+    """A block already taken is no shorter than the match in hand, so it can only cut off one of that match's ends."""
+    queue = [(sizes[start] - sizes[end], start, end) for start, end in matches if sizes[end] - sizes[start] >= least]
+    heapq.heapify(queue)
+    taken: list[tuple[int, int] | None] = [None] * len(sizes)
+    while queue:
+        _, start, end = heapq.heappop(queue)
+        at_start, at_end = taken[start], taken[end - 1]
+        if not at_start and not at_end:
+            taken[start:end] = [(start, end)] * (end - start)
+            yield start, end
+            continue
+        start, end = at_start[1] if at_start else start, at_end[0] if at_end else end
+        if sizes[end] - sizes[start] >= least:
+            heapq.heappush(queue, (sizes[start] - sizes[end], start, end))

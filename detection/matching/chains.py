@@ -1,0 +1,75 @@
+"""Choose the links that tell the best story of the document: few passages, each well supported.
+
+Opening a passage costs much and continuing one costs little. So a weak link beside strong ones counts, several weak
+links in a row count together, and a weak link alone does not.
+"""
+
+from math import log2
+from typing import NamedTuple
+
+from detection.matching import thresholds
+from detection.text.analysed import Analysed
+
+
+class Link(NamedTuple):
+    """A sentence of the document, the source sentences that it may come from, and the evidence for that."""
+
+    sentence: int
+    source_first: int
+    source_last: int
+    evidence: float
+
+
+class _Step(NamedTuple):
+    total: float
+    link: Link
+    previous: "_Step | None"
+
+
+def best_links(links: list[Link], document: Analysed, source: Analysed, opening: float) -> list[Link]:
+    """At most one link a sentence, with the greatest evidence less costs. `links` are in the document's order."""
+    words, source_words = document.sentence_words, source.sentence_words.tolist()
+    best: _Step | None = None  # over the sentences before this one
+    recent: list[_Step] = []
+    current: list[_Step] = []
+    for link in links:
+        if current and current[0].link.sentence != link.sentence:
+            best = _better(best, current)
+            reach = words.searchsorted(words[link.sentence] - thresholds.REACH) - 1
+            # A step that trails the best by a whole opening can never be worth continuing.
+            floor = (best.total if best else 0.0) - opening
+            recent = [step for step in recent + current if step.link.sentence >= reach and step.total > floor]
+            current = []
+        total, previous = (best.total if best else 0.0) - opening, best
+        for step in recent:
+            if step.total - thresholds.CONTINUING > total:
+                continued = step.total - _jump(step.link, link, source_words)
+                if continued > total:
+                    total, previous = continued, step
+        current.append(_Step(total + link.evidence, link, previous))
+    chosen = []
+    last = _better(best, current)
+    while last:
+        chosen.append(last.link)
+        last = last.previous
+    return chosen[::-1]
+
+
+def _better(best: _Step | None, steps: list[_Step]) -> _Step | None:
+    for step in steps:
+        if step.total > (best.total if best else 0.0):
+            best = step
+    return best
+
+
+def _jump(before: Link, after: Link, source_words: list[int]) -> float:
+    ahead = source_words[after.source_first] - source_words[before.source_last + 1]
+    behind = source_words[before.source_first] - source_words[after.source_last + 1]
+    if max(ahead, behind) > thresholds.PLACE:
+        return float("inf")
+    return (
+        thresholds.CONTINUING
+        + thresholds.DOCUMENT_JUMP * log2(after.sentence - before.sentence)
+        + thresholds.SOURCE_JUMP * log2(1 + abs(after.source_first - before.source_last - 1))
+        + thresholds.BACK * (after.source_first < before.source_first)
+    )

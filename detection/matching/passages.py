@@ -1,0 +1,123 @@
+"""The one builder that turns any method's matches into passages."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from detection.matching import thresholds
+from detection.matching.blocks import Shortest, find_runs
+from detection.matching.results import Block, Kind, Passage, SentenceMatch
+from detection.text.analysed import Analysed
+from detection.text.spans import Span
+
+# A passage is verbatim when blocks cover this share of its matched words: a few slips do not make it a rewording.
+VERBATIM_SHARE = 0.9
+
+
+class Match(NamedTuple):
+    """Words of one sentence of the document and their words in the source, by number, ends exclusive."""
+
+    first: int
+    stop: int
+    source_first: int
+    source_stop: int
+    similarity: float
+    by_meaning: bool = False
+
+
+def build_passages(
+    matches: Sequence[Match], document: Analysed, source: Analysed, shortest: Shortest
+) -> tuple[Passage, ...]:
+    """`matches` are in the document's order and do not overlap there."""
+    if not matches:
+        return ()
+    firsts, stops, source_firsts, source_stops = np.array([match[:4] for match in matches]).T
+    offsets = (*_offsets(document, firsts, stops), *_offsets(source, source_firsts, source_stops))
+    sentences = list(map(SentenceMatch, *offsets, (round(match.similarity, 3) for match in matches)))
+    return tuple(
+        _passage(matches[start:end], sentences[start:end], document, source, shortest)
+        for start, end in _groups(matches)
+    )
+
+
+def _groups(matches: Sequence[Match]) -> Iterator[Span]:
+    start, low, high = 0, matches[0].source_first, matches[0].source_stop
+    for at, match in enumerate(matches[1:], 1):
+        before = matches[at - 1]
+        apart = max(match.source_first - high, low - match.source_stop)
+        place = thresholds.GAP if min(match.similarity, before.similarity) == 1 else thresholds.PLACE
+        if match.first - before.stop > thresholds.GAP or apart > place or match.by_meaning != before.by_meaning:
+            yield Span(start, at)
+            start, low, high = at, match.source_first, match.source_stop
+        low, high = min(low, match.source_first), max(high, match.source_stop)
+    yield Span(start, len(matches))
+
+
+def _offsets(text: Analysed, firsts: np.ndarray, stops: np.ndarray) -> tuple[list[int], list[int]]:
+    """A match that reaches the edge of a sentence takes in the punctuation there."""
+    opening = text.sentence_words.searchsorted(firsts, "right") - 1
+    closing = text.sentence_words.searchsorted(stops) - 1
+    starts = np.where(text.sentence_words[opening] == firsts, text.sentence_starts[opening], text.starts[firsts])
+    ends = np.where(text.sentence_words[closing + 1] == stops, text.sentence_ends[closing], text.ends[stops - 1])
+    return starts.tolist(), ends.tolist()
+
+
+def _passage(
+    matches: Sequence[Match],
+    sentences: Sequence[SentenceMatch],
+    document: Analysed,
+    source: Analysed,
+    shortest: Shortest,
+) -> Passage:
+    blocks, shared_words = _blocks(matches, document, source, shortest)
+    start, end = sentences[0].start, sentences[-1].end
+    source_start = min(sentence.source_start for sentence in sentences)
+    source_end = max(sentence.source_end for sentence in sentences)
+    lengths = [sentence.end - sentence.start for sentence in sentences]
+    similarity = sum(length * match.similarity for length, match in zip(lengths, matches, strict=True)) / sum(lengths)
+    kind: Kind = "reworded"
+    if shared_words >= VERBATIM_SHARE * sum(match.stop - match.first for match in matches):
+        kind = "verbatim"
+    elif _language(document, start, end) != _language(source, source_start, source_end):
+        kind = "translated"
+    return Passage(
+        start,
+        end,
+        source_start,
+        source_end,
+        kind,
+        round(similarity, 3),
+        tuple(sentences),
+        blocks,
+        matches[0].by_meaning,
+    )
+
+
+def _blocks(
+    matches: Sequence[Match], document: Analysed, source: Analysed, shortest: Shortest
+) -> tuple[tuple[Block, ...], int]:
+    """The exact wording inside the matches, never in a gap between them, and the number of its words."""
+    first, source_first = matches[0].first, min(match.source_first for match in matches)
+    forms = np.zeros(matches[-1].stop - first, np.uint32)  # 0 is no word's form
+    for match in matches:
+        forms[match.first - first : match.stop - first] = document.forms[match.first : match.stop]
+    runs = find_runs(forms, source.forms[source_first : max(match.source_stop for match in matches)], shortest)
+    blocks = tuple(
+        Block(
+            int(document.starts[first + run.first]),
+            int(document.ends[first + run.first + run.length - 1]),
+            int(source.starts[source_first + run.source_first]),
+            int(source.ends[source_first + run.source_first + run.length - 1]),
+        )
+        for run in runs
+    )
+    return blocks, sum(run.length for run in runs)
+
+
+def _language(text: Analysed, start: int, end: int) -> str:
+    return (
+        max(text.stretches, key=lambda part: min(part.end, end) - max(part.start, start)).language
+        if text.stretches
+        else ""
+    )

@@ -1,0 +1,112 @@
+"""Both texts indexed by term: which terms each of the document's sentences has, and which source sentences hold them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.matching import thresholds
+from detection.matching.ranges import Indexes, Weights, firsts_of_runs, look_up
+from detection.matching.thesaurus import Thesaurus
+from detection.text.analysed import Analysed, Hashes
+from detection.text.hashing import HASHED
+
+
+def sentence_of_words(text: Analysed) -> Indexes:
+    return np.arange(len(text.sentence_starts)).repeat(np.diff(text.sentence_words))
+
+
+def word_weights(text: Analysed) -> Weights:
+    """What each word is worth as evidence, before the two texts' subject is taken into account."""
+    common = np.where(text.forms < HASHED, thresholds.COMMON * thresholds.HAN, thresholds.COMMON)
+    return np.maximum(text.rarities / 10 - common, 0.1) * (text.terms != 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Bags:
+    """The document's sentences as sets of terms. An entry is one term of one sentence; a term is its number."""
+
+    sentences: Indexes
+    terms: Indexes
+    weights: Weights
+    """(entries,), in the order of the sentences."""
+    bounds: Indexes
+    """(sentences + 1,): where each sentence's entries begin."""
+    entry_of_word: Indexes
+    """(words,): -1 for a function word."""
+    sentence_counts: Indexes
+    """(terms,): how many sentences have each."""
+    stand_ins: Hashes
+    stands_for: Indexes
+    is_synonym: NDArray[np.bool_]
+    """(stand-ins,): every hash, in order, that counts as one of the terms, itself included."""
+
+    @classmethod
+    def of(cls, document: Analysed, thesauri: Sequence[Thesaurus]) -> "Bags":
+        words = np.flatnonzero(document.terms)
+        hashes, terms = np.unique(document.terms[words], return_inverse=True)
+        sentences = sentence_of_words(document)[words]
+        _, firsts, entries = np.unique(sentences * len(hashes) + terms, return_index=True, return_inverse=True)
+        entry_of_word = np.full(len(document.terms), -1)
+        entry_of_word[words] = entries
+        return cls(
+            sentences[firsts],
+            terms[firsts],
+            word_weights(document)[words[firsts]],
+            sentences[firsts].searchsorted(np.arange(len(document.sentence_words))),
+            entry_of_word,
+            np.bincount(terms[firsts], minlength=len(hashes)),
+            *_stand_ins(hashes, document.alternates[words], terms, thesauri),
+        )
+
+
+def _stand_ins(
+    hashes: Hashes, alternates: Hashes, terms: Indexes, thesauri: Sequence[Thesaurus]
+) -> tuple[Hashes, Indexes, NDArray[np.bool_]]:
+    readings = np.unique((alternates.astype(np.uint64) << np.uint64(32) | terms.astype(np.uint64))[alternates != 0])
+    stand_ins = [hashes, (readings >> np.uint64(32)).astype(np.uint32)]
+    stands_for = [np.arange(len(hashes)), readings.astype(np.uint32).astype(np.int64)]
+    for thesaurus in thesauri:
+        known, pairs = look_up(thesaurus.terms, hashes)
+        stand_ins.append(thesaurus.synonyms[pairs])
+        stands_for.append(known)
+    joined = np.concatenate(stand_ins)
+    order = joined.argsort(kind="stable")
+    return joined[order], np.concatenate(stands_for)[order], order >= len(hashes) + len(readings)
+
+
+@dataclass(frozen=True, eq=False)
+class Holdings:
+    """Which of a source's sentences hold each of the document's terms, or a synonym of it."""
+
+    stride: int
+    """One more than the source's sentences, so that the key after a term's last sentence is nobody's."""
+    keys: Indexes
+    credits: Weights
+    """(holdings,): `term * stride + sentence`, sorted, and 1 for the term itself or less for a synonym."""
+    bounds: Indexes
+    """(terms + 1,): where each term's keys begin."""
+    words: Indexes
+    word_terms: Indexes
+    """Each word of the source that counts as a term, in order, and that term."""
+
+    @classmethod
+    def of(cls, source: Analysed, bags: Bags, synonym_credit: float) -> "Holdings":
+        readings = np.stack([source.terms, source.alternates], axis=1).ravel()
+        present = np.flatnonzero(readings)
+        found, stand_ins = look_up(bags.stand_ins, readings[present])
+        words, terms = present[found] // 2, bags.stands_for[stand_ins]
+        stride = len(source.sentence_words)
+        # The lowest bit sorts the term itself before its synonyms.
+        marked = np.sort((terms * stride + sentence_of_words(source)[words]) * 2 + bags.is_synonym[stand_ins])
+        marked = marked[firsts_of_runs(marked >> 1)]
+        keys = marked >> 1
+        bounds = np.append(0, np.bincount(keys // stride, minlength=len(bags.sentence_counts)).cumsum())
+        return cls(stride, keys, np.where(marked & 1, synonym_credit, 1.0), bounds, words, terms)
+
+    def credit(self, terms: Indexes, sentences: Indexes) -> Weights:
+        """For each term, how far the sentence beside it holds it."""
+        wanted = terms * self.stride + sentences
+        at = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
+        return np.asarray(self.credits[at] * (self.keys[at] == wanted))

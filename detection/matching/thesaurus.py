@@ -1,0 +1,68 @@
+"""Which terms may stand for which."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from detection.languages.tables import shipped_rows
+from detection.readers import read_file
+from detection.text.analysed import Hashes
+from detection.text.analysis import analyse
+from detection.text.hashing import word_hash
+from index.errors import CopytrailError
+
+SHIPPED = {"en": "synonyms-en", "ru": "synonyms-ru", "be": "synonyms-ru"}
+# Far above any real set of synonyms. A longer line is prose, or a file whose line ends were lost.
+MOST_SYNONYMS = 500
+
+_SEPARATOR = re.compile(r"[,;|\t，；、]")
+
+
+@dataclass(frozen=True, eq=False)
+class Thesaurus:
+    """Pairs of terms, both ways round, sorted by the first."""
+
+    terms: Hashes
+    synonyms: Hashes
+
+    @classmethod
+    def of(cls, firsts: list[int], seconds: list[int]) -> "Thesaurus":
+        terms, synonyms = np.array(firsts + seconds, np.uint32), np.array(seconds + firsts, np.uint32)
+        order = terms.argsort(kind="stable")
+        return cls(terms[order], synonyms[order])
+
+
+@cache
+def shipped_thesaurus(name: str) -> Thesaurus:
+    rows = shipped_rows(name)
+    heads = [head for row in rows for head in [word_hash(row[0])] * (len(row) - 1)]
+    return Thesaurus.of(heads, [word_hash(lemma) for row in rows for lemma in row[1:]])
+
+
+def read_thesaurus(path: Path) -> Thesaurus:
+    """A user's file: a set of synonyms a line, parted by commas, semicolons or tabs."""
+    return _parsed(read_file(path).text, str(path))
+
+
+@lru_cache(maxsize=8)
+def _parsed(text: str, name: str) -> Thesaurus:
+    firsts: list[int] = []
+    seconds: list[int] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        entries = [entry for entry in _SEPARATOR.split(line) if entry.strip()]
+        if not entries or entries[0].lstrip().startswith("#"):
+            continue
+        if not 2 <= len(entries) <= MOST_SYNONYMS:
+            raise CopytrailError(f"{name}, line {number}: write 2 to {MOST_SYNONYMS} synonyms a line, parted by commas")
+        terms = _terms(entries)
+        firsts += [first for first in terms for second in terms if first < second]
+        seconds += [second for first in terms for second in terms if first < second]
+    return Thesaurus.of(firsts, seconds)
+
+
+def _terms(entries: list[str]) -> set[int]:
+    """Each term of an entry of several words stands for the entry."""
+    return set(analyse("\n\n".join(entries)).terms.tolist()) - {0}
