@@ -1,0 +1,1 @@
+"""Portraits and groups of similar documents (Antonov, Bagley and Meshkov), and mirrors."""

@@ -1,0 +1,65 @@
+"""Fold a report's sources: mirrors, which are one text at several addresses, and texts that are merely similar.
+
+Both functions take the texts in order of importance and give lists of their places. Every text is in exactly one
+list, which begins with its most important text; the lists come in that order too. Neither consults the index.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from detection.groups.grouping import group
+from detection.groups.portraits import draw, tally
+from detection.keys import pair_hashes
+from detection.text.analysed import Analysed, Hashes
+
+SHINGLE_WORDS = 4
+MIRROR_OVERLAP = 0.8
+"""The Jaccard overlap of two mirrors' shingles. Lower allows for more page furniture, and then for real edits."""
+BANDS, BAND_ROWS = 32, 4
+"""A pair at that overlap shares no band, and is missed, once in twenty million times."""
+SHINGLES_AT_ONCE = 10_000
+"""Bounds MinHash's memory."""
+
+
+def fold_mirrors(texts: Sequence[Analysed]) -> list[list[int]]:
+    if len(texts) < 2:
+        return [[place] for place in range(len(texts))]
+    from datasketch import MinHash, MinHashLSH  # slow to import
+
+    blank = MinHash(num_perm=BANDS * BAND_ROWS, hashfunc=int)
+    originals = MinHashLSH(num_perm=BANDS * BAND_ROWS, params=(BANDS, BAND_ROWS))
+    shingles = [_shingles(text) for text in texts]
+    folds: dict[int, list[int]] = {}
+    for place, own in enumerate(shingles):
+        sketch = blank.copy()
+        for first in range(0, len(own), SHINGLES_AT_ONCE):
+            sketch.update_batch(own[first : first + SHINGLES_AT_ONCE].tolist())
+        near = sorted(originals.query(sketch))
+        original = next((other for other in near if _overlap(own, shingles[other]) >= MIRROR_OVERLAP), place)
+        folds.setdefault(original, []).append(place)
+        if original == place:
+            originals.insert(place, sketch)
+    return list(folds.values())
+
+
+def fold_similar(texts: Sequence[Analysed]) -> list[list[int]]:
+    portraits = {place: portrait for place, text in enumerate(texts) if (portrait := draw(tally(text)))}
+    leaders = group(portraits)
+    folds: dict[int, list[int]] = {}
+    for place in range(len(texts)):
+        leader = leaders.get(place)
+        folds.setdefault(place if leader is None else leader, []).append(place)
+    return list(folds.values())
+
+
+def _shingles(text: Analysed) -> Hashes:
+    shingles = text.forms
+    for shift in range(1, min(SHINGLE_WORDS, len(text.forms))):
+        shingles = pair_hashes(shingles[:-1], text.forms[shift:])
+    return np.unique(shingles)
+
+
+def _overlap(one: Hashes, other: Hashes) -> float:
+    shared = len(np.intersect1d(one, other, assume_unique=True))
+    return shared / max(len(one) + len(other) - shared, 1)

@@ -1,0 +1,1 @@
+"""The store on an Elasticsearch or OpenSearch cluster."""

@@ -1,0 +1,121 @@
+"""How records, visits, notes and queries are spelt for the cluster.
+
+One index holds three kinds of entry. A document's keys and terms are indexed but not kept in its `_source`, so it can
+only be written whole. What changes often therefore has an entry of its own: its last visit, and its note.
+"""
+
+import secrets
+from base64 import b64decode, b64encode
+from dataclasses import replace
+
+from index.elastic.connection import Json
+from index.records import Hashes, Listing, Query, Record, Stored, Visit
+from index.serialising import plain_listing, plain_visit, read_listing, read_visit
+from index.store import FORMAT
+
+_KEPT_ONLY = {"type": "object", "enabled": False}
+_COLUMN = {"type": "long", "index": False}
+
+DEFINITION: Json = {
+    "settings": {
+        "auto_expand_replicas": "0-1",
+        "refresh_interval": "30s",  # reads refresh for themselves
+        "codec": "best_compression",
+        "merge.policy.expunge_deletes_allowed": 0,
+        "mapping.nested_objects.limit": 1_000_000,
+        # Deleted entries are kept for replicas that fall behind, and can be wiped only once these leases move on.
+        "soft_deletes.retention_lease.period": "1m",
+    },
+    "mappings": {
+        "_meta": {"copytrail_format": FORMAT},
+        "dynamic": "strict",
+        "_source": {"excludes": ["parts", "terms"]},
+        "properties": {
+            "id": {"type": "long"},
+            "version": {"type": "keyword", "index": False},
+            "analyser": {"type": "keyword"},
+            "stamp": {"type": "keyword", "index": False, "doc_values": False},
+            "listing": _KEPT_ONLY,
+            "content": _KEPT_ONLY,
+            "terms": _COLUMN,
+            "parts": {
+                "type": "nested",
+                "properties": {
+                    "keys": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False}
+                },
+            },
+            "visit": _KEPT_ONLY,
+            "note_of": _COLUMN,
+            "note": {"type": "binary"},
+        },
+    },
+}
+
+
+def visit_id(id_: int) -> str:
+    return f"visit-{id_}"
+
+
+def note_id(id_: int) -> str:
+    return f"note-{id_}"
+
+
+def write_document(listing: Listing, record: Record, **condition: int) -> list[Json]:
+    stored = record.document
+    entry = {
+        "id": listing.id,
+        "version": listing.version,
+        "analyser": listing.analyser,
+        "stamp": secrets.token_hex(8),  # a visit counts only for the write that it names
+        "listing": plain_listing(listing),
+        "content": {"text": stored.text, "layout": stored.layout, "analysis": b64encode(stored.analysis).decode()},
+        "terms": record.terms.tolist(),
+        "parts": [{"keys": _spell(part)} for part in record.parts],
+    }
+    return [{"index": {"_id": str(listing.id), **condition}}, entry]
+
+
+def write_visit(id_: int, stamp: str, visit: Visit) -> list[Json]:
+    return [{"index": {"_id": visit_id(id_)}}, {"stamp": stamp, "visit": plain_visit(visit)}]
+
+
+def write_note(id_: int, note: bytes) -> list[Json]:
+    return [{"index": {"_id": note_id(id_)}}, {"note_of": id_, "note": b64encode(note).decode()}]
+
+
+def listing_of(document: Json, visit: Json | None) -> Listing:
+    listing = read_listing(document["listing"])
+    if visit and visit["stamp"] == document["stamp"]:
+        return replace(listing, visit=read_visit(visit["visit"]))
+    return listing
+
+
+def stored_of(listing: Listing, document: Json) -> Stored:
+    content = document["content"]
+    return Stored(listing, content["text"], content["layout"], b64decode(content["analysis"]))
+
+
+def documents_not_by(analyser: str | None) -> Json:
+    others = [] if analyser is None else [{"term": {"analyser": analyser}}]
+    return {"bool": {"filter": {"exists": {"field": "id"}}, "must_not": others}}
+
+
+def ranking_search(query: Query, top: int) -> Json:
+    """Constant whole scores are exact in the server's floats, so it ranks just as the embedded store does."""
+    keys = [
+        {"constant_score": {"filter": {"term": {"parts.keys": key}}, "boost": weight}}
+        for key, weight in zip(_spell(query.keys).split(), query.weights.tolist(), strict=True)
+    ]
+    part = {"bool": {"should": keys, "minimum_should_match": query.least_keys}} if keys else {"match_none": {}}
+    return {
+        "query": {"nested": {"path": "parts", "score_mode": "max", "query": part}},
+        "min_score": query.least_score,
+        "size": top,
+        "sort": ["_score", "id"],
+        "stored_fields": "_none_",
+        "track_total_hits": False,
+    }
+
+
+def _spell(keys: Hashes) -> str:
+    return keys.astype(">u4").tobytes().hex(" ", 4)

@@ -1,0 +1,189 @@
+"""The store interface on a cluster."""
+
+from base64 import b64decode
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from http import HTTPStatus
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from index.elastic import mapping
+from index.elastic.connection import Connection, Json
+from index.records import Hashes, Hit, Listing, Outcome, Query, Record, Stored, Visit, only_visited, settle
+from index.store import MissingIndexError, require_format
+
+OPENING_TIMEOUT = 15.0
+"""Seconds after which a silent server counts as down."""
+PAGE = 5000
+"""Entries in one reply of a pass over the index."""
+SEARCHES_AT_ONCE = 200
+TERMS_AT_ONCE = 60_000
+"""A server returns at most 65,535 buckets."""
+COUNTED_DOCUMENTS = 250_000
+"""Counting terms reads every document's, so a larger index is counted on an even sample of this many."""
+
+
+class Found(NamedTuple):
+    listing: Listing
+    reply: Json
+
+    @property
+    def entry(self) -> Json:
+        entry: Json = self.reply["_source"]
+        return entry
+
+
+class ElasticStore:
+    def __init__(self, connection: Connection, *, create: bool = True) -> None:
+        self.place = str(connection.address)
+        self._server = connection
+        try:
+            self._prepare(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def write(self, records: Sequence[Record]) -> list[Outcome]:
+        olds = self._find([record.document.listing.id for record in records])
+        outcomes, actions = [], []
+        for record in records:
+            old = olds.get(record.document.listing.id)
+            outcome, listing = settle(old.listing if old else None, record.document.listing)
+            outcomes.append(outcome)
+            if not old or not only_visited(old.listing, listing):
+                actions.append(mapping.write_document(listing, record))
+            elif listing.visit != old.listing.visit:
+                actions.append(mapping.write_visit(listing.id, old.entry["stamp"], listing.visit))
+        self._server.bulk(actions)
+        return outcomes
+
+    def rederive(self, records: Sequence[Record]) -> None:
+        olds = self._find([record.document.listing.id for record in records])
+        actions = []
+        for record in records:
+            new = record.document.listing
+            if (old := olds.get(new.id)) and old.listing.version == new.version:
+                untouched = {"if_seq_no": old.reply["_seq_no"], "if_primary_term": old.reply["_primary_term"]}
+                actions.append(mapping.write_document(replace(old.listing, analyser=new.analyser), record, **untouched))
+        self._server.bulk(actions, allow=[HTTPStatus.CONFLICT])  # someone has stored a newer version meanwhile
+
+    def visit(self, listing: Listing, visit: Visit) -> None:
+        current = self._find([listing.id]).get(listing.id)
+        if current and current.listing.version == listing.version:
+            self._server.bulk([mapping.write_visit(listing.id, current.entry["stamp"], visit)])
+
+    def remove(self, ids: Sequence[int]) -> None:
+        # The document goes last, so that an interrupted removal can still find it and be run again.
+        names = [name for id_ in ids for name in (mapping.visit_id(id_), mapping.note_id(id_), str(id_))]
+        self._server.bulk([[{"delete": {"_id": name}}] for name in names])
+        self._refresh()
+        self._server.whole(self._server.call("POST", "/_flush").body)
+        self._server.whole(self._server.call("POST", "/_forcemerge?only_expunge_deletes=true").body)
+
+    def listings(self, ids: Sequence[int]) -> dict[int, Listing]:
+        return {id_: found.listing for id_, found in self._find(ids).items()}
+
+    def read(self, ids: Sequence[int]) -> dict[int, Stored]:
+        found = self._find(ids, with_content=True)
+        return {id_: mapping.stored_of(document.listing, document.entry) for id_, document in found.items()}
+
+    def versions(self, *, not_by: str | None = None) -> dict[int, str]:
+        search = {"query": mapping.documents_not_by(not_by), "stored_fields": "_none_", "docvalue_fields": ["version"]}
+        return {id_: hit["fields"]["version"][0] for id_, hit in self._scan(search, "id")}
+
+    def count(self, *, not_by: str | None = None) -> int:
+        self._refresh()
+        return self._count(mapping.documents_not_by(not_by))
+
+    def size_in_bytes(self) -> int:
+        return int(self._server.call("GET", "/_stats/store").body["_all"]["primaries"]["store"]["size_in_bytes"])
+
+    def term_counts(self, terms: Hashes) -> NDArray[np.int64]:
+        share = COUNTED_DOCUMENTS / max(self.count(), COUNTED_DOCUMENTS)
+        sample = {"range": {"id": {"lte": int(share * 2**63) - 1}}}  # ids are evenly spread
+        distinct, places = np.unique(terms, return_inverse=True)
+        counts = np.zeros(len(distinct), np.int64)
+        for first in range(0, len(distinct), TERMS_AT_ONCE):
+            wanted = distinct[first : first + TERMS_AT_ONCE].tolist()
+            tally = {"terms": {"field": "terms", "include": wanted, "size": len(wanted), "shard_size": len(wanted)}}
+            reply = self._server.search({"query": sample, "size": 0, "aggs": {"tally": tally}})
+            buckets = reply["aggregations"]["tally"]["buckets"]
+            found = np.searchsorted(distinct, [bucket["key"] for bucket in buckets])
+            counts[found] = [round(bucket["doc_count"] / share) for bucket in buckets]
+        return counts[places]
+
+    def rank(self, queries: Sequence[Query], top: int) -> list[list[Hit]]:
+        self._refresh()
+        replies = chain.from_iterable(
+            self._server.search_many(
+                [mapping.ranking_search(query, top) for query in queries[first : first + SEARCHES_AT_ONCE]]
+            )
+            for first in range(0, len(queries), SEARCHES_AT_ONCE)
+        )
+        return [[Hit(hit["sort"][1], round(hit["sort"][0])) for hit in reply["hits"]["hits"]] for reply in replies]
+
+    def annotate(self, notes: Mapping[int, bytes]) -> None:
+        stored = self._get([str(id_) for id_ in notes], "_source=false")
+        self._server.bulk([mapping.write_note(id_, note) for id_, note in notes.items() if str(id_) in stored])
+
+    def notes(self) -> Iterator[tuple[int, bytes]]:
+        hits = self._scan({"query": {"exists": {"field": "note_of"}}}, "note_of")
+        return ((id_, b64decode(hit["_source"]["note"])) for id_, hit in hits)
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _prepare(self, create: bool) -> None:
+        reply = self._server.call("GET", "/_mapping", allow=[HTTPStatus.NOT_FOUND], timeout=OPENING_TIMEOUT)
+        if reply.status == HTTPStatus.NOT_FOUND:
+            if not create:
+                raise MissingIndexError(self.place)
+            made = self._server.call("PUT", "", mapping.DEFINITION, allow=[HTTPStatus.BAD_REQUEST])
+            if "error" in made.body and "resource_already_exists_exception" not in str(made.body):
+                raise self._server.refusal(*made)
+            reply = self._server.call("GET", "/_mapping")
+        described = next(iter(reply.body.values()), None)
+        meta = described.get("mappings", {}).get("_meta", {}) if isinstance(described, dict) else {}
+        require_format(meta.get("copytrail_format"), self.place)
+        self._server.wait_for_shard()
+
+    def _refresh(self) -> None:
+        """Make searches see every write so far, from any process. It costs nothing when there has been none."""
+        self._server.call("POST", "/_refresh")
+
+    def _count(self, query: Json) -> int:
+        reply = self._server.search({"query": query, "size": 0, "track_total_hits": True})
+        return int(reply["hits"]["total"]["value"])
+
+    def _get(self, names: Sequence[str], options: str) -> dict[str, Json]:
+        found = {}
+        for first in range(0, len(names), PAGE):
+            reply = self._server.call("POST", f"/_mget?{options}", {"ids": names[first : first + PAGE]})
+            for entry in reply.body["docs"]:
+                if "error" in entry:
+                    raise self._server.refusal(404 if "index_not_found" in str(entry["error"]) else 503, entry)
+                if entry["found"]:
+                    found[entry["_id"]] = entry
+        return found
+
+    def _find(self, ids: Sequence[int], *, with_content: bool = False) -> dict[int, Found]:
+        names = [name for id_ in ids for name in (str(id_), mapping.visit_id(id_))]
+        replies = self._get(names, f"_source_includes=stamp,listing,visit{',content' if with_content else ''}")
+        return {
+            id_: Found(
+                mapping.listing_of(reply["_source"], replies.get(mapping.visit_id(id_), {}).get("_source")), reply
+            )
+            for id_ in ids
+            if (reply := replies.get(str(id_)))
+        }
+
+    def _scan(self, search: Json, field: str) -> Iterator[tuple[int, Json]]:
+        """Every hit with its value of `field`, which is unique and gives the order."""
+        self._refresh()
+        search = {**search, "sort": [field], "size": PAGE, "track_total_hits": False}
+        while hits := self._server.search(search)["hits"]["hits"]:
+            yield from ((hit["sort"][0], hit) for hit in hits)
+            search["search_after"] = hits[-1]["sort"]

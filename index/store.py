@@ -1,0 +1,82 @@
+"""The interface that both stores implement."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from index.errors import CopytrailError
+from index.records import Hashes, Hit, Listing, Outcome, Query, Record, Stored, Visit
+
+FORMAT = 1
+"""The layout of tables and mappings. Export and import carry documents from one format to the next."""
+
+
+class StoreError(CopytrailError):
+    """The index cannot be reached, read or written. Nothing that was reported as stored is lost."""
+
+
+class MissingIndexError(StoreError):
+    def __init__(self, place: str) -> None:
+        super().__init__(place)
+        self.place = place
+
+    def __str__(self) -> str:
+        return f"there is no index at {self.place}: make one with `copytrail add` or `copytrail crawl`"
+
+
+def require_format(found: object, place: str) -> None:
+    if found == FORMAT:
+        return
+    if isinstance(found, int) and found > FORMAT:
+        raise StoreError(f"the index {place} has format {found}, and this copytrail reads {FORMAT}: upgrade copytrail")
+    raise StoreError(f"{place} is not a copytrail index: name another in COPYTRAIL_INDEX or COPYTRAIL_HOME")
+
+
+class Store(Protocol):
+    """Any thread may call a store, and any number of processes may open one.
+
+    A write is durable when it returns, and every later read sees it. Every failure is a `StoreError`.
+    Look-ups leave out the ids that they do not find.
+    """
+
+    @property
+    def place(self) -> str:
+        """Where the index is, without credentials."""
+
+    def write(self, records: Sequence[Record]) -> list[Outcome]:
+        """Store records with distinct addresses, each in place of its address's older version."""
+
+    def rederive(self, records: Sequence[Record]) -> None:
+        """Replace the analysis, keys and terms of those documents that are still stored at the same version."""
+
+    def visit(self, listing: Listing, visit: Visit) -> None:
+        """Record a later visit, unless the document has changed or gone since `listing` was read."""
+
+    def remove(self, ids: Sequence[int]) -> None:
+        """Delete documents with their keys, terms and notes, and wipe the space that they took."""
+
+    def listings(self, ids: Sequence[int]) -> dict[int, Listing]: ...
+
+    def read(self, ids: Sequence[int]) -> dict[int, Stored]: ...
+
+    def versions(self, *, not_by: str | None = None) -> dict[int, str]:
+        """The version of every document, or of those whose analyser is not `not_by`."""
+
+    def count(self, *, not_by: str | None = None) -> int: ...
+
+    def size_in_bytes(self) -> int: ...
+
+    def term_counts(self, terms: Hashes) -> NDArray[np.int64]:
+        """How many documents hold each term."""
+
+    def rank(self, queries: Sequence[Query], top: int) -> list[list[Hit]]:
+        """For each query its best `top` documents: the highest score first, then the lowest id."""
+
+    def annotate(self, notes: Mapping[int, bytes]) -> None:
+        """Keep one opaque note with each of these documents. It outlives their changes, but not their removal."""
+
+    def notes(self) -> Iterator[tuple[int, bytes]]: ...
+
+    def close(self) -> None: ...
