@@ -1,0 +1,131 @@
+// A passage beside its source, on the screen and on paper.
+
+const GRAVEST_FIRST = [...COUNTED, 'template', 'bibliography', 'contents', 'excluded_source', 'own_address'];
+
+// What the passage's text now counts as. A passage can be part quotation and part borrowing.
+function verdictsOn(number, settlement) {
+  if (isDismissed(number)) return ['dismissed'];
+  const verdicts = new Set();
+  for (const claim of passages[number].claims) {
+    for (const piece of piecesOf(claim)) {
+      if (!COUNTED.includes(claim.verdict)) verdicts.add(claim.verdict);
+      else if (ledger.sizes[piece]) verdicts.add(settlement.holders[piece].verdict);
+    }
+  }
+  return GRAVEST_FIRST.filter((verdict) => verdicts.has(verdict));
+}
+
+// The other sources' passages that cover some of the same text, the strongest first.
+function rivalsOf(number) {
+  const pieces = new Set(passages[number].claims.flatMap(piecesOf).filter((piece) => ledger.sizes[piece]));
+  const rivals = new Set();
+  for (const claim of ledger.claims) {
+    for (let piece = claim.first; piece < claim.last; piece++) {
+      if (pieces.has(piece) && claim.passage !== number) rivals.add(claim.passage);
+    }
+  }
+  return [...rivals];
+}
+
+function side(heading, page, runs) {
+  const quotation = element('blockquote', {});
+  runs.forEach((run, place) => quotation.append(place % 2 ? element('mark', {}, run) : run));
+  return element('div', {}, element('h3', {}, page ? `${heading} · ${say('page', { number: page })}` : heading), quotation);
+}
+
+function sourceHeading(number) {
+  const { title, address, link, fetched } = sources[number];
+  const anchor = link ? { href: link, target: '_blank', rel: 'noopener noreferrer' } : {};
+  return element(
+    'div', { className: 'source' },
+    element('b', { className: 'number' }, `${number + 1}`),
+    element(
+      'div', { className: 'about' },
+      element('span', { className: 'title' }, title),
+      element(link ? 'a' : 'span', { className: 'address', ...anchor }, address),
+      fetched && element('small', {}, say('fetched', { date: fetched })),
+    ),
+  );
+}
+
+function exhibit(number, settlement) {
+  const passage = passages[number];
+  const verdicts = verdictsOn(number, settlement);
+  const credited = settlement.credited[number];
+  const facts = [
+    say('similarity', { share: `${Math.round(passage.similarity * 100)}%` }),
+    credited > 0 && say('credited', { share: percent(settlement.share(credited)) }),
+    credited === 0 && COUNTED.includes(verdicts[0]) && words.credited_elsewhere,
+    passage.text.length > 1 && words.shared_words,
+  ];
+  const named = (verdict) => (GRAVEST_FIRST.indexOf(verdict) < COUNTED.length ? '' : `${words.excluded}: `) + words[verdict];
+  return element(
+    'article', { className: `exhibit ${colourOf(passage.source)}` },
+    element(
+      'header', {},
+      element('h2', {}, say('passage', { number: number + 1 })),
+      ...verdicts.map((verdict) => chip(named(verdict))),
+      chip(words[passage.kind]),
+      passage.byMeaning && chip(`≈ ${words.by_meaning}`, 'warning'),
+    ),
+    sourceHeading(passage.source),
+    passage.byMeaning && element('p', { className: 'notice' }, words.by_meaning_detail),
+    sources[passage.source].snippetOnly && element('p', { className: 'notice' }, words.snippet_detail),
+    element(
+      'div', { className: 'sides' },
+      side(words.in_document, passage.page, passage.text),
+      side(words.in_source, passage.sourcePage, passage.sourceText),
+    ),
+    element('p', { className: 'facts' }, ...facts.filter(Boolean).map((fact) => element('span', {}, fact))),
+  );
+}
+
+function showEvidence(number, settlement) {
+  byId('evidence').hidden = number === null;
+  if (number === null) return;
+  const article = exhibit(number, settlement);
+  const close = element('button', { id: 'close', title: words.close, ariaLabel: words.close }, '×');
+  article.querySelector('header').append(close);
+
+  const rivals = rivalsOf(number);
+  const buttons = rivals.map((rival) => {
+    const { source } = passages[rival];
+    const button = element('button', { className: `number ${colourOf(source)}`, title: sources[source].title }, `${source + 1}`);
+    button.dataset.passage = rival;
+    return button;
+  });
+  if (rivals.length) article.append(element('p', { className: 'also' }, words.also_in, ...buttons));
+  byId('evidence-body').replaceChildren(article);
+
+  const { dismissed, note } = decisionOn('passages', number);
+  const withSource = sourceIsDismissed(passages[number].source);
+  byId('note').value = note;
+  byId('dismiss').textContent = words[(withSource && 'restore_source') || (dismissed ? 'restore' : 'dismiss_passage')];
+  byId('dismiss-everywhere').hidden = dismissibleRivals(number).length === 0;
+}
+
+// Those that lie mostly within the passage: a longer one holds other text too, and needs a decision of its own.
+// The author's own work and templates stay, since dismissing them clears nobody.
+function dismissibleRivals(number) {
+  const pieces = new Set(passages[number].claims.flatMap(piecesOf));
+  const size = (some) => some.reduce((sum, piece) => sum + ledger.sizes[piece], 0);
+  return rivalsOf(number).filter((rival) => {
+    const its = passages[rival].claims.flatMap(piecesOf);
+    const accuses = passages[rival].claims.some((claim) => claim.verdict === 'borrowed' || claim.verdict === 'quoted');
+    return accuses && !isDismissed(rival) && size(its.filter((piece) => pieces.has(piece))) >= 0.9 * size(its);
+  });
+}
+
+// Paper cannot be clicked, so every passage that counts is set beside its source at the end.
+function prepareForPrint(settlement) {
+  const exhibits = document.createDocumentFragment();
+  settlement.credited.forEach((credited, number) => {
+    if (!credited) return;
+    const { note } = decisionOn('passages', number);
+    const article = exhibits.appendChild(exhibit(number, settlement));
+    if (note) article.append(element('p', {}, `${words.note}: ${note}`));
+  });
+  if (exhibits.hasChildNodes()) exhibits.prepend(element('h1', {}, words.evidence));
+  byId('printed-evidence').replaceChildren(exhibits);
+  for (const details of document.querySelectorAll('details')) details.open = true;
+}

@@ -1,0 +1,34 @@
+// The report's data, and the ways of putting it on the page. Text only ever enters as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const report = JSON.parse(byId('report-data').textContent);
+const { words, ledger, passages, sources } = report;
+const textLength = ledger.cuts.at(-1);
+
+ledger.claims = ledger.claims.map(([first, last, passage, verdict, similarity]) => (
+  { first, last, passage, verdict, similarity }
+));
+for (const passage of passages) passage.claims = [];
+for (const claim of ledger.claims) passages[claim.passage].claims.push(claim);
+
+function say(key, values) {
+  return words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+// The twin of figures.py.
+function percent(share) {
+  const tenths = Math.floor(share * 1000 + 0.5);
+  if (tenths === 0 && share > 0) return `<0${words.decimal_mark}1%`;
+  if (tenths === 1000 && share < 1) return `>99${words.decimal_mark}9%`;
+  return `${Math.floor(tenths / 10)}${words.decimal_mark}${tenths % 10}%`;
+}
+
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+const colourOf = (source) => `c${source % report.colours}`;
+const chip = (text, tone = '') => element('span', { className: `chip ${tone}` }, text);
+const piecesOf = (claim) => Array.from({ length: claim.last - claim.first }, (_, step) => claim.first + step);

@@ -1,0 +1,150 @@
+// What the pointer and the keyboard do.
+
+let settlement = asFound;
+let stops = [];
+let chosen = null;
+
+function recount() {
+  settlement = settle(ledger, passages.length, isDismissed);
+  stops = paintText(settlement);
+  showShares(settlement);
+  showSources(settlement);
+  drawMap(settlement);
+  listDecisions();
+  showChoice();
+}
+
+function showChoice() {
+  highlight(passages[chosen]);
+  pointOnMap(passages[chosen]);
+  showEvidence(chosen, settlement);
+  byId('position').textContent = chosen === null
+    ? say('passage_count', { count: passages.length })
+    : say('position', { number: chosen + 1, count: passages.length });
+  byId('previous').disabled = byId('next').disabled = stops.length === 0;
+}
+
+function choose(number, { scroll = true } = {}) {
+  chosen = number;
+  showChoice();
+  if (number === null) return;
+  document.querySelector('aside').scrollTop = 0;
+  if (scroll && chosenMarks.length) reveal(chosenMarks[0]);
+}
+
+function stepForward(among) {
+  choose(among.find((number) => chosen === null || number > chosen) ?? among[0] ?? null);
+}
+
+function stepBack() {
+  choose(stops.findLast((number) => chosen === null || number < chosen) ?? stops.at(-1) ?? null);
+}
+
+function showSource(source) {
+  const its = [...passages.keys()].filter((number) => passages[number].source === source);
+  if (!its.includes(chosen)) chosen = null;
+  stepForward(its);
+}
+
+function toggleChosen() {
+  if (chosen === null) return;
+  const { source } = passages[chosen];
+  if (sourceIsDismissed(source)) decide('sources', source, { dismissed: false });
+  else decide('passages', chosen, { dismissed: !isDismissed(chosen) });
+  recount();
+}
+
+function dismissEverywhere() {
+  const { note } = decisionOn('passages', chosen);
+  for (const number of [chosen, ...dismissibleRivals(chosen)]) {
+    decide('passages', number, { dismissed: true, note: decisionOn('passages', number).note || note });
+  }
+  recount();
+}
+
+// Listens on a container, for the descendants that match.
+function on(id, type, selector, act) {
+  byId(id).addEventListener(type, (event) => {
+    const target = event.target.closest(selector);
+    if (target) act(target, event);
+  });
+}
+
+const sourceOf = (node) => Number(node.closest('.source').dataset.source);
+
+byId('next').onclick = () => stepForward(stops);
+byId('previous').onclick = stepBack;
+byId('dismiss').onclick = toggleChosen;
+byId('dismiss-everywhere').onclick = dismissEverywhere;
+byId('save').onclick = save;
+byId('print').onclick = () => print();
+byId('note').oninput = () => {
+  decide('passages', chosen, { note: byId('note').value });
+  listDecisions();
+};
+on('text', 'click', 'mark', (mark) => choose(shownClaim(settlement, mark.dataset.piece).passage, { scroll: false }));
+on('evidence', 'click', '#close', () => choose(null));
+on('evidence', 'click', '[data-passage]', (button) => choose(Number(button.dataset.passage)));
+on('source-list', 'click', '[data-action=show]', (button) => showSource(sourceOf(button)));
+on('source-list', 'click', '[data-action=dismiss]', (button) => {
+  decide('sources', sourceOf(button), { dismissed: !sourceIsDismissed(sourceOf(button)) });
+  recount();
+});
+on('source-list', 'input', 'input', (input) => {
+  decide('sources', sourceOf(input), { note: input.value });
+  listDecisions();
+});
+on('decisions', 'click', 'button', (button) => {
+  const { kind, number } = button.closest('li').dataset;
+  if (button.dataset.action === 'restore') {
+    decide(kind, number, { dismissed: false });
+    recount();
+  } else if (kind === 'sources') showSource(Number(number));
+  else choose(Number(number));
+});
+on('summary', 'click', '[data-flag-kind]', (button) => {
+  visitNext([...document.querySelectorAll('[data-flag]')].filter((node) => node.dataset.flag === button.dataset.flagKind));
+});
+on('summary', 'click', '[data-exclusion]', (button) => {
+  const ofKind = [...report.exclusions.keys()].filter((number) => report.exclusions[number][2] === button.dataset.exclusion);
+  visitNext(ofKind.map((number) => byId(`exclusion-${number}`)));
+});
+on('map', 'click', 'svg', (map, event) => {
+  const NEAR_PIXELS = 4;
+  const box = map.getBoundingClientRect();
+  const offset = Math.max(0, ((event.clientX - box.left) / box.width) * textLength);
+  const distance = (claim) => Math.max(ledger.cuts[claim.first] - offset, offset - ledger.cuts[claim.last], 0);
+  const near = settlement.holders.filter((claim) => claim && distance(claim) <= (NEAR_PIXELS / box.width) * textLength);
+  if (near.length) choose(near.reduce((best, claim) => (distance(claim) < distance(best) ? claim : best)).passage);
+  else revealOffset(offset);
+});
+
+// By the key's place and not its letter, so that they work under a Russian layout too.
+const KEYS = {
+  ArrowRight: () => stepForward(stops),
+  KeyJ: () => stepForward(stops),
+  ArrowLeft: stepBack,
+  KeyK: stepBack,
+  KeyD: toggleChosen,
+  Escape: () => choose(null),
+};
+
+addEventListener('keydown', (event) => {
+  if ((event.ctrlKey || event.metaKey) && event.code === 'KeyS') {
+    event.preventDefault();
+    save();
+  } else if (event.target.matches('input, textarea')) {
+    if (event.code === 'Escape' && !event.isComposing) event.target.blur();
+  } else if (KEYS[event.code] && !(event.ctrlKey || event.metaKey || event.altKey || event.shiftKey)) {
+    event.preventDefault();
+    KEYS[event.code]();
+  }
+});
+addEventListener('beforeprint', () => prepareForPrint(settlement));
+addEventListener('afterprint', () => byId('printed-evidence').replaceChildren());
+addEventListener('beforeunload', (event) => {
+  if (!byId('unsaved').hidden) event.preventDefault();
+});
+
+document.body.classList.add('live');
+recount();

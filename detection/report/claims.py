@@ -1,0 +1,75 @@
+"""Turn passages into claims: cut each matched sentence at quotation marks and sections, and rank the parts."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from detection.matching.results import Passage, SentenceMatch
+from detection.report.document import Document
+from detection.report.findings import Finding
+from detection.report.ledger import Claim, Ledger
+from detection.report.verdicts import Standing, Verdict, Zone
+
+# Who gets text that several sources hold; the lowest wins. What everyone was given, or the author wrote before, is
+# not borrowed wherever else it stands. Excluding a source says nothing of the others, so it yields to them.
+_PRECEDENCE: dict[Verdict, int] = {"template": 0, "own": 1, "borrowed": 2, "quoted": 2}
+_YIELDS = 3
+# When this much of a matched sentence is a quotation, the rest is the author's "as Smith writes", unless the source
+# has that wording too. Lower, and a reworded sentence hides behind a short quotation.
+MOSTLY_QUOTED = 0.5
+# Shared characters outside the marks that show the rest was copied too. Fewer can be a word that happens to agree.
+FEWEST_COPIED_AROUND_QUOTATION = 12
+
+
+def draw_up_ledger(document: Document, passages: Sequence[tuple[Finding, Passage]]) -> Ledger:
+    """A claim's `passage` is its place in `passages`."""
+    ranked = sorted(
+        (_PRECEDENCE.get(part.verdict, _YIELDS), passage.by_meaning, -sentence.similarity, finding.rank, number, part)
+        for number, (finding, passage) in enumerate(passages)
+        for sentence in passage.sentences
+        for part in _parts(document, finding.standing, passage, sentence)
+    )
+    cuts = sorted({0, len(document.reading.text), *(offset for *_, part in ranked for offset in part[:2])})
+    piece_at = {offset: piece for piece, offset in enumerate(cuts)}
+    claims = [
+        Claim(piece_at[part.start], piece_at[part.end], number, part.verdict, -negated_similarity)
+        for _, _, negated_similarity, _, number, part in ranked
+    ]
+    return Ledger(cuts, np.diff(document.counted_before[cuts]).tolist(), claims)
+
+
+def _parts(document: Document, standing: Standing, passage: Passage, sentence: SentenceMatch) -> list[Zone]:
+    parts = list(_cut(sentence, document.zones))
+    if standing != "ordinary":
+        return [part._replace(verdict=standing) if part.verdict in ("borrowed", "quoted") else part for part in parts]
+    if len(parts) > 1 and _only_introduces_quotation(document, passage, parts):
+        return [part for part in parts if part.verdict != "borrowed"]
+    return parts
+
+
+def _cut(sentence: SentenceMatch, zones: Sequence[Zone]) -> Iterator[Zone]:
+    at, end = sentence.start, sentence.end
+    following = bisect_right(zones, at, key=lambda zone: zone.end)
+    while following < len(zones) and (zone := zones[following]).start < end:
+        if at < zone.start:
+            yield Zone(at, zone.start, "borrowed")
+        yield Zone(max(at, zone.start), min(end, zone.end), zone.verdict)
+        at = zone.end
+        following += 1
+    if at < end:
+        yield Zone(at, end, "borrowed")
+
+
+def _only_introduces_quotation(document: Document, passage: Passage, parts: Sequence[Zone]) -> bool:
+    quoted = sum(document.counted(start, end) for start, end, verdict in parts if verdict == "quoted")
+    if quoted < MOSTLY_QUOTED * document.counted(parts[0].start, parts[-1].end):
+        return False
+    copied = sum(
+        document.counted(max(start, block.start), min(end, block.end))
+        for start, end, verdict in parts
+        if verdict == "borrowed"
+        for block in passage.blocks
+        if block.start < end and start < block.end
+    )
+    return copied < FEWEST_COPIED_AROUND_QUOTATION

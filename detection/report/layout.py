@@ -1,0 +1,93 @@
+"""Cut texts into the runs that the page shows. All slicing is done here, in code points, and none in JavaScript."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from detection.report.ledger import Claim
+from detection.report.model import Report
+
+# The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
+SHEET_CHARACTERS = 4000
+_SHEET_ENDS = (re.compile(r"\n\s*\n|\r\s*\r\n?"), re.compile(r"\r\n|[\r\n]"), re.compile(r"[.!?] |[。！？]"))
+_LINE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
+# Controls, and the marks that would make the browser show the text in another order than it was checked in.
+_UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Run(NamedTuple):
+    text: str
+    piece: int
+    holder: Claim | None
+    styles: str
+    """`heading`, `unjudged`, or the kind of a flag."""
+    flag: str
+    """The kind of the flag that begins here, if one does."""
+    section: int | None
+    """The number of the exclusion that begins here, if one does."""
+
+
+class Sheet(NamedTuple):
+    start: int
+    length: int
+    pages: range
+    """The pages that begin with this sheet. Several, if some have no text."""
+    runs: list[Run]
+
+
+def sheets(report: Report) -> Iterator[Sheet]:
+    document, cuts = report.document, report.ledger.cuts
+    holders = report.ledger.settle().holders
+    styled = [
+        *((start, end, "heading") for start, end in document.headings),
+        *((start, end, "unjudged") for start, end, reason in report.exclusions if reason != "template"),
+        *((flag.start, flag.end, f"flag {flag.kind}") for flag in report.flags),
+    ]
+    breaks = _sheet_breaks(document.text, document.page_starts)
+    edges = sorted({*cuts, *breaks, *(offset for start, end, _ in styled for offset in (start, end))})
+    styles = [""] * len(edges)
+    for start, end, style in styled:
+        for at in range(bisect_left(edges, start), bisect_left(edges, end)):
+            styles[at] = f"{styles[at]} {style}".lstrip()
+    flag_at = {flag.start: flag.kind for flag in report.flags}
+    section_at = {zone.start: number for number, zone in enumerate(report.exclusions)}
+
+    def run(at: int) -> Run:
+        start, piece = edges[at], bisect_right(cuts, edges[at]) - 1
+        text = showable(document.text[start : edges[at + 1]])
+        return Run(text, piece, holders[piece], styles[at], flag_at.get(start, ""), section_at.get(start))
+
+    # The last, empty sheet carries the labels of closing pages without text.
+    for start, end in pairwise([*breaks, breaks[-1]]):
+        pages = range(bisect_left(document.page_starts, start) + 1, bisect_right(document.page_starts, start) + 1)
+        if start < end or pages:
+            runs = [run(at) for at in range(bisect_left(edges, start), bisect_left(edges, end))]
+            yield Sheet(start, end - start, pages, runs)
+
+
+def _sheet_breaks(text: str, page_starts: Iterable[int]) -> list[int]:
+    breaks = [0]
+    for page_end in sorted({*page_starts, len(text)} - {0}):
+        while page_end - breaks[-1] > 2 * SHEET_CHARACTERS:
+            earliest = breaks[-1] + SHEET_CHARACTERS
+            ends = (pattern.search(text, earliest, earliest + SHEET_CHARACTERS) for pattern in _SHEET_ENDS)
+            breaks.append(next((end.end() for end in ends if end), earliest))
+        if page_end > breaks[-1]:
+            breaks.append(page_end)
+    return breaks
+
+
+def alternating(text: str, offset: int, marked: Iterable[tuple[int, int]]) -> list[str]:
+    """The text, which begins at `offset`, as [plain, marked, plain, ...]. The marked spans may overlap."""
+    edges = [0]
+    for start, end in sorted(marked):
+        start, end = max(start - offset, edges[-1]), min(end - offset, len(text))
+        if start < end:
+            edges += (start, end)
+    return [showable(text[start:end]) for start, end in pairwise([*edges, len(text)])]
+
+
+def showable(text: str) -> str:
+    return _UNSHOWABLE.sub("\ufffd", _LINE_BREAKS.sub("\n", text))

@@ -1,0 +1,104 @@
+"""The report. docs/report-format.md describes each field as report.json holds it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from detection.matching.results import Passage
+from detection.report.coverage import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
+from detection.report.ledger import Ledger, Shares
+from detection.report.verdicts import Standing, Status, Zone
+from detection.text.spans import Flag, Span
+
+__all__ = [
+    "FORMAT",
+    "Comparison",
+    "Coverage",
+    "EngineOutcome",
+    "FailedPage",
+    "PageCounts",
+    "QueryCounts",
+    "Report",
+    "ReportedDocument",
+    "ReportedPassage",
+    "ReportedSource",
+]
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ReportedDocument:
+    name: str
+    url: str
+    language: str
+    text: str
+    page_starts: tuple[int, ...]
+    unreadable_pages: tuple[int, ...]
+    headings: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class ReportedSource:
+    id: str
+    url: str
+    title: str
+    fetched_at: str | None
+    share: float
+    """The share of the document that is credited to this source. No character is credited to two."""
+    overlap: float
+    """The share that it matches, whichever source is credited."""
+    standing: Standing
+    snippet_only: bool
+    mirrors: tuple[str, ...]
+    similar_to: str | None
+    """The id of a higher-ranked source with nearly the same content."""
+
+
+@dataclass(frozen=True)
+class ReportedPassage:
+    source: str
+    match: Passage
+    status: Status
+    reason: str | None
+    share: float
+    source_text: str
+    page: int | None
+    source_page: int | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The customary matching-block ratios against one file."""
+
+    url: str
+    one_sided: float
+    two_sided: float
+
+
+@dataclass(frozen=True)
+class Report:
+    problems: tuple[str, ...]
+    document: ReportedDocument
+    method: str
+    shares: Shares
+    total_rate: float
+    sources: tuple[ReportedSource, ...]
+    """Ranked by share."""
+    passages: tuple[ReportedPassage, ...]
+    """In the document's order."""
+    exclusions: tuple[Zone, ...]
+    """The parts of the document that the shares leave out."""
+    flags: tuple[Flag, ...]
+    ledger: Ledger
+    """What the shares were counted from, so that the page can count again after a dismissal."""
+    coverage: Coverage | None = None
+    comparisons: tuple[Comparison, ...] = ()
+
+    @property
+    def status(self) -> Literal["complete", "incomplete"]:
+        return "incomplete" if self.problems else "complete"
+
+    @property
+    def nothing_judged(self) -> bool:
+        """All the text is bibliography, contents or template."""
+        return self.ledger.settle().judged == 0

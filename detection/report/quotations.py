@@ -1,0 +1,100 @@
+"""Find what the author set off as a quotation, without letting a stray mark excuse what follows it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from detection.text.analysed import Analysed
+from detection.text.spans import Span
+
+# Fewer words in marks are a name, a title or a term, and belong to the sentence around them.
+FEWEST_WORDS = 4
+# Marks further apart are more likely two strays than one quotation. Raising these excuses more; lowering them
+# calls a very long quotation borrowed.
+MOST_WORDS = 500
+MOST_PARAGRAPHS = 3
+# A block quote cannot be a slip, but a whole chapter in a quotation style is no quotation either.
+MOST_BLOCK_WORDS = 1000
+CHINESE_CHARACTERS_A_WORD = 1.6
+DEEPEST_NESTING = 8
+
+# An opening mark, and the marks that close it.
+_CLOSERS = {"«": "»", "“": '”"', "„": '“”"', '"': '"”', "＂": "＂", "‘": "’", "「": "」", "『": "』"}
+_ALWAYS_OPEN = "«„‘「『"
+_ALWAYS_CLOSE = "»”」』"
+_MARK = re.compile('[«»“”„"＂‘’「」『』]')
+_CHINESE = re.compile("[\u3400-\u9fff]")
+_LINE_END = r"(?:\r\n|\r(?!\n)|\n)"
+_BLANK_LINE = re.compile(rf"{_LINE_END}[^\S\r\n]*{_LINE_END}\s*")
+_SENTENCE_AT_LINE_END = re.compile(r"[.!?。！？][^\S\r\n]*[\r\n]\s*")
+
+
+class _Opening(NamedTuple):
+    mark: str
+    offset: int
+    paragraph: int
+
+
+def find_quotations(analysed: Analysed, block_quotes: Sequence[Span] = ()) -> list[Span]:
+    """The quotations with their marks: in order, and never overlapping."""
+    text = analysed.text
+
+    def words(span: Span) -> float:
+        first, last = analysed.starts.searchsorted(span).tolist()
+        chinese = len(_CHINESE.findall(text, *span)) if last - first <= 2 * MOST_BLOCK_WORDS else 0
+        return float(last - first - chinese + chinese / CHINESE_CHARACTERS_A_WORD)
+
+    marked = [span for span in _paired_marks(text) if FEWEST_WORDS <= words(span) <= MOST_WORDS]
+    blocks = [span for span in _joined(text, block_quotes) if words(span) <= MOST_BLOCK_WORDS]
+    return _joined(text, marked + blocks)
+
+
+def _paired_marks(text: str) -> Iterator[Span]:
+    offsets = [mark.start() for mark in _MARK.finditer(text)]
+    paragraph_starts = _paragraph_starts(text) if offsets else []
+    pending: list[_Opening] = []
+    for offset in offsets:
+        mark, paragraph = text[offset], bisect_right(paragraph_starts, offset)
+        pending = [opening for opening in pending[-DEEPEST_NESTING:] if paragraph - opening.paragraph < MOST_PARAGRAPHS]
+        partner = next((opening for opening in reversed(pending) if mark in _CLOSERS[opening.mark]), None)
+        opens, closes = _roles(text, offset)
+        # A mark that could be either is trusted to close only within its own paragraph.
+        if closes and partner and (not opens or partner.paragraph == paragraph):
+            del pending[pending.index(partner) :]
+            yield Span(partner.offset, offset + 1)
+        elif opens:
+            pending.append(_Opening(mark, offset, paragraph))
+
+
+def _roles(text: str, offset: int) -> tuple[bool, bool]:
+    """Whether the mark there can open a quotation, and whether it can close one."""
+    mark, before, after = text[offset], text[offset - 1 : offset] or " ", text[offset + 1 : offset + 2] or " "
+    if mark in _ALWAYS_OPEN or mark in _ALWAYS_CLOSE:
+        return mark in _ALWAYS_OPEN, mark in _ALWAYS_CLOSE
+    spaced_letter_follows = after.isalnum() and not _CHINESE.match(after)
+    if mark == "’":  # also the apostrophe
+        return False, not spaced_letter_follows
+    if before.isspace() or before in "([（:：":
+        return mark == "“" or not after.isspace(), after.isspace() or after in ".,;"
+    if after.isspace() or after in ".,;:!?)]。，；：！？）":
+        return False, True
+    # Chinese has no spaces to tell by.
+    return True, not spaced_letter_follows or bool(_CHINESE.match(before))
+
+
+def _paragraph_starts(text: str) -> list[int]:
+    """Blank lines part paragraphs. In a text without any, each line that ends a sentence does."""
+    return [gap.end() for gap in _BLANK_LINE.finditer(text.rstrip())] or [
+        gap.end() for gap in _SENTENCE_AT_LINE_END.finditer(text)
+    ]
+
+
+def _joined(text: str, spans: Sequence[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and not text[joined[-1].end : start].strip():
+            joined[-1] = Span(joined[-1].start, max(end, joined[-1].end))
+        else:
+            joined.append(Span(start, end))
+    return joined

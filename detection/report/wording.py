@@ -1,0 +1,17 @@
+"""The report's interface in each language. A language is a file in wordings/ and a name in LANGUAGES."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+LANGUAGES = ("en", "ru", "zh")
+
+
+@cache
+def wording(language: str) -> dict[str, str]:
+    return tomllib.loads((files("detection.report") / "wordings" / f"{language}.toml").read_text(encoding="utf-8"))
+
+
+def interface_language(document_language: str) -> str:
+    """Whoever examines a Belarusian thesis reads Russian."""
+    return {"be": "ru"}.get(document_language, document_language if document_language in LANGUAGES else "en")
