@@ -1,21 +1,20 @@
 """Files and fetched pages, read into text. A format's library is imported when the format is first met."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path, PurePath
 from urllib.parse import urlsplit
 
-from detection.readers import plain
+from detection.readers import formats, plain
 from detection.readers.errors import Unreadable
+from detection.readers.formats import Format
 from detection.readers.limits import MAX_CHARACTERS, MAX_FILE_BYTES, refuse_past, refuse_past_bytes
 from detection.reading import Reading
 
 __all__ = ["SUFFIXES", "read_bytes", "read_file", "read_page"]
 
-SUFFIXES = frozenset({".txt", ".html", ".htm", ".xhtml", ".md", ".markdown", ".docx", ".doc", ".odt", ".rtf", ".pdf"})
+SUFFIXES = frozenset(suffix for kind in formats.FORMATS for suffix in kind.suffixes)
 
 
 def read_file(path: Path | str) -> Reading:
@@ -33,17 +32,30 @@ def read_file(path: Path | str) -> Reading:
 def read_bytes(data: bytes, *, name: str, content_type: str = "", encoding: str | None = None) -> Reading:
     """The whole text of a document. Raises `Unreadable`."""
     with _named(name):
-        text = plain.decode(data, encoding)
-        kind = "html" if PurePath(name).suffix.lower() in (".html", ".htm") or "html" in content_type else "plain"
-        return _checked(import_module(f"{__name__}.{kind}").read(text))
+        kind, content = _identified(data, name, content_type, lambda: plain.decode(data, encoding))
+        return _checked(kind.read(content))
 
 
 def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None = None) -> Reading:
-    """The main text of a fetched page, or the whole of a fetched file. Raises `Unreadable`."""
-    if "html" not in content_type and not re.match(rb"\s*<", body):
-        return replace(read_bytes(body, name=urlsplit(url).path), extractor="plain")
+    """The main text of a fetched page, or the whole of a fetched file. `text` is the body as the client decoded it.
+
+    Raises `Unreadable`; with the cause `needs_javascript`, render the page and call again.
+    """
+    from detection.readers import web
+
     with _named(url):
-        return _checked(import_module(f"{__name__}.main_text").read(text or plain.decode(body)))
+        kind, content = _identified(body, urlsplit(url).path, content_type, lambda: web.decoded(body, text))
+        if kind is formats.HTML and isinstance(content, str):
+            return _checked(web.read(content))
+        return replace(_checked(kind.read(content)), extractor=kind.name)
+
+
+def _identified(data: bytes, name: str, content_type: str, decode: Callable[[], str]) -> tuple[Format, bytes | str]:
+    refuse_past_bytes(MAX_FILE_BYTES, len(data))
+    if kind := formats.binary_format(data):
+        return kind, data
+    text = decode()
+    return formats.text_format(text, PurePath(name).suffix.lower(), content_type.lower()), text
 
 
 def _checked(reading: Reading) -> Reading:

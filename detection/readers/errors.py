@@ -36,3 +36,11 @@ def damaged(kind: str) -> Unreadable:
 
 def locked() -> Unreadable:
     return Unreadable("the file is protected by a password; save a copy without one", "password")
+
+
+def only_pictures() -> Unreadable:
+    return Unreadable("the file is a scan: it holds pictures and no text; run OCR, or ask for the original", "scan")
+
+
+def unsupported(what: str) -> Unreadable:
+    return Unreadable(f"{what}; save it as DOCX, PDF or text", "unsupported")

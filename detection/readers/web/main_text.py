@@ -2,7 +2,8 @@
 
 import trafilatura
 
-from detection.readers import html, jparser_text
+from detection.readers import html
+from detection.readers.web import jparser_text
 from detection.reading import Reading
 
 

@@ -1,0 +1,58 @@
+"""The formats that are read. A file is known by its content first, since names and servers often lie."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from detection.readers.errors import damaged, unsupported
+from detection.reading import Reading
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    module: str
+    """Under `detection.readers`. Its `read` takes bytes if the format has a signature, and text otherwise."""
+    suffixes: tuple[str, ...]
+    signature: re.Pattern[bytes] | None = None
+
+    @property
+    def read(self) -> Callable[[Any], Reading]:
+        reader: Callable[[Any], Reading] = import_module(f"detection.readers.{self.module}").read
+        return reader
+
+
+TEXT = Format("text", "plain", (".txt",))
+HTML = Format("html", "html", (".html", ".htm", ".xhtml"))
+MARKDOWN = Format("markdown", "markdown", (".md", ".markdown"))
+BINARY = (
+    Format(
+        "odt", "office.odt", (".odt",), re.compile(rb"PK\x03\x04(?=.*?META-INF/manifest\.xml).*?content\.xml", re.S)
+    ),
+    Format("docx", "office.docx", (".docx", ".docm"), re.compile(rb"PK\x03\x04.*?word/", re.S)),
+    Format("doc", "office.doc", (".doc",), re.compile(rb"\xd0\xcf\x11\xe0")),
+    Format("rtf", "office.rtf", (".rtf",), re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")),
+    Format("pdf", "pdf", (".pdf",), re.compile(rb"%PDF-|.{1,1024}?%PDF-\d\.\d\s*[\r\n](?=.*endobj)", re.S)),
+)
+FORMATS = (TEXT, HTML, MARKDOWN, *BINARY)
+MARKUP = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b", re.I | re.S)
+OTHER_MARKUP = re.compile(r"\s*(?:<\?xml|%!PS|(?:From: <Saved|MIME-Version:))")
+
+
+def binary_format(data: bytes) -> Format | None:
+    return next((kind for kind in BINARY if kind.signature and kind.signature.match(data)), None)
+
+
+def text_format(text: str, suffix: str, media_type: str) -> Format:
+    if "\0" in text.rstrip("\0"):
+        named = next((kind for kind in BINARY if suffix in kind.suffixes), None)
+        raise damaged(named.name.upper()) if named else unsupported("this is not text or a known kind of document")
+    if "html" in media_type or suffix in HTML.suffixes or (suffix != ".txt" and MARKUP.match(text)):
+        return HTML
+    if "markdown" in media_type or suffix in MARKDOWN.suffixes:
+        return MARKDOWN
+    if suffix != ".txt" and OTHER_MARKUP.match(text):
+        raise unsupported("XML, PostScript and web archives are not read")
+    return TEXT

@@ -1,0 +1,10 @@
+"""Markdown, read as it is shown: without its marks and the addresses of its links."""
+
+from markdown_it import MarkdownIt
+
+from detection.readers import html
+from detection.reading import Reading
+
+
+def read(text: str) -> Reading:
+    return html.read(MarkdownIt("gfm-like", {"linkify": False}).render(text))

@@ -1,0 +1,84 @@
+"""anydoc's blocks, turned into paragraphs."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import anydoc
+
+from detection.readers.builder import Role, TextBuilder
+from detection.readers.errors import Unreadable, damaged, locked, only_pictures
+from detection.readers.office import marks
+from detection.reading import Reading
+
+
+def convert(data: bytes, kind: Literal["docx", "odt", "rtf"], *, title: str = "", pictures: bool = False) -> Reading:
+    try:
+        document = anydoc.to_document(data, kind)
+    except anydoc.EncryptedError as error:
+        raise locked() from error
+    except anydoc.ResourceLimitError as error:
+        raise Unreadable(f"too large or too deeply nested ({error.limit}); save it as PDF", "too_large") from error
+    except anydoc.ConvertError as error:
+        raise damaged(kind.upper()) from error
+    reading = _Writer(document).reading(title)
+    if pictures and not reading.text:
+        raise only_pictures()
+    return reading
+
+
+class _Writer:
+    """A footnote follows the paragraph that cites it. At the end it would be taken for part of the bibliography."""
+
+    def __init__(self, document: anydoc.Document) -> None:
+        self._document = document
+        self._builder = TextBuilder()
+        notes = document.notes
+        self._footnotes = {note.id: note for note in notes if note.kind == "footnote"}
+        self._endnotes = [note for note in notes if note.kind != "footnote"]
+
+    def reading(self, title: str) -> Reading:
+        self._blocks(self._document.blocks, "text")
+        while self._footnotes:
+            self._blocks(self._footnotes.pop(next(iter(self._footnotes))).blocks, "text")
+        for note in self._endnotes:
+            self._blocks(note.blocks, "text")
+        return self._builder.reading(title)
+
+    def _blocks(self, blocks: list[anydoc.Block], role: Role, label: str = "") -> None:
+        for block in blocks:
+            if (content := block.content) is not None:
+                self._paragraph(content, "heading" if block.kind == "heading" else role, label)
+            elif (items := block.list) is not None:
+                for number, item in enumerate(items.items, items.start):
+                    counted = f"{number}." if items.marker == "decimal" else "•"
+                    self._blocks(item.blocks, role, f"{item.marker_label or counted} ")
+            elif (table := block.table) is not None:
+                for cell in (slot.cell for row in table.grid for slot in row):
+                    self._blocks(cell.blocks if cell else [], role)
+            elif block.kind == "code_block":
+                for line in (block.text or "").split("\n\n"):
+                    self._builder.paragraph(marks.runs(line), role)
+            else:
+                self._blocks(block.blocks or [], "quote")
+            label = ""
+
+    def _paragraph(self, content: list[anydoc.Inline], role: Role, label: str) -> None:
+        cited: list[str] = []
+        text = "".join(_pieces(content, cited))
+        self._builder.paragraph(marks.runs(label + text if text else ""), role)
+        for note_id in cited:
+            if note := self._footnotes.pop(note_id, None):
+                self._blocks(note.blocks, "text")
+
+
+def _pieces(content: list[anydoc.Inline], cited: list[str]) -> Iterator[str]:
+    for inline in content:
+        kind = inline.kind
+        if kind in ("text", "math"):
+            yield inline.text or ""
+        elif kind == "line_break":
+            yield "\n"
+        elif kind == "link":
+            yield from _pieces(inline.content or [], cited)
+        elif kind == "note_ref":
+            cited.append(inline.note_id or "")

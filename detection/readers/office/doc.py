@@ -1,0 +1,152 @@
+"""Word 97-2003 files.
+
+They are read here, not by anydoc, which leaves out their text boxes and keeps their deleted text; and a binary
+file has no room for marks.
+"""
+
+import re
+import struct
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from detection.readers.builder import Role, Run, TextBuilder
+from detection.readers.errors import damaged, only_pictures
+from detection.readers.office.doc_file import Modifiers, Stretch, WordFile, modifiers
+from detection.readers.visibility import BLACK, WHITE, Colour, Look
+from detection.reading import Reading
+
+# Property codes of [MS-DOC].
+DELETED, HIDDEN, SIZE, WIDTH, SPACING, CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43, 0x4852, 0x8840, 0x4A30
+PALETTE_COLOUR, COLOUR, HIGHLIGHT, IN_TABLE, OUTLINE_LEVEL = 0x2A42, 0x6870, 0x2A0C, 0x2416, 0x2640
+SHADINGS, PALETTE_SHADINGS, FRAME_WIDTH = (0xC64D, 0xCA71), (0x442D, 0x4866), 0x841A
+PALETTE: dict[int, Colour] = {1: BLACK, 8: WHITE}
+QUOTE_STYLES = frozenset({"quote", "intense quote", "block text", "quotations", "block quotation", "цитата", "引用"})
+FIELD_START, FIELD_RESULT, FIELD_END = "\x13", "\x14", "\x15"
+STRUCTURE = re.compile("([\r\x07\x0c\x13\x14\x15])")
+CONTROLS = dict.fromkeys(range(32)) | {0x09: "\t", 0x0B: "\n", 0x0E: "\n", 0x1E: "-"}
+
+
+@dataclass(frozen=True)
+class _Paragraph:
+    end: int
+    runs: list[Run]
+    role: Role
+
+
+def read(data: bytes) -> Reading:
+    try:
+        file = WordFile(data)
+        stretches = list(file.stretches())
+        formatting = _Formatting(file)
+        stories = {
+            name: list(formatting.paragraphs([part for part in stretches if part.start in file.stories[name]], name))
+            for name in ("boxes", "main", "footnotes", "endnotes")
+        }
+        footnotes = file.footnotes()
+    except (OSError, struct.error, IndexError, ValueError) as error:
+        raise damaged("DOC") from error
+    # A footnote follows the paragraph that cites it. Text boxes go first, where no bibliography can take them in.
+    placed = [(paragraph.end, paragraph) for paragraph in stories["main"]]
+    paragraph_ends = [end for end, _ in placed] + [len(data)]
+    note_ends = [end for _, end in footnotes]
+    for paragraph in stories["footnotes"]:
+        note = bisect_left(note_ends, paragraph.end)
+        cited = footnotes[note][0] if note < len(footnotes) else len(data)
+        placed.append((paragraph_ends[min(bisect_left(paragraph_ends, cited + 1), len(stories["main"]))], paragraph))
+    placed.sort(key=lambda entry: entry[0])
+    builder = TextBuilder()
+    for paragraph in (*stories["boxes"], *(paragraph for _, paragraph in placed), *stories["endnotes"]):
+        builder.paragraph(paragraph.runs, paragraph.role)
+    if not builder.length and any("\x01" in part.text or "\x08" in part.text for part in stretches):
+        raise only_pictures()
+    return builder.reading()
+
+
+class _Formatting:
+    def __init__(self, file: WordFile) -> None:
+        self._styles = file.styles()
+        self._concealment = cache(self._find_concealment)
+        self._role = cache(self._find_role)
+
+    def paragraphs(self, stretches: list[Stretch], story: str) -> Iterator[_Paragraph]:
+        pieces: list[tuple[str, bytes]] = []
+        in_instruction: list[bool] = []  # For each open field: only its result is shown.
+        for stretch in stretches:
+            if _switched_on(stretch.characters, DELETED):
+                continue
+            end = stretch.start
+            for piece in STRUCTURE.split(stretch.text):
+                end += len(piece)
+                if piece == FIELD_START:
+                    in_instruction.append(True)
+                elif piece in (FIELD_RESULT, FIELD_END):
+                    in_instruction[-1:] = [False] if piece == FIELD_RESULT else []
+                elif piece in ("\r", "\x07", "\x0c"):
+                    if piece != "\r" or not _switched_on(stretch.characters, HIDDEN):
+                        yield self._paragraph(end, pieces, stretch.paragraph, story)
+                        pieces = []
+                elif piece and not any(in_instruction):
+                    pieces.append((piece.translate(CONTROLS), stretch.characters))
+        if pieces:
+            yield self._paragraph(end, pieces, b"", story)
+
+    def _paragraph(self, end: int, pieces: list[tuple[str, bytes]], properties: bytes, story: str) -> _Paragraph:
+        runs = [(text, self._concealment(properties, characters, story == "boxes")) for text, characters in pieces]
+        return _Paragraph(end, runs, self._role(properties))
+
+    def _of_style(self, reference: bytes) -> Modifiers:
+        number = int.from_bytes(reference[:2], "little")
+        lineage: dict[int, Modifiers] = {}
+        while number in self._styles and number not in lineage:
+            lineage[number] = self._styles[number].modifiers
+            number = self._styles[number].parent
+        return tuple(modifier for inherited in reversed(lineage.values()) for modifier in inherited)
+
+    def _find_role(self, paragraph: bytes) -> Role:
+        style = self._styles.get(int.from_bytes(paragraph[:2], "little"))
+        level = dict(self._of_style(paragraph) + modifiers(paragraph[2:])).get(OUTLINE_LEVEL, b"\x09")
+        if level < b"\x09" or (style and 1 <= style.built_in <= 9):
+            return "heading"
+        return "quote" if style and style.name.lower() in QUOTE_STYLES else "text"
+
+    def _find_concealment(self, paragraph: bytes, characters: bytes, in_box: bool) -> str:
+        own = modifiers(characters)
+        character_style = dict(own).get(CHARACTER_STYLE)
+        inherited = self._of_style(paragraph) + modifiers(paragraph[2:])
+        inherited += self._of_style(character_style) if character_style else ()
+        look = Look(background=None if in_box else WHITE)
+        for code, operand in inherited + own:
+            look = _applied(look, code, operand)
+        return look.concealment
+
+
+@lru_cache(maxsize=4096)
+def _switched_on(characters: bytes, code: int) -> bool:
+    return dict(modifiers(characters)).get(code) in (b"\x01", b"\x81")
+
+
+def _applied(look: Look, code: int, operand: bytes) -> Look:
+    number = int.from_bytes(operand, "little", signed=code == SPACING)
+    if code == HIDDEN:
+        return replace(look, hidden={0x80: look.hidden, 0x81: not look.hidden}.get(number, bool(number)))
+    if code == SIZE:
+        return replace(look, points=number / 2)
+    if code == WIDTH:
+        return replace(look, width=number / 100 or 1)
+    if code == SPACING:
+        return replace(look, spacing=number / 20)
+    if code in (PALETTE_COLOUR, COLOUR):
+        return replace(look, colour=_colour(operand) if code == COLOUR else PALETTE.get(number))
+    if code in SHADINGS and not any(operand[8:]):  # No pattern, so the second colour is all that shows.
+        return replace(look, background=_colour(operand[4:8]) or look.background)
+    if code in (IN_TABLE, FRAME_WIDTH, HIGHLIGHT, *SHADINGS, *PALETTE_SHADINGS) and number:
+        dark_highlight = code == HIGHLIGHT and PALETTE.get(number) != WHITE
+        return replace(look, background=PALETTE.get(number, (128, 128, 128)) if dark_highlight else None)
+    return look
+
+
+def _colour(colorref: bytes) -> Colour | None:
+    red, green, blue, automatic = colorref
+    return None if automatic else (red, green, blue)

@@ -1,0 +1,120 @@
+"""How a run of a DOCX file looks, once its styles are applied."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from detection.readers.office.package import Element
+from detection.readers.visibility import BLACK, WHITE, Colour, Look, from_hex
+
+Changes = dict[str, Any]
+"""Fields of `Look`."""
+
+NUMBER = re.compile(r"-?\d{1,9}(\.\d+)?")
+MID_TONE: Colour = (128, 128, 128)
+
+
+def attribute(element: Element | None, name: str = "val") -> str:
+    """Transitional and Strict files name the same things in two namespaces; an attribute shares its element's."""
+    return "" if element is None else str(element.get(element.tag.rpartition("}")[0] + "}" + name, ""))
+
+
+def switched_on(element: Element | None) -> bool:
+    return element is not None and attribute(element) not in ("0", "false", "off")
+
+
+def number(text: str | None, default: float = 0.0) -> float:
+    found = NUMBER.match(text or "")
+    return float(found[0]) if found else default
+
+
+def shading(shade: Element | None) -> Changes:
+    pattern = attribute(shade)
+    if pattern == "solid":
+        return {"background": from_hex(attribute(shade, "color")) or BLACK}
+    if pattern not in ("", "clear", "nil"):
+        return {"background": None}
+    fill = from_hex(attribute(shade, "fill"))
+    return {"background": fill} if fill else {}
+
+
+def run_changes(properties: Element | None) -> Changes:
+    changes: Changes = {}
+    highlight: Changes = {}
+    for setting in () if properties is None else properties:
+        match setting.tag.rpartition("}")[2]:
+            case "vanish":
+                changes["hidden"] = switched_on(setting)
+            case "sz":
+                changes["points"] = _points(attribute(setting), 2, default=24)
+            case "w":
+                changes["width"] = number(attribute(setting), 100) / 100 or 1.0
+            case "spacing":
+                changes["spacing"] = _points(attribute(setting), 20, default=0)
+            case "color":
+                changes["colour"] = from_hex(attribute(setting))
+            case "shd":
+                changes |= shading(setting)
+            case "highlight" if attribute(setting) != "none":
+                highlight = {"background": {"white": WHITE, "black": BLACK}.get(attribute(setting), MID_TONE)}
+            case "textFill" if _transparent(setting) and properties.find("{*}textOutline/{*}solidFill") is None:
+                changes["hidden"] = True
+    return changes | highlight
+
+
+def _points(measure: str, units_a_point: int, default: float) -> float:
+    return number(measure, default) / (1 if measure.endswith("pt") else units_a_point)
+
+
+def _transparent(fill: Element) -> bool:
+    """A text effect's `alpha` is its transparency, in thousandths of a percent."""
+    return fill.find("{*}noFill") is not None or number(attribute(fill.find("{*}solidFill//{*}alpha"))) >= 90_000
+
+
+class Styles:
+    def __init__(self, root: Element) -> None:
+        self._styles = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
+        self._changes: dict[str, Changes] = {}
+        self.base = replace(Look(), **run_changes(root.find("{*}docDefaults/{*}rPrDefault/{*}rPr")))
+        self._default_paragraph = next(
+            (
+                name
+                for name, style in self._styles.items()
+                if attribute(style, "type") == "paragraph" and attribute(style, "default") in ("1", "true")
+            ),
+            "",
+        )
+
+    def of_paragraph(self, properties: Element | None) -> Changes:
+        if properties is None:
+            return self._of_style(self._default_paragraph)
+        style = attribute(properties.find("{*}pStyle")) or self._default_paragraph
+        return self._of_style(style) | shading(properties.find("{*}shd"))
+
+    def of_run(self, properties: Element | None) -> Changes:
+        if properties is None:
+            return {}
+        return self._of_style(attribute(properties.find("{*}rStyle"))) | run_changes(properties)
+
+    def of_table(self, properties: Element | None) -> Changes:
+        """Which cells a table's style shades depends on banding rules, so such a table's background is unknown."""
+        if properties is None:
+            return {}
+        lineage = self._lineage(attribute(properties.find("{*}tblStyle")))
+        shaded = any(shading(shade) for style in lineage for shade in style.iter("{*}shd"))
+        return ({"background": None} if shaded else {}) | shading(properties.find("{*}shd"))
+
+    def _of_style(self, name: str) -> Changes:
+        if name not in self._changes:
+            changes: Changes = {}
+            for style in reversed(self._lineage(name)):
+                changes |= shading(style.find("{*}pPr/{*}shd")) | run_changes(style.find("{*}rPr"))
+            self._changes[name] = changes
+        return self._changes[name]
+
+    def _lineage(self, name: str) -> list[Element]:
+        lineage: dict[str, Element] = {}
+        while name in self._styles and name not in lineage:
+            lineage[name] = self._styles[name]
+            name = attribute(lineage[name].find("{*}basedOn"))
+        return list(lineage.values())

@@ -1,0 +1,26 @@
+"""Marks that carry a run's concealment through the converter as ordinary text."""
+
+import re
+import secrets
+
+from detection.readers.builder import Run
+from detection.readers.visibility import DOUBTFUL, HIDDEN_TEXT, TINY_TEXT, WHITE_TEXT
+
+KINDS = ("", HIDDEN_TEXT, TINY_TEXT, WHITE_TEXT, DOUBTFUL)
+# Random, so that no document can hold one and pass its visible text off as hidden.
+PREFIX = f"@{secrets.randbelow(10**12):012}@"
+MARK = re.compile(PREFIX + r"(\d)")
+
+
+def mark(concealment: str) -> str:
+    """Stands before a run. The mark for "" ends it."""
+    return f"{PREFIX}{KINDS.index(concealment)}"
+
+
+def marked(text: str, concealment: str) -> str:
+    return mark(concealment) + text + mark("") if concealment and text else text
+
+
+def runs(paragraph: str) -> list[Run]:
+    first, *rest = MARK.split(paragraph)
+    return [(first, ""), *((text, KINDS[int(kind)]) for kind, text in zip(rest[::2], rest[1::2], strict=True))]

@@ -1,0 +1,138 @@
+"""ODT files."""
+
+import re
+from dataclasses import replace
+
+from lxml import etree
+
+from detection.readers.errors import damaged, locked
+from detection.readers.office.converting import convert
+from detection.readers.office.marks import marked
+from detection.readers.office.package import Element, Package
+from detection.readers.visibility import HIDDEN_TEXT, Look, from_hex, overfull
+from detection.reading import Reading
+
+MEASURE = re.compile(r"(-?\d{1,9}(?:\.\d+)?)(pt|in|cm|mm|%)")
+POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835}
+FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text", "frame": "graphic"}
+FAMILIES |= {"custom-shape": "graphic", "rect": "graphic", "ellipse": "graphic"}
+FAMILIES |= {name: name for name in ("section", "table", "table-row", "table-cell")}
+
+Settings = dict[str, str]
+
+
+def read(data: bytes) -> Reading:
+    package = Package(data, "ODT")
+    if next(package.tree("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
+        raise locked()
+    _prepare(package.tree("content.xml"), package.tree("styles.xml"))
+    title = package.title("meta.xml")
+    return convert(package.packed(), "odt", title=title, pictures=package.has_pictures)
+
+
+def _prepare(content: Element, common: Element) -> None:
+    body = content.find("{*}body")
+    if body is None:
+        raise damaged("ODT")
+    etree.strip_elements(body, "{*}annotation", "{*}tracked-changes", "{*}ruby-text", with_tail=False)
+    styles = _Styles(common, content)
+    page = Look()
+    for layout in common.iterfind(".//{*}page-layout-properties"):
+        page = _applied(page, _settings(layout))
+    looks = [page]
+    verdicts = [""]
+    in_paragraph = 0
+    for event, element in etree.iterwalk(body, events=("start", "end")):
+        name = element.tag.rpartition("}")[2]
+        is_paragraph = name in ("p", "h")
+        if event == "start":
+            look = styles.look(name, element, looks[-1])
+            verdicts.append(verdicts[-1] if look is looks[-1] else look.concealment)
+            looks.append(look)
+            in_paragraph += is_paragraph
+            if in_paragraph and element.text and name != "note-citation":
+                element.text = _marked(element.text, verdicts[-1])
+        else:
+            looks.pop()
+            verdicts.pop()
+            in_paragraph -= is_paragraph
+            if in_paragraph and element.tail:
+                element.tail = _marked(element.tail, verdicts[-1])
+
+
+def _marked(text: str, concealment: str) -> str:
+    """Blank text is left alone where it may only be the indentation of the XML."""
+    return text if text.isspace() and "\n" in text else marked(text, concealment)
+
+
+def _settings(element: Element) -> Settings:
+    return {name.rpartition("}")[2]: value for name, value in element.items()}
+
+
+def _points(measure: str | None, whole: float) -> float:
+    found = MEASURE.match(measure or "")
+    if not found:
+        return whole
+    return float(found[1]) * (whole / 100 if found[2] == "%" else POINTS[found[2]])
+
+
+def _applied(look: Look, settings: Settings) -> Look:
+    background = from_hex(settings.get("background-color")) or look.background
+    if settings.get("fill", "none") != "none":
+        background = from_hex(settings.get("fill-color")) if settings["fill"] == "solid" else None
+    colour = from_hex(settings["color"]) if "color" in settings else look.colour
+    return Look(
+        hidden=look.hidden or settings.get("display") == "none",
+        points=_points(settings.get("font-size"), look.points),
+        width=_points(settings["text-scale"], 1.0) if "text-scale" in settings else look.width,
+        spacing=_points(settings.get("letter-spacing"), look.spacing),
+        colour=None if settings.get("use-window-font-color") == "true" else colour,
+        background=background,
+    )
+
+
+class _Styles:
+    def __init__(self, *roots: Element) -> None:
+        self._styles: dict[tuple[str, str], Element] = {}
+        for style in (style for root in roots for style in root.iterfind("*/{*}style")):
+            settings = _settings(style)
+            self._styles[settings.get("family", ""), settings.get("name", "")] = style
+        self._looks: dict[tuple[str, str, Look], Look] = {}
+
+    def look(self, name: str, element: Element, around: Look) -> Look:
+        if name == "note":
+            return Look(hidden=around.concealment == HIDDEN_TEXT)
+        if name not in FAMILIES:
+            return around
+        family, own = FAMILIES[name], _settings(element)
+        if family == "graphic":
+            around = Look(hidden=around.hidden or _too_small(element, own), background=None)
+        elif own.get("display") == "none":
+            around = replace(around, hidden=True)
+        key = (family, own.get("style-name", ""), around)
+        if key not in self._looks:
+            self._looks[key] = _applied(around, self._inherited(family, key[1]))
+        return self._looks[key]
+
+    def _inherited(self, family: str, name: str) -> Settings:
+        settings: Settings = {}
+        seen = set()
+        while (family, name) in self._styles and name not in seen:
+            seen.add(name)
+            style = self._styles[family, name]
+            for properties in style:
+                own = _settings(properties)
+                if "color" in own:
+                    own.setdefault("use-window-font-color", "false")
+                settings = own | settings
+            name = _settings(style).get("parent-style-name", "")
+        return settings
+
+
+def _too_small(frame: Element, settings: Settings) -> bool:
+    """A frame that grows with its text has a least height instead of a height."""
+    grows = any("min-height" in _settings(box) for box in frame.iterfind("{*}text-box"))
+    if grows or "height" not in settings or "width" not in settings:
+        return False
+    characters = sum(len(text.strip()) for text in frame.itertext("{*}p", "{*}span"))
+    return overfull(_points(settings["width"], 500), _points(settings["height"], 500), characters)

@@ -1,0 +1,114 @@
+"""Which text of a page a person cannot see. Geometry names the suspects; a picture of the page decides."""
+
+from functools import cached_property
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from detection.readers.pdf.drawing import Box, Drawing, Pixels, Text, area, identity, overlap
+from detection.readers.pdf.lines import PageText
+from detection.readers.visibility import FAINT, HIDDEN_TEXT, THINNEST, TINY_POINTS, TINY_TEXT, WHITE, WHITE_TEXT, alike
+
+TRANSPARENT = FAINT
+"""Of 255: black of no more opacity than this is as faint as the faintest grey that is flagged."""
+MOST_PATCHES = 200
+"""Only a page's largest shapes are tried as covers and backgrounds: a map or a chart draws thousands."""
+SCAN_SHARE = 0.5
+LEAST_INK = 0.04
+"""The share of a word's box that its letters darken on a scan."""
+
+
+def concealments(page: PageText, drawing: Drawing) -> list[str]:
+    """An entry for each character, or no entries if all can be seen."""
+    verdicts = _Judge(drawing).verdicts()
+    if not verdicts:
+        return []
+    kinds = [
+        verdicts.get(identity(raw.FPDFText_GetTextObject(page.handle.raw, at)), "") for at in range(len(page.text))
+    ]
+    for at, character in enumerate(page.text):
+        # pdfium makes up the spaces between pieces of text. Next to a visible piece such a space is a real gap.
+        if character.isspace() and 0 < at < len(kinds) - 1 and raw.FPDFText_IsGenerated(page.handle.raw, at):
+            kinds[at] = kinds[at - 1] if kinds[at - 1] == kinds[at + 1] else ""
+    return kinds
+
+
+class _Judge:
+    def __init__(self, drawing: Drawing) -> None:
+        self._drawing = drawing
+        self._patches = sorted(drawing.patches, key=lambda patch: -area(patch.box))[:MOST_PATCHES]
+
+    def verdicts(self) -> dict[int, str]:
+        drawing = self._drawing
+        placed = [(text, drawing.bounds(text.handle, text.transform)) for text in drawing.texts]
+        placed = [(text, box) for text, box in placed if box[2] > box[0] or box[3] > box[1]]
+        covered, camouflaged = self._suspects(placed)
+        unpainted = sum(area(box) for text, box in placed if text.opacity <= TRANSPARENT or text.order in covered)
+        if drawing.pictured_share >= SCAN_SHARE and unpainted > 0.8 * sum(area(box) for _, box in placed):
+            return {}  # A scan with the text that OCR found, over it or under it.
+        suspects = [text for text, _ in placed if text.order in covered]
+        uncovered = drawing.render(suspects) if suspects else None
+        verdicts = {}
+        for text, box in placed:
+            if not _on_page(box, drawing.box):
+                kind = HIDDEN_TEXT
+            elif text.opacity <= TRANSPARENT:
+                kind = "" if self._over_ink(box) else HIDDEN_TEXT
+            elif _is_tiny(text, box):
+                kind = TINY_TEXT
+            elif (text.order in camouflaged or alike(text.colour, WHITE)) and self._melts(text, box):
+                kind = WHITE_TEXT
+            elif uncovered is not None and text.order in covered and self._leaves_no_trace(uncovered, box):
+                kind = HIDDEN_TEXT
+            else:
+                continue
+            if kind:
+                verdicts[identity(text.handle)] = kind
+        return verdicts
+
+    def _suspects(self, placed: list[tuple[Text, Box]]) -> tuple[set[int], set[int]]:
+        """The texts that something is drawn over, and those drawn on a shape of their own colour."""
+        if not self._patches or not placed:
+            return set(), set()
+        boxes = np.array([box for _, box in placed])  # (texts, 4)
+        orders = np.array([text.order for text, _ in placed])
+        colours = np.array([text.colour for text, _ in placed])  # (texts, 3)
+        covered, camouflaged = np.zeros((2, len(placed)), dtype=bool)
+        for patch in self._patches:
+            within = (boxes[:, :2] >= np.array(patch.box[:2]) - 1).all(axis=1)
+            within &= (boxes[:, 2:] <= np.array(patch.box[2:]) + 1).all(axis=1)
+            covered |= within & (orders < patch.order)
+            if patch.colour:
+                camouflaged |= within & (orders > patch.order) & (abs(colours - patch.colour).max(axis=1) <= FAINT)
+        return set(orders[covered].tolist()), set(orders[camouflaged].tolist())
+
+    @cached_property
+    def _backdrop(self) -> Pixels:
+        return self._drawing.render([])
+
+    def _melts(self, text: Text, box: Box) -> bool:
+        behind = self._drawing.crop(self._backdrop, box)
+        return bool(behind.size and (abs(behind - text.colour).max(axis=2) <= FAINT).mean() > 0.8)
+
+    def _over_ink(self, box: Box) -> bool:
+        """OCR of a figure, or the searchable twin of letters that are drawn as shapes."""
+        behind = self._drawing.crop(self._backdrop, box).sum(axis=2)
+        return bool(behind.size and (abs(behind - np.median(behind)) > 3 * FAINT).mean() > LEAST_INK)
+
+    def _leaves_no_trace(self, with_text: Pixels, box: Box) -> bool:
+        change = abs(self._drawing.crop(with_text, box) - self._drawing.crop(self._backdrop, box))
+        return bool(change.max(initial=0) <= FAINT / 2)
+
+
+def _on_page(box: Box, page: Box) -> bool:
+    left, bottom, right, top = overlap(box, page)
+    return left <= right and bottom <= top
+
+
+def _is_tiny(text: Text, box: Box) -> bool:
+    if text.points > TINY_POINTS and text.width >= THINNEST:
+        return False
+    # A Type 3 font may keep its size in its glyphs; and a chart that was scaled down to fit has honest tiny labels.
+    if min(box[2] - box[0], box[3] - box[1]) > 1.5 * TINY_POINTS and text.width >= THINNEST:
+        return False
+    return not (text.transform and text.points > TINY_POINTS / 2 and abs(text.transform.a) != 1)

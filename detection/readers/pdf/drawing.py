@@ -1,0 +1,142 @@
+"""What a page draws, and pictures of the page."""
+
+from collections.abc import Iterator
+from ctypes import addressof, c_float, c_int, c_uint
+from dataclasses import dataclass
+from math import hypot
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from detection.readers.visibility import Colour
+
+Box = tuple[float, float, float, float]
+"""Left, bottom, right and top, in the page's own coordinates."""
+Pixels = NDArray[np.int16]
+
+RENDERED_SIDE = 1_200
+"""Pixels along a page's longer side: enough to show a stroke of small print."""
+DEEPEST_FORM = 15
+UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
+
+
+class Text(NamedTuple):
+    handle: Any
+    order: int
+    transform: pdfium.PdfMatrix | None
+    """From the coordinates of the form that holds it, such as an included chart, to the page's."""
+    colour: Colour
+    opacity: int
+    points: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A filled shape, or a picture, which has no one colour."""
+
+    order: int
+    box: Box
+    colour: Colour | None
+
+
+def identity(handle: Any) -> int:
+    return addressof(handle.contents) if handle else 0
+
+
+def area(box: Box) -> float:
+    return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
+
+
+def overlap(one: Box, other: Box) -> Box:
+    return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
+
+
+class Drawing:
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page
+        self.box: Box = page.get_bbox()
+        self.texts: list[Text] = []
+        self.patches: list[Patch] = []
+        self.paths = 0
+        self._channels = [c_uint() for _ in range(4)]
+        self._sides = [c_float() for _ in range(4)]
+        self._size, self._matrix, self._fill, self._stroke = c_float(), raw.FS_MATRIX(), c_int(), c_int()
+        handles = (raw.FPDFPage_GetObject(page.raw, index) for index in range(raw.FPDFPage_CountObjects(page.raw)))
+        self._collect(handles, None, 0)
+        self.pictures = [patch.box for patch in self.patches if patch.colour is None]
+
+    @property
+    def pictured_share(self) -> float:
+        return sum(area(overlap(box, self.box)) for box in self.pictures) / (area(self.box) or 1)
+
+    def bounds(self, handle: Any, transform: pdfium.PdfMatrix | None) -> Box:
+        left, bottom, right, top = self._sides
+        raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
+        box: Box = (left.value, bottom.value, right.value, top.value)
+        return transform.on_rect(*box) if transform else box
+
+    def render(self, texts: list[Text]) -> Pixels:
+        """(rows, columns, RGB): the page with only these of its texts, unrotated."""
+        shown = {text.order for text in texts}
+        for text in self.texts:
+            raw.FPDFPageObj_SetIsActive(text.handle, text.order in shown)
+        bitmap = self._page.render(
+            scale=RENDERED_SIDE / max(1, *self._page.get_size()),
+            rotation=-self._page.get_rotation() % 360,
+            draw_annots=False,
+            rev_byteorder=True,
+        )
+        pixels: Pixels = bitmap.to_numpy()[:, :, :3].astype(np.int16)
+        bitmap.close()
+        return pixels
+
+    def crop(self, pixels: Pixels, box: Box) -> Pixels:
+        left, bottom, right, top = overlap(box, self.box)
+        scale = pixels.shape[1] / (self.box[2] - self.box[0])
+        rows = slice(int((self.box[3] - top) * scale), int((self.box[3] - bottom) * scale) + 1)
+        return pixels[rows, int((left - self.box[0]) * scale) : int((right - self.box[0]) * scale) + 1]
+
+    def _collect(self, handles: Iterator[Any], transform: pdfium.PdfMatrix | None, depth: int) -> None:
+        for handle in handles:
+            kind = raw.FPDFPageObj_GetType(handle)
+            order = len(self.texts) + len(self.patches)
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self.texts.append(self._text(handle, order, transform))
+            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+                self.patches.append(Patch(order, self.bounds(handle, transform), None))
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
+                raw.FPDFPath_GetDrawMode(handle, self._fill, self._stroke)
+                if self._fill.value:
+                    self.paths += raw.FPDFPath_CountSegments(handle)
+                    box = self.bounds(handle, transform)
+                    if min(box[2] - box[0], box[3] - box[1]) > 3:  # Rules and borders can hide nothing.
+                        self.patches.append(Patch(order, box, self._colour(handle, raw.FPDFPageObj_GetFillColor)[0]))
+            elif kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_FORM:
+                raw.FPDFPageObj_GetMatrix(handle, self._matrix)
+                own = pdfium.PdfMatrix.from_raw(self._matrix)
+                inner = (raw.FPDFFormObj_GetObject(handle, at) for at in range(raw.FPDFFormObj_CountObjects(handle)))
+                self._collect(inner, own.multiply(transform) if transform else own, depth + 1)
+
+    def _text(self, handle: Any, order: int, transform: pdfium.PdfMatrix | None) -> Text:
+        mode = raw.FPDFTextObj_GetTextRenderMode(handle)
+        paint = raw.FPDFPageObj_GetStrokeColor if mode in STROKED else raw.FPDFPageObj_GetFillColor
+        colour, opacity = self._colour(handle, paint)
+        raw.FPDFTextObj_GetFontSize(handle, self._size)
+        raw.FPDFPageObj_GetMatrix(handle, self._matrix)
+        matrix = pdfium.PdfMatrix.from_raw(self._matrix).multiply(transform) if transform else self._matrix
+        height, width = hypot(matrix.c, matrix.d), hypot(matrix.a, matrix.b)
+        points = abs(self._size.value) * height
+        return Text(
+            handle, order, transform, colour, 0 if mode in UNPAINTED else opacity, points, width / (height or 1)
+        )
+
+    def _colour(self, handle: Any, getter: Any) -> tuple[Colour, int]:
+        red, green, blue, alpha = self._channels
+        if not getter(handle, red, green, blue, alpha):
+            return (0, 0, 0), 255
+        return (red.value, green.value, blue.value), alpha.value

@@ -1,0 +1,110 @@
+"""One page of a PDF file: its lines, or why it cannot be read."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pypdfium2 as pdfium
+from numpy.typing import NDArray
+
+from detection.readers.errors import Cause
+from detection.readers.legibility import is_legible
+from detection.readers.pdf.columns import in_reading_order
+from detection.readers.pdf.concealment import concealments
+from detection.readers.pdf.drawing import Drawing
+from detection.readers.pdf.lines import Line, PageText, rejoined
+
+LETTER = re.compile(r"[^\W\d_]")
+NOTE_START = re.compile(r"\d{1,3}(?!\d|\.\d)|\*{1,3}")
+CITATION = "citation"
+PICTURED = 0.15
+"""A page without words is blank if pictures cover less of it than this, and may be a scan if they cover more."""
+LEAST_LETTERS, CAPTION_LETTERS = 8, 250
+"""With fewer than the first a page has no words. Up to the second it may be a scan with a stamp, or a figure."""
+LEAST_ROWS_OF_PRINT = 12
+OUTLINED_SEGMENTS = 3_000
+"""A letter that is drawn as a shape has about 20 segments."""
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: tuple[Line, ...] = ()
+    height: float = 0.0
+    first_note: Line | None = None
+    """The line that begins the footnotes, where a raised mark in the text proves it."""
+    fault: Cause | None = None
+
+
+def read_page(page: pdfium.PdfPage, number: int) -> Page:
+    text = PageText(page, number)
+    drawing = Drawing(page)
+    kinds = concealments(text, drawing)
+    spans = in_reading_order(text, text.spans())
+    lines = [text.line(start, end, kinds) for start, end in spans]
+    seen = "\n".join(line.text for line in lines)
+    if not is_legible(seen):
+        return Page(fault="broken_text")
+    fault: Cause | None = "scan" if _is_scan(drawing, len(LETTER.findall(seen[: 20 * CAPTION_LETTERS]))) else None
+    cited = _cited_notes(text, spans, lines)
+    if cited:
+        kinds = kinds or [""] * len(text.text)
+        for start, end in cited.values():
+            kinds[start:end] = [CITATION] * (end - start)
+        lines = [_without_citations(text.line(start, end, kinds)) for start, end in spans]
+    whole = rejoined(lines)
+    first = lines[min(cited)] if cited else None
+    first_note = next(
+        (
+            line
+            for line in whole
+            if first and line.left == first.left and abs(line.baseline - first.baseline) < line.size
+        ),
+        None,
+    )
+    return Page(tuple(whole), text.height, first_note, fault)
+
+
+def _cited_notes(text: PageText, spans: list[tuple[int, int]], lines: list[Line]) -> dict[int, tuple[int, int]]:
+    """For each line that begins a footnote, the place of its raised mark, which would otherwise spoil a word."""
+    starts = {
+        start[0]: index
+        for index, line in enumerate(lines)
+        if line.baseline > text.height / 3
+        and (start := NOTE_START.match(line.text))
+        and _has_words(lines[index : index + 2])
+    }
+    if not starts:
+        return {}
+    return {
+        starts[mark[0]]: mark.span()
+        for mark in text.raised_marks()
+        if mark[0] in starts and mark.start() < spans[starts[mark[0]]][0]
+    }
+
+
+def _has_words(lines: list[Line]) -> bool:
+    """A note's mark may be a line of its own, with the words on the next. A page number has none beside it."""
+    return any(LETTER.search(line.text) and abs(line.baseline - lines[0].baseline) < line.size for line in lines)
+
+
+def _without_citations(line: Line) -> Line:
+    return replace(line, runs=tuple(run for run in line.runs if run[1] != CITATION))
+
+
+def _is_scan(drawing: Drawing, letters: int) -> bool:
+    if letters >= CAPTION_LETTERS or (drawing.pictured_share < PICTURED and drawing.paths < OUTLINED_SEGMENTS):
+        return False
+    if letters < LEAST_LETTERS:
+        return True
+    # Narrow strips, so that the rows of a page that was scanned askew still have blank paper between them.
+    grey = drawing.render([]).sum(axis=2)
+    ink = grey < np.median(grey) - 200
+    strips = np.array_split(ink, 8, axis=1)[2:6]
+    return sum(_rows_of_print(strip.mean(axis=1)) >= LEAST_ROWS_OF_PRINT for strip in strips if strip.size) >= 3
+
+
+def _rows_of_print(ink: NDArray[np.float64]) -> int:
+    """Counts the bands of ink that are as high as a line of text, given each pixel row's share of it."""
+    edges = np.flatnonzero(np.diff(ink > 0.06, prepend=False, append=False))
+    heights = edges[1::2] - edges[::2]
+    return int(((heights >= 5) & (heights <= 30)).sum())

@@ -1,0 +1,65 @@
+"""When a person cannot see a run of text. Every format asks here, so that all draw the line in one place."""
+
+from dataclasses import dataclass
+
+Colour = tuple[int, int, int]
+WHITE: Colour = (255, 255, 255)
+BLACK: Colour = (0, 0, 0)
+
+TINY_POINTS = 3.0
+"""Small print and second-level subscripts go down to 4 or 5 points; a higher limit would flag them."""
+FAINT = 32
+"""Of 255, in every channel. #E0E0E0 on white is flagged; the light grey of a form's hints, #D9D9D9, is not."""
+THINNEST = 0.25
+"""Letters squeezed under this share of their width are a smear, whatever their height."""
+
+HIDDEN_TEXT = "hidden_text"
+WHITE_TEXT = "white_text"
+TINY_TEXT = "tiny_text"
+DOUBTFUL = "doubtful"
+"""White on a background of unknown colour. It is flagged only among dark words: a caption on a picture is all white."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a run is drawn."""
+
+    hidden: bool = False
+    points: float = 12.0
+    width: float = 1.0
+    """Horizontal scale."""
+    spacing: float = 0.0
+    """Points added after each letter. Negative when condensed."""
+    colour: Colour | None = None
+    """None is the automatic colour, which contrasts with any background."""
+    background: Colour | None = WHITE
+    """None is a picture, or anything else of unknown colour."""
+
+    @property
+    def concealment(self) -> str:
+        if self.hidden:
+            return HIDDEN_TEXT
+        # An average letter is half as wide as the font is high.
+        if self.points <= TINY_POINTS or self.width + 2 * self.spacing / self.points < THINNEST:
+            return TINY_TEXT
+        if self.colour is None or not alike(self.colour, self.background or WHITE):
+            return ""
+        return WHITE_TEXT if self.background else DOUBTFUL
+
+
+def alike(one: Colour, other: Colour) -> bool:
+    return all(abs(a - b) <= FAINT for a, b in zip(one, other, strict=True))
+
+
+def from_hex(digits: str | None) -> Colour | None:
+    """None for `auto`, `transparent` and the like."""
+    try:
+        red, green, blue = bytes.fromhex((digits or "").removeprefix("#"))
+    except ValueError:
+        return None
+    return red, green, blue
+
+
+def overfull(width: float, height: float, characters: int) -> bool:
+    """Whether a text box, measured in points, could show its text only in tiny letters."""
+    return width * height < characters * TINY_POINTS**2
