@@ -19,7 +19,7 @@ from index.store import Store
 
 __all__ = ["Corpus", "Entry", "Listing", "Outcome", "Size", "StaleIndexError", "as_source", "prepare"]
 
-READ_AT_ONCE = 200
+READ_AT_ONCE = 100
 """Documents in one read of a pass over the whole index."""
 
 
@@ -117,7 +117,11 @@ class Corpus:
 
     def listing(self, url: str) -> Listing | None:
         """A stored page's dates, validators and links."""
-        return self.store.listings([_id(url)]).get(_id(url))
+        return self.look_up([url])[0]
+
+    def look_up(self, urls: Iterable[str]) -> list[Listing | None]:
+        ids = [_id(url) for url in urls]
+        return [*map(self.store.listings(ids).get, ids)]
 
     def mark_seen(self, url: str, *, etag: str = "", last_modified: str = "") -> None:
         """The server says that the stored copy is still right. Validators that it did not repeat are kept."""

@@ -28,10 +28,8 @@ class Grouping:
     leaders: Leaders
 
 
-def update_groups(
-    corpus: Corpus, *, afresh: bool = False, progress: Callable[[int, int], object] | None = None
-) -> Grouping:
-    """Take in what was added, changed or removed since the last time. `progress` gets portraits drawn and due."""
+def update_groups(corpus: Corpus, *, afresh: bool = False, progress: Callable[[int], object] | None = None) -> Grouping:
+    """Take in all changes since the last time. After each portrait, `progress` is told how many were due."""
     corpus.require_current()
     rules = f"{derivation()} {PORTRAITS_VERSION}"
     origins = {id_: _origin(version, rules) for id_, version in corpus.store.versions().items()}
@@ -45,10 +43,10 @@ def update_groups(
             old[id_] = None if leader == _UNIQUE else leader
 
     due = sorted(origins.keys() - portraits.keys())
-    for done, (id_, portrait) in enumerate(_draw_all(corpus, due, len(origins)), 1):
+    for id_, portrait in _draw_all(corpus, due, len(origins)):
         portraits[id_] = portrait
         if progress:
-            progress(done, len(due))
+            progress(len(due))
 
     leaders = regroup({id_: portrait for id_, portrait in portraits.items() if portrait}, old)
     moved = [id_ for id_ in portraits if id_ not in old or leaders.get(id_) != old[id_]]

@@ -92,10 +92,13 @@ def agreement(one: ArrayLike, other: ArrayLike) -> Numbers:
 def name_terms(analysed: Analysed, terms: Sequence[int]) -> list[str]:
     """Terms of this text's portrait, as lemmas that a person can read."""
     words = content_words(analysed)
-    names = {word.term: word.lemma for word in reversed(words)}
+    shown = [word.text.lower() if word.language == "en" else word.lemma for word in words]  # a stem is no word
+    names: dict[int, str] = {}
+    for word, name in zip(words, shown, strict=True):
+        names.setdefault(word.term, name)
     running = np.array([word.term for word in words], np.uint32)
     pairs = pair_hashes(running[:-1], running[1:])
     for at in np.flatnonzero(np.isin(pairs, terms)).tolist():
         gap = "" if words[at].language == "zh" else " "
-        names.setdefault(int(pairs[at]), words[at].lemma + gap + words[at + 1].lemma)
+        names.setdefault(int(pairs[at]), shown[at] + gap + shown[at + 1])
     return [names[term] for term in terms if term in names]

@@ -1,0 +1,65 @@
+"""Groups as a person reads them: addresses, titles and lemmas."""
+
+from dataclasses import dataclass
+
+from detection.corpus import Corpus
+from detection.groups.grouping import members_by_leader
+from detection.groups.keeping import Grouping
+from detection.groups.portraits import name_terms, similarity
+
+SHOWN_TERMS = 8
+
+
+@dataclass(frozen=True, order=True)
+class Named:
+    url: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Member(Named):
+    similarity: float
+    """To the leader."""
+
+
+@dataclass(frozen=True)
+class Group:
+    leader: Named
+    terms: list[str]
+    """The weightiest of the leader's portrait."""
+    members: list[Member]
+    """The most similar first."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    """Three parts that hold every document once."""
+
+    groups: list[Group]
+    """The largest first."""
+    unique: list[Named]
+    without_portrait: list[Named]
+
+
+def describe(corpus: Corpus, grouping: Grouping) -> Overview:
+    """A document that was removed since the grouping is left out."""
+    names = {listing.id: Named(listing.url, listing.title) for listing in corpus.listings()}
+    portraits, members = grouping.portraits, members_by_leader(grouping.leaders)
+    groups = []
+    for stored in corpus.documents(list(members)):
+        leader = stored.listing
+        portrait = portraits[leader.id]
+        listed = [
+            Member(names[member].url, names[member].title, round(similarity(portrait, portraits[member]), 3))
+            for member in members[leader.id]
+            if member in names
+        ]
+        listed.sort(key=lambda member: (-member.similarity, member.url))
+        terms = name_terms(corpus.current_source(stored).analysed, portrait.terms[:SHOWN_TERMS].tolist())
+        groups.append(Group(Named(leader.url, leader.title), terms, listed))
+    alone = [id_ for id_ in portraits if grouping.leaders.get(id_) is None and id_ in names]
+    return Overview(
+        sorted(groups, key=lambda group: (-len(group.members), group.leader)),
+        sorted(names[id_] for id_ in alone if portraits[id_]),
+        sorted(names[id_] for id_ in alone if not portraits[id_]),
+    )
