@@ -23,6 +23,10 @@ class Budget:
         """At most how many more queries can be asked."""
         return max(0, self._left - int(self._reserve))
 
+    @property
+    def spent(self) -> float:
+        return self.total - self._left
+
     def pay_for_query(self) -> None:
         self._left -= 1
 

@@ -56,6 +56,8 @@ class Line:
                 await asyncio.sleep(self._ready_at - time.monotonic())
                 reply = await self._exchange(query, page)
                 self._ready_at = time.monotonic() + max(self.engine.delay, self._pause_after(reply))
+                if self.closed and not self.silent:
+                    self.count("closed")
                 return reply
         finally:
             self._waiting -= 1
@@ -64,6 +66,7 @@ class Line:
         self.closed = self.silent = True
         self.cause = "blocked silently (it finds nothing, or unrelated pages, for a query that must have hits)"
         self.count("blocked")
+        self.count("closed")
 
     def count(self, figure: str, amount: float = 1) -> None:
         self._count(f"copytrail/engine/{self.engine.name}/{figure}", amount)

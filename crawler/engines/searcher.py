@@ -125,20 +125,27 @@ class Searcher:
             for inquiry in self._main + self._side
         )
 
-    def problems(self) -> list[str]:
-        """Not empty when a query got no answer."""
+    def problems(self, finished: bool = True) -> list[str]:
+        """Not empty when a query got no answer. Those under way when a search was cut short are no engine's fault."""
         counts = self.counts()
-        if counts.answered == counts.planned:
+        causes = "; ".join(f"{main.engine.name}: {_trouble(main)}" for main in self._main if _trouble(main))
+        if counts.answered == counts.planned or not (causes or finished):
             return []
         tally = f"Queries: {counts.answered} of {counts.planned} answered."
-        if causes := "; ".join(f"{main.engine.name}: {_trouble(main)}" for main in self._main if _trouble(main)):
+        if causes:
             return [f"{causes}. {tally} Run it again later, or add another engine."]
-        return [f"{tally} Run it again, with a larger COPYTRAIL_QUERY_BUDGET if one is set."]
+        return [f"{tally} The budget left no room to verify the others: raise COPYTRAIL_QUERY_BUDGET."]
 
-    def notes(self) -> list[str]:
+    def notes(self, finished: bool = True) -> list[str]:
         """What went wrong, or was left out, without costing a query its answer."""
-        troubled = self._side if self.problems() else self._main + self._side
-        notes = [f"{inquiry.engine.name}: {_trouble(inquiry)}." for inquiry in troubled if _trouble(inquiry)]
+        troubled = self._side if self.problems(finished) else self._main + self._side
+        notes = [
+            f"{inquiry.engine.name}: {_trouble(inquiry)}. This left no query without an answer."
+            if inquiry in self._main
+            else f"{inquiry.engine.name}: {_trouble(inquiry)}."
+            for inquiry in troubled
+            if _trouble(inquiry)
+        ]
         if self._main and not self._main[0].engine.whole_web:
             notes.append(f"Only {' and '.join(self.engines)} searched, not the whole web.")
         return notes

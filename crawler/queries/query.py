@@ -1,5 +1,6 @@
 """A query, and the two rules that hold on every path to an engine: it is short, and it is only words."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -24,11 +25,11 @@ def plain(text: str) -> str:
     return " ".join(_WORD.findall("".join(sign for sign in folded if unicodedata.category(sign) not in _UNSEEN)))
 
 
-def packed(words: Iterable[str], length: int) -> list[str]:
+def packed(words: Iterable[str], length: int, most_words: float = math.inf) -> list[str]:
     """The words in order, in as few lines of at most `length` as they fit. Only a longer word is cut."""
     lines: list[str] = []
     for word in words:
-        if lines and len(lines[-1]) + 1 + len(word) <= length:
+        if lines and len(lines[-1]) + 1 + len(word) <= length and lines[-1].count(" ") + 1 < most_words:
             lines[-1] += f" {word}"
         else:
             lines += [word[start : start + length].strip("'-") for start in range(0, len(word), length)]

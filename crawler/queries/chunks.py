@@ -1,0 +1,100 @@
+"""Cut a text into chunks: runs of its words, short enough to be searched for as a phrase."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, plain
+from detection.languages import LANGUAGES
+from detection.text.analysed import Analysed
+from detection.text.lexicon import spell
+from detection.text.spans import Span
+from detection.text.spelling import bare
+from detection.text.words import visible_text
+
+SHORTEST = 5  # characters; anything shorter is on every page
+
+_CUT = re.compile("[,;。!?，；！？]")
+
+
+class Chunk(NamedTuple):
+    words: str
+    start: int
+    end: int
+    language: str
+
+
+class _Run(NamedTuple):
+    words: str
+    start: int
+    end: int
+    joint: str
+    """What stands between it and the run before."""
+
+
+def chunks(
+    analysed: Analysed, length: int = QUERY_LENGTH - QUOTATION_MARKS, hidden: Sequence[Span] = ()
+) -> list[Chunk]:
+    """Sentences are cut at punctuation, and neighbouring pieces are joined from the front while they fit.
+
+    A piece that is too long is cut between words. Disguised letters are mended, or they would hide the source.
+    """
+    if not analysed.stretches:
+        return []
+    text = visible_text(analysed.text, hidden)
+    spans = list(zip(analysed.starts.tolist(), analysed.ends.tolist(), strict=True))
+    stretch_ends = [stretch.end for stretch in analysed.stretches[:-1]]
+    stretches = np.searchsorted(stretch_ends, analysed.sentence_starts, "right").tolist()
+    bounds = analysed.sentence_words.tolist()
+    found = []
+    for first, last, stretch in zip(bounds, bounds[1:], stretches, strict=False):
+        language = analysed.stretches[stretch].language
+        parts = [part for piece in _pieces(text, spans[first:last], language) for part in _joined(piece, length)]
+        found += [
+            Chunk(words, start, end, language)
+            for words, start, end, _ in _joined(parts, length)
+            if SHORTEST <= len(words) <= length
+        ]
+    return found
+
+
+def _pieces(text: str, spans: Sequence[tuple[int, int]], language: str) -> Iterator[list[_Run]]:
+    piece: list[_Run] = []
+    for start, end in spans:
+        word = _searchable(text[start:end], language)
+        if not word:
+            continue
+        gap = text[piece[-1].end : start] if piece else " "
+        joint = _joint(piece[-1].words, gap, word) if piece else " "
+        if _CUT.search(gap):
+            yield piece
+            piece = []
+        piece.append(_Run(word, start, end, joint))
+    yield piece
+
+
+def _joint(before: str, gap: str, after: str) -> str:
+    chinese = before[-1] >= "\u3400", after[0] >= "\u3400"
+    if (not gap and any(chinese)) or (all(chinese) and not any(sign.isprintable() for sign in gap.strip())):
+        return ""
+    return "-" if gap == "-" else " "
+
+
+def _joined(runs: Sequence[_Run], length: int) -> list[_Run]:
+    joined: list[_Run] = []
+    for run in runs:
+        if joined and len(words := joined[-1].words + run.joint + run.words) <= length:
+            joined[-1] = _Run(words, joined[-1].start, run.end, joined[-1].joint)
+        else:
+            joined.append(run)
+    return joined
+
+
+@lru_cache(maxsize=100_000)
+def _searchable(word: str, language: str) -> str:
+    spelling, _ = spell(word, LANGUAGES[language])
+    is_honest = spelling.script == "han" or bare(word).lower() == spelling.folded
+    return plain(word if is_honest else spelling.folded)

@@ -1,0 +1,171 @@
+"""Spend a budget of queries on a document, and learn from what they find."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, pairwise
+from typing import Literal
+
+import numpy as np
+
+from crawler.queries.chunks import chunks
+from crawler.queries.gaps import next_place
+from crawler.queries.keywords import WORDS_IN_QUERY, Collection, has_russian, keyword_queries, keywords
+from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, Query, plain
+from detection.checking import Document
+from detection.text.spans import Span
+from detection.text.vocabulary import Word, content_words
+
+Kind = Literal["phrase", "loose", "russian"]
+
+# The default budget is a tenth of the chunks, within these bounds. The upper one is half an hour of DuckDuckGo.
+CHUNKS_PER_QUERY = 10
+LEAST_BUDGET = 100
+MOST_BUDGET = 400
+
+EVERY_CHUNK = 0.45  # a text is short if its chunks take this share of the budget: keywords and paging need the rest
+KEYWORD_SHARE = 0.15  # of the budget, at most, for the whole text's keywords, and as much again for its sections'
+SECTION = 150  # chunks, about two pages: the least text that has keywords of its own
+LOOSE_CHUNKS = 4  # loose words come from this many chunks of one sentence, so that one source is likely to hold them
+LEAST_LOOSE_WORDS = 3  # fewer match any page on the subject
+
+
+class Planner:
+    """Take from `queries`, and tell `explain` which parts of the document have found their source."""
+
+    def __init__(self, document: Document, length: int = QUERY_LENGTH, unwanted: Sequence[Span] = ()) -> None:
+        """`unwanted` is text that needs no search, beside the bibliography and the contents."""
+        analysed = document.analysed
+        self._length = length
+        self._headings = [heading.start for heading in document.reading.headings]
+        self._explained_text = np.zeros(len(analysed.text), bool)
+        wanted = np.ones(len(analysed.text), bool)
+        for start, end in [*document.unjudged, *unwanted]:
+            wanted[start:end] = False
+        hidden = [Span(flag.start, flag.end) for flag in document.reading.flags]
+        self.chunks = [chunk for chunk in chunks(analysed, length - QUOTATION_MARKS, hidden) if wanted[chunk.start]]
+        self.words = [word for word in content_words(analysed) if wanted[word.start]]
+
+        # One entry a chunk.
+        self._starts = np.array([chunk.start for chunk in self.chunks], int)
+        self._ends = np.array([chunk.end for chunk in self.chunks], int)
+        self._sentences = np.searchsorted(analysed.sentence_starts, self._starts, "right")
+        self._explained = np.zeros(len(self.chunks), bool)
+        word_starts = [word.start for word in self.words]
+        self._first_words = np.searchsorted(word_starts, self._starts)
+        self._last_words = np.searchsorted(word_starts, self._ends)
+        rarity_before = np.cumsum([0, *(word.rarity for word in self.words)])
+        self._distinctiveness = rarity_before[self._last_words] - rarity_before[self._first_words]
+
+        self._places: dict[str, list[slice]] = {}
+        """The chunks that each query so far stands for."""
+
+    @property
+    def default_budget(self) -> int:
+        return min(max(len(self.chunks) // CHUNKS_PER_QUERY, LEAST_BUDGET), MOST_BUDGET)
+
+    @property
+    def languages(self) -> set[str]:
+        """Those in which there may be queries."""
+        found = {chunk.language for chunk in self.chunks} | {word.language for word in self.words}
+        return found | {"ru"} if "be" in found else found
+
+    def queries(self, budget: int, collection: Collection) -> Iterator[Query]:
+        """The best next query each time, given what is explained by then. The caller stops at the budget."""
+        share = max(1, round(KEYWORD_SHARE * budget))
+        yield from self._keyword_queries(slice(None), collection, share)
+        loose: list[Kind] = ["russian", "loose"] if "be" in self.languages else ["loose"]
+        if len(self.chunks) <= EVERY_CHUNK * budget:
+            yield from self._probes(["phrase"])
+        else:
+            for section in self._sections(share):
+                yield from self._keyword_queries(section, collection, len(loose))
+            yield from self._probes([*loose, "phrase"])
+            yield from self._probes(["phrase"])
+        for kind in loose:
+            yield from self._probes([kind])
+
+    def explain(self, spans: Iterable[Span]) -> None:
+        """A chunk is explained once most of it is."""
+        for start, end in spans:
+            self._explained_text[start:end] = True
+            for at in range(np.searchsorted(self._ends, start, "right"), np.searchsorted(self._starts, end)):
+                self._explained[at] = self._explained_text[self._starts[at] : self._ends[at]].mean() > 0.5
+
+    def probed(self, answered: Iterable[Query]) -> float:
+        """The share of the text that is explained, or that one of these queries was taken from."""
+        reached = self._explained.copy()
+        for query in answered:
+            for place in self._places[query.text]:
+                reached[place] = True
+        lengths = self._ends - self._starts
+        return float(lengths[reached].sum() / lengths.sum()) if self.chunks else 1.0
+
+    def _is_new(self, query: Query, place: slice) -> bool:
+        self._places.setdefault(query.text, []).append(place)
+        return len(self._places[query.text]) == 1
+
+    def _keyword_queries(self, place: slice, collection: Collection, most: int) -> Iterator[Query]:
+        if self.chunks and self._explained[place].all():
+            return
+        words = self._words_of(place) if self.chunks else self.words
+        for query in keyword_queries(keywords(words, collection), self._length)[:most]:
+            if self._is_new(query, slice(0)):
+                yield query
+
+    def _sections(self, most: int) -> list[slice]:
+        """Parts of about equal length, which begin at a heading where there is one near."""
+        count = min(most, len(self.chunks) // SECTION)
+        if count < 2:
+            return []
+        headings = np.searchsorted(self._starts, self._headings).tolist()
+        width = len(self.chunks) / count
+        cuts = []
+        for even in (round(part * width) for part in range(1, count)):
+            nearest = min(headings, key=lambda heading: abs(heading - even), default=even)
+            cuts.append(nearest if abs(nearest - even) < width / 2 - 1 else even)
+        return [slice(start, end) for start, end in pairwise([0, *cuts, len(self.chunks)])]
+
+    def _probes(self, kinds: Sequence[Kind]) -> Iterator[Query]:
+        """Go over all that is unexplained, taking the kinds of query in turn."""
+        probed = np.zeros(len(self.chunks), bool)
+        for kind in cycle(kinds):
+            choice = next_place(~(probed | self._explained), self._explained, probed)
+            if choice is None:
+                return
+            best = choice.start + int(np.argmax(self._distinctiveness[choice]))
+            place = slice(best, best + 1) if kind == "phrase" else self._around(best)
+            query = self._phrase(best) if kind == "phrase" else self._loose(place, in_russian=kind == "russian")
+            if query is None and "phrase" in kinds:
+                place, query = slice(best, best + 1), self._phrase(best)
+            probed[place] = True
+            if query and self._is_new(query, place):
+                yield query
+
+    def _around(self, at: int) -> slice:
+        first, last = (int(np.searchsorted(self._sentences, self._sentences[at], side)) for side in ("left", "right"))
+        start = max(first, min(at - LOOSE_CHUNKS // 2, last - LOOSE_CHUNKS))
+        return slice(start, min(last, start + LOOSE_CHUNKS))
+
+    def _phrase(self, at: int) -> Query:
+        words, start, end, language = self.chunks[at]
+        return Query(words, language, exact=True, place=Span(start, end))
+
+    def _loose(self, place: slice, *, in_russian: bool) -> Query | None:
+        """The rarest words that fit, in the text's order. They outlive rewording that breaks every phrase."""
+        words = [word for word in self._words_of(place) if has_russian(word) or not in_russian]
+        chosen: dict[str, tuple[int, str]] = {}
+        room = self._length + 1
+        for word in sorted(words, key=lambda word: -word.rarity):
+            text = plain(word.in_russian if in_russian else word.text)
+            if word.lemma not in chosen and 0 < len(text) < room and len(chosen) < WORDS_IN_QUERY:
+                chosen[word.lemma] = (word.start, text)
+                room -= len(text) + 1
+        if len(chosen) < LEAST_LOOSE_WORDS:
+            return None
+        first, last = self.chunks[place.start], self.chunks[place.stop - 1]
+        texts = " ".join(text for _, text in sorted(chosen.values()))
+        return Query(texts, "ru" if in_russian else first.language, place=Span(first.start, last.end))
+
+    def _words_of(self, place: slice) -> list[Word]:
+        """The unexplained content words of some chunks."""
+        words = self.words[self._first_words[place][0] : self._last_words[place][-1]]
+        return [word for word in words if not self._explained_text[word.start]]
