@@ -1,0 +1,74 @@
+"""The frontier: which pages a job has met in its present pass, and which of them are still to be fetched.
+
+A pass visits every page within the job's reach once. It may take many runs, each going on from where the last
+stopped. A lead stays open until its page is stored or lost, so a run that dies drops nothing.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from crawler.crawls.addresses import site_of
+from index.errors import CopytrailError
+
+_TURNS_A_DEPTH = 10**9
+
+
+class FrontierError(CopytrailError):
+    """The frontier cannot be reached, or another run has it."""
+
+
+@dataclass(frozen=True)
+class Lead:
+    url: str
+    depth: int
+    origin: str
+    """The address, topic or sitemap that led here. When that leaves the job's lists, its leads go with it."""
+
+
+class Turns:
+    """Orders leads: the shallowest first, and within a depth one page of each site in turn.
+
+    Sites are throttled one by one, so a run of pages from one site would leave the others idle.
+    """
+
+    def __init__(self) -> None:
+        self._queued: Counter[tuple[int, str]] = Counter()
+
+    def rank(self, lead: Lead) -> int:
+        key = lead.depth, site_of(lead.url)
+        self._queued[key] += 1
+        return lead.depth * _TURNS_A_DEPTH + self._queued[key]
+
+
+class Frontier(Protocol):
+    """Any thread may call it. Calls block, and every failure is a `FrontierError`."""
+
+    resumed: bool
+    """The pass was under way before this run."""
+
+    def add(self, leads: Sequence[Lead]) -> None:
+        """Open the leads that this pass has not met, or has met only deeper."""
+
+    def take(self, most: int) -> list[Lead]:
+        """Hand out open leads that nobody holds."""
+
+    def finish(self, lead: Lead, found: Sequence[Lead]) -> None:
+        """Add what its page links to, and close the lead."""
+
+    def note(self, topic: str) -> None:
+        """Record that this pass has searched for a topic."""
+
+    def noted(self, topic: str) -> bool: ...
+
+    def left(self) -> int:
+        """How many leads are open, whoever holds them."""
+
+    def rest(self) -> bool:
+        """Say that this run holds nothing and has nothing to add. True if nothing more can come of the pass."""
+
+    def end_pass(self) -> None:
+        """Forget the pass, unless leads are open, so that the next run begins a new one."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,97 @@
+"""A crawl's arguments, checked. They arrive as text, from `-a NAME=VALUE` or from the flags of `copytrail crawl`."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from crawler.crawls.addresses import Domains, site_of, typed_address
+from crawler.monitoring.runs import DAY, HOUR, OVERDUE_AFTER, Job
+from index.errors import UsageError
+
+# name: (placeholder, help)
+ARGUMENTS = {
+    "topics": ("FILE", "search for each line of this file, and fetch the results"),
+    "urls": ("FILE", "fetch the address on each line of this file"),
+    "sitemap": ("URL", "fetch the pages of this sitemap, sitemap index, robots.txt, or RSS or Atom feed"),
+    "engines": ("A,B", "the engines to ask about topics"),
+    "depth": ("N", "follow links this many steps from those pages (default: 0)"),
+    "domains": ("A,B", "fetch only from these domains; `any` lets links lead anywhere (default: links stay on site)"),
+    "max_pages": ("N", "stop after this many pages; the next run goes on from there"),
+    "max_time": ("TIME", "stop after this long, such as 90s, 45m or 6h; the next run goes on from there"),
+    "job": ("NAME", "name a crawl that runs on a schedule, so that `status` watches it"),
+    "overdue": ("TIME", "how long the job may go without a success before `status` fails (default: 36h)"),
+}
+_UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": HOUR, "d": DAY}
+_DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) *(s|m|min|h|d|)")
+_JOB_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Plan:
+    job: Job
+    topics: Path | None
+    urls: Path | None
+    sitemap: str | None
+    engines: str | None
+    depth: int
+    domains: Domains
+    max_pages: int | None
+    max_time: float | None
+
+    @classmethod
+    def parse(cls, arguments: Mapping[str, object]) -> "Plan":
+        if unknown := sorted(set(arguments) - set(ARGUMENTS)):
+            raise UsageError(f"the corpus spider has no argument {unknown[0]}; it takes {', '.join(ARGUMENTS)}")
+        given = {name: text for name, value in arguments.items() if value is not None and (text := str(value).strip())}
+        if not given.keys() & {"topics", "urls", "sitemap"}:
+            raise UsageError("say where the crawl starts: give topics (a file), urls (a file) or sitemap (an address)")
+        topics, urls = (Path(given[n]).expanduser().absolute() if n in given else None for n in ("topics", "urls"))
+        sitemap = typed_address(given["sitemap"]) if "sitemap" in given else None
+        if "sitemap" in given and sitemap is None:
+            raise UsageError(f"sitemap is {given['sitemap']!r}: it must be an http(s) address")
+        if "job" in given and not _JOB_NAME.fullmatch(given["job"]):
+            raise UsageError(f"job is {given['job']!r}: use up to 64 letters, digits, dots, hyphens and underscores")
+        name = given.get("job") or _made_up_name(topics, urls, sitemap)
+        return cls(
+            job=Job(name, "job" in given, _duration(given, "overdue") or OVERDUE_AFTER),
+            topics=topics,
+            urls=urls,
+            sitemap=sitemap,
+            engines=given.get("engines"),
+            depth=_count(given, "depth", least=0) or 0,
+            domains=Domains.parse(given.get("domains", "")),
+            max_pages=_count(given, "max_pages", least=1),
+            max_time=_duration(given, "max_time"),
+        )
+
+    @property
+    def reach(self) -> str:
+        """What decides which links count. A pass that began with another reach cannot be carried on."""
+        return f"depth {self.depth}, domains {'any' if self.domains.anywhere else ','.join(self.domains.names) or '-'}"
+
+
+def _made_up_name(topics: Path | None, urls: Path | None, sitemap: str | None) -> str:
+    """The same for the same files and sitemap, from whichever folder they are named."""
+    file = topics or urls
+    hint = re.sub(r"[^\w.-]+", "-", file.stem if file else site_of(sitemap or ""))[:40].strip(".-") or "crawl"
+    starts = [str(path.resolve()) if path else None for path in (topics, urls)]
+    return f"{hint}-{hashlib.sha256(ascii([*starts, sitemap]).encode()).hexdigest()[:6]}"
+
+
+def _count(given: Mapping[str, str], name: str, least: int) -> int | None:
+    if name not in given:
+        return None
+    if not (re.fullmatch(r"\d{1,12}", given[name]) and int(given[name]) >= least):
+        raise UsageError(f"{name} is {given[name]!r}: it must be a whole number, {least} or more")
+    return int(given[name])
+
+
+def _duration(given: Mapping[str, str], name: str) -> float | None:
+    if name not in given:
+        return None
+    parts = _DURATION.fullmatch(given[name].lower())
+    if not parts or not float(parts[1]):
+        raise UsageError(f"{name} is {given[name]!r}: it must be a time above zero, such as 90s, 45m, 6h or 8d")
+    return float(parts[1]) * _UNITS[parts[2]]

@@ -1,0 +1,78 @@
+"""Read the addresses out of a sitemap (XML or text), a sitemap index, a robots.txt, or an RSS or Atom feed."""
+
+import gzip
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterable
+from dataclasses import dataclass
+from io import BytesIO
+from urllib.parse import urljoin, urlsplit
+
+import feedparser
+from lxml.etree import XMLSyntaxError
+from scrapy.utils.sitemap import Sitemap, sitemap_urls_from_robots
+
+from crawler.crawls.addresses import web_address
+from index.errors import CopytrailError
+
+LARGEST_SITEMAP = 100 * 2**20  # unpacked; twice what the sitemap protocol allows
+_GZIP = b"\x1f\x8b"
+_FEED_ROOTS = ("rss", "feed", "RDF")
+
+
+class NotASitemap(CopytrailError):  # noqa: N818
+    """The message is the cause alone: the caller knows the address."""
+
+
+@dataclass(frozen=True)
+class Entries:
+    pages: tuple[str, ...] = ()
+    sitemaps: tuple[str, ...] = ()
+
+
+def read_sitemap(url: str, body: bytes, content_type: str = "") -> Entries:
+    body = _unpacked(body).removeprefix(BOM_UTF8).strip(b" \t\r\n")
+    if urlsplit(url).path == "/robots.txt":
+        if sitemaps := _absolute(url, sitemap_urls_from_robots(body)):
+            return Entries(sitemaps=sitemaps)
+        raise NotASitemap("it names no sitemap")
+    if body[:4].lower() == b"http":
+        return Entries(pages=tuple(filter(None, map(web_address, body.decode(errors="replace").splitlines()))))
+    try:
+        sitemap = Sitemap(body)
+        if sitemap.type == "urlset":
+            return Entries(pages=_absolute(url, (entry["loc"] for entry in sitemap)))
+        if sitemap.type == "sitemapindex":
+            return Entries(sitemaps=_absolute(url, (entry["loc"] for entry in sitemap)))
+    except (XMLSyntaxError, StopIteration) as error:
+        raise NotASitemap("it is not a sitemap or a feed") from error
+    if sitemap.type not in _FEED_ROOTS:
+        raise NotASitemap("it is not a sitemap or a feed (the address of an ordinary page goes in the urls list)")
+    # A stream, because feedparser would take anything else for a file to open or an address to fetch.
+    headers = {"content-type": content_type, "content-location": url}
+    feed = feedparser.parse(BytesIO(body), response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
+    return Entries(pages=_absolute(url, (entry.get("link", "") for entry in feed.entries)))
+
+
+def _unpacked(body: bytes) -> bytes:
+    if not body.startswith(_GZIP):
+        return body
+    try:
+        body = gzip.GzipFile(fileobj=BytesIO(body)).read(LARGEST_SITEMAP + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise NotASitemap("its gzip packing is damaged") from error
+    if len(body) > LARGEST_SITEMAP:
+        raise NotASitemap(f"it unpacks to over {LARGEST_SITEMAP // 2**20} MB")
+    return body
+
+
+def _absolute(base: str, addresses: Iterable[str]) -> tuple[str, ...]:
+    found: dict[str, None] = {}
+    for address in filter(None, addresses):
+        try:
+            url = web_address(urljoin(base, address.strip()))
+        except ValueError:
+            continue
+        if url:
+            found[url] = None
+    return tuple(found)
