@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 PREFIX = "COPYTRAIL_"
 _SWITCHES = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", "off", "false", "no"), False)
+_MOST_DIGITS = 18
 
 Default = TypeVar("Default")
 
@@ -81,7 +82,7 @@ class Configuration:
     def integer(self, name: str, default: Default, minimum: int = 0) -> int | Default:
         if not (text := self.text(name)):
             return default
-        if not (text.isdecimal() and int(text) >= minimum):
+        if not (text.isdecimal() and len(text) <= _MOST_DIGITS and int(text) >= minimum):
             raise UsageError(f"{name} is {text!r}: it must be a whole number, {minimum} or more")
         return int(text)
 

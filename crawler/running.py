@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -77,6 +78,8 @@ def _crawl(spider_class: type[Spider], settings: Settings, arguments: Mapping[st
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider_class)
     crawl = process.crawl(crawler, **arguments)
+    # Names are looked up in asyncio's threads. With its usual handful, a few slow names would hold up all the others.
+    crawl.get_loop().set_default_executor(ThreadPoolExecutor(settings.getint("CONCURRENT_REQUESTS"), "look-up"))
     for name in _SWALLOWERS:
         logging.getLogger(name).setLevel(min(logging.ERROR, logging.getLevelNamesMapping()[settings["LOG_LEVEL"]]))
         logging.getLogger(name).addFilter(partial(_notice_error, crawler))

@@ -85,6 +85,8 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         url = URL(request.url, encoded=True)
         guarded = not (self._allow_private or request.meta.get(ENGINE))
         proxy = request.meta.get("proxy")
+        if proxy and not proxy.startswith(("http://", "https://")):
+            raise PageLost("proxy", f"{url.scheme}_proxy must name an HTTP proxy; SOCKS is not supported")
         if guarded and proxy:
             await _refuse_private_name(url.raw_host or "")
         headers = [
@@ -108,7 +110,7 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         ) as answer:
             request.meta["download_latency"] = time.monotonic() - began
             if PAGE in request.meta and answer.status == 200 and answer.content_type.startswith(_MEDIA):
-                raise PageLost("unsupported", f"not a text, but {answer.content_type}")
+                raise PageLost("not_text", f"not a text, but {answer.content_type}")
             body = await self._read(answer, request)
         received = Headers()
         for name, value in answer.raw_headers:

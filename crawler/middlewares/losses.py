@@ -41,8 +41,10 @@ def loss_by_status(response: Response) -> PageLost:
     status = response.status
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
         return PageLost("not_found", f"the page does not exist (HTTP {status})")
-    if status in (401, 402, 403, 407, 451):
+    if status in (401, 402, 403, 451):
         return PageLost("denied", f"the site refused to show it (HTTP {status})")
+    if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+        return PageLost("proxy", "the proxy wants a user and password (HTTP 407); put them in http_proxy")
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         return PageLost("rate_limited", "the site asked for fewer requests (HTTP 429); raise DOWNLOAD_DELAY")
     if 300 <= status < 400 and response.headers.get("Location"):

@@ -4,6 +4,7 @@ Scrapy's own middleware logs a traceback for every dead host, reads an error pag
 """
 
 import asyncio
+import time
 from http import HTTPStatus
 
 from protego import Protego
@@ -17,11 +18,13 @@ from scrapy.utils.httpobj import urlparse_cached
 from crawler.middlewares.base import Component
 from crawler.middlewares.identity import ROBOT_NAME
 from crawler.middlewares.losses import PageLost, loss_of
+from crawler.middlewares.pace import Pace
 
 PARSED_BYTES = 500 * 1024  # what the RFC asks for
 LARGEST_FILE = 5 * 2**20
-LONGEST_CRAWL_DELAY = 10  # seconds; more would let one site use up a check's deadline
 REMEMBERED_SITES = 10_000
+RULES_LAST = 24 * 60 * 60  # seconds
+FAILURE_LASTS = 120  # seconds; then the site is asked again, so that one bad moment does not lose it for a long crawl
 
 # With these, the site did answer, but with nothing that can be read as rules.
 _NO_RULES = ("redirects", "too_large", "bad_response", "bad_address")
@@ -34,22 +37,30 @@ class Robots(Component):
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
         super().__init__(crawler)
-        self._sites: LocalCache[str, asyncio.Task[Protego | PageLost]] = LocalCache(REMEMBERED_SITES)
+        self._sites: LocalCache[str, tuple[float, asyncio.Task[Protego | PageLost]]] = LocalCache(REMEMBERED_SITES)
+        self._pace = Pace(crawler)
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
             return
         parts = urlparse_cached(request)
-        site = f"{parts.scheme}://{parts.netloc}"
-        if site not in self._sites:
-            self._sites[site] = asyncio.ensure_future(self._rules(site))
-        rules = await self._sites[site]
+        rules = await self._remembered_rules(f"{parts.scheme}://{parts.netloc}")
         if isinstance(rules, PageLost):
             raise PageLost(rules.cause, str(rules))
         if not rules.can_fetch(request.url, ROBOT_NAME):
             raise PageLost("robots", "the site's robots.txt forbids it")
         if delay := rules.crawl_delay(ROBOT_NAME):
-            self._slow_down(parts.hostname or "", min(delay, LONGEST_CRAWL_DELAY))
+            self._pace.slow_down(parts.hostname or "", delay)
+
+    def _remembered_rules(self, site: str) -> asyncio.Task[Protego | PageLost]:
+        if site in self._sites:
+            asked_at, rules = self._sites[site]
+            failed = rules.done() and isinstance(rules.result(), PageLost)
+            if time.monotonic() - asked_at < (FAILURE_LASTS if failed else RULES_LAST):
+                return rules
+        rules = asyncio.ensure_future(self._rules(site))
+        self._sites[site] = time.monotonic(), rules
+        return rules
 
     async def _rules(self, site: str) -> Protego | PageLost:
         meta = {"dont_obey_robotstxt": True, "download_maxsize": LARGEST_FILE}
@@ -62,11 +73,3 @@ class Robots(Component):
             return PageLost("http_error", f"the site answered HTTP {response.status} for its robots.txt")
         rules = response.body[:PARSED_BYTES] if response.status == HTTPStatus.OK else b""
         return Protego.parse(rules.decode("utf-8-sig", errors="replace"))
-
-    def _slow_down(self, host: str, delay: float) -> None:
-        downloader = self.crawler.engine.downloader
-        if self.spider.ended or delay <= self.crawler.settings.getfloat("DOWNLOAD_DELAY"):
-            return
-        downloader.per_slot_settings[host] = {"concurrency": 1, "delay": delay, "jitter": 0}
-        if slot := downloader.slots.get(host):
-            slot.concurrency, slot.delay, slot.jitter = 1, delay, 0

@@ -6,7 +6,7 @@ from dataclasses import replace
 from http import HTTPStatus
 
 from scrapy.crawler import Crawler
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 
 from crawler.middlewares.base import Component
 from crawler.middlewares.browser import Browser
@@ -60,9 +60,8 @@ class ExtractionPipeline(Component):
         await self._browser.close()
 
     async def _extract(self, url: str, response: Response) -> Extracted:
-        text, encoding = (response.text, response.encoding) if isinstance(response, TextResponse) else (None, "utf-8")
         content_type, etag, modified = (header(response, name) for name in ("Content-Type", "ETag", "Last-Modified"))
-        job = Job(url, response.body, content_type, text, encoding, etag, modified, self.spider.wants_links)
+        job = Job(url, response.body, content_type, etag, modified, self.spider.wants_links)
         try:
             return await self.spider.unless_ended(self._workers.run(job))
         except JobTimeoutError:

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
+
 from crawler.pipelines.links import links_in
 from detection.corpus import Entry, prepare
 from detection.readers import read_page
 from detection.readers.errors import Unreadable
+from detection.readers.formats import binary_format
+from detection.readers.plain import decode
 
 
 @dataclass(frozen=True)
@@ -13,9 +17,6 @@ class Job:
     url: str
     body: bytes
     content_type: str
-    text: str | None
-    """The body as Scrapy decodes it, if it is text."""
-    encoding: str
     etag: str
     last_modified: str
     wants_links: bool
@@ -29,9 +30,15 @@ class Extracted:
 
 
 def extract(job: Job) -> Extracted:
-    links = links_in(job.text, job.url, job.encoding) if job.wants_links and job.text else ()
+    # What `response.text` would give for a declared encoding. An undeclared one is for the reader to find: Scrapy's
+    # guess is poor on short Russian pages, and would be made on the reactor.
+    declared = http_content_type_encoding(job.content_type) or html_body_declared_encoding(job.body)
+    text = html_to_unicode(job.content_type, job.body)[1] if declared else None
+    links: tuple[str, ...] = ()
+    if job.wants_links and not binary_format(job.body):
+        links = links_in(text or decode(job.body), job.url, declared or "utf-8")
     try:
-        reading = read_page(job.url, job.body, content_type=job.content_type, text=job.text)
+        reading = read_page(job.url, job.body, content_type=job.content_type, text=text)
     except Unreadable as error:
         return Extracted(error, links=() if error.cause == "wall" else links)
     collected = links if job.wants_links else None

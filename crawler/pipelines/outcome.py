@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 Status = Literal["indexed", "unchanged", "fresh", "lost"]
 
-EXCUSED = frozenset({"not_found", "robots", "private_address", "bad_address", "off_site", "unsupported", "stopped"})
+EXCUSED = frozenset({"not_found", "robots", "bad_address", "off_site", "not_text", "stopped"})
 """Causes that are listed but are no failure: there was no text to get, or we were not to get it."""
 
 

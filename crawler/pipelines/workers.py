@@ -22,6 +22,8 @@ from typing import IO, Any, Generic, TypeVar, cast
 
 from index.errors import CopytrailError
 
+JOBS_PER_WORKER = 10_000  # then it is replaced, so that what parsers cache or leak does not add up over a long crawl
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -60,10 +62,12 @@ class WorkerPool(Generic[Job, Result]):
 
     def _run(self, job: Job) -> Result:
         process = getattr(self._own, "process", None)
-        if process is None or process.poll() is not None:
+        if process is None or process.poll() is not None or self._own.jobs >= JOBS_PER_WORKER:
             if process:
                 self._bury(process)
             process = self._own.process = self._start()
+            self._own.jobs = 0
+        self._own.jobs += 1
         began = time.monotonic()
         try:
             _send(process.stdin, job)

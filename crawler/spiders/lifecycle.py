@@ -43,7 +43,7 @@ class StoppableSpider(Spider):
     """Why the run was cut short: `deadline`, `interrupted`, `failed`, or what was passed to `stop`."""
 
     configuration: Configuration
-    _ended: asyncio.Future[None]
+    _ended: asyncio.Future[Any]
     _tasks: set[asyncio.Task[Any]]
     _threads: ThreadPoolExecutor
     _closing: asyncio.Task[None] | None = None

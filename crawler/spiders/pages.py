@@ -91,7 +91,8 @@ class PageSpider(StoppableSpider):
         request = self.page_request(url, priority=priority, dont_filter=True)
         ticket = next(self._tickets)
         request.meta[CONTEXT][_TICKET] = ticket
-        outcome = self._awaited[ticket] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[PageOutcome] = asyncio.get_running_loop().create_future()
+        self._awaited[ticket] = outcome
         try:
             self.schedule(request)
             await asyncio.wait([outcome, self._ended], return_when=asyncio.FIRST_COMPLETED)

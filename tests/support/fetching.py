@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+ALLOWED = {"COPYTRAIL_ALLOW_PRIVATE_HOSTS": "on"}
 
 
 @dataclass
@@ -24,8 +25,8 @@ def start(urls, home, settings=None, environment=None, **arguments):
     words = [sys.executable, "-m", "scrapy", "crawl", "probe", "-s", "SPIDER_MODULES=tests.support.probe"]
     for name, value in ({"COPYTRAIL_HOME": home, "COPYTRAIL_WORKERS": 1} | (settings or {})).items():
         words += ["-s", f"{name}={value}"]
-    for name, value in (arguments | {"urls": json.dumps(list(urls))}).items():
-        words += ["-a", f"{name}={value}"]
+    for name, value in (arguments | {"urls": list(urls)}).items():
+        words += ["-a", f"{name}={json.dumps(value) if isinstance(value, list) else value}"]
     inherited = {
         name: value
         for name, value in os.environ.items()

@@ -12,10 +12,15 @@ from crawler.middlewares.losses import PageLost
 from crawler.middlewares.marks import as_engine_request
 from crawler.spiders.pages import PageSpider
 from index.errors import CopytrailError
+from index.store import StoreError
 
 
 def say(**fields):
     print(json.dumps(fields), flush=True)
+
+
+def full_disk(*_):
+    raise StoreError("the disk is full")
 
 
 class Probe(PageSpider):
@@ -25,7 +30,7 @@ class Probe(PageSpider):
     urls = engines = "[]"
     public = ""
     """A loopback address that is to count as public, since a test can serve from no other kind."""
-    crash_in = refuse_in = deadline = ""
+    crash_in = refuse_in = break_index = deadline = ""
 
     def misbehave(self, place):
         if place == self.crash_in:
@@ -35,6 +40,8 @@ class Probe(PageSpider):
 
     async def begin(self):
         self.misbehave("begin")
+        if self.break_index:
+            setattr(self.corpus, self.break_index, full_disk)
         if self.public:
             connections.is_public = lambda address: address == self.public
 

@@ -1,0 +1,41 @@
+from tests.support.fetching import ALLOWED, fetch, prose
+from tests.support.web import Site, html_page
+
+DATE = "Mon, 02 Mar 2026 10:00:00 GMT"
+
+
+def test_three_runs_over_one_site(tmp_path):
+    with Site() as site:
+        tagged = site.add("/tagged", html_page(prose("tags"), links=["/next"]), etag='"1"')
+        dated = site.add("/dated", html_page(prose("dates")), headers={"Last-Modified": DATE})
+        plain = site.add("/plain", html_page(prose("plains")))
+        edited = site.add("/edited", html_page(prose("drafts")), etag='"1"')
+        removed = site.add("/removed", html_page(prose("removals")))
+        site.add("/new-place", html_page(prose("moves")), etag='"1"')
+        moved = site.redirect("/moved", "/new-place")
+        replaced = site.add("/replaced", html_page(prose("old things")), etag='"1"')
+        urls = [tagged, dated, plain, edited, removed, moved, replaced]
+        first = fetch(urls, tmp_path, ALLOWED)
+        assert {page["status"] for page in first.pages.values()} == {"indexed"}
+
+        site.requests.clear()
+        second = fetch(urls, tmp_path, ALLOWED)
+        assert {page["status"] for page in second.pages.values()} == {"fresh"}
+        assert [visit.path for visit in site.requests] == ["/robots.txt", "/moved"]
+        assert all(second.pages[url]["text"] == first.pages[url]["text"] for url in urls)
+        assert second.pages[tagged]["links"] == [site.url("/next")]
+
+        site.add("/edited", html_page(prose("final versions")), etag='"2"')
+        site.remove("/removed")
+        site.add("/successor", html_page(prose("new things")), etag='"1"')  # the same tag, of another page
+        site.redirect("/replaced", "/successor")
+        third = fetch(urls, tmp_path, ALLOWED | {"COPYTRAIL_FRESH_DAYS": 0})
+
+    statuses = [third.pages[url]["status"] for url in urls]
+    assert statuses == ["unchanged", "unchanged", "unchanged", "indexed", "lost", "unchanged", "indexed"]
+    assert third.ending["stats"]["copytrail/pages/fetched"] == 3  # plain, edited, successor: the others answered 304
+    assert third.pages[tagged]["links"] == [site.url("/next")]
+    assert third.pages[dated]["text"] == first.pages[dated]["text"]
+    assert "final versions" in third.pages[edited]["text"]
+    assert third.pages[removed]["vanished"]
+    assert third.pages[removed]["stored"]

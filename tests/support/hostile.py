@@ -1,0 +1,23 @@
+"""Jobs for worker processes that go wrong in every way that a parser can."""
+
+import os
+import re
+import signal
+import time
+from pathlib import Path
+
+
+def work(job):
+    match job:
+        case "crash":
+            os.kill(os.getpid(), signal.SIGKILL)
+        case "hang":
+            re.match(r"(a+)+$", "a" * 80 + "b")
+        case "raise":
+            raise ValueError("on purpose")
+        case "print":
+            print("noise", flush=True)
+        case Path():
+            job.write_text(f"{os.getpid()}\n")
+            time.sleep(600)
+    return job
