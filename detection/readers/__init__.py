@@ -1,9 +1,9 @@
 """Files and fetched pages, read into text. A format's library is imported when the format is first met."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from detection.readers import formats, plain
@@ -32,30 +32,39 @@ def read_file(path: Path | str) -> Reading:
 def read_bytes(data: bytes, *, name: str, content_type: str = "", encoding: str | None = None) -> Reading:
     """The whole text of a document. Raises `Unreadable`."""
     with _named(name):
-        kind, content = _identified(data, name, content_type, lambda: plain.decode(data, encoding))
-        return _checked(kind.read(content))
+        kind = _format(data, name, content_type)
+        return _checked(kind.read(data if kind.signature else _text(data, kind, name, encoding)))
 
 
 def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None = None) -> Reading:
-    """The main text of a fetched page, or the whole of a fetched file. `text` is the body as the client decoded it.
+    """The main text of a fetched page, or the whole of a fetched file. `text` is the body in its declared encoding.
 
     Raises `Unreadable`; with the cause `needs_javascript`, render the page and call again.
     """
-    from detection.readers import web
-
     with _named(url):
-        kind, content = _identified(body, urlsplit(url).path, content_type, lambda: web.decoded(body, text))
-        if kind is formats.HTML and isinstance(content, str):
-            return _checked(web.read(content))
-        return replace(_checked(kind.read(content)), extractor=kind.name)
+        name = urlsplit(url).path
+        kind = _format(body, name, content_type)
+        if kind is formats.HTML:
+            from detection.readers.web import main_text
+
+            return _checked(main_text.read(formats.as_text(plain.decode_markup(body, text), name)))
+        return replace(_checked(kind.read(body if kind.signature else _text(body, kind, name))), extractor=kind.name)
 
 
-def _identified(data: bytes, name: str, content_type: str, decode: Callable[[], str]) -> tuple[Format, bytes | str]:
+def _format(data: bytes, name: str, content_type: str) -> Format:
     refuse_past_bytes(MAX_FILE_BYTES, len(data))
-    if kind := formats.binary_format(data):
-        return kind, data
-    text = decode()
-    return formats.text_format(text, PurePath(name).suffix.lower(), content_type.lower()), text
+    return formats.binary_format(data) or formats.text_format(data, name, content_type.lower())
+
+
+def _text(data: bytes, kind: Format, name: str, encoding: str | None = None) -> str:
+    if kind is formats.HTML and not encoding:
+        return formats.as_text(plain.decode_markup(data), name)
+    encoding = encoding or plain.encoding_of(data)
+    text = formats.as_text(plain.decode(data, encoding), name)
+    is_certain = encoding.startswith(("utf", "ascii")) and "\ufffd" not in text
+    if not is_certain and not plain.is_rightly_decoded(text):
+        raise Unreadable("the text is in an unknown or mixed encoding; save it as UTF-8", "broken_text")
+    return text
 
 
 def _checked(reading: Reading) -> Reading:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import PurePath
 from typing import Any
 
 from detection.readers.errors import damaged, unsupported
@@ -37,22 +38,37 @@ BINARY = (
     Format("pdf", "pdf", (".pdf",), re.compile(rb"%PDF-|.{1,1024}?%PDF-\d\.\d\s*[\r\n](?=.*endobj)", re.S)),
 )
 FORMATS = (TEXT, HTML, MARKDOWN, *BINARY)
-MARKUP = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b", re.I | re.S)
-OTHER_MARKUP = re.compile(r"\s*(?:<\?xml|%!PS|(?:From: <Saved|MIME-Version:))")
+MARKUP = re.compile(
+    rb"[\s\xef\xbb\xbf]*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b", re.I | re.S
+)
+OTHER_MARKUP = re.compile(rb"[\s\xef\xbb\xbf]*(?:<\?xml|%!PS|From: <Saved|MIME-Version:)")
+CONTROL = re.compile("[\x00-\x08\ufffd]")
+MOST_CONTROLS = 0.2
+"""Text that went through a careless converter has some control codes; other data is half codes and stray bytes."""
 
 
 def binary_format(data: bytes) -> Format | None:
     return next((kind for kind in BINARY if kind.signature and kind.signature.match(data)), None)
 
 
-def text_format(text: str, suffix: str, media_type: str) -> Format:
-    if "\0" in text.rstrip("\0"):
-        named = next((kind for kind in BINARY if suffix in kind.suffixes), None)
-        raise damaged(named.name.upper()) if named else unsupported("this is not text or a known kind of document")
-    if "html" in media_type or suffix in HTML.suffixes or (suffix != ".txt" and MARKUP.match(text)):
+def text_format(data: bytes, name: str, media_type: str) -> Format:
+    suffix = PurePath(name).suffix.lower()
+    if "html" in media_type or (suffix in HTML.suffixes and "text/plain" not in media_type):
         return HTML
     if "markdown" in media_type or suffix in MARKDOWN.suffixes:
         return MARKDOWN
-    if suffix != ".txt" and OTHER_MARKUP.match(text):
+    if suffix in TEXT.suffixes:
+        return TEXT
+    if MARKUP.match(data):
+        return HTML
+    if OTHER_MARKUP.match(data):
         raise unsupported("XML, PostScript and web archives are not read")
     return TEXT
+
+
+def as_text(decoded: str, name: str) -> str:
+    """Refuses what was never text: a picture, an archive, or a document that has lost its signature."""
+    if "\0" in decoded and len(CONTROL.findall(sample := decoded[:20_000])) > MOST_CONTROLS * len(sample):
+        named = next((kind for kind in BINARY if PurePath(name).suffix.lower() in kind.suffixes), None)
+        raise damaged(named.name.upper()) if named else unsupported("this is not text or a known kind of document")
+    return decoded

@@ -1,46 +1,146 @@
 """An HTML file, whole: a user's document must not lose text to a guess at what is its main part."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
-from detection.readers.builder import Role, TextBuilder
+from detection.readers.builder import Role, Run, TextBuilder
+from detection.readers.css import Sheet, is_undisplayed
+from detection.readers.errors import Unreadable
+from detection.readers.visibility import Look
 from detection.reading import Reading
 
 NOT_TEXT = frozenset(
     {"title", "script", "style", "template", "svg", "math", "select", "iframe", "noscript", "rt", "xml"}
 )
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-BLOCKS = HEADINGS | {
-    *("address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details", "div"),
-    *("dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main"),
-    *("nav", "ol", "p", "pre", "section", "summary", "table", "td", "textarea", "th", "tr", "ul"),
+CHROME = frozenset({"nav", "header", "footer", "aside"})
+BLOCKS = {
+    *("address", "article", "blockquote", "body", "button", "caption", "center", "dd", "details", "div", "dl", "dt"),
+    *("fieldset", "figcaption", "figure", "form", "hr", "legend", "li", "main", "ol", "p", "pre", "section"),
+    *("summary", "table", "td", "textarea", "th", "tr", "ul", *HEADINGS, *CHROME),
 }
 SPACES = re.compile(r"[ \t\r\n\f]+")
+BLANK_LINE = re.compile(r"\n\s*\n")
+EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+PLAIN = Look()
 
 
-def parse(markup: str) -> HtmlElement:
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(markup.encode("utf-8", errors="replace"), parser)
-    return parser.makeelement("html") if root is None else root
+@dataclass
+class Block:
+    """A paragraph, a heading, a cell or any other text that is shown apart."""
+
+    element: HtmlElement
+    role: Role
+    in_chrome: bool
+    """It stands in a part that the page itself calls navigation, a header, a footer or an aside."""
+    runs: list[Run] = field(default_factory=list)
+    linked: int = 0
+    """Characters within links."""
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join("".join(text for text, _ in self.runs).split())
+
+    @property
+    def is_links(self) -> bool:
+        return 2 * self.linked > len(self.text)
+
+
+class _Context(NamedTuple):
+    block: HtmlElement
+    look: Look
+    role: Role = "text"
+    in_chrome: bool = False
+    in_link: bool = False
+    in_pre: bool = False
 
 
 def read(markup: str) -> Reading:
     root = parse(markup)
+    # Scripts and outside style sheets may show what the markup hides, as with tabs and menus.
+    is_live = bool(root.xpath("//script | //link[@rel='stylesheet']"))
+    return written(blocks(root, None if is_live else Sheet(root)), title(root))
+
+
+def parse(markup: str) -> HtmlElement:
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # Browsers read on past these end tags, and libxml2 does not.
+    root = etree.fromstring(EARLY_END.sub("", markup).encode("utf-8", errors="replace"), parser)
+    if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
+        raise Unreadable("its tags are nested too deeply to be read; save it as PDF", "too_large")
+    return parser.makeelement("html") if root is None else root
+
+
+def title(root: HtmlElement) -> str:
+    return " ".join((root.findtext(".//title") or "").split())
+
+
+def written(paragraphs: Iterable[Block], heading: str) -> Reading:
     builder = TextBuilder()
-    roles: list[Role] = ["text"]
+    for block in paragraphs:
+        builder.paragraph(block.runs, block.role)
+    return builder.reading(heading)
+
+
+def blocks(root: HtmlElement, sheet: Sheet | None = None) -> Iterator[Block]:
+    """Without a sheet, only words that are hidden in the middle of a paragraph count as concealed."""
+    contexts = [_Context(root, sheet.page if sheet else PLAIN)]
+    block = Block(root, "text", False)
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        if element.tag in BLOCKS:
-            builder.end_paragraph(roles[-1])
+        tag = element.tag
         if event == "end":
-            roles.pop()
-            builder.add(SPACES.sub(" ", element.tail or ""))
-            continue
-        roles.append("quote" if element.tag == "blockquote" else "heading" if element.tag in HEADINGS else roles[-1])
-        if element.tag in NOT_TEXT:
+            contexts.pop()
+            text = element.tail
+        elif tag in NOT_TEXT:
+            contexts.append(contexts[-1])
             walk.skip_subtree()
+            continue
         else:
-            builder.add("\n" if element.tag == "br" else SPACES.sub(" ", element.text or ""))
-    return builder.reading(root.findtext(".//title") or "")
+            contexts.append(_entered(element, contexts[-1], sheet))
+            text = element.text
+        context = contexts[-1]
+        if tag == "br" and event == "start":
+            block.runs.append(("\n", ""))
+        # Two line breaks part paragraphs as well as a tag does.
+        if tag in BLOCKS or (tag == "br" and _ends_with_blank_line(block)):
+            yield from _unless_empty(block)
+            block = Block(context.block, context.role, context.in_chrome)
+        for number, piece in enumerate(BLANK_LINE.split(text) if text and context.in_pre else [text] if text else ()):
+            if number:
+                yield from _unless_empty(block)
+                block = Block(context.block, context.role, context.in_chrome)
+            block.runs.append((SPACES.sub(" ", piece), context.look.concealment))
+            block.linked += context.in_link and len(piece.strip())
+    yield from _unless_empty(block)
+
+
+def _ends_with_blank_line(block: Block) -> bool:
+    return "".join(text for text, _ in block.runs[-3:]).replace(" ", "").endswith("\n\n")
+
+
+def _unless_empty(block: Block) -> tuple[Block, ...]:
+    return (block,) if block.runs and block.text else ()
+
+
+def _entered(element: HtmlElement, around: _Context, sheet: Sheet | None) -> _Context:
+    tag = element.tag
+    if tag not in BLOCKS:
+        hidden = not sheet and tag in ("span", "font") and is_undisplayed(element)
+        look = sheet.look(element, around.look) if sheet else Look(hidden=True) if hidden else around.look
+        in_link = around.in_link or (tag == "a" and element.get("href") is not None)
+        return _Context(around.block, look, around.role, around.in_chrome, in_link, around.in_pre)
+    return _Context(
+        element,
+        sheet.look(element, around.look) if sheet else PLAIN,
+        "quote" if tag == "blockquote" else "heading" if tag in HEADINGS else around.role,
+        around.in_chrome or tag in CHROME,
+        around.in_link,
+        around.in_pre or tag == "pre",
+    )

@@ -13,7 +13,7 @@ UNITS = re.compile(r"[кмМГд](?:Вт|В|А|Гц|Па|Дж|Ом|Н|Б)\b")
 HAN = re.compile("[\u3400-\u9fff]")
 OTHER_LETTER = re.compile("[\u0530-\u1cff\ua000-\uabff]")
 ODD_SIGNS = re.compile(r"[!\"#$%&'*;<>?@\\^`{}~]")
-WESTERN_ACCENTED = re.compile("[À-ÿ]{3,}")
+WESTERN_ACCENTED = re.compile("[¡-ÿ]{3,}")
 
 MOST_NO_CHARACTERS = 0.3
 """Formulas and bullets in symbol fonts give some such codes on a sound page."""
@@ -30,6 +30,7 @@ def is_legible(text: str) -> bool:
     size = len("".join(sample.split()))
     return not (
         len(NO_CHARACTER.findall(sample)) > MOST_NO_CHARACTERS * size
+        or _is_mostly_accented(sample)
         or _is_cipher(sample)
         or _is_malformed(sample)
         or _is_random_han(sample)
@@ -39,11 +40,15 @@ def is_legible(text: str) -> bool:
 
 def mend_cyrillic(text: str) -> str:
     """Old Russian fonts keep windows-1251 codes and call them Latin: `Ïðèìåð`. The length does not change."""
-    if 3 * sum(map(len, WESTERN_ACCENTED.findall(text))) <= len(text):
+    if not _is_mostly_accented(text):
         return text
     return text.translate(
         {code: bytes([code]).decode("cp1251") for code in (*b"\xa1\xa2\xa8\xb2\xb3\xb8\xb9", *range(0xC0, 0x100))}
     )
+
+
+def _is_mostly_accented(text: str) -> bool:
+    return 3 * sum(map(len, WESTERN_ACCENTED.findall(text))) > len(text)
 
 
 def _is_cipher(sample: str) -> bool:

@@ -1,30 +1,49 @@
 """Plain text, and the one place where bytes become text."""
 
+import heapq
+import re
+
 import chardet
 import chardet.pipeline.language
 
-from detection.readers.errors import Unreadable
 from detection.readers.legibility import is_legible
 from detection.reading import Reading
 
 # What the four languages are saved in. Each further candidate is one more way to misread a short text.
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1251", "koi8-r", "cp866", "gb18030", "big5", "cp1252"),
 )
 # chardet also guesses the language, after it has settled the encoding. That is six sevenths of its time on a short
 # file and is never used, and it has no switch but the length of the sample.
 chardet.pipeline.language._LANG_SCORE_MAX_BYTES = 0
-
-
-def decode(data: bytes, encoding: str | None = None) -> str:
-    encoding = encoding or _detect(data)
-    return data.decode(encoding or "utf-8", errors="replace")
-
-
-def _detect(data: bytes) -> str | None:
-    return chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
+TEXT_NODE = re.compile(rb">([^<>\x80-\xff]*+[\x80-\xff][^<>]*+)(?=<)")
 
 
 def read(text: str) -> Reading:
     return Reading(text)
+
+
+def encoding_of(data: bytes) -> str:
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    return data.decode(encoding or encoding_of(data), errors="replace")
+
+
+def decode_markup(data: bytes, as_declared: str | None = None) -> str:
+    """Pages misstate their encoding and cut teasers in mid-character, so the longest paragraphs are the evidence."""
+    paragraphs = [] if b"\0" in data[:100] else heapq.nlargest(3, TEXT_NODE.findall(data), key=len)
+    encoding = encoding_of(b" ".join(paragraphs) or data)
+    if as_declared and encoding != "utf-8" and is_rightly_decoded(as_declared):
+        return as_declared
+    return decode(data, encoding).removeprefix("\ufeff")
+
+
+def is_rightly_decoded(text: str) -> bool:
+    """Every candidate agrees on ASCII, so only the rest can tell. A few stray signs tell nothing."""
+    rest = " ".join(BEYOND_ASCII.findall(text[:200_000]))
+    return len(rest) < 40 or is_legible(rest)

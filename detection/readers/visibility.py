@@ -1,6 +1,7 @@
 """When a person cannot see a run of text. Every format asks here, so that all draw the line in one place."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
@@ -35,7 +36,7 @@ class Look:
     background: Colour | None = WHITE
     """None is a picture, or anything else of unknown colour."""
 
-    @property
+    @cached_property
     def concealment(self) -> str:
         if self.hidden:
             return HIDDEN_TEXT

@@ -1,14 +1,84 @@
 """The main text of a web page, without its menus and advertisements."""
 
+import re
+from dataclasses import replace
+
 import trafilatura
+from lxml import etree
+from lxml.html import HtmlElement
 
 from detection.readers import html
+from detection.readers.html import Block
 from detection.readers.web import jparser_text
+from detection.readers.web.walls import refuse_if_not_content, weight
 from detection.reading import Reading
+
+NOT_LETTERS = re.compile(r"[\W_]+")
+PROBE = 16
+"""Letters that identify a place in the extracted text."""
+PROSE = 80
+"""The least weight of a paragraph that is taken in beside the extractor's choice. Captions and bylines are shorter."""
+NOSCRIPT_ARTICLE = 500
+"""Forums serve their whole text in <noscript>; a notice there is shorter than this."""
 
 
 def read(markup: str) -> Reading:
-    title = " ".join((html.parse(markup).findtext(".//title") or "").split())
-    if text := trafilatura.extract(markup):
-        return Reading(text.replace("\n", "\n\n"), title=title, extractor="trafilatura")
-    return Reading(jparser_text.extract(markup), title=title, extractor="jparser")
+    root = html.parse(markup)
+    for element in root.iter("noscript"):
+        if len(element.text_content()) > NOSCRIPT_ARTICLE and element.find(".//p") is not None:
+            element.tag = "div"
+    title = html.title(root)
+    blocks = list(html.blocks(root))
+    refuse_if_not_content(root, title, blocks)
+    extractor, text = "trafilatura", trafilatura.extract(root)
+    if not text:
+        etree.strip_elements(root, "script", "style", with_tail=False)
+        extractor, text = "jparser", jparser_text.extract(etree.tostring(root, encoding="unicode", method="html"))
+    reading = html.written(_main_blocks(blocks, text), title)
+    if len(_letters(reading.text)) < 0.5 * len(_letters(text)):  # It came from the page's metadata, not its body.
+        reading = Reading("\n\n".join(filter(None, map(str.strip, text.split("\n")))), title)
+    return replace(reading, extractor=extractor)
+
+
+def _main_blocks(blocks: list[Block], extracted: str) -> list[Block]:
+    """The page's own paragraphs that the extractor chose, and the prose that it left out from among them.
+
+    A missed paragraph is a missed source, so anything marked up like the chosen prose is taken too: the rest of an
+    article after an advertisement, or the later posts of a thread.
+    """
+    letters = _letters(extracted)
+    places = {letters[at : at + PROBE] for at in range(len(letters))}
+    cells = {_letters(cell) for cell in re.split(r"[\n|]", extracted)}
+    chosen = [_is_chosen(_letters(block.text), places, cells) for block in blocks]
+    prose = [weight(block.text) >= PROSE and not block.is_links for block in blocks]
+    anchors = [at for at, block in enumerate(blocks) if chosen[at] and prose[at]]
+    kinds = {_kind(blocks[at].element) for at in anchors}
+    first, last = (anchors[0], anchors[-1]) if anchors else (0, 0)
+    return [
+        block
+        for at, block in enumerate(blocks)
+        if (chosen[at] and (first <= at <= last or not block.is_links))
+        or (
+            not block.is_links
+            and not block.in_chrome
+            and first < at < last
+            and (prose[at] or _kind(block.element) in kinds)
+        )
+        or (prose[at] and not block.in_chrome and _kind(block.element) in kinds)
+    ]
+
+
+def _is_chosen(letters: str, places: set[str], cells: set[str]) -> bool:
+    if len(letters) < PROBE:
+        return bool(letters) and letters in cells
+    probes = [letters[at : at + PROBE] for at in range(0, len(letters) - PROBE + 1, PROBE // 2)]
+    return 2 * sum(probe in places for probe in probes) >= len(probes)
+
+
+def _kind(element: HtmlElement) -> tuple[tuple[str, str], ...]:
+    lineage = [element, *element.iterancestors()][:3]
+    return tuple((ancestor.tag, ancestor.get("class", "")) for ancestor in lineage)
+
+
+def _letters(text: str) -> str:
+    return NOT_LETTERS.sub("", text)

@@ -1,0 +1,77 @@
+"""As much CSS as word processors write and as it takes to hide text: inline styles, and rules for a class or tag."""
+
+import re
+from dataclasses import replace
+
+from lxml.html import HtmlElement
+
+from detection.readers.visibility import BLACK, WHITE, Colour, Look, from_hex
+
+Declarations = dict[str, str]
+
+SIMPLE_SELECTOR = re.compile(r"\w*(?:[.#][\w-]+)?")
+COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+SIZE = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(pt|px|em|%|)(?![a-z])")
+RGB = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})\s*\)")
+
+
+class Sheet:
+    def __init__(self, root: HtmlElement) -> None:
+        self._rules: dict[str, Declarations] = {}
+        self.page = Look()
+        depth = 0
+        source = COMMENT.sub("", " ".join(style.text or "" for style in root.iter("style")))
+        for rule in source.split("}"):
+            *openings, body = rule.split("{")
+            depth = max(0, depth + len(openings) - 1)  # Rules within @media may not apply.
+            for selector in openings[-1].split(",") if openings else ():
+                if not depth and SIMPLE_SELECTOR.fullmatch(selector.strip()):
+                    self._rules.setdefault(selector.strip(), {}).update(_declarations(body))
+                elif "background" in body:
+                    self.page = Look(background=None)
+
+    def look(self, element: HtmlElement, around: Look) -> Look:
+        tag = element.tag
+        names = [f".{name}" for name in element.get("class", "").split()] + [f"#{element.get('id')}"]
+        style: Declarations = {}
+        for attribute, name in (("color", "color"), ("bgcolor", "background"), ("background", "background")):
+            if value := element.get(attribute):
+                style[name] = value.lower()
+        if element.get("hidden") is not None:
+            style["display"] = "none"
+        for selector in (tag, *names, *(tag + name for name in names)):
+            style |= self._rules.get(selector, {})
+        return _applied(around, style | _declarations(element.get("style", "")))
+
+
+def is_undisplayed(element: HtmlElement) -> bool:
+    return _declarations(element.get("style", "")).get("display") == "none"
+
+
+def _applied(look: Look, style: Declarations) -> Look:
+    if not style:
+        return look
+    unseen = (style.get("display"), style.get("visibility"), style.get("opacity"), style.get("color"))
+    background = style.get("background-color") or style.get("background-image") or style.get("background", "none")
+    size = SIZE.match(style.get("font-size", ""))
+    units = {"pt": 1.0, "px": 0.75, "": 0.75, "em": look.points, "%": look.points / 100}
+    return replace(
+        look,
+        hidden=look.hidden or any(value in ("none", "hidden", "0", "transparent") for value in unseen),
+        points=float(size[1]) * units[size[2]] if size else look.points,
+        colour=_colour(style["color"]) if "color" in style else look.colour,
+        background=look.background if background in ("none", "transparent") else _colour(background),
+    )
+
+
+def _declarations(block: str) -> Declarations:
+    pairs = (declaration.partition(":") for declaration in block.lower().split(";") if ":" in declaration)
+    return {name.strip(): value.removesuffix("!important").strip() for name, _, value in pairs}
+
+
+def _colour(value: str) -> Colour | None:
+    if channels := RGB.fullmatch(value):
+        return int(channels[1]), int(channels[2]), int(channels[3])
+    if len(value) == 4 and value.startswith("#"):
+        value = "".join(2 * digit for digit in value[1:])
+    return {"white": WHITE, "black": BLACK}.get(value) or from_hex(value)
