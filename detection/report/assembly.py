@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import get_args
 
 from detection.matching.results import Passage
 from detection.report.claims import draw_up_ledger
@@ -11,9 +10,8 @@ from detection.report.document import Document
 from detection.report.findings import Finding
 from detection.report.ledger import Ledger, Settlement
 from detection.report.model import Coverage, Report, ReportedDocument, ReportedPassage, ReportedSource
+from detection.report.splitting import sentence_verdicts, split
 from detection.report.verdicts import Verdict, Zone, status_and_reason
-
-_GRAVEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 
 
 def assemble(
@@ -26,12 +24,19 @@ def assemble(
     similar: Mapping[str, str] | None = None,
 ) -> Report:
     """`similar` gives sources of nearly the same content, by address, one label."""
-    passages = sorted(
-        ((finding, passage) for finding in findings for passage in finding.passages),
-        key=lambda found: (found[1].start, found[0].rank, found[1].end),
-    )
+    passages = [(finding, passage) for finding in findings for passage in finding.passages]
     ledger = draw_up_ledger(document, passages)
     settlement = ledger.settle()
+    verdicts = sentence_verdicts([passage for _, passage in passages], ledger, settlement)
+    judged = [
+        (finding, part, verdict)
+        for (finding, passage), of_sentences in zip(passages, verdicts, strict=True)
+        for part, verdict in split(document, passage, of_sentences)
+    ]
+    judged.sort(key=lambda found: (found[1].start, found[0].rank))
+    if (final := [(finding, part) for finding, part, _ in judged]) != passages:  # the claims name passages by number
+        passages, ledger = final, draw_up_ledger(document, final)
+        settlement = ledger.settle()
     reading = document.reading
     return Report(
         problems=tuple(dict.fromkeys(problems)),
@@ -48,7 +53,10 @@ def assemble(
         shares=settlement.shares,
         total_rate=settlement.total_rate,
         sources=tuple(_ranked_sources(findings, passages, ledger, settlement, similar or {})),
-        passages=tuple(_judged_passages(document, passages, ledger, settlement)),
+        passages=tuple(
+            _reported(document, *found, settlement.share(settlement.credited[number]))
+            for number, found in enumerate(judged)
+        ),
         exclusions=tuple(sorted([*document.sections, *_template_text(ledger, settlement)])),
         flags=tuple(sorted({*reading.flags, *document.analysed.flags}, key=lambda f: (f.start, f.end, f.kind))),
         ledger=ledger,
@@ -90,31 +98,20 @@ def _ranked_sources(
         )
 
 
-def _judged_passages(
-    document: Document, passages: Sequence[tuple[Finding, Passage]], ledger: Ledger, settlement: Settlement
-) -> Iterator[ReportedPassage]:
-    """A passage takes the gravest verdict on any of its text, so that no borrowing hides in a "quoted" passage."""
-    verdicts: list[set[tuple[bool, int]]] = [set() for _ in passages]
-    for claim in ledger.claims:
-        for piece in range(claim.first, claim.last):
-            holder = settlement.holders[piece]
-            verdict = holder.verdict if holder and claim.verdict in ("borrowed", "quoted", "own") else claim.verdict
-            # A piece where nothing counts, such as a full stop, decides only if the passage has no other.
-            is_filler = ledger.sizes[piece] == 0 and verdict not in ("bibliography", "contents")
-            verdicts[claim.passage].add((is_filler, _GRAVEST_FIRST.index(verdict)))
-
-    for number, (finding, passage) in enumerate(passages):
-        status, reason = status_and_reason(_GRAVEST_FIRST[min(verdicts[number])[1]])
-        yield ReportedPassage(
-            source=finding.id,
-            match=passage,
-            status=status,
-            reason=reason,
-            share=settlement.share(settlement.credited[number]),
-            source_text=finding.source.analysed.text[passage.source_start : passage.source_end],
-            page=bisect_right(document.reading.page_starts, passage.start) or None,
-            source_page=bisect_right(finding.source.page_starts, passage.source_start) or None,
-        )
+def _reported(
+    document: Document, finding: Finding, passage: Passage, verdict: Verdict, share: float
+) -> ReportedPassage:
+    status, reason = status_and_reason(verdict)
+    return ReportedPassage(
+        source=finding.id,
+        match=passage,
+        status=status,
+        reason=reason,
+        share=share,
+        source_text=finding.source.analysed.text[passage.source_start : passage.source_end],
+        page=bisect_right(document.reading.page_starts, passage.start) or None,
+        source_page=bisect_right(finding.source.page_starts, passage.source_start) or None,
+    )
 
 
 def _template_text(ledger: Ledger, settlement: Settlement) -> list[Zone]:

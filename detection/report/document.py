@@ -1,5 +1,6 @@
 """The document under check, with what is worked out once for it however many sources it meets."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,7 +15,11 @@ from detection.report.sections import find_sections
 from detection.report.verdicts import Zone
 from detection.source import Source
 from detection.text.analysed import Analysed
+from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import Span
+
+# By code point. The last entry stands for all that lie beyond it: within a word, those are rare Chinese characters.
+_IS_ALPHANUMERIC = np.append(np.strings.isalnum(np.arange(0x10000, dtype="<u4").view("<U1")), True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +71,9 @@ class Document:
         edges[self.analysed.starts] += 1
         edges[self.analysed.ends] -= 1
         in_word = np.cumsum(edges[:-1], dtype=np.int8) > 0
-        counts = in_word & np.strings.isalnum(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1"))
+        counts = in_word & _IS_ALPHANUMERIC.take(
+            np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4"), mode="clip"
+        )
         for start, end in [*self.unjudged, *((flag.start, flag.end) for flag in self.reading.flags)]:
             counts[start:end] = False
         before = np.zeros(len(text) + 1, np.int32)
@@ -75,3 +82,11 @@ class Document:
 
     def counted(self, start: int, end: int) -> int:
         return int(self.counted_before[end] - self.counted_before[start])
+
+    def parts_paragraphs(self, start: int, end: int) -> bool:
+        """Whether a paragraph begins after `start`, and no later than `end`."""
+        return bisect_right(self._paragraph_starts, start) < bisect_right(self._paragraph_starts, end)
+
+    @cached_property
+    def _paragraph_starts(self) -> list[int]:
+        return paragraph_starts(self.reading.text)

@@ -36,6 +36,12 @@ BIBLIOGRAPHY = _any_of(
     "(?:主要)?(?:[参參]考|引用|[征徵]引)(?:文[献獻]|[资資]料|[书書]目)(?:references)?",
 )
 CONTENTS = _any_of("содержание|оглавление", "змест", "(?:tableof)?contents", "目[录錄次](?:contents)?")
+# Every heading above holds one of these. Looking for them first spares most texts the walk through their lines.
+STEMS = (
+    *("тератур", "таратур", "источник", "ресурс", "крыніц", "крынiц", "ограф", "яграф", "публи", "публі", "публi"),
+    *("содержание", "оглавление", "змест", "reference", "bibliography", "sources", "literature", "contents"),
+    *("workscited", "worksconsulted", "文献", "文獻", "资料", "資料", "目"),
+)
 # How the heading of whatever follows a bibliography begins.
 SEQUEL = _any_of(
     "приложени[ея]|глава|благодарност",

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detection.text.analysed import Analysed
+from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import Span
 
 # Fewer words in marks are a name, a title or a term, and belong to the sentence around them.
@@ -25,9 +26,6 @@ _ALWAYS_OPEN = "«„‘「『"
 _ALWAYS_CLOSE = "»”」』"
 _MARK = re.compile('[«»“”„"＂‘’「」『』]')
 _CHINESE = re.compile("[\u3400-\u9fff]")
-_LINE_END = r"(?:\r\n|\r(?!\n)|\n)"
-_BLANK_LINE = re.compile(rf"{_LINE_END}[^\S\r\n]*{_LINE_END}\s*")
-_SENTENCE_AT_LINE_END = re.compile(r"[.!?。！？][^\S\r\n]*[\r\n]\s*")
 
 
 class _Opening(NamedTuple):
@@ -52,10 +50,10 @@ def find_quotations(analysed: Analysed, block_quotes: Sequence[Span] = ()) -> li
 
 def _paired_marks(text: str) -> Iterator[Span]:
     offsets = [mark.start() for mark in _MARK.finditer(text)]
-    paragraph_starts = _paragraph_starts(text) if offsets else []
+    paragraphs = paragraph_starts(text) if offsets else []
     pending: list[_Opening] = []
     for offset in offsets:
-        mark, paragraph = text[offset], bisect_right(paragraph_starts, offset)
+        mark, paragraph = text[offset], bisect_right(paragraphs, offset)
         pending = [opening for opening in pending[-DEEPEST_NESTING:] if paragraph - opening.paragraph < MOST_PARAGRAPHS]
         partner = next((opening for opening in reversed(pending) if mark in _CLOSERS[opening.mark]), None)
         opens, closes = _roles(text, offset)
@@ -81,13 +79,6 @@ def _roles(text: str, offset: int) -> tuple[bool, bool]:
         return False, True
     # Chinese has no spaces to tell by.
     return True, not spaced_letter_follows or bool(_CHINESE.match(before))
-
-
-def _paragraph_starts(text: str) -> list[int]:
-    """Blank lines part paragraphs. In a text without any, each line that ends a sentence does."""
-    return [gap.end() for gap in _BLANK_LINE.finditer(text.rstrip())] or [
-        gap.end() for gap in _SENTENCE_AT_LINE_END.finditer(text)
-    ]
 
 
 def _joined(text: str, spans: Sequence[Span]) -> list[Span]:

@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from detection.report.headings import BIBLIOGRAPHY, CONTENTS, SEQUEL, squeezed
+from detection.report.headings import BIBLIOGRAPHY, CONTENTS, SEQUEL, STEMS, squeezed
 from detection.report.verdicts import Zone
 
 LONGEST_HEADING = 90
 # Characters without a sign of a reference that may stand between two entries: a subheading, or a wrapped title.
 # More would let prose pass for part of the list.
 LONGEST_GAP = 300
-# A line is a reference if it has a sign of one for every so many characters. Prose that cites has fewer.
+# References have a sign of one for every so many characters. Prose that cites has fewer.
 CHARACTERS_A_SIGN = 110
 LONGEST_CONTENTS_ENTRY = 300
 CONTENTS_GAP_LINES = 3
@@ -37,9 +37,12 @@ _REFERENCE_SIGN = re.compile(
         ]
     )
 )
+_FIRST_NUMBER = re.compile(r"1[.)．、]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _PAGE_NUMBER = re.compile(r"(?:^|[\s.…·_(（|])(?:\d{1,3}|[ivx]{1,5}|[IVX]{1,5})[)）\s|]*$")
-_LEADER = re.compile(r"(?:[.·_] ?[.·_] ?[.·_] ?[.·_]|……)\s*[(（]?\d{1,4}[)）]?$")
+_WORD_AND_NUMBER = re.compile(r"\w+ \w+")
+_LEADERS = (".....", "·····", "……")
+_LEADER_AND_PAGE = re.compile(rf"(?:{'|'.join(map(re.escape, _LEADERS))})[(（]?\d{{1,4}}[)）]?$")
 
 
 class _Line(NamedTuple):
@@ -52,6 +55,9 @@ class _Line(NamedTuple):
 
 def find_sections(text: str) -> tuple[Zone, ...]:
     """In order, and never overlapping."""
+    unspaced = text.lower().replace(" ", "").replace("\u3000", "").replace("\xa0", "").replace("\t", "")
+    if not any(hint in unspaced for hint in (*STEMS, *_LEADERS)):
+        return ()
     lines = [_line(found) for found in _LINE.finditer(text)]
     occurrences = Counter(line.name for line in lines)
     sections = []
@@ -70,7 +76,8 @@ def find_sections(text: str) -> tuple[Zone, ...]:
 
 def _line(found: re.Match[str]) -> _Line:
     text = found[0].rstrip()
-    return _Line(found.start(), found.start() + len(text), text, squeezed(text) if len(text) <= LONGEST_HEADING else "")
+    name = squeezed(text) if len(text) <= LONGEST_HEADING else ""
+    return _Line(found.start(), found.start() + len(text), text, name)
 
 
 def _opens_bibliography(line: _Line) -> bool:
@@ -85,43 +92,47 @@ def _numbered(rest: str) -> bool:
     return rest.lstrip(":： \t\u3000[［").startswith("1")
 
 
-def _is_reference(text: str) -> bool:
-    signs = len(_REFERENCE_SIGN.findall(text))
-    # A Chinese character says as much as three letters.
-    return signs * CHARACTERS_A_SIGN >= len(text) + 2 * len(_CHINESE.findall(text))
-
-
 def _last_reference(lines: Sequence[_Line], heading: int) -> int | None:
-    last = heading if not BIBLIOGRAPHY.fullmatch(lines[heading].name) and _is_reference(lines[heading].text) else None
-    gap = 0
-    for at in range(heading + 1, len(lines)):
-        line = lines[at]
-        if SEQUEL.match(line.name) and not line.text[0].islower() and len(_REFERENCE_SIGN.findall(line.text)) < 3:
+    """Each sign of a reference pays for so many characters, and the list ends when nothing is left to pay with."""
+    last = None
+    credit = LONGEST_GAP
+    runs_in = not BIBLIOGRAPHY.fullmatch(lines[heading].name)
+    for at in range(heading if runs_in else heading + 1, len(lines)):
+        text = lines[at].text
+        signs = len(_REFERENCE_SIGN.findall(text))
+        if signs < 3 and not text[0].islower() and SEQUEL.match(lines[at].name):
             break
-        if _is_reference(line.text):
-            last, gap = at, 0
-        elif (gap := gap + len(line.text)) > LONGEST_GAP:
+        if signs == 1 and last is not None and _FIRST_NUMBER.match(text):
+            break  # another list, such as a questionnaire
+        # A Chinese character says as much as three letters.
+        surplus = signs * CHARACTERS_A_SIGN - len(text) - 2 * len(_CHINESE.findall(text))
+        credit = min(credit + surplus, LONGEST_GAP)
+        if credit < 0:
             break
+        if surplus >= 0 or signs > 1:
+            last = at
     return last
 
 
 def _opens_contents(line: _Line) -> bool:
-    return bool(CONTENTS.fullmatch(line.name) or _LEADER.search(line.text[-20:]))
+    return bool(CONTENTS.fullmatch(line.name) or _LEADER_AND_PAGE.search(line.text[-30:].replace(" ", "")))
 
 
 def _last_contents_entry(lines: Sequence[_Line], heading: int, occurrences: Counter[str]) -> int | None:
     """An entry ends in a page number, or stands again further on as a heading."""
     entries: list[int] = []
-    first_name = ""
+    listed = {lines[heading].name}
     for at in range(heading + 1, len(lines)):
         line = lines[at]
         if len(line.text) > LONGEST_CONTENTS_ENTRY or at - (entries[-1] if entries else heading) > CONTENTS_GAP_LINES:
             break
-        if _PAGE_NUMBER.search(line.text[-20:]) and (line.name != first_name or not first_name):
+        if SEQUEL.fullmatch(line.name) and _WORD_AND_NUMBER.fullmatch(line.text):
+            continue  # "Chapter 1", which may stand in the contents or after them
+        if _PAGE_NUMBER.search(line.text[-20:]):
             entries.append(at)
-        elif line.name and line.name == first_name:
+        elif line.name and line.name in listed:
             break  # the body has begun
         elif line.name and occurrences[line.name] > 1:
             entries.append(at)
-        first_name = first_name or line.name
+        listed.add(line.name)
     return entries[-1] if len(entries) >= FEWEST_CONTENTS_ENTRIES else None

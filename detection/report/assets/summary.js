@@ -48,6 +48,7 @@ function showSources(settlement) {
 }
 
 const MAP_WIDTH = 1000;
+const LABELLED_WIDTH = 30; // a narrower stretch has no room for its source's number
 const onMap = (offset) => (offset / textLength) * MAP_WIDTH;
 // One line of a thesis must still show, but a wider least width would make a long document look more borrowed.
 const widthOnMap = (start, end) => Math.max(onMap(end - start), 0.2);
@@ -63,8 +64,8 @@ function drawMap(settlement) {
   const stretches = [];
   settlement.holders.forEach((holder, piece) => {
     if (ledger.sizes[piece] === 0) return;
-    const counts = holder && COUNTED.includes(holder.verdict);
-    const style = counts && `${colourOf(passages[holder.passage].source)} ${holder.verdict === 'borrowed' ? 'borrowed' : 'apart'}`;
+    const shape = holder?.verdict === 'borrowed' ? 'borrowed' : 'apart';
+    const style = COUNTED.includes(holder?.verdict) ? `${colourOf(passages[holder.passage].source)} ${shape}` : null;
     const last = stretches.at(-1);
     if (last && last.style === style && last.passage === holder?.passage) last.end = ledger.cuts[piece + 1];
     else stretches.push({ style, passage: holder?.passage, start: ledger.cuts[piece], end: ledger.cuts[piece + 1] });
@@ -72,6 +73,11 @@ function drawMap(settlement) {
   for (const { style, start, end } of stretches) {
     if (style) draw(style, start, widthOnMap(start, end), style.endsWith('apart') ? 20 : 0, 30);
   }
+  const labelled = stretches.filter(({ style, start, end }) => style?.endsWith('borrowed') && onMap(end - start) > LABELLED_WIDTH);
+  byId('map-numbers').replaceChildren(...labelled.map(({ passage, start, end }) => {
+    const style = `left: ${(100 * start) / textLength}%; width: ${(100 * (end - start)) / textLength}%`;
+    return element('b', { style }, `${passages[passage].source + 1}`);
+  }));
   for (const start of report.flags) draw('flagged', start, 2, 0, 6);
   byId('map-marks').replaceChildren(...[...outlines].map(([style, outline]) => {
     const path = document.createElementNS('http://www.w3.org/2000/svg', 'path');

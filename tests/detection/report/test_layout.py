@@ -1,0 +1,31 @@
+import pytest
+from lxml import html
+
+from detection.report.html import report_page
+from detection.report.layout import SHEET_CHARACTERS, alternating, sheets
+from detection.text.spans import Flag, Span
+from tests.detection.report.texts import BEES, BREAD, CHINESE, check, document, paragraphs, source
+
+
+@pytest.mark.parametrize("filler", [paragraphs(*[BREAD] * 80), BREAD * 80, CHINESE.replace("。", "") * 300])
+def test_the_page_holds_the_whole_text_in_short_sheets(filler):
+    text = paragraphs("A <b>title</b> 😀", BEES, filler)
+    essay = document(text, headings=(Span(0, 14),), flags=(Flag("tiny_text", 10, 30),), page_starts=(0, 100))
+    report = check(essay, source("https://a.example/", BEES))
+    shown = html.fromstring(report_page(report, "en")).find_class("sheet")
+    assert "".join(sheet.text_content() for sheet in shown) == text
+    assert max(sheet.length for sheet in sheets(report)) <= 2 * SHEET_CHARACTERS
+
+
+def test_pages_without_text_are_labelled_too():
+    essay = document(BEES, page_starts=(0, 0, len(BEES)), unreadable_pages=(1, 3))
+    labels = html.fromstring(report_page(check(essay), "en")).find_class("page")
+    assert [label.text for label in labels] == [
+        "p. 1 · unreadable, not checked",
+        "p. 2",
+        "p. 3 · unreadable, not checked",
+    ]
+
+
+def test_marked_spans_may_overlap_and_come_in_any_order():
+    assert alternating("a😀cdefg", 10, [(15, 99), (11, 13), (12, 14)]) == ["a", "😀c", "", "d", "e", "fg", ""]
