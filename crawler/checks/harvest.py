@@ -48,8 +48,8 @@ class Harvest:
         return PageCounts(len(self._hits), len(self.fetched), tuple(FailedPage(*page) for page in failed))
 
     def problems(self) -> list[str]:
-        """A dead link or a robots.txt refusal is no failure. A private address is one, since a setting cures it."""
-        failures = [page for page in self._lost if page.is_failure or page.cause == "private_address"]
+        """A dead link or a robots.txt refusal is no failure."""
+        failures = [page for page in self._lost if page.is_failure]
         if len(failures) <= MOST_LOST * len(self._hits):
             return []
         causes = [page.cause for page in failures]

@@ -1,7 +1,6 @@
 """The line to one engine: one request at a time, at its pace, backing off, and closed for good once it is blocked."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 
 from scrapy import Request
@@ -44,7 +43,7 @@ class Line:
     @property
     def wait(self) -> float:
         """About how many seconds a new request would wait for its turn."""
-        return max(0.0, self._ready_at - time.monotonic()) + self._waiting * self.engine.delay
+        return max(0.0, self._ready_at - _now()) + self._waiting * self.engine.delay
 
     async def send(self, query: Query, page: int = 0) -> Reply | None:
         """None if the line was closed before the request's turn came."""
@@ -53,9 +52,9 @@ class Line:
             async with self._turn:
                 if self.closed:
                     return None
-                await asyncio.sleep(self._ready_at - time.monotonic())
+                await asyncio.sleep(self._ready_at - _now())
                 reply = await self._exchange(query, page)
-                self._ready_at = time.monotonic() + max(self.engine.delay, self._pause_after(reply))
+                self._ready_at = _now() + max(self.engine.delay, self._pause_after(reply))
                 if self.closed and not self.silent:
                     self.count("closed")
                 return reply
@@ -74,14 +73,14 @@ class Line:
     async def _exchange(self, query: Query, page: int) -> Reply:
         request = as_engine_request(self.engine.request(query, page))
         request.meta["download_timeout"] = TIMEOUT
-        started = time.monotonic()
+        started = _now()
         try:
             reply = self.engine.read(await self._download(request), query)
         except PageLost as loss:
             cause = f"no reply: {loss.cause.replace('_', ' ')}; check the network and {self.engine.setting('URL')}"
             reply = Reply("failed", cause=cause)
         self.count(reply.outcome)
-        self.count("seconds", time.monotonic() - started)
+        self.count("seconds", _now() - started)
         return reply
 
     def _pause_after(self, reply: Reply) -> float:
@@ -96,3 +95,7 @@ class Line:
         self._strikes += 1
         self.closed |= reply.advice == "stop" or self._strikes >= STRIKES or reply.retry_after > LONGEST_WAIT
         return max(reply.retry_after, max(FIRST_PAUSE, self.engine.delay) * 2.0 ** (self._strikes - 1))
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()

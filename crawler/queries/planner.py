@@ -104,11 +104,9 @@ class Planner:
         return len(self._places[query.text]) == 1
 
     def _keyword_queries(self, place: slice, collection: Collection, most: int) -> Iterator[Query]:
-        if self.chunks and self._explained[place].all():
-            return
         words = self._words_of(place) if self.chunks else self.words
         for query in keyword_queries(keywords(words, collection), self._length)[:most]:
-            if self._is_new(query, slice(0)):
+            if not (self.chunks and self._explained[place].all()) and self._is_new(query, slice(0)):
                 yield query
 
     def _sections(self, most: int) -> list[slice]:

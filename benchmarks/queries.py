@@ -1,0 +1,174 @@
+"""How much borrowed text the planner finds with a tenth of the queries that sending every chunk takes.
+
+The real hunt runs against the demo's full-text engine, which holds the sources of three labelled sets and the prose
+beside them. Only the sockets are left out. The labels are used for scoring alone.
+"""
+
+import asyncio
+import gzip
+import json
+import sys
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import parse_qs, urlsplit
+from zipfile import ZipFile
+
+from scrapy.http import TextResponse
+
+from benchmarks.public_data import DATA
+from crawler.checks.hunt import Hunt
+from crawler.engines.cache import AnswerCache
+from crawler.engines.line import Line
+from crawler.engines.searcher import Switchboard
+from crawler.engines.searxng import Searxng
+from crawler.pipelines.outcome import PageOutcome
+from crawler.queries.keywords import Collection, keyword_queries, keywords
+from crawler.queries.planner import Planner
+from crawler.queries.query import QUERY_LENGTH, Query
+from detection.checking import Rules, make_document
+from detection.corpus import Corpus
+from detection.matching.options import MatchOptions
+from detection.reading import Reading
+from detection.source import Source
+from detection.text.analysis import analyse
+from examples.search_server import PAGE_SIZE, SearchIndex
+
+# Language: its set, and how many of the set's documents with borrowed text are taken, evenly spaced.
+SETS = {"Russian": ("paraplag-ru", 38), "English": ("pan-en", 120), "Chinese": ("planted-zh", 120)}
+TARGET = 0.90
+ONE_QUERY = 1000  # a query length at which the 15 keywords go together
+WAYS = ("planner", "every tenth chunk", "15 keywords, one query", "15 keywords, split")
+
+
+class Web:
+    """Stands in for the spider: it answers queries and hands over pages without a network or an index."""
+
+    def __init__(self, texts, corpus):
+        self.corpus = corpus
+        self.index = SearchIndex(texts)
+        self.requests = 0
+        self._source = cache(lambda url: Source(url, analyse(texts[url])))
+
+    async def download(self, request):
+        self.requests += 1
+        fields = parse_qs(urlsplit(request.url).query)
+        reply = self.index.search(fields["q"][0], int(fields["pageno"][0]))
+        return TextResponse(request.url, body=json.dumps(reply).encode())
+
+    async def fetch_page(self, url, *, priority=0):
+        return PageOutcome(url, url, "fresh", source=self._source(url))
+
+    async def compute(self, function, *arguments):
+        return function(*arguments)
+
+    def spawn(self, coroutine):
+        return asyncio.ensure_future(coroutine)
+
+    def results(self, queries):
+        urls = set()
+        for query in queries:
+            pages = range(1, -(-query.results // PAGE_SIZE) + 1)
+            hits = [hit["url"] for page in pages for hit in self.index.search(query.text, page)["results"]]
+            urls.update(hits[: query.results])
+        return urls
+
+    def switchboard(self):
+        line = Line(Searxng("http://127.0.0.1", delay=0), self.download, lambda *_: None)
+        return Switchboard([line], AnswerCache(Path(), hours=0))
+
+    async def hunt(self, document, budget):
+        hunt = Hunt(document, MatchOptions(), Rules(), self.switchboard(), self, budget)
+        await hunt.run()
+        return set(hunt.harvest.fetched)
+
+
+def web_texts():
+    texts = {}
+    for name, _ in SETS.values():
+        with ZipFile(DATA / "pairs" / f"{name}.zip") as archive:
+            files = [file for file in archive.namelist() if file.startswith("sources/") and file.endswith(".txt")]
+            texts |= {f"{name}/{file}": archive.read(file).decode() for file in files}
+    for path in sorted((DATA / "prose").glob("*.jsonl.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            texts |= {record["id"]: record["text"] for record in map(json.loads, lines)}
+    return texts
+
+
+def labelled_documents(name, most):
+    """Each document, with the offsets that it borrowed from each source."""
+    with ZipFile(DATA / "pairs" / f"{name}.zip") as archive:
+        cases = defaultdict(dict)
+        for pair in map(json.loads, archive.read("pairs.jsonl").splitlines()):
+            if pair["cases"]:
+                cases[pair["document"]][f"{name}/{pair['source']}"] = pair["cases"]
+        files = sorted(cases)
+        for file in dict.fromkeys(files[at * len(files) // most] for at in range(most)):
+            borrowed = {
+                url: {offset for start, end, *_ in spans for offset in range(start, end)}
+                for url, spans in cases[file].items()
+            }
+            yield make_document(Reading(archive.read(file).decode()), file, file), borrowed
+
+
+def measure(web, documents):
+    """Borrowed characters whose source each way finds, counting only those that sending every chunk finds too."""
+    totals = Counter()
+    for document, borrowed in documents:
+        planner = Planner(document)
+        phrases = [Query(chunk.words, chunk.language, exact=True) for chunk in planner.chunks]
+        best = keywords(planner.words, Collection())
+        web.requests = 0
+        found = (
+            asyncio.run(web.hunt(document, max(1, len(phrases) // 10))),
+            web.results(phrases[9::10]),
+            web.results(keyword_queries(best, ONE_QUERY)),
+            web.results(keyword_queries(best, QUERY_LENGTH)),
+        )
+        by_every_chunk = text_from(borrowed, web.results(phrases))
+        totals.update(
+            {way: len(text_from(borrowed, urls) & by_every_chunk) for way, urls in zip(WAYS, found, strict=True)}
+        )
+        totals.update(
+            documents=1,
+            chunks=len(phrases),
+            requests=web.requests,
+            borrowed=len(text_from(borrowed, borrowed)),
+            by_every_chunk=len(by_every_chunk),
+            by_planner=len(text_from(borrowed, found[0])),
+        )
+    return totals
+
+
+def text_from(borrowed, urls):
+    return set().union(*(offsets for url, offsets in borrowed.items() if url in urls))
+
+
+def report(language, totals):
+    """Print one language's figures, and say whether it meets the target."""
+    share = totals["planner"] / totals["by_every_chunk"]
+    print(
+        f"{language}: {totals['documents']} documents, {totals['requests']:,} requests for {totals['chunks']:,} chunks"
+    )
+    for way in WAYS:
+        verdict = f"  (target {TARGET:.0%}: {'met' if share >= TARGET else 'MISSED'})" if way == "planner" else ""
+        print(f"  {way:<24}{totals[way] / totals['by_every_chunk']:7.1%} of what every chunk finds{verdict}")
+    print(
+        f"  of all borrowed text, every chunk finds {totals['by_every_chunk'] / totals['borrowed']:.1%}"
+        f" and the planner {totals['by_planner'] / totals['borrowed']:.1%}"
+    )
+    return share >= TARGET and totals["requests"] * 10 <= totals["chunks"]
+
+
+def main() -> int:
+    texts = web_texts()
+    print(f"Spending queries, on a web of {len(texts):,} texts")
+    with TemporaryDirectory() as home, Corpus.open(home=Path(home)) as corpus:
+        web = Web(texts, corpus)
+        met = [report(language, measure(web, labelled_documents(*chosen))) for language, chosen in SETS.items()]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

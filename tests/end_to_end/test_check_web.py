@@ -1,0 +1,101 @@
+"""Checks that work, on a loopback web."""
+
+import sys
+
+from examples.search_server import SearchServer
+from tests.support.checks import (
+    BEES,
+    BREAD,
+    GLACIERS,
+    KEEPERS,
+    check,
+    crawl_check,
+    environment,
+    finish,
+    report_in,
+    start,
+    urls_of,
+    write,
+)
+from tests.support.requirements import program
+from tests.support.web import Site, html_page
+
+BELARUSIAN = (
+    "Стары маяк стаіць на скалістым востраве каля ўваходу ў бухту. Кожны вечар наглядчык падымаўся па жалезнай "
+    "лесвіцы і запальваў вялікую лямпу. Зімой моцныя штормы часта затрымлівалі лодку з прадуктамі, таму ў склепе "
+    "заўсёды захоўвалі запас мукі, солі і газы. Капітаны пазнавалі гэты агонь здалёк і спакойна вялі караблі ў порт."
+)
+RUSSIAN = (
+    "Старый маяк стоит на скалистом острове около входа в бухту. Каждый вечер смотритель поднимался по железной "
+    "лестнице и зажигал большую лампу. Зимой сильные штормы часто задерживали лодку с продуктами, поэтому в погребе "
+    "всегда хранили запас муки, соли и керосина. Капитаны узнавали этот огонь издалека и спокойно вели корабли в порт."
+)
+
+
+def statuses(report):
+    urls = {source["id"]: source["url"] for source in report["sources"]}
+    return {urls[passage["source"]]: passage["status"] for passage in report["passages"]}
+
+
+def test_the_demo(tmp_path):
+    env = environment(tmp_path / "home")
+    run = finish(start([sys.executable, "-m", "examples.demo", "--out", tmp_path], env))
+    report = report_in(tmp_path)
+    assert (run.code, run.out.splitlines()[-1]) == (0, f"Report: {tmp_path / 'report.html'}")
+    assert {passage["kind"] for passage in report["passages"]} == {"verbatim", "reworded"}
+    assert {passage["status"] for passage in report["passages"]} >= {"borrowed", "quoted"}
+    assert [len(source["mirrors"]) for source in report["sources"]] == [1, 0, 0, 0]
+    assert 0.45 < report["shares"]["borrowed"] < 0.6
+    assert not (tmp_path / "home").exists()
+
+
+def test_own_work_a_template_and_an_excluded_source_are_listed_and_do_not_count(tmp_path):
+    essay = write(tmp_path / "essay.txt", KEEPERS, BEES, GLACIERS, BREAD)
+    template = write(tmp_path / "task.txt", BREAD)
+    with Site() as site:
+        copied, excluded = site.add("/keepers", html_page(KEEPERS)), site.add("/shop/ice", html_page(GLACIERS))
+        own = site.add("/me/bees", html_page(BEES))  # which no search finds
+        with SearchServer({copied: KEEPERS, excluded: GLACIERS}) as engine:
+            judging = {"own": site.redirect("/short", own), "template": template, "exclude": site.url("/shop")}
+            run = crawl_check(environment(tmp_path, engine.url), doc=essay, out=tmp_path, method="blocks", **judging)
+    report = report_in(tmp_path)
+    assert (run.code, report["method"]) == (0, "blocks")
+    assert statuses(report) == {copied: "borrowed", own: "own", excluded: "excluded", str(template): "excluded"}
+    assert not any("sourdough" in query for query in engine.queries)
+
+
+def test_mirrors_a_dead_link_and_a_second_run(tmp_path):
+    essay = write(tmp_path / "essay.txt", KEEPERS, BEES)
+    with Site() as site:
+        mirrors = {site.add(f"/copy/{number}", html_page(KEEPERS)): KEEPERS for number in range(3)}
+        dead = site.url("/gone")
+        with SearchServer(mirrors | {dead: BEES}) as engine:
+            env = environment(tmp_path / "home", engine.url)
+            runs = [check(essay, env=env, cwd=tmp_path)]
+            paid = set(engine.queries)
+            engine.queries.clear()
+            runs.append(check(essay, env=env, cwd=tmp_path))
+    first, second = (report_in(folder) for folder in sorted((tmp_path / "reports").iterdir()))
+    assert [run.code for run in runs] == [0, 0]
+    assert {source["url"] == dead: (len(source["mirrors"]), source["snippet_only"]) for source in first["sources"]} == {
+        False: (2, False),
+        True: (0, True),
+    }
+    assert [page["url"] for page in first["coverage"]["pages"]["failed"]] == [dead]
+    assert urls_of(second) == urls_of(first)
+    assert second["coverage"]["queries"]["cached"] > 0
+    assert len(paid & set(engine.queries)) <= 1  # a control query
+    assert site.hits("/copy/0") == 1
+
+
+def test_a_russian_page_is_found_from_a_belarusian_document(tmp_path):
+    program("apertium")
+    essay = write(tmp_path / "маяк.txt", BELARUSIAN)
+    with Site() as site:
+        page = site.add("/mayak", html_page(RUSSIAN))
+        with SearchServer({page: RUSSIAN, site.add("/bees", html_page(BEES)): BEES}) as engine:
+            run = check(essay, "--out", tmp_path, env=environment(tmp_path, engine.url))
+    report = report_in(tmp_path)
+    assert (run.code, report["document"]["language"], urls_of(report)) == (0, "be", {page})
+    assert {passage["kind"] for passage in report["passages"]} == {"translated"}
+    assert report["shares"]["borrowed"] > 0.7
