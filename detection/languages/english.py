@@ -36,7 +36,7 @@ _stemmer_lock = Lock()  # it keeps state between calls
 
 @cache
 def _base_forms() -> dict[str, str]:
-    return {form: base for form, base in shipped_rows("irregular-en")}
+    return {row[0]: row[1] for row in shipped_rows("irregular-en")}
 
 
 def stem(word: str) -> str:

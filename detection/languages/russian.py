@@ -4,7 +4,8 @@ import inspect
 from functools import cache
 from typing import Any
 
-from detection.languages.frequencies import rarity
+from detection.languages import cognates
+from detection.languages.frequencies import RAREST, rarity
 from detection.languages.language import Language, Meaning
 
 FUNCTION_GRAMMEMES = frozenset({"PREP", "CONJ", "PRCL", "INTJ", "NPRO", "Apro"})
@@ -49,7 +50,9 @@ def meaning(word: str) -> Meaning:
     if likeliest in FUNCTION_LEMMAS or not FUNCTION_GRAMMEMES.isdisjoint(parses[0].tag.grammemes):
         return Meaning()
     alternate = next((lemma for lemma in map(_lemma, parses[1:]) if lemma != likeliest), "")
-    return Meaning(likeliest, alternate, rarity("ru", word, likeliest))
+    its_rarity = rarity("ru", word, likeliest)
+    # Belarusian spelling rules lead only to listed words. A rarer one, often a name, meets them halfway.
+    return Meaning(likeliest, cognates.stem(word) if its_rarity == RAREST else alternate, its_rarity)
 
 
 RUSSIAN = Language("ru", "cyrillic", meaning, ABBREVIATIONS)

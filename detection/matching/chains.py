@@ -5,7 +5,7 @@ links in a row count together, and a weak link alone does not.
 """
 
 from math import log2
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from detection.matching import thresholds
 from detection.text.analysed import Analysed
@@ -18,6 +18,8 @@ class Link(NamedTuple):
     source_first: int
     source_last: int
     evidence: float
+    basis: Literal["terms", "run", "meaning"] = "terms"
+    """What supports it. A run supports only its own words, not the rest of the sentence."""
 
 
 class _Step(NamedTuple):
@@ -35,7 +37,7 @@ def best_links(links: list[Link], document: Analysed, source: Analysed, opening:
     for link in links:
         if current and current[0].link.sentence != link.sentence:
             best = _better(best, current)
-            reach = words.searchsorted(words[link.sentence] - thresholds.REACH) - 1
+            reach = words.searchsorted(words[link.sentence] - thresholds.GAP) - 1
             # A step that trails the best by a whole opening can never be worth continuing.
             floor = (best.total if best else 0.0) - opening
             recent = [step for step in recent + current if step.link.sentence >= reach and step.total > floor]
@@ -55,6 +57,15 @@ def best_links(links: list[Link], document: Analysed, source: Analysed, opening:
     return chosen[::-1]
 
 
+def additions(chosen: list[Link], others: list[Link], document: Analysed, source: Analysed, opening: float) -> list[Link]:
+    """Those of the others that are worth adding to the chosen links, which stay. They are for other sentences."""
+    if not others:
+        return []
+    taken = {link.sentence for link in chosen}
+    anchors = [link._replace(evidence=thresholds.ANCHOR * opening) for link in chosen]
+    return [link for link in best_links(sorted(anchors + others), document, source, opening) if link.sentence not in taken]
+
+
 def _better(best: _Step | None, steps: list[_Step]) -> _Step | None:
     for step in steps:
         if step.total > (best.total if best else 0.0):
@@ -71,5 +82,4 @@ def _jump(before: Link, after: Link, source_words: list[int]) -> float:
         thresholds.CONTINUING
         + thresholds.DOCUMENT_JUMP * log2(after.sentence - before.sentence)
         + thresholds.SOURCE_JUMP * log2(1 + abs(after.source_first - before.source_last - 1))
-        + thresholds.BACK * (after.source_first < before.source_first)
     )

@@ -1,72 +1,98 @@
 """Weigh the evidence that a sentence of the document comes from a sentence of the source, or from two joined."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 import numpy as np
+from numpy.typing import NDArray
 
 from detection.matching import thresholds
 from detection.matching.chains import Link
-from detection.matching.ranges import Indexes, Weights, distinct, sums_before
-from detection.matching.sentence_index import Bags, Holdings, word_weights
+from detection.matching.ranges import Weights, distinct, sums_before
+from detection.matching.sentence_index import Bags, Holdings
 from detection.matching.sentence_rule import Pairs, entries_of, find_pairs
+from detection.matching.weights import word_firmness, word_weights
 from detection.text.analysed import Analysed
 
-# Where weak links are looked for around a good one: steps in the document, and for each, steps in the source.
-_AROUND = np.array([(step, source_step) for step in (-2, -1, 1, 2) for source_step in range(-2, 3)])
 # Enough to hold a sentence's true place among its look-alikes; more only slows the choice.
 MOST_LINKS = 4
 
 
-def entry_weights(bags: Bags, holdings: Holdings) -> Weights:
-    """Shipped rarity, less for the terms that the two texts use throughout."""
-    held = np.bincount(holdings.keys // holdings.stride, holdings.credits, len(bags.sentence_counts))
-    uses = np.maximum(held, 1) * bags.sentence_counts
-    return np.asarray(bags.weights / (1 + thresholds.TOPIC_DISCOUNT * np.log(uses))[bags.terms])
+class Scales:
+    """Weighs links between one document and one source.
 
+    A link's evidence is the weight that its two sides share, less the part of the sentence that had to be there.
+    """
 
-def find_links(
-    bags: Bags, holdings: Holdings, weights: Weights, source: Analysed, given: Pairs, seed: float
-) -> list[Link]:
-    """Links with positive evidence, in the document's order: those of the sentence rule, and those beside them."""
-    totals = np.bincount(bags.sentences, weights, len(bags.bounds) - 1).astype(np.float64)
-    free = (1 - thresholds.MISSING_SHARE) * totals
-    pairs, held = find_pairs(bags, holdings, weights, free + seed)
-    strong = held - free[pairs.sentences] >= min(thresholds.STRONG, seed * 1.5)
-    if not strong.any() and not len(given.sentences):
-        return []
-    centres = Pairs(*(np.append(found[strong], extra) for found, extra in zip(pairs, given, strict=True)))
-    pairs = _with_neighbours(pairs, centres, len(totals), holdings.stride)
+    def __init__(self, bags: Bags, holdings: Holdings, source: Analysed, firmness: Weights) -> None:
+        """`firmness` is (sentences,)."""
+        self._bags, self._holdings, self._source, self._firmness = bags, holdings, source, firmness
+        held = np.bincount(holdings.keys // holdings.stride, holdings.credits, len(bags.sentence_counts))
+        uses = np.maximum(held, 1) * bags.sentence_counts
+        self._weights = bags.weights / (1 + thresholds.TOPIC_DISCOUNT * np.log(uses))[bags.terms]  # (entries,)
+        self._totals = np.bincount(bags.sentences, self._weights * bags.firmness, len(firmness)) * firmness
 
-    pair, entries = entries_of(bags, pairs)
-    terms, firsts = bags.terms[entries], pairs.source_sentences[pair]
-    before, own, after = (holdings.credit(terms, firsts + step) for step in (-1, 0, 1))
-    source_totals = np.append(np.add.reduceat(word_weights(source), source.sentence_words[:-1]), 0.0)
+    def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[Link]:
+        """By the sentence rule, for the `free` (sentences,)."""
+        needed = np.where(free, (1 - thresholds.MISSING_SHARE) * self._totals + least_evidence, np.inf)
+        pairs, _ = find_pairs(self._bags, self._holdings, self._weights, needed)
+        return self._links(pairs, thresholds.MISSING_SHARE)
 
-    def evidence(credits: Weights, source_total: Weights) -> Weights:
-        shared = np.bincount(pair, credits * weights[entries], len(source_total))
-        plain = np.bincount(pair, credits * bags.weights[entries], len(source_total))
-        surplus = np.maximum(source_total - plain, 0)
-        return np.asarray(shared - free[pairs.sentences] - thresholds.SOURCE_SURPLUS * surplus)
+    def around(self, centres: Sequence[Link], free: NDArray[np.bool_]) -> list[Link]:
+        """Near the centres in both texts. More may be missing from these."""
+        return self._links(pairs_around(centres, free, self._holdings.stride - 1), thresholds.MISSING_SHARE_NEAR)
 
-    at = pairs.source_sentences
-    readings = np.stack(  # (3, pairs): one sentence, joined with the one before, joined with the one after
-        [
-            evidence(own, source_totals[at]),
-            evidence(np.maximum(own, before), source_totals[at] + source_totals[at - 1]) - thresholds.JOINING,
-            evidence(np.maximum(own, after), source_totals[at] + source_totals[at + 1]) - thresholds.JOINING,
+    def weigh(self, pairs: Pairs, missing_share: float) -> tuple[Weights, Weights]:
+        """The evidence (3, pairs) and the number of shared terms (pairs,).
+
+        The rows are the source's sentence alone, joined with the one before, and joined with the one after.
+        """
+        bags, at, totals = self._bags, pairs.source_sentences, self._source_totals
+        pair, entries = entries_of(bags, pairs)
+        weights, firm_weights = self._weights[entries], bags.weights[entries] * bags.firmness[entries]
+        before, own, after = (self._holdings.credit(bags.terms[entries], at[pair] + step) for step in (-1, 0, 1))
+        required = (1 - missing_share) * self._totals[pairs.sentences]
+
+        def evidence(credits: Weights, source_total: Weights) -> Weights:
+            shared = np.bincount(pair, credits * weights, len(at))
+            surplus = np.maximum(source_total - np.bincount(pair, credits * firm_weights, len(at)), 0)
+            return np.asarray(shared - required - thresholds.SOURCE_SURPLUS * surplus)
+
+        readings = [
+            evidence(own, totals[at]),
+            evidence(np.maximum(own, before), totals[at] + totals[at - 1]) - thresholds.JOINING,
+            evidence(np.maximum(own, after), totals[at] + totals[at + 1]) - thresholds.JOINING,
         ]
-    )
-    reading, best = readings.argmax(0), readings.max(0)
-    kept = np.flatnonzero((best > 0) & (readings[0] > 0) & (np.bincount(pair, own, len(at)) >= thresholds.LEAST))
+        return np.stack(readings), np.bincount(pair, own, len(at)).astype(np.float64)
+
+    def _links(self, pairs: Pairs, missing_share: float) -> list[Link]:
+        if not len(pairs.sentences):
+            return []
+        readings, terms = self.weigh(pairs, missing_share)
+        enough_terms = terms >= thresholds.LEAST_TERMS * self._firmness[pairs.sentences]
+        return best_readings(pairs, readings, enough_terms & (readings[0] > 0))
+
+    @cached_property
+    def _source_totals(self) -> Weights:
+        """With a last 0 for the sentences before the first and after the last."""
+        firm_weights = word_weights(self._source) * word_firmness(self._source)
+        return np.append(np.add.reduceat(firm_weights, self._source.sentence_words[:-1]), 0.0)
+
+
+def pairs_around(centres: Sequence[Link], free: NDArray[np.bool_], source_sentences: int) -> Pairs:
+    places = np.array([link[:2] for link in centres], np.int64).reshape(-1, 2)  # (centres, 2)
+    near = (places[:, :1] + np.arange(-thresholds.NEAR, thresholds.NEAR + 1)).clip(0, len(free) - 1)
+    centre, step = np.nonzero(free[near])
+    source_near = places[centre, 1:] + np.arange(-thresholds.SOURCE_NEAR, thresholds.SOURCE_NEAR + 1)
+    keys = near[centre, step, None] * source_sentences + source_near.clip(0, source_sentences - 1)
+    return Pairs(*np.divmod(distinct(keys.ravel()), source_sentences))
+
+
+def best_readings(pairs: Pairs, readings: Weights, allowed: NDArray[np.bool_]) -> list[Link]:
+    """Each sentence's few best links among the allowed pairs, in the document's order."""
+    reading, best, at = readings.argmax(0), readings.max(0), pairs.source_sentences
+    kept = np.flatnonzero(allowed)
     kept = kept[np.lexsort((-best[kept], pairs.sentences[kept]))]
     kept = kept[sums_before(np.ones(len(kept)), pairs.sentences[kept]) < MOST_LINKS]
     columns = (pairs.sentences, at - (reading == 1), at + (reading == 2), best)
     return list(map(Link, *(column[kept].tolist() for column in columns)))
-
-
-def _with_neighbours(pairs: Pairs, centres: Pairs, sentence_count: int, stride: int) -> Pairs:
-    def around(places: Indexes, steps: Indexes) -> Indexes:
-        return np.append(places[:, None] + steps, places)
-
-    sentences = np.append(around(centres.sentences, _AROUND[:, 0]), pairs.sentences)
-    source_sentences = np.append(around(centres.source_sentences, _AROUND[:, 1]), pairs.source_sentences)
-    inside = (sentences >= 0) & (sentences < sentence_count) & (source_sentences >= 0) & (source_sentences < stride - 1)
-    return Pairs(*np.divmod(distinct((sentences * stride + source_sentences)[inside]), stride))

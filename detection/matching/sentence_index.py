@@ -1,4 +1,4 @@
-"""Both texts indexed by term: which terms each of the document's sentences has, and which source sentences hold them."""
+"""Both texts indexed by term: the terms of each of the document's sentences, and the source sentences holding them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,21 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.matching import thresholds
 from detection.matching.ranges import Indexes, Weights, firsts_of_runs, look_up
 from detection.matching.thesaurus import Thesaurus
+from detection.matching.weights import word_firmness, word_weights
 from detection.text.analysed import Analysed, Hashes
-from detection.text.hashing import HASHED
 
 
 def sentence_of_words(text: Analysed) -> Indexes:
     return np.arange(len(text.sentence_starts)).repeat(np.diff(text.sentence_words))
-
-
-def word_weights(text: Analysed) -> Weights:
-    """What each word is worth as evidence, before the two texts' subject is taken into account."""
-    common = np.where(text.forms < HASHED, thresholds.COMMON * thresholds.HAN, thresholds.COMMON)
-    return np.maximum(text.rarities / 10 - common, 0.1) * (text.terms != 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +23,7 @@ class Bags:
     sentences: Indexes
     terms: Indexes
     weights: Weights
+    firmness: Weights
     """(entries,), in the order of the sentences."""
     bounds: Indexes
     """(sentences + 1,): where each sentence's entries begin."""
@@ -54,6 +48,7 @@ class Bags:
             sentences[firsts],
             terms[firsts],
             word_weights(document)[words[firsts]],
+            word_firmness(document)[words[firsts]],
             sentences[firsts].searchsorted(np.arange(len(document.sentence_words))),
             entry_of_word,
             np.bincount(terms[firsts], minlength=len(hashes)),
@@ -107,6 +102,8 @@ class Holdings:
 
     def credit(self, terms: Indexes, sentences: Indexes) -> Weights:
         """For each term, how far the sentence beside it holds it."""
+        if not len(self.keys):
+            return np.zeros(len(terms))
         wanted = terms * self.stride + sentences
         at = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
         return np.asarray(self.credits[at] * (self.keys[at] == wanted))

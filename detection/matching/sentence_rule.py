@@ -27,14 +27,14 @@ class Pairs(NamedTuple):
 
 
 def find_pairs(bags: Bags, holdings: Holdings, weights: Weights, needed: Weights) -> tuple[Pairs, Weights]:
-    """The pairs whose source sentence holds the `needed` (sentences,) part of the `weights` (entries,), and how much."""
-    candidates = _candidates(bags, holdings, weights, needed)
-    held = held_weight(bags, holdings, weights, candidates)
-    enough = held >= needed[candidates.sentences] - _ROUNDING
-    return Pairs(candidates.sentences[enough], candidates.source_sentences[enough]), held[enough]
+    """The pairs whose source sentence holds the `needed` (sentences,) of the `weights` (entries,), and how much."""
+    found = _candidates(bags, holdings, weights, needed)
+    held = _held_weight(bags, holdings, weights, found)
+    enough = held >= needed[found.sentences] - _ROUNDING
+    return Pairs(found.sentences[enough], found.source_sentences[enough]), held[enough]
 
 
-def held_weight(bags: Bags, holdings: Holdings, weights: Weights, pairs: Pairs) -> Weights:
+def _held_weight(bags: Bags, holdings: Holdings, weights: Weights, pairs: Pairs) -> Weights:
     pair, entries = entries_of(bags, pairs)
     credits = holdings.credit(bags.terms[entries], pairs.source_sentences[pair])
     return np.bincount(pair, credits * weights[entries], len(pairs.sentences)).astype(np.float64)

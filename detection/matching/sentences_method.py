@@ -1,150 +1,90 @@
 """The default method: the sentence rule by rarity weight, helped by runs of equal words and by neighbouring matches."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.blocks import BlockFinder, Run, Shortest
-from detection.matching.chains import Link, best_links
-from detection.matching.links import entry_weights, find_links
+from detection.matching.chains import Link, additions, best_links
+from detection.matching.equal_runs import EqualRuns
+from detection.matching.extents import Extents
+from detection.matching.links import Scales
 from detection.matching.passages import Match
-from detection.matching.prose import is_prose, is_running_sentence
-from detection.matching.ranges import Weights
-from detection.matching.sentence_index import Bags, Holdings, sentence_of_words, word_weights
-from detection.matching.sentence_rule import Pairs
+from detection.matching.prose import is_running_sentence
+from detection.matching.sentence_index import Bags, Holdings
 from detection.matching.thesaurus import Thesaurus
+from detection.matching.weights import sentence_firmness
 from detection.text.analysed import Analysed
-from detection.text.hashing import HASHED
 
 
 class SentencesMethod:
     def __init__(self, document: Analysed, thesauri: Sequence[Thesaurus]) -> None:
         self._document = document
         self._bags = Bags.of(document, thesauri)
-        self._weights = word_weights(document)
-        self._sentence_of = sentence_of_words(document)
-        self._runs = BlockFinder(document.forms, Shortest(thresholds.RUN_WORDS, thresholds.RUN_CHARACTERS))
-        self._opening = min(thresholds.OPENING, 0.3 * float(self._bags.weights.sum()))
+        self._runs = EqualRuns(document)
+        self._lengths = np.diff(document.sentence_words).tolist()
+        self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
 
     def matches(self, source: Analysed) -> list[Match]:
+        pieces = self._runs.by_sentence(source)
+        copied = {sentence for sentence, own in pieces.items() if sum(map(_size, own)) == self._lengths[sentence]}
         holdings = Holdings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
-        if not len(holdings.keys):
-            return []
-        pieces: dict[int, list[Match]] = defaultdict(list)
-        for run in self._runs.runs(source.forms):
-            if self._counts(run):
-                for sentence, piece in self._pieces(run):
-                    pieces[sentence].append(piece)
-        given = [
-            (sentence, piece.source_first, piece.source_stop - 1) for sentence in pieces for piece in pieces[sentence]
+        links: list[Link] = []
+        firmness = sentence_firmness(self._document, source.language)
+        if len(holdings.keys) and len(copied) < len(self._lengths):
+            free = np.ones(len(self._lengths), np.bool_)
+            free[list(copied)] = False
+            links = self._links(Scales(self._bags, holdings, source, firmness), source, pieces, free)
+        extents = Extents(self._document, self._bags, source, holdings, firmness)
+        by_terms = {link.sentence: extents.match(link) for link in links if link.basis == "terms"}
+        outside = [
+            piece
+            for sentence, own in pieces.items()
+            for piece in own
+            if not (match := by_terms.get(sentence)) or piece.stop <= match.first or piece.first >= match.stop
         ]
-        table = np.array(given, np.int64).reshape(-1, 3)
-        places = source.sentence_words.searchsorted(table[:, 1:], "right") - 1
-        weights = entry_weights(self._bags, holdings)
-        links = find_links(
-            self._bags,
-            holdings,
-            weights,
-            source,
-            Pairs(table[:, 0], places[:, 0]),
-            thresholds.SEED * self._opening / thresholds.OPENING,
-        )
-        place_of = dict(zip(table[:, 0].tolist(), places.tolist(), strict=True))
-        links = [self._adjusted(link, place_of) for link in links]
-        chosen = {link.sentence: link for link in best_links(links, self._document, source, self._opening)}
-        source_weights = word_weights(source)
-        matches = []
-        for sentence in sorted(chosen.keys() | pieces.keys()):
-            own = pieces.get(sentence, [])
-            length = self._document.sentence_words[sentence + 1] - self._document.sentence_words[sentence]
-            if (
-                sentence not in chosen
-                or sum(piece.stop - piece.first for piece in own) == length
-                and (len(own) > 1 or thresholds.EXACT)
-            ):
-                matches += own
-                continue
-            match = self._match(chosen[sentence], holdings, source, source_weights)
-            matches += sorted(
-                [match, *(piece for piece in own if piece.stop <= match.first or piece.first >= match.stop)]
-            )
-        return matches
+        return sorted([*by_terms.values(), *outside])
 
-    def _adjusted(self, link: Link, place_of: dict[int, list[int]]) -> Link:
-        place = place_of.get(link.sentence)
-        if place and link.source_first <= place[1] and place[0] <= link.source_last:
-            return link._replace(evidence=link.evidence + thresholds.BONUS * self._opening)
-        if link.evidence > thresholds.MINOR * thresholds.OPENING and not is_running_sentence(
-            self._document, link.sentence
-        ):
-            return link._replace(evidence=thresholds.MINOR * thresholds.OPENING)
+    def _links(
+        self, scales: Scales, source: Analysed, pieces: dict[int, list[Match]], free: NDArray[np.bool_]
+    ) -> list[Link]:
+        """The links that can open a passage, then the weaker ones beside them."""
+        document, opening = self._document, self._opening
+        found = [self._tempered(link) for link in scales.anywhere(free, thresholds.SEED_SHARE * opening)]
+        chosen = new = best_links(_with_runs(found, pieces, source, opening), document, source, opening)
+        for _ in range(thresholds.ROUNDS):
+            if not new:
+                break
+            free[[link.sentence for link in new]] = False
+            new = additions(chosen, scales.around(new, free), document, source, opening)
+            chosen = chosen + new
+        return chosen
+
+    def _tempered(self, link: Link) -> Link:
+        most = thresholds.MINOR_SHARE * thresholds.OPENING
+        if link.evidence > most and not is_running_sentence(self._document, link.sentence):
+            return link._replace(evidence=most)
         return link
 
-    def _counts(self, run: Run) -> bool:
-        document, words = self._document, slice(run.first, run.first + run.length)
-        if run.length == len(document.forms) or run.length >= thresholds.LONG_RUN:
-            return True
-        if not is_prose(document.text[document.starts[words.start] : document.ends[words.stop - 1]]):
-            return False
-        characters = np.count_nonzero(document.forms[words] < HASHED)
-        return bool(characters >= thresholds.RUN_CHARACTERS or self._weights[words].sum() >= thresholds.RUN_WEIGHT)
 
-    def _pieces(self, run: Run) -> Iterator[tuple[int, Match]]:
-        stop, shift = run.first + run.length, run.source_first - run.first
-        for sentence in range(self._sentence_of[run.first], self._sentence_of[stop - 1] + 1):
-            begins, ends = self._document.sentence_words[sentence : sentence + 2].tolist()
-            first, last = max(begins, run.first), min(ends, stop)
-            if last - first >= min(4, ends - begins):
-                yield sentence, Match(first, last, first + shift, last + shift, 1.0)
-
-    def _match(self, link: Link, holdings: Holdings, source: Analysed, source_weights: Weights) -> Match:
-        first, stop = self._document.sentence_words[link.sentence : link.sentence + 2].tolist()
-        source_first, source_stop = (
-            int(source.sentence_words[link.source_first]),
-            int(source.sentence_words[link.source_last + 1]),
-        )
-        low, high = holdings.words.searchsorted((source_first, source_stop))
-        held_words, held_terms = holdings.words[low:high].tolist(), holdings.word_terms[low:high].tolist()
-        terms = self._bags.terms[self._bags.entry_of_word[first:stop]].tolist()
-        weights = self._weights[first:stop].tolist()
-        held = set(held_terms)
-        found = [term in held for term in terms]
-        start, end = _core(weights, found, thresholds.LOOSE_END)
-        wanted = {term for term, weight in zip(terms[start:end], weights[start:end], strict=True) if weight}
-        used = {word for word, term in zip(held_words, held_terms, strict=True) if term in wanted}
-        source_start, source_end = _core(
-            source_weights[source_first:source_stop].tolist(),
-            [word in used for word in range(source_first, source_stop)],
-            thresholds.SOURCE_LOOSE_END,
-        )
-        shared = sum(weight for weight, is_found in zip(weights[start:end], found[start:end], strict=True) if is_found)
-        return Match(
-            first + start,
-            first + end,
-            source_first + source_start,
-            source_first + source_end,
-            shared / sum(weights[start:end]),
-        )
+def _size(piece: Match) -> int:
+    return piece.stop - piece.first
 
 
-def _core(weights: list[float], found: list[bool], loose_end: float) -> tuple[int, int]:
-    """The sentence without a long unmatched beginning or end."""
-    if sum(weight for weight, is_found in zip(weights, found, strict=True) if not is_found) <= loose_end:
-        return 0, len(weights)
-    best, core, total, start = 0.0, (0, len(weights)), 0.0, 0
-    for at, (weight, is_found) in enumerate(zip(weights, found, strict=True)):
-        if total <= 0:
-            total, start = 0.0, at
-        total += weight if is_found else -thresholds.MISMATCH * weight
-        if total > best:
-            best, core = total, (start, at + 1)
-
-    def deficit(part: slice) -> float:
-        return sum(-weight if is_found else weight for weight, is_found in zip(weights[part], found[part], strict=True))
-
-    return (
-        core[0] if deficit(slice(core[0])) > loose_end else 0,
-        core[1] if deficit(slice(core[1], None)) > loose_end else len(weights),
-    )
+def _with_runs(links: list[Link], pieces: dict[int, list[Match]], source: Analysed, opening: float) -> list[Link]:
+    """A run is evidence enough for a passage: it lifts its sentence's link to that place, or stands in for one."""
+    if not pieces:
+        return links
+    longest = [max(own, key=_size) for own in pieces.values()]
+    edges = [(piece.source_first, piece.source_stop - 1) for piece in longest]
+    places = dict(zip(pieces, (source.sentence_words.searchsorted(edges, "right") - 1).tolist(), strict=True))
+    unlinked, lifted = dict(places), []
+    for link in links:
+        place = places.get(link.sentence)
+        if place and link.source_first <= place[1] and place[0] <= link.source_last:
+            unlinked.pop(link.sentence, None)
+            link = link._replace(evidence=link.evidence + opening)
+        lifted.append(link)
+    least = opening + thresholds.CONTINUING
+    return sorted(lifted + [Link(sentence, first, last, least, "run") for sentence, (first, last) in unlinked.items()])

@@ -6,9 +6,18 @@ COMMON = 1.5
 TOPIC_DISCOUNT = 0.25
 # What a synonym earns, as a share of the word itself. Thesauri are loose, so more lets in chance matches.
 SYNONYM_CREDIT = 0.6
+# A missing word tells only this much in Chinese, where one changed character breaks two pairs, and between
+# Belarusian and Russian, where the translator may have chosen another word.
+LOOSE_FIRMNESS = 0.5
 
-# The share of a sentence's weight that may be missing from its source.
+# The share of a sentence's weight that may be missing from its source, and the same beside another match.
 MISSING_SHARE = 0.8
+MISSING_SHARE_NEAR = 0.87
+# How many sentences from a match count as beside it, in the document and in the source.
+NEAR = 3
+SOURCE_NEAR = 5
+# A link needs more than one shared term, or one and a synonym: a single word proves nothing.
+LEAST_TERMS = 1.5
 # What each unit of weight that only the source's sentence has costs: a long sentence holds many words by chance.
 SOURCE_SURPLUS = 0.05
 # What it costs to read a sentence as two of the source's joined.
@@ -16,36 +25,42 @@ JOINING = 2.0
 
 # The evidence that a passage needs. Lower finds shorter and looser borrowing, and reports more stock phrases.
 OPENING = 14.0
+# A document too short to bring that much needs this share of its own weight.
+OPENING_SHARE = 0.6
+# The share of an opening that a link needs to be found anywhere in the source. Lower is slower.
+SEED_SHARE = 0.2
+# A heading or a formula brings at most this share of an opening, so it is reported only among other matches.
+MINOR_SHARE = 0.4
 # What a sentence pays to continue a passage, and then for each doubling of the distance from where it should be.
 CONTINUING = 1.0
 DOCUMENT_JUMP = 1.0
-SOURCE_JUMP = 1.0
+SOURCE_JUMP = 0.7
+# How many times matches may spread to their neighbours.
+ROUNDS = 2
 
 # The longest unmatched gap, in words, that a passage bridges in the document.
 GAP = 40
 # How far apart, in words, two neighbouring matches may lie in the source and still be one place.
-PLACE = 250
+PLACE = 500
 
 # A sentence's unmatched beginning or end is left out of the match when it weighs more than this.
 LOOSE_END = 20.0
 SOURCE_LOOSE_END = 30.0
+# In finding the matched core of a sentence, an unmatched word counts against it by this share of its weight.
 MISMATCH = 0.5
 
 # Equal running text of this length is a match wherever it stands. 13 characters is the Chinese academic custom.
 RUN_CHARACTERS = 13
 RUN_WORDS = 10
+# Equal words that weigh less than this are a stock phrase.
 RUN_WEIGHT = 14.0
+# A run of this many words is a match even if it is a table or a formula.
+LONG_RUN = 50
+# A run that takes in fewer words of a neighbouring sentence than this does so by chance.
+LEAST_PIECE = 4
 
 # A sentence is a formula or a catalogue line when less than this share of its signs are letters of words.
 PROSE_SHARE = 0.6
+# A line of at most this many words, with no closing punctuation, is a heading.
 HEADING_WORDS = 12
-MINOR = 0.4
-HAN = 0.5
-SEED = 4.0
-STRONG = 6.0
-LEAST = 1.5
-REACH = 40
-BACK = 0.0
-EXACT = 0
-BONUS = 1.0
-LONG_RUN = 50
+ANCHOR = 3.0

@@ -1,6 +1,7 @@
 """The analysed form of a text: what matching, keys and queries work on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +38,10 @@ class Analysed:
     stretches: tuple[Stretch, ...]
     """The language of every part of the text, in order."""
     flags: tuple[Flag, ...]
+    untranslated: bool = False
+    """It holds Belarusian that was read by spelling rules alone, because the translator was missing."""
 
-    @property
+    @cached_property
     def language(self) -> str:
         """The language with the most words: `ru`, `be`, `zh` or `en`. Empty when the text has no letters."""
         words: dict[str, int] = {}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from detection.languages import apertium
 from detection.languages.chinese import pair_characters
 from detection.languages.identification import identify
 from detection.text.analysed import Analysed
@@ -44,6 +45,7 @@ def analyse(text: str, hidden: Sequence[Span] = ()) -> Analysed:
         sentence_ends=sentences.ends,
         stretches=stretches,
         flags=evasion_flags(visible, words, entries["disguised"]),
+        untranslated=any(stretch.language == "be" for stretch in stretches) and not apertium.installed(),
     )
 
 

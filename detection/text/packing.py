@@ -1,4 +1,4 @@
-"""The analysed form as bytes, to store beside the text: lemmatising again at check time would cost more than all else."""
+"""The analysed form as bytes, stored beside the text: lemmatising at check time would cost more than all else."""
 
 import json
 import zlib
@@ -6,8 +6,8 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.text.analysed import Analysed
 from detection.languages.chinese import pair_characters
+from detection.text.analysed import Analysed
 from detection.text.hashing import HASHED
 from detection.text.spans import Flag, Stretch
 
@@ -28,13 +28,14 @@ def pack(analysed: Analysed) -> bytes:
         analysed.sentence_ends - analysed.ends[analysed.sentence_words[1:] - 1],
     ]
     flags = [(flag.kind, flag.start, flag.end) for flag in analysed.flags]
-    header = json.dumps([[len(part) for part in parts], analysed.stretches, flags], separators=(",", ":"))
+    sizes = [len(part) for part in parts]
+    header = json.dumps([sizes, analysed.stretches, flags, analysed.untranslated], separators=(",", ":"))
     return zlib.compress(header.encode() + b"\n" + _by_planes(np.concatenate(parts)), 4)
 
 
 def unpack(text: str, data: bytes) -> Analysed:
     header, _, body = zlib.decompress(data).partition(b"\n")
-    sizes, stretches, flags = json.loads(header)
+    sizes, stretches, flags, untranslated = json.loads(header)
     distinct, numbers, *steps = np.split(_from_planes(body), np.cumsum(sizes[:-1]))
     gaps, lengths, sentence_lengths, lead_ins, lead_outs = (step.view(np.int32) for step in steps)
     forms, terms, alternates, rarities = (column[numbers] for column in distinct.reshape(4, -1))
@@ -56,6 +57,7 @@ def unpack(text: str, data: bytes) -> Analysed:
         sentence_ends=ends[sentence_words[1:] - 1] + lead_outs,
         stretches=tuple(Stretch(*stretch) for stretch in stretches),
         flags=tuple(Flag(*flag) for flag in flags),
+        untranslated=untranslated,
     )
 
 

@@ -29,9 +29,9 @@ class Words(NamedTuple):
 
 def visible_text(text: str, hidden: Sequence[Span]) -> str:
     """The text with hidden spans and line-end hyphens painted over: by soft hyphens inside a word, else by spaces."""
-    text = _painted(text, [(span, _joins(text, span, broken_line=False)) for span in _merged(hidden)])
+    text = _painted(text, [(span, _is_inside_word(text, span)) for span in _merged(hidden)])
     breaks = (Span(*match.span()) for match in _LINE_END_HYPHEN.finditer(text))
-    return _painted(text, [(span, True) for span in breaks if _joins(text, span, broken_line=True)])
+    return _painted(text, [(span, True) for span in breaks if _joins(text, span)])
 
 
 def find_words(text: str) -> Words:
@@ -40,17 +40,18 @@ def find_words(text: str) -> Words:
     return Words(pieces[1::2], edges[:-1:2].copy(), edges[1::2].copy())
 
 
-def _joins(text: str, gap: Span, *, broken_line: bool) -> bool:
+def _is_inside_word(text: str, gap: Span) -> bool:
+    return text[gap.start - 1 : gap.start].isalnum() and text[gap.end : gap.end + 1].isalnum()
+
+
+def _joins(text: str, gap: Span) -> bool:
     """Whether the letters on both sides make one word: `hyphen-/ation` does, `well-/known` does not."""
     before = _leading_letters(text[max(0, gap.start - _LONGEST_HALF) : gap.start][::-1])[::-1]
     after = _leading_letters(text[gap.end : gap.end + _LONGEST_HALF])
-    if not before or not after or (broken_line and after[0].isupper() and not before.isupper()):
+    if not before or not after or (after[0].isupper() and not before.isupper()):
         return False
     before, after = bare(before).lower(), bare(after).lower()
-    if is_listed(before + after):
-        return True
-    whole_words = [is_listed(half) and (len(half) > 2 or not broken_line) for half in (before, after)]
-    return not all(whole_words)
+    return is_listed(before + after) or not all(is_listed(half) and len(half) > 2 for half in (before, after))
 
 
 def _leading_letters(text: str) -> str:

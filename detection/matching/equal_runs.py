@@ -1,0 +1,56 @@
+"""Long runs of equal words: a match wherever they stand, even inside a sentence that is otherwise new."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from detection.matching import thresholds
+from detection.matching.blocks import BlockFinder, Run, Shortest
+from detection.matching.passages import Match
+from detection.matching.prose import is_prose
+from detection.matching.weights import word_weights
+from detection.text.analysed import Analysed
+from detection.text.hashing import HASHED
+
+
+class EqualRuns:
+    def __init__(self, document: Analysed) -> None:
+        self._document = document
+        self._weights = word_weights(document)
+        self._finder = BlockFinder(document.forms, Shortest(thresholds.RUN_WORDS, thresholds.RUN_CHARACTERS))
+
+    def by_sentence(self, source: Analysed) -> dict[int, list[Match]]:
+        """The parts of each of the document's sentences that lie in a run, in order."""
+        pieces = defaultdict(list)
+        for run in self._runs(source):
+            for sentence, piece in cut_at_sentences(run, self._document, thresholds.LEAST_PIECE):
+                pieces[sentence].append(piece)
+        return dict(pieces)
+
+    def _runs(self, source: Analysed) -> list[Run]:
+        forms = self._document.forms
+        if np.array_equal(forms, source.forms):  # however short it is
+            return [Run(0, 0, len(forms))] if len(forms) else []
+        return [run for run in self._finder.runs(source.forms) if self._tells(run)]
+
+    def _tells(self, run: Run) -> bool:
+        document, words = self._document, slice(run.first, run.first + run.length)
+        if run.length >= thresholds.LONG_RUN:
+            return True
+        if not is_prose(document.text[document.starts[words.start] : document.ends[words.stop - 1]]):
+            return False
+        characters = np.count_nonzero(document.forms[words] < HASHED)
+        return bool(characters >= thresholds.RUN_CHARACTERS or self._weights[words].sum() >= thresholds.RUN_WEIGHT)
+
+
+def cut_at_sentences(run: Run, document: Analysed, least_words: int) -> Iterator[tuple[int, Match]]:
+    """Each sentence's part of the run, if that is the whole sentence or has the least words."""
+    stop, shift = run.first + run.length, run.source_first - run.first
+    low, high = document.sentence_words.searchsorted((run.first, stop - 1), "right").tolist()
+    edges = document.sentence_words[low - 1 : high + 1].tolist()
+    for sentence, (begins, ends) in enumerate(pairwise(edges), low - 1):
+        first, last = max(begins, run.first), min(ends, stop)
+        if last - first >= min(least_words, ends - begins):
+            yield sentence, Match(first, last, first + shift, last + shift, 1.0)

@@ -1,0 +1,71 @@
+"""How much of two linked sentences is the match: all of each, less any long unmatched beginning or end."""
+
+from functools import cached_property
+
+from detection.matching import thresholds
+from detection.matching.chains import Link
+from detection.matching.passages import Match
+from detection.matching.ranges import Weights
+from detection.matching.sentence_index import Bags, Holdings
+from detection.matching.weights import word_firmness, word_weights
+from detection.text.analysed import Analysed
+
+
+class Extents:
+    def __init__(self, document: Analysed, bags: Bags, source: Analysed, holdings: Holdings, firmness: Weights) -> None:
+        """`firmness` is (sentences,)."""
+        self._document, self._bags, self._firmness = document, bags, firmness
+        self._source, self._holdings = source, holdings
+
+    def match(self, link: Link) -> Match:
+        first, stop, source_first, source_stop = whole_sentences(link, self._document, self._source)
+        low, high = self._holdings.words.searchsorted((source_first, source_stop))
+        held_words, held_terms = self._holdings.words[low:high].tolist(), self._holdings.word_terms[low:high].tolist()
+        entries = self._bags.entry_of_word[first:stop]
+        terms = self._bags.terms[entries].tolist()
+        weights = (self._bags.weights[entries] * self._bags.firmness[entries] * (entries >= 0)).tolist()
+        firmness = float(self._firmness[link.sentence])
+
+        held = set(held_terms)
+        found = [term in held for term in terms]
+        start, end = _core(weights, found, thresholds.LOOSE_END / firmness)
+        wanted = {term for term, weight in zip(terms[start:end], weights[start:end], strict=True) if weight}
+        used = {word for word, term in zip(held_words, held_terms, strict=True) if term in wanted}
+        source_start, source_end = _core(
+            self._source_weights[source_first:source_stop].tolist(),
+            [word in used for word in range(source_first, source_stop)],
+            thresholds.SOURCE_LOOSE_END / firmness,
+        )
+        shared = sum(weight for weight, is_found in zip(weights[start:end], found[start:end], strict=True) if is_found)
+        similarity = shared / sum(weights[start:end])
+        return Match(first + start, first + end, source_first + source_start, source_first + source_end, similarity)
+
+    @cached_property
+    def _source_weights(self) -> Weights:
+        return word_weights(self._source) * word_firmness(self._source)
+
+
+def whole_sentences(link: Link, document: Analysed, source: Analysed) -> tuple[int, int, int, int]:
+    """The link's words in the two texts, ends exclusive."""
+    first, stop = document.sentence_words[link.sentence : link.sentence + 2].tolist()
+    return first, stop, int(source.sentence_words[link.source_first]), int(source.sentence_words[link.source_last + 1])
+
+
+def _core(weights: list[float], found: list[bool], loose_end: float) -> tuple[int, int]:
+    if sum(weight for weight, is_found in zip(weights, found, strict=True) if not is_found) <= loose_end:
+        return 0, len(weights)
+    best, core, total, start = 0.0, (0, len(weights)), 0.0, 0
+    for at, (weight, is_found) in enumerate(zip(weights, found, strict=True)):
+        if total <= 0:
+            total, start = 0.0, at
+        total += weight if is_found else -thresholds.MISMATCH * weight
+        if total > best:
+            best, core = total, (start, at + 1)
+
+    def deficit(part: slice) -> float:
+        return sum(-weight if is_found else weight for weight, is_found in zip(weights[part], found[part], strict=True))
+
+    return (
+        core[0] if deficit(slice(core[0])) > loose_end else 0,
+        core[1] if deficit(slice(core[1], None)) > loose_end else len(weights),
+    )
