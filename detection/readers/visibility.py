@@ -49,7 +49,7 @@ class Look:
 
 
 def alike(one: Colour, other: Colour) -> bool:
-    return all(abs(a - b) <= FAINT for a, b in zip(one, other, strict=True))
+    return abs(one[0] - other[0]) <= FAINT and abs(one[1] - other[1]) <= FAINT and abs(one[2] - other[2]) <= FAINT
 
 
 def from_hex(digits: str | None) -> Colour | None:

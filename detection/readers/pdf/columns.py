@@ -16,7 +16,7 @@ LEAST_FILL = 0.28
 
 def in_reading_order(page: PageText, spans: list[Span]) -> list[Span]:
     # A run of rows cannot fall between two probes, and on most pages the probes are all that is paid for.
-    if not any(_cut(page, span) for span in spans[:: LEAST_ROWS // 2]):
+    if not any(_cut(page, span) for span in spans[:: LEAST_ROWS - 1]):
         return spans
     cuts = [_cut(page, span) for span in spans]
     edges = [page.origin(cut)[0] for cut in cuts if cut]

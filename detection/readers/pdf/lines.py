@@ -16,7 +16,7 @@ from detection.readers.legibility import mend_cyrillic
 LINE_END_HYPHEN = "\ufffe"
 """pdfium puts this for a hyphen that ends a line, and no line break after it."""
 LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
-NOTE_MARK = re.compile(r"(?<=[^\W\d]|[.,;:!?)\]»”\"。，；）])(?:\d{1,3}|\*{1,3})(?![\d*])")
+NOTE_MARK = re.compile(r"(?<=\S)(?:\d+|\*+)")
 RAISED = 0.2
 """A superscript's baseline lies at least this share of the font's size above the line's."""
 
@@ -79,13 +79,16 @@ class PageText:
         runs = tuple(_runs(text, start, end, concealments))
         return Line(runs, self.number, left, max(left, right), self.origin(probe)[1], max(size, 0.1))
 
-    def raised_marks(self) -> list[re.Match[str]]:
-        """Superscript numbers and asterisks that follow a word: citations of footnotes, or powers."""
-        return [
-            mark
-            for mark in NOTE_MARK.finditer(self.text)
-            if self.origin(mark.start() - 1)[1] - self.origin(mark.start())[1] > RAISED * self._size(mark.start() - 1)
-        ]
+    def raised_marks(self) -> Iterator[tuple[int, int]]:
+        """Superscript numbers and asterisks that follow a word or a number: citations of footnotes, or powers."""
+        for digits in NOTE_MARK.finditer(self.text):
+            before, end = digits.start() - 1, digits.end()
+            raised = self.origin(before)[1] - RAISED * self._size(before)
+            start = end
+            while start > digits.start() and self.origin(start - 1)[1] < raised:
+                start -= 1
+            if start < end:
+                yield start, end
 
     def origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._raw, index, self._x, self._y)

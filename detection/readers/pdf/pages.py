@@ -29,10 +29,14 @@ OUTLINED_SEGMENTS = 3_000
 @dataclass(frozen=True)
 class Page:
     lines: tuple[Line, ...] = ()
+    width: float = 0.0
     height: float = 0.0
-    first_note: Line | None = None
-    """The line that begins the footnotes, where a raised mark in the text proves it."""
+    notes: tuple[tuple[float, float], ...] = ()
+    """The left edge and baseline at which each footnote begins, where a raised mark in the text proves it."""
     fault: Cause | None = None
+
+    def is_in_notes(self, line: Line) -> bool:
+        return any(line.baseline > top - 1 and -self.width / 8 < line.left - left < self.width / 8 for left, top in self.notes)
 
 
 def read_page(page: pdfium.PdfPage, number: int) -> Page:
@@ -45,23 +49,14 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
     if not is_legible(seen):
         return Page(fault="broken_text")
     fault: Cause | None = "scan" if _is_scan(drawing, len(LETTER.findall(seen[: 20 * CAPTION_LETTERS]))) else None
-    cited = _cited_notes(text, spans, lines)
-    if cited:
+    notes = []
+    for note, (start, end) in _cited_notes(text, spans, lines).items():
         kinds = kinds or [""] * len(text.text)
-        for start, end in cited.values():
-            kinds[start:end] = [CITATION] * (end - start)
-        lines = [_without_citations(text.line(start, end, kinds)) for start, end in spans]
-    whole = rejoined(lines)
-    first = lines[min(cited)] if cited else None
-    first_note = next(
-        (
-            line
-            for line in whole
-            if first and line.left == first.left and abs(line.baseline - first.baseline) < line.size
-        ),
-        None,
-    )
-    return Page(tuple(whole), text.height, first_note, fault)
+        kinds[start:end] = [CITATION] * (end - start)
+        citing = next(index for index, span in enumerate(spans) if span[0] <= start < span[1])
+        lines[citing] = _without_citations(text.line(*spans[citing], kinds))
+        notes.append((lines[note].left, lines[note].baseline))
+    return Page(tuple(rejoined(lines)), text.width, text.height, tuple(notes), fault)
 
 
 def _cited_notes(text: PageText, spans: list[tuple[int, int]], lines: list[Line]) -> dict[int, tuple[int, int]]:
@@ -73,13 +68,12 @@ def _cited_notes(text: PageText, spans: list[tuple[int, int]], lines: list[Line]
         and (start := NOTE_START.match(line.text))
         and _has_words(lines[index : index + 2])
     }
-    if not starts:
-        return {}
-    return {
-        starts[mark[0]]: mark.span()
-        for mark in text.raised_marks()
-        if mark[0] in starts and mark.start() < spans[starts[mark[0]]][0]
-    }
+    cited = {}
+    for start, end in text.raised_marks() if starts else ():
+        note = starts.get(text.text[start:end])
+        if note is not None and start < spans[note][0]:
+            cited[note] = (start, end)
+    return cited
 
 
 def _has_words(lines: list[Line]) -> bool:

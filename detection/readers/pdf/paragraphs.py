@@ -63,7 +63,6 @@ def _blocks(page: Page, leadings: dict[int, float]) -> list[Paragraph]:
     lines = [line for line in page.lines if line.text]
     if len(lines) < len(page.lines):
         unseen.append(Paragraph([line for line in page.lines if not line.text], is_aside=True))
-    note = page.first_note
     room = 0.0
     # A title or an abstract that spans two columns says nothing of their edges.
     widths = sorted(line.width for line in lines if len(line.text) > 20)
@@ -74,12 +73,7 @@ def _blocks(page: Page, leadings: dict[int, float]) -> list[Paragraph]:
             line,
             *(other for other in near if other.left < line.right and line.left < other.right and other.width < widest),
         ]
-        is_note = (
-            note is not None
-            and line.baseline >= note.baseline
-            and line.left < max(note.right, note.left + 150)
-            and line.right > note.left - 50
-        )
+        is_note = page.is_in_notes(line)
         last = blocks[-1] if blocks else None
         if last and last.is_aside == is_note and _runs_on(last, line, room, leadings):
             last.lines.append(line)

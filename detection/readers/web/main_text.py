@@ -1,6 +1,8 @@
 """The main text of a web page, without its menus and advertisements."""
 
+import math
 import re
+from collections import Counter
 from dataclasses import replace
 
 import trafilatura
@@ -18,6 +20,10 @@ PROBE = 16
 """Letters that identify a place in the extracted text."""
 PROSE = 80
 """The least weight of a paragraph that is taken in beside the extractor's choice. Captions and bylines are shorter."""
+ESSAY = 300
+"""The least weight of one that is taken from before the article, as an abstract or a lead. After it come comments."""
+CELLS = frozenset({"td", "th", "dt", "dd"})
+TEASER_ENDS = ("...", "…", "…]", "...]")
 NOSCRIPT_ARTICLE = 500
 """Forums serve their whole text in <noscript>; a notice there is shorter than this."""
 
@@ -47,28 +53,40 @@ def _main_blocks(blocks: list[Block], extracted: str) -> list[Block]:
     article after an advertisement, or the later posts of a thread.
     """
     letters = _letters(extracted)
-    places = {letters[at : at + PROBE] for at in range(len(letters))}
+    places = Counter(letters[at : at + PROBE] for at in range(len(letters)))
     cells = {_letters(cell) for cell in re.split(r"[\n|]", extracted)}
     chosen = [_is_chosen(_letters(block.text), places, cells) for block in blocks]
-    prose = [weight(block.text) >= PROSE and not block.is_links for block in blocks]
-    anchors = [at for at, block in enumerate(blocks) if chosen[at] and prose[at]]
+    anchors = [at for at, block in enumerate(blocks) if chosen[at] and _is_prose(block, PROSE)]
     kinds = {_kind(blocks[at].element) for at in anchors}
     first, last = (anchors[0], anchors[-1]) if anchors else (0, 0)
-    return [
-        block
-        for at, block in enumerate(blocks)
-        if (chosen[at] and (first <= at <= last or not block.is_links))
-        or (
-            not block.is_links
-            and not block.in_chrome
-            and first < at < last
-            and (prose[at] or _kind(block.element) in kinds)
-        )
-        or (prose[at] and not block.in_chrome and _kind(block.element) in kinds)
-    ]
+    main: list[Block] = []
+    copies: Counter[str] = Counter()
+    for at, block in enumerate(blocks):
+        among = first <= at <= last
+        if chosen[at]:
+            wanted = among or not block.is_links
+        elif block.in_chrome or block.text.endswith(TEASER_ENDS):
+            wanted = False
+        elif _kind(block.element) in kinds:
+            wanted = among or _is_prose(block, PROSE)
+        elif among and block.element.tag in CELLS:
+            wanted = not block.is_links
+        else:
+            wanted = _is_prose(block, PROSE if among else ESSAY if at < first else math.inf)
+        # Pages carry second copies of their text, for print or for telephones.
+        if wanted and copies[block.text] and _is_prose(block, PROSE):
+            wanted = copies[block.text] < places[_letters(block.text)[:PROBE]]
+        if wanted:
+            main.append(block)
+            copies[block.text] += 1
+    return main
 
 
-def _is_chosen(letters: str, places: set[str], cells: set[str]) -> bool:
+def _is_prose(block: Block, least: float) -> bool:
+    return not block.is_links and weight(block.text) >= least
+
+
+def _is_chosen(letters: str, places: Counter[str], cells: set[str]) -> bool:
     if len(letters) < PROBE:
         return bool(letters) and letters in cells
     probes = [letters[at : at + PROBE] for at in range(0, len(letters) - PROBE + 1, PROBE // 2)]

@@ -1,0 +1,132 @@
+"""Small DOCX, ODT and PDF files, written by the tests that read them."""
+
+import io
+import subprocess
+import zipfile
+
+from tests.support.requirements import program
+
+WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+WORD_NAMESPACES = (
+    f'xmlns:w="{WORD}" xmlns:v="urn:schemas-microsoft-com:vml"'
+    ' xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing"'
+    ' xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
+    ' xmlns:wps="http://schemas.microsoft.com/office/word/2010/wordprocessingShape"'
+    ' xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"'
+)
+ROLES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def zipped(parts):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def docx(body, *, styles="", footnotes="", background="", extra=None):
+    def links(**targets):
+        items = (f'<Relationship Id="{role}" Type="{ROLES}/{role}" Target="{to}"/>' for role, to in targets.items())
+        namespace = "http://schemas.openxmlformats.org/package/2006/relationships"
+        return f'<Relationships xmlns="{namespace}">{"".join(items)}</Relationships>'
+
+    return zipped(
+        {
+            "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>',
+            "_rels/.rels": links(officeDocument="word/document.xml"),
+            "word/_rels/document.xml.rels": links(styles="styles.xml", footnotes="footnotes.xml"),
+            "word/document.xml": f"<w:document {WORD_NAMESPACES}>{background}<w:body>{body}</w:body></w:document>",
+            "word/styles.xml": f"<w:styles {WORD_NAMESPACES}>{styles}</w:styles>",
+            "word/footnotes.xml": f"<w:footnotes {WORD_NAMESPACES}>{footnotes}</w:footnotes>",
+            **(extra or {}),
+        }
+    )
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{''.join(runs)}</w:p>"
+
+
+def flat_odt(body, *, styles="", automatic_styles="", page="", furniture=""):
+    names = {name: name for name in ("office", "style", "text", "table")}
+    names |= {"draw": "drawing", "fo": "xsl-fo-compatible", "svg": "svg-compatible"}
+    spaces = " ".join(f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for key, name in names.items())
+    return f"""<?xml version="1.0" encoding="UTF-8"?>
+<office:document {spaces} xmlns:dc="http://purl.org/dc/elements/1.1/" office:version="1.3"
+ office:mimetype="application/vnd.oasis.opendocument.text">
+<office:styles><style:style style:name="Standard" style:family="paragraph"/>{styles}</office:styles>
+<office:automatic-styles>{automatic_styles}<style:page-layout style:name="Page">
+<style:page-layout-properties fo:page-width="21cm" fo:page-height="29.7cm" fo:margin="2cm">{page}
+</style:page-layout-properties></style:page-layout></office:automatic-styles>
+<office:master-styles><style:master-page style:name="Standard" style:page-layout-name="Page">{furniture}
+</style:master-page></office:master-styles>
+<office:body><office:text>{body}</office:text></office:body></office:document>"""
+
+
+def save_as(suffix, *paths, profile):
+    """Has LibreOffice write each file in another format, beside it."""
+    command = [program("soffice"), f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", suffix]
+    subprocess.run([*command, "--outdir", paths[0].parent, *paths], check=True, capture_output=True, timeout=300)
+
+
+def shown(text, x=72, y=700, size=12, state=""):
+    """Operators that draw a line. Every letter of Courier is 0.6 of the size wide."""
+    return f"q BT {state} /F {size} Tf {x} {y} Td ({text}) Tj ET Q\n"
+
+
+def lines(texts, x=72, y=700, size=12):
+    return "".join(shown(text, x, y - row * 1.2 * size, size) for row, text in enumerate(texts))
+
+
+def picture(x, y, width, height, name="Dark"):
+    """`Dark` is one dark grey, `Blank` is white, and `Print` has the stripes of a page of print."""
+    return f"q {width} 0 0 {height} {x} {y} cm /{name} Do Q\n"
+
+
+def pdf(*pages, rotate=0):
+    """An A4 page for each string of operators."""
+
+    def stream(content, entries=""):
+        return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+    def image(rows):
+        entries = f"/Subtype /Image /Width 1 /Height {len(rows)} /ColorSpace /DeviceGray /BitsPerComponent 8"
+        return stream(rows, entries)
+
+    resources = "/Font << /F 3 0 R >> /XObject << /Dark 4 0 R /Blank 5 0 R /Print 6 0 R >>"
+    resources += " /ExtGState << /Clear << /ca 0 >> /Marker << /BM /Multiply >> >>"
+    kids = " ".join(f"{7 + 2 * index} 0 R" for index in range(len(pages)))
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 595 842] /Resources << {resources} >> >>",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
+        *map(image, ("\x20", "\xff", ("\xff" * 8 + "\x00" * 4) * 50)),
+    ]
+    for content in pages:
+        objects += [f"<< /Type /Page /Parent 2 0 R /Rotate {rotate} /Contents {len(objects) + 2} 0 R >>", stream(content)]
+    body = io.StringIO()
+    body.write("%PDF-1.4\n")
+    table = "0000000000 65535 f \n"
+    for number, content in enumerate(objects, 1):
+        table += f"{body.tell():010} 00000 n \n"
+        body.write(f"{number} 0 obj\n{content}\nendobj\n")
+    size = len(objects) + 1
+    body.write(f"xref\n0 {size}\n{table}trailer << /Size {size} /Root 1 0 R >>\nstartxref\n{body.tell()}\n%%EOF")
+    return body.getvalue().encode("latin-1")
+
+
+def flagged(reading):
+    return [(flag.kind, reading.text[flag.start : flag.end].strip()) for flag in reading.flags]
+
+
+def seen(reading):
+    """The text that analysis does not step over, with single spaces."""
+    text = reading.text
+    for flag in reversed(reading.flags):
+        text = text[: flag.start] + text[flag.end :]
+    return " ".join(text.split())
