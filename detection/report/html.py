@@ -16,7 +16,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from detection.report.figures import percent
-from detection.report.layout import alternating, sheets, showable
+from detection.report.layout import excerpt, sheets, showable
 from detection.report.model import FORMAT, Report, ReportedPassage, ReportedSource
 from detection.report.overview import Work
 from detection.report.rules import is_web_address
@@ -83,6 +83,7 @@ def _source_data(source: ReportedSource) -> dict[str, Any]:
 def _passage_data(report: Report, passage: ReportedPassage, source: int) -> dict[str, Any]:
     match = passage.match
     text = report.document.text[match.start : match.end]
+    sentences = [sentence[:4] for sentence in match.sentences]
     return {
         "source": source,
         "start": match.start,
@@ -91,8 +92,11 @@ def _passage_data(report: Report, passage: ReportedPassage, source: int) -> dict
         "similarity": match.similarity,
         "page": passage.page,
         "sourcePage": passage.source_page,
-        "text": alternating(text, match.start, (block[:2] for block in match.blocks)),
-        "sourceText": alternating(passage.source_text, match.source_start, (block[2:] for block in match.blocks)),
+        "sentences": sentences,
+        "text": excerpt(text, match.start, (each[:2] for each in sentences), (each[:2] for each in match.blocks)),
+        "sourceText": excerpt(
+            passage.source_text, match.source_start, (each[2:] for each in sentences), (each[2:] for each in match.blocks)
+        ),
     }
 
 

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from detection.report.ledger import Claim
@@ -12,6 +13,7 @@ from detection.report.model import Report
 # The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
 SHEET_CHARACTERS = 4000
 _SHEET_ENDS = (re.compile(r"\n\s*\n|\r\s*\r\n?"), re.compile(r"\r\n|[\r\n]"), re.compile(r"[.!?] |[。！？]"))
+_BLANK_LINES = re.compile(r"[\r\n]\s*")
 _LINE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 # Controls, and the marks that would make the browser show the text in another order than it was checked in.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -79,14 +81,23 @@ def _sheet_breaks(text: str, page_starts: Iterable[int]) -> list[int]:
     return breaks
 
 
-def alternating(text: str, offset: int, marked: Iterable[tuple[int, int]]) -> list[str]:
-    """The text, which begins at `offset`, as [plain, marked, plain, ...]. The marked spans may overlap."""
-    edges = [0]
-    for start, end in sorted(marked):
-        start, end = max(start - offset, edges[-1]), min(end - offset, len(text))
-        if start < end:
-            edges += (start, end)
-    return [showable(text[start:end]) for start, end in pairwise([*edges, len(text)])]
+def excerpt(
+    text: str, offset: int, sentences: Iterable[Sequence[int]], shared: Iterable[Sequence[int]]
+) -> list[tuple[int, str, bool]]:
+    """One side of a passage as (offset, text, whether it is shared wording), cut at its sentences' edges too.
+
+    The text begins at `offset`. On the source's side the spans come in any order, and may overlap.
+    """
+    depth_changes = Counter({edge: 0 for span in sentences for edge in span})
+    for start, end in shared:
+        depth_changes.update({start: 1, end: -1})
+    edges = sorted({offset, *depth_changes, offset + len(text)})
+    depths = accumulate(depth_changes[edge] for edge in edges)
+    return [
+        (start, _BLANK_LINES.sub("\n", showable(text[start - offset : end - offset])), depth > 0)
+        for (start, end), depth in zip(pairwise(edges), depths, strict=False)
+        if offset <= start < offset + len(text)
+    ]
 
 
 def showable(text: str) -> str:

@@ -18,17 +18,20 @@ LONGEST_HEADING = 90
 LONGEST_GAP = 300
 # References have a sign of one for every so many characters. Prose that cites has fewer.
 CHARACTERS_A_SIGN = 110
+# A numbered entry may run this long on few signs: many authors in full, and the name of a conference.
+LONGEST_REFERENCE = 700
 LONGEST_CONTENTS_ENTRY = 300
 CONTENTS_GAP_LINES = 3
 FEWEST_CONTENTS_ENTRIES = 3
 
 _LINE = re.compile(r"\S[^\r\n\f]*")
 _RUN_IN_HEADING = re.compile(r"[^:：\[［]{4,40}(?=[:：]|[\[［]1[\]］])|[\[［【].{4,8}[\]］】]")
+_NUMBER = re.compile(r"\d{1,3}[.)．、]|[\[［〔(（]\d{1,3}[\]］〕)）]")
 _YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
 _REFERENCE_SIGN = re.compile(
     "|".join(
         [
-            r"^(?:\d{1,3}[.)．、]|[\[［〔(（]\d{1,3}[\]］〕)）])",  # its number
+            f"^(?:{_NUMBER.pattern})",
             r"\b[A-ZА-ЯЁІЎ]\.",  # an initial, or a city
             rf"[,.(，．（:–—]\s?{_YEAR}\s?(?:[.,;:()，．。（）年]|г\.|$)",
             r"[\[［][A-Z]{1,2}(?:/OL)?[\]］]|出版社|》\s?[,，]",  # GB/T 7714, and older Chinese styles
@@ -106,6 +109,8 @@ def _last_reference(lines: Sequence[_Line], heading: int) -> int | None:
             break  # another list, such as a questionnaire
         # A Chinese character says as much as three letters.
         surplus = signs * CHARACTERS_A_SIGN - len(text) - 2 * len(_CHINESE.findall(text))
+        if signs > 1 and len(text) <= LONGEST_REFERENCE and _NUMBER.match(text):
+            surplus = max(surplus, 0)
         credit = min(credit + surplus, LONGEST_GAP)
         if credit < 0:
             break

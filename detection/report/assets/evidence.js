@@ -29,7 +29,7 @@ function rivalsOf(number) {
 
 function side(heading, page, runs) {
   const quotation = element('blockquote', {});
-  runs.forEach((run, place) => quotation.append(place % 2 ? element('mark', {}, run) : run));
+  for (const [offset, text, isShared] of runs) quotation.append(element(isShared ? 'mark' : 'span', { offset }, text));
   return element('div', {}, element('h3', {}, page ? `${heading} · ${say('page', { number: page })}` : heading), quotation);
 }
 
@@ -56,7 +56,7 @@ function exhibit(number, settlement) {
     say('similarity', { share: `${Math.round(passage.similarity * 100)}%` }),
     credited > 0 && say('credited', { share: percent(settlement.share(credited)) }),
     credited === 0 && COUNTED.includes(verdicts[0]) && words.credited_elsewhere,
-    passage.text.length > 1 && words.shared_words,
+    passage.text.some(([, , isShared]) => isShared) && words.shared_words,
   ];
   const named = (verdict) => (GRAVEST_FIRST.indexOf(verdict) < COUNTED.length ? '' : `${words.excluded}: `) + words[verdict];
   return element(
@@ -102,6 +102,17 @@ function showEvidence(number, settlement) {
   byId('note').value = note;
   byId('dismiss').textContent = words[(withSource && 'restore_source') || (dismissed ? 'restore' : 'dismiss_passage')];
   byId('dismiss-everywhere').hidden = dismissibleRivals(number).length === 0;
+}
+
+// Brings the sentence at that offset of the document into view on both sides: a passage can be pages long.
+function pairSentence(passage, offset) {
+  const sentence = passage.sentences.find(([start, end]) => start <= offset && offset < end);
+  if (!sentence || passage.sentences.length === 1) return;
+  byId('evidence').querySelectorAll('blockquote').forEach((quotation, place) => {
+    const [start, end] = sentence.slice(2 * place);
+    for (const run of quotation.children) run.classList.toggle('paired', start <= run.offset && run.offset < end);
+    quotation.scrollTop = quotation.querySelector('.paired').offsetTop - quotation.clientHeight / 4;
+  });
 }
 
 // Those that lie mostly within the passage: a longer one holds other text too, and needs a decision of its own.

@@ -82,7 +82,11 @@ byId('note').oninput = () => {
   decide('passages', chosen, { note: byId('note').value });
   listDecisions();
 };
-on('text', 'click', 'mark', (mark) => choose(shownClaim(settlement, mark.dataset.piece).passage, { scroll: false }));
+on('text', 'click', 'mark', ({ dataset: { piece } }) => {
+  choose(shownClaim(settlement, piece).passage, { scroll: false });
+  pairSentence(passages[chosen], ledger.cuts[piece]);
+});
+on('evidence', 'click', '.sides > :first-child blockquote > *', (run) => pairSentence(passages[chosen], run.offset));
 on('evidence', 'click', '#close', () => choose(null));
 on('evidence', 'click', '[data-passage]', (button) => choose(Number(button.dataset.passage)));
 on('source-list', 'click', '[data-action=show]', (button) => showSource(sourceOf(button)));

@@ -12,6 +12,7 @@ function showShares(settlement) {
     byId(`bar-${name}`).style.flexGrow = share;
     byId(`before-${name}`).textContent = share === before ? '' : say('before_review', { share: percent(before) });
   }
+  byId('running-share').textContent = settlement.judged ? percent(settlement.shares.borrowed) : '—';
   byId('total-rate').textContent = percent(settlement.totalRate);
   byId('judged').textContent = settlement.judged.toLocaleString(document.documentElement.lang);
   byId('shares').hidden = settlement.judged === 0;

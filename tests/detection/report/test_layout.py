@@ -2,7 +2,7 @@ import pytest
 from lxml import html
 
 from detection.report.html import report_page
-from detection.report.layout import SHEET_CHARACTERS, alternating, sheets
+from detection.report.layout import SHEET_CHARACTERS, excerpt, sheets
 from detection.text.spans import Flag, Span
 from tests.detection.report.texts import BEES, BREAD, CHINESE, check, document, paragraphs, source
 
@@ -28,4 +28,6 @@ def test_pages_without_text_are_labelled_too():
 
 
 def test_marked_spans_may_overlap_and_come_in_any_order():
-    assert alternating("a😀cdefg", 10, [(15, 99), (11, 13), (12, 14)]) == ["a", "😀c", "", "d", "e", "fg", ""]
+    runs = excerpt("a😀cdefg", 10, [(10, 16)], [(15, 99), (11, 13), (12, 14)])
+    assert [text for _, text, _ in runs] == ["a", "😀", "c", "d", "e", "f", "g"]
+    assert "".join(text for _, text, shared in runs if shared) == "😀cdfg"

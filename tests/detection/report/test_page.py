@@ -93,7 +93,9 @@ def test_choosing_a_passage_shows_its_source_with_the_shared_words(show, report)
     evidence = page.locator("#evidence")
     for fact in ("https://a.example/bees", "Fetched 2026-03-04", "In the document · p. 2", "In the source · p. 1"):
         expect(evidence).to_contain_text(fact)
-    expect(evidence.locator("blockquote mark")).to_have_text([BEES[:-1]] * 2)
+    assert "".join(evidence.locator("blockquote mark").all_text_contents()) == BEES[:-1] * 2
+    page.locator("#text mark").nth(1).click()
+    expect(evidence.locator(".paired")).to_have_text([BEES.split(". ")[1] + "."] * 2)
 
     evidence.locator(".also button").click()
     expect(evidence).to_contain_text("Counted under another source")

@@ -87,6 +87,12 @@ def test_wrapped_entries_and_subheadings_stay_in_the_list():
     assert sections(paragraphs(RUSSIAN, listed)) == [("bibliography", listed)]
 
 
+def test_long_numbered_entries_stay_in_the_list():
+    entry = "Thomas Marsh and Lena Okafor, " * 14 + "Heat in hives. In Proceedings of the Apiary Society, 2011."
+    listed = paragraphs("Bibliography", *(f"[{number}] {entry}" for number in range(1, 5)))
+    assert sections(paragraphs(listed, BEES)) == [("bibliography", listed)]
+
+
 def test_a_questionnaire_after_the_list_is_not_part_of_it():
     listed = f"References\n{ENTRIES['en']}"
     questions = "Survey\n1. How many hives do you keep?\n2. When do you feed them?"
