@@ -11,6 +11,7 @@ from typing import NamedTuple
 from detection.keys import KEYS_VERSION, distinct_terms, source_parts
 from detection.reading import Reading
 from detection.source import Source
+from detection.text.analysed import Analysed
 from detection.text.analysis import analyse, analyser_version
 from detection.text.packing import pack, unpack
 from detection.text.spans import Span
@@ -69,9 +70,12 @@ def prepare(
 
 
 def derive(listing: Listing, text: str, layout: Layout) -> Entry:
-    """The entry for a text, with the listing's version and analyser filled in."""
-    text, title = encodable(text), encodable(listing.title)
-    analysed = analyse(text, layout.hidden)
+    return assemble(listing, analyse(encodable(text), layout.hidden), layout)
+
+
+def assemble(listing: Listing, analysed: Analysed, layout: Layout) -> Entry:
+    """The entry for an analysed text, with the listing's version and analyser filled in."""
+    text, title = analysed.text, encodable(listing.title)
     version = hashlib.sha256(json.dumps([title, layout]).encode() + text.encode()).hexdigest()[:32]
     listing = replace(listing, url=storable_url(listing.url), title=title, version=version, analyser=derivation())
     return Entry(

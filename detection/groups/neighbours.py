@@ -6,7 +6,7 @@ import numpy as np
 
 from detection.groups.portraits import Portrait, agreement, similarity
 
-THRESHOLD = 0.4
+THRESHOLD = 0.55
 """The similarity that a member must pass. Lower gathers heavier rewritings, and then mere reports of one event."""
 
 # Similarity is concave in the weights, so two portraits agree no more than if all that they share were one term.

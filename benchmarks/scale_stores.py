@@ -1,0 +1,58 @@
+"""What the index's benchmarks share: a temporary corpus on each store, and figures printed beside their targets."""
+
+import math
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from detection.corpus import Corpus
+from index.elastic.connection import Connection
+
+SQLITE = "SQLite"
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    basis: str = ""
+    least: float = -math.inf
+    most: float = math.inf
+
+    @property
+    def missed(self) -> bool:
+        return not self.least <= self.value <= self.most
+
+    def __str__(self) -> str:
+        target = (
+            f">= {self.least:.3g}" if self.least > -math.inf else f"<= {self.most:.3g}" if self.most < math.inf else ""
+        )
+        return f"  {self.name:<46}{self.value:8.3f}  {target:<9}{'MISSED ' if self.missed else ''}{self.basis}"
+
+
+def report(title: str, figures: Iterable[Figure]) -> bool:
+    """Print the figures as they come, and say whether any missed its target."""
+    print(title, flush=True)
+    missed = False
+    for figure in figures:
+        print(figure, flush=True)
+        missed |= figure.missed
+    return missed
+
+
+@contextmanager
+def open_corpora() -> Iterator[dict[str, Corpus]]:
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(TemporaryDirectory(prefix="copytrail-benchmark-")))
+        corpora = {SQLITE: stack.enter_context(Corpus.open(home=home))}
+        if server := os.environ.get("TEST_SEARCH_SERVER"):
+            address = f"opensearch+{server}/benchmark-{uuid.uuid4().hex}"
+            corpora["OpenSearch"] = stack.enter_context(Corpus.open(address, home=home))
+            stack.callback(stack.enter_context(closing(Connection(address))).call, "DELETE", "")
+        else:
+            print("SQLite only. For both stores, run `make search-server` and set TEST_SEARCH_SERVER.")
+        yield corpora

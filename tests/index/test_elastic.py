@@ -1,0 +1,240 @@
+"""What only a cluster can do wrong. The stand-in plays each fault in front of the real server."""
+
+import json
+import logging
+import socket
+import ssl
+import subprocess
+from base64 import b64encode
+from contextlib import closing
+
+import pytest
+
+from index.elastic import connection
+from index.elastic import store as elastic_store
+from index.elastic.address import parse_address
+from index.errors import UsageError
+from index.opening import open_store
+from index.records import identify
+from index.store import FORMAT, StoreError
+from tests.support.records import hashes, query, record
+from tests.support.requirements import program
+from tests.support.search_server import StandIn, ask_server, temporary_index
+
+PRODUCTS = ["elasticsearch", "opensearch"]
+BUSY = {"status": 429, "error": {"type": "es_rejected_execution_exception", "reason": "queue is full"}}
+MALFORMED = {"status": 400, "error": {"type": "mapper_parsing_exception", "reason": "failed to parse"}}
+
+
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr(connection, "PAUSES", (0.001,) * 3)
+
+
+@pytest.fixture(scope="module", params=PRODUCTS)
+def shared(request):
+    with StandIn(request.param) as stand_in, temporary_index(stand_in.address) as address:
+        stand_in.index = address
+        yield stand_in
+
+
+@pytest.fixture
+def server(shared, tmp_path):
+    shared.intercept = lambda request: None
+    with closing(open_store(shared.index, tmp_path)) as shared.store:
+        shared.requests.clear()
+        yield shared
+
+
+def bulks(server):
+    return [request for request in server.requests if request.path.endswith("/_bulk")]
+
+
+def failing_item(url, failure, times):
+    """Passes a bulk request on, less the item for `url`, for which it reports the failure."""
+    left = iter(range(times))
+
+    def intercept(request):
+        lines = request.body.splitlines(keepends=True)
+        actions = [b"".join(lines[at : at + 2]) for at in range(0, len(lines), 2)]
+        places = [at for at, action in enumerate(actions) if f'"url":"{url}"'.encode() in action]
+        if not places or next(left, None) is None:
+            return None
+        del actions[places[0]]
+        items = json.loads(request.pass_on(b"".join(actions))[1])["items"] if actions else []
+        items.insert(places[0], {"index": failure})
+        return 200, json.dumps({"errors": True, "items": items}).encode()
+
+    return intercept
+
+
+@pytest.mark.parametrize(
+    ("written", "shown", "password"),
+    [
+        ("elasticsearch+http://host", "elasticsearch+http://host:9200/copytrail", ""),
+        ("OpenSearch+HTTPS://Host:443/proxy/theses/", "opensearch+https://host:443/proxy/theses", ""),
+        ("opensearch+http://me:p%40ss@[::1]:9201/", "opensearch+http://[::1]:9201/copytrail", "p@ss"),
+        ("opensearch+http://me:a/b#c@d?@host/x", "opensearch+http://host:9200/x", "a/b#c@d?"),
+    ],
+)
+def test_addresses(written, shown, password):
+    address = parse_address(written)
+    assert (str(address), address.password) == (shown, password)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "http://me:secret@127.0.0.1:1",
+        "opensearch+http://me:secret",
+        "opensearch+http://me:secret@",
+        "opensearch+http://me:secret@127.0.0.1:1/Theses",
+        "opensearch+http://me:secret@127.0.0.1:1/a,b*",
+        "opensearch+http://127.0.0.1:1/x?password=secret",
+    ],
+)
+def test_a_malformed_address_is_refused_without_its_password(address):
+    with pytest.raises(UsageError, match="COPYTRAIL_INDEX") as refusal:
+        parse_address(address)
+    assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("product", PRODUCTS)
+def test_an_index_that_is_down_gives_one_line_and_no_password(product, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        place = f"127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(StoreError) as failure:
+            open_store(f"{product}+http://me:secret@{place}", tmp_path)
+    assert str(failure.value).startswith(
+        f"the index {product}+http://{place}/copytrail cannot be reached (Connection refused)"
+    )
+    assert "secret" not in str(failure.value) + caplog.text
+    assert "Traceback" not in caplog.text
+
+
+@pytest.mark.parametrize("product", PRODUCTS)
+def test_a_server_that_never_answers_counts_as_down(product, tmp_path, monkeypatch):
+    monkeypatch.setattr(elastic_store, "OPENING_TIMEOUT", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(StoreError, match="timed out"):
+        open_store(f"{product}+http://127.0.0.1:{silent.getsockname()[1]}", tmp_path)
+
+
+@pytest.mark.parametrize("reply", [(200, b"<html>Welcome</html>"), (502, b"<html>"), (200, b"{}"), (200, b"[]")])
+def test_another_kind_of_server_is_an_error(server, reply, tmp_path):
+    server.intercept = lambda request: reply
+    with pytest.raises(StoreError, match="COPYTRAIL_INDEX"):
+        open_store(server.index, tmp_path)
+
+
+def test_the_elasticsearch_client_on_opensearch_says_what_to_write(tmp_path):
+    with temporary_index() as address:
+        open_store(address, tmp_path).close()
+        with pytest.raises(StoreError, match=r"opensearch\+"):
+            open_store(address.replace("opensearch+", "elasticsearch+"), tmp_path)
+
+
+def test_credentials_are_sent_and_a_refusal_names_the_remedy(server, tmp_path):
+    basic = "Basic " + b64encode("me:пароль".encode()).decode()
+    denial = 401, b'{"error": {"reason": "unable to authenticate with wrong"}}'
+    server.intercept = lambda request: None if request.headers["authorization"] in (basic, "ApiKey a2V5") else denial
+    open_store(server.index, tmp_path, api_key="a2V5\n").close()
+    open_store(server.index.replace("://", "://me:пароль@"), tmp_path).close()
+    open_store(server.index.replace("://", "://me@"), tmp_path, password="пароль").close()
+    with pytest.raises(StoreError, match=r"\(HTTP 401\): check COPYTRAIL_INDEX_API_KEY"):
+        open_store(server.index, tmp_path, api_key="wrong")
+    for mistake in ({"password": "x"}, {"api_key": "a\nb"}, {"ca_file": "ca.pem"}):
+        with pytest.raises(UsageError):
+            open_store(server.index, tmp_path, **mistake)
+
+
+@pytest.mark.parametrize("product", PRODUCTS)
+def test_a_certificate_is_trusted_only_through_its_ca_file(product, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "ca.pem"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext"
+    command = [program("openssl"), *request.split(), "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with StandIn(product, tls) as server, temporary_index(server.address) as address:
+        with pytest.raises(StoreError, match=r"not trusted.*COPYTRAIL_INDEX_CA_FILE"):
+            open_store(address, tmp_path)
+        with pytest.raises(UsageError, match="PEM"):
+            open_store(address, tmp_path, ca_file=str(tmp_path / "missing.pem"))
+        with closing(open_store(address, tmp_path, ca_file=str(certificate))) as store:
+            assert store.count() == 0
+
+
+def test_a_busy_server_is_waited_for_with_growing_pauses_but_not_for_ever(server, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(connection, "PAUSES", (1, 2, 4))
+    monkeypatch.setattr(connection.time, "sleep", pauses.append)
+    busy = 429, json.dumps(BUSY).encode()
+    server.intercept = lambda request: busy if request in bulks(server)[:2] else None
+    assert server.store.write([record("patient")]) == ["new"]
+    assert pauses == [pytest.approx(1, 0.25), pytest.approx(2, 0.25)]
+    assert server.store.read([identify("patient")])
+
+    server.intercept = lambda request: busy
+    with pytest.raises(StoreError, match="HTTP 429: queue is full"):
+        server.store.write([record("refused")])
+
+
+def test_only_the_items_that_were_turned_away_are_sent_again(server):
+    server.intercept = failing_item("second", BUSY, times=2)
+    urls = ["first", "second", "third"]
+    assert server.store.write([*map(record, urls)]) == ["new"] * 3
+    assert [request.body.count(b"\n") // 2 for request in bulks(server)] == [3, 1, 1]
+    assert len(server.store.read([*map(identify, urls)])) == 3
+
+
+@pytest.mark.parametrize(
+    ("failure", "attempts"),
+    [(MALFORMED, 1), (BUSY, 4), ({"status": 429, "error": {"type": "cluster_block_exception", "reason": "disk"}}, 1)],
+)
+def test_an_item_that_fails_is_never_dropped_silently(server, failure, attempts):
+    server.intercept = failing_item("bad", failure, times=99)
+    with pytest.raises(StoreError, match=f"refused 1 of 2 items .*{failure['error']['reason']}"):
+        server.store.write([record("good", str(failure)[::-1]), record("bad")])
+    assert len(bulks(server)) == attempts
+
+
+@pytest.mark.parametrize("reply", [MALFORMED, {"timed_out": True}, {"_shards": {"failed": 1}}])
+def test_a_failed_or_partial_search_never_reads_as_nothing_found(server, reply):
+    answer = 200, json.dumps({"responses": [{"hits": {"hits": []}, **reply}]}).encode()
+    server.intercept = lambda request: answer if request.path.endswith("/_msearch") else None
+    with pytest.raises(StoreError):
+        server.store.rank([query([1])], 5)
+
+
+def test_large_jobs_go_in_pieces(tmp_path, monkeypatch):
+    monkeypatch.setattr(connection, "BATCH_BYTES", 3000)
+    for name in ("PAGE", "SEARCHES_AT_ONCE", "TERMS_AT_ONCE"):
+        monkeypatch.setattr(elastic_store, name, 7)
+    with temporary_index() as address, closing(open_store(address, tmp_path)) as store:
+        store.write([record(str(number), parts=[[number]], terms=range(number + 1)) for number in range(100)])
+        assert len(store.versions()) == len(store.listings([identify(str(number)) for number in range(100)])) == 100
+        assert [hits[0].id for hits in store.rank([query([n]) for n in range(20)], 1)] == [
+            identify(str(n)) for n in range(20)
+        ]
+        assert store.term_counts(hashes(range(20))).tolist() == [*range(100, 80, -1)]
+        monkeypatch.setattr(elastic_store, "COUNTED_DOCUMENTS", 50)
+        sampled = 2 * sum(identify(str(number)) < 2**62 for number in range(100))
+        assert store.term_counts(hashes([0])).tolist() == [sampled]
+
+
+def test_a_newer_or_foreign_index_is_refused_and_a_deleted_one_is_not_made_again_unmapped(tmp_path):
+    with temporary_index() as address, closing(open_store(address, tmp_path)) as store:
+        name = address.rpartition("/")[2]
+        for meta, message in [
+            ({"copytrail_format": FORMAT + 1}, "upgrade copytrail"),
+            ({"a": 1}, "not a copytrail index"),
+        ]:
+            ask_server("PUT", f"/{name}/_mapping", json.dumps({"_meta": meta}))
+            with pytest.raises(StoreError, match=message):
+                open_store(address, tmp_path)
+        ask_server("DELETE", f"/{name}")
+        with pytest.raises(StoreError, match="deleted while in use"):
+            store.write([record("a")])
+        assert ask_server("GET", f"/{name}")[0] == 404

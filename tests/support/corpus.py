@@ -1,0 +1,24 @@
+"""The corpus that a command run by this test would use."""
+
+from contextlib import contextmanager, nullcontext
+
+import pytest
+
+from crawler.configuration import Configuration, environment
+from tests.support.search_server import temporary_index
+
+STORES = ["sqlite", "opensearch"]
+
+
+@contextmanager
+def chosen_store(name):
+    with (
+        temporary_index() if name == "opensearch" else nullcontext("") as address,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("COPYTRAIL_INDEX", address)
+        yield
+
+
+def opened(**options):
+    return Configuration(environment()).open_corpus(**options)
