@@ -43,14 +43,14 @@ def keywords(words: Iterable[Word], collection: Collection, count: int = KEYWORD
     return [first[lemma] for lemma in sorted(telling, key=lambda lemma: -frequency[lemma] * idf[lemma])[:count]]
 
 
-def keyword_queries(words: Sequence[Word], length: int) -> list[Query]:
+def keyword_queries(words: Sequence[Word], length: int, width: int = WORDS_IN_QUERY) -> list[Query]:
     """One query if the keywords fit, or else several. Belarusian ones are also asked in Russian."""
     if not words:
         return []
     language = Counter(word.language for word in words).most_common(1)[0][0]
     # An English lemma is a stem, which is no word to search for.
-    queries = _split([word.lemma if word.language == "ru" else word.text for word in words], language, length)
-    russian = _split([word.in_russian for word in words if has_russian(word)], "ru", length)
+    queries = _split([word.lemma if word.language == "ru" else word.text for word in words], language, length, width)
+    russian = _split([word.in_russian for word in words if has_russian(word)], "ru", length, width)
     ranked = sorted([*enumerate(russian), *enumerate(queries)], key=lambda pair: pair[0])
     return [query for _, query in ranked]
 
@@ -60,9 +60,9 @@ def has_russian(word: Word) -> bool:
     return bool(word.in_russian) and word.in_russian.lower().replace("ё", "е") in rarities("ru")
 
 
-def _split(texts: Sequence[str], language: str, length: int) -> list[Query]:
+def _split(texts: Sequence[str], language: str, length: int, width: int) -> list[Query]:
     words = [word for text in texts if 0 < len(word := plain(text)) <= length]
     lines = packed(words, length)
     if len(lines) > 1:
-        lines = packed(words, length, WORDS_IN_QUERY)
+        lines = packed(words, length, width)
     return [Query(line, language, results=KEYWORD_RESULTS) for line in lines]

@@ -25,7 +25,9 @@ EVERY_CHUNK = 0.45  # a text is short if its chunks take this share of the budge
 KEYWORD_SHARE = 0.15  # of the budget, at most, for the whole text's keywords, and as much again for its sections'
 SECTION = 150  # chunks, about two pages: the least text that has keywords of its own
 LOOSE_CHUNKS = 4  # loose words come from this many chunks of one sentence, so that one source is likely to hold them
-LEAST_LOOSE_WORDS = 3  # fewer match any page on the subject
+FEWEST_WORDS = 2
+CROWD = 10  # results; a loose query that finds this many could have afforded another word
+STEP = 0.5
 
 
 class Planner:
@@ -55,6 +57,7 @@ class Planner:
         rarity_before = np.cumsum([0, *(word.rarity for word in self.words)])
         self._distinctiveness = rarity_before[self._last_words] - rarity_before[self._first_words]
 
+        self._width = float(WORDS_IN_QUERY)
         self._places: dict[str, list[slice]] = {}
         """The chunks that each query so far stands for."""
 
@@ -90,6 +93,12 @@ class Planner:
             for at in range(np.searchsorted(self._ends, start, "right"), np.searchsorted(self._starts, end)):
                 self._explained[at] = self._explained_text[self._starts[at] : self._ends[at]].mean() > 0.5
 
+    def learn(self, query: Query, results: int) -> None:
+        """Fit the number of loose words to the engine. The whole web has pages for any four; a small one does not."""
+        if not query.exact:
+            change = STEP if results >= CROWD else 0 if results else -STEP
+            self._width = min(max(self._width + change, FEWEST_WORDS), WORDS_IN_QUERY)
+
     def probed(self, answered: Iterable[Query]) -> float:
         """The share of the text that is explained, or that one of these queries was taken from."""
         reached = self._explained.copy()
@@ -105,7 +114,7 @@ class Planner:
 
     def _keyword_queries(self, place: slice, collection: Collection, most: int) -> Iterator[Query]:
         words = self._words_of(place) if self.chunks else self.words
-        for query in keyword_queries(keywords(words, collection), self._length)[:most]:
+        for query in keyword_queries(keywords(words, collection), self._length, round(self._width))[:most]:
             if not (self.chunks and self._explained[place].all()) and self._is_new(query, slice(0)):
                 yield query
 
@@ -154,10 +163,10 @@ class Planner:
         room = self._length + 1
         for word in sorted(words, key=lambda word: -word.rarity):
             text = plain(word.in_russian if in_russian else word.text)
-            if word.lemma not in chosen and 0 < len(text) < room and len(chosen) < WORDS_IN_QUERY:
+            if word.lemma not in chosen and 0 < len(text) < room and len(chosen) < round(self._width):
                 chosen[word.lemma] = (word.start, text)
                 room -= len(text) + 1
-        if len(chosen) < LEAST_LOOSE_WORDS:
+        if len(chosen) < min(3, round(self._width)):
             return None
         first, last = self.chunks[place.start], self.chunks[place.stop - 1]
         texts = " ".join(text for _, text in sorted(chosen.values()))
