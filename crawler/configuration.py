@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from platformdirs import user_data_path
 
+from crawler.setting_names import PREFIX, refuse_unknown
 from index.errors import UsageError
 
 if TYPE_CHECKING:
     from detection.corpus import Corpus
 
-PREFIX = "COPYTRAIL_"
 _SWITCHES = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", "off", "false", "no"), False)
 _MOST_DIGITS = 18
 
@@ -54,6 +54,7 @@ class Configuration:
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
+        refuse_unknown(name for name, _ in arguments.settings)
         return cls(environment() | dict(arguments.settings))
 
     def text(self, name: str, default: str = "") -> str:

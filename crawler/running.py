@@ -16,8 +16,9 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
 from crawler.cli.terminal import printable
-from crawler.configuration import Configuration
+from crawler.configuration import Configuration, environment
 from crawler.exit_codes import ExitCode
+from crawler.setting_names import refuse_unknown
 from crawler.spiders.lifecycle import EXPECTED_ERRORS, StoppableSpider, verdict_on
 
 logger = logging.getLogger(__name__)
@@ -63,6 +64,8 @@ def run_with_settings(spider_class: type[Spider], settings: Settings, arguments:
 
 def _settle(settings: Settings) -> None:
     """Refuse bad values, and write the good ones in the only spelling that Scrapy takes."""
+    refuse_unknown(environment(), only_slips=True)
+    refuse_unknown(set(map(str, settings)) - set(environment()))
     configuration = Configuration(settings)
     values: dict[str, Any] = {name: configuration.integer(name, least, least) for name, least in _WHOLE_NUMBERS.items()}
     values |= {name: configuration.number(name, least, least) for name, least in _NUMBERS.items()}

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.crawls.addresses import typed_address
-from detection.readers import plain
-from detection.readers.errors import Unreadable
+from detection.readers.plain import decode
 from index.errors import CopytrailError
 
 LARGEST_LIST = 200 * 2**20  # some three million addresses
@@ -57,10 +56,10 @@ def _text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_LIST + 1)
-        if len(data) > LARGEST_LIST:
-            raise CopytrailError(f"{path}: a list may hold {LARGEST_LIST // 2**20} MB; split it among several jobs")
-        return plain.read(plain.decode(data)).text
     except OSError as error:
         raise CopytrailError(f"{path}: {error.strerror}; name a text file with one entry a line") from error
-    except Unreadable as error:
-        raise CopytrailError(f"{path}: this is not a text file; save the list as text, one entry a line") from error
+    if len(data) > LARGEST_LIST:
+        raise CopytrailError(f"{path}: a list may hold {LARGEST_LIST // 2**20} MB; split it among several jobs")
+    if "\0" in (text := decode(data)):
+        raise CopytrailError(f"{path}: this is not a text file; save the list as text, one entry a line")
+    return text

@@ -59,8 +59,9 @@ class SharedFrontier:
 
     def __init__(self, address: str, job: str, reach: str) -> None:
         try:
-            self._server = get_redis(url=address, **REDIS_PARAMS, socket_keepalive=True)
-        except ValueError:
+            self._server = get_redis(url=address, **REDIS_PARAMS)
+            self._server.connection_pool.make_connection()  # not connected yet, but its options are checked
+        except (ValueError, TypeError):
             raise UsageError(f"{SETTING} must be an address such as redis://:PASSWORD@HOST:6379/0") from None
         parts = urlsplit(address)
         self._place = parts.netloc.rpartition("@")[2] or parts.path

@@ -48,6 +48,8 @@ class Browser(Component):
         async with self._turns:
             rendered = await chromium.render(response)
         self.crawler.stats.inc_value("copytrail/pages/rendered")
+        if rendered.url != response.url and not self.spider.may_redirect_to(rendered.url):
+            raise PageLost("off_site", "its script leads out of the crawl's domains")
         return rendered
 
     async def _start(self) -> "Chromium":

@@ -10,6 +10,7 @@ import os
 from contextlib import suppress
 from itertools import count
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page, Route
@@ -23,11 +24,15 @@ from scrapy_playwright.page import PageMethod
 from crawler.configuration import Configuration
 from crawler.middlewares.identity import user_agent
 from crawler.middlewares.losses import PageLost, too_large
+from crawler.middlewares.marks import RENDERED_HOST
+from detection.readers.plain import decode_markup
 
 logger = logging.getLogger(__name__)
 
 PATIENCE = 15  # seconds given to a page that never comes to rest; it is then taken as it stands
 QUIET = 1.0  # seconds without a request or a change of text, after which a page is at rest
+EMPTY = 200  # characters; a page with fewer may be waiting on a timer
+QUIET_WHEN_EMPTY = 4  # so it is given this many spells of QUIET
 MOST_REQUESTS = 200  # for one page
 LARGEST_RESOURCE = 20 * 2**20
 _NEEDED = ("document", "script", "xhr", "fetch", "stylesheet")  # loaders wait for styles; text needs no pictures
@@ -108,7 +113,7 @@ class Chromium:
             raise PageLost("rendering_error", "its script leads to a page that cannot be fetched")
         # Without the shell's validators, which say nothing of the text that its scripts load.
         return HtmlResponse(
-            shell.url, headers={"Content-Type": "text/html; charset=utf-8"}, body=rendered.text.encode()
+            rendered.url, headers={"Content-Type": "text/html; charset=utf-8"}, body=rendered.text.encode()
         )
 
     async def close(self) -> None:
@@ -122,6 +127,7 @@ class _Visit:
     def __init__(self, crawler: Crawler, shell: Response) -> None:
         self._crawler = crawler
         self._shell: Response | None = shell
+        self._host = urlsplit(shell.url).hostname
         self._asked = 0
         self._pending = 0
 
@@ -129,7 +135,7 @@ class _Visit:
         await page.route("**", self._serve)
 
     async def wait_for_rest(self, page: Page) -> None:
-        state = None
+        state, spells = None, 0
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE):
                 while True:
@@ -137,7 +143,8 @@ class _Visit:
                     with suppress(PlaywrightError):  # it is navigating
                         text = await page.evaluate("document.body?.innerText.length ?? 0")
                         before, state = state, (text, self._asked)
-                        if state == before and not self._pending:
+                        spells = spells + 1 if state == before and not self._pending else 0
+                        if spells >= (QUIET_WHEN_EMPTY if text < EMPTY else 1):
                             return
 
     async def _serve(self, route: Route) -> None:
@@ -152,14 +159,20 @@ class _Visit:
     async def _answer(self, route: Route) -> dict[str, Any] | None:
         if shell := self._shell:  # the first request is for the page itself, which we have
             self._shell = None
-            text = shell.text if isinstance(shell, TextResponse) else shell.body
+            declared = shell.text if isinstance(shell, TextResponse) else None
+            text = decode_markup(shell.body, declared)
             return {"body": text, "content_type": "text/html; charset=utf-8"}
         wanted = route.request
         if wanted.resource_type not in _NEEDED or wanted.method not in ("GET", "POST") or self._asked >= MOST_REQUESTS:
             return None
         self._asked += 1
         headers = {name: value for name, value in wanted.headers.items() if name not in _NOT_FORWARDED}
-        meta = {"download_slot": "browser", "download_maxsize": LARGEST_RESOURCE, "download_timeout": PATIENCE}
+        meta = {
+            RENDERED_HOST: self._host,
+            "download_slot": "browser",
+            "download_maxsize": LARGEST_RESOURCE,
+            "download_timeout": PATIENCE,
+        }
         try:
             request = Request(wanted.url, NO_CALLBACK, wanted.method, headers, wanted.post_data_buffer, meta=meta)
             response = await self._crawler.engine.download_async(request)

@@ -21,7 +21,7 @@ from yarl import URL
 from crawler.configuration import Configuration
 from crawler.middlewares.addresses import is_public
 from crawler.middlewares.losses import BrokenConnection, PageLost, too_large
-from crawler.middlewares.marks import ENGINE, PAGE
+from crawler.middlewares.marks import ENGINE, PAGE, RENDERED_HOST
 from crawler.spiders.lifecycle import StoppableSpider
 
 # A server silent for this many seconds is given up before DOWNLOAD_TIMEOUT. Less would lose overloaded repositories.
@@ -83,7 +83,9 @@ class GuardedDownloadHandler(BaseDownloadHandler):
 
     async def _exchange(self, request: Request) -> Response:
         url = URL(request.url, encoded=True)
-        guarded = not (self._allow_private or request.meta.get(ENGINE))
+        # Even where private hosts are allowed, a page's scripts may read no private host but the page's own.
+        foreign = request.meta.get(RENDERED_HOST, url.raw_host) != url.raw_host
+        guarded = not request.meta.get(ENGINE) and (foreign or not self._allow_private)
         proxy = request.meta.get("proxy")
         if proxy and not proxy.startswith(("http://", "https://")):
             raise PageLost("proxy", f"{url.scheme}_proxy must name an HTTP proxy; SOCKS is not supported")

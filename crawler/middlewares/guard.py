@@ -5,7 +5,7 @@ from scrapy import Request
 from crawler.middlewares.addresses import is_web_address
 from crawler.middlewares.base import Component
 from crawler.middlewares.losses import PageLost
-from crawler.middlewares.marks import ENGINE, PAGE
+from crawler.middlewares.marks import ENGINE, PAGE, RENDERED_HOST
 
 
 class AddressGuard(Component):
@@ -18,7 +18,7 @@ class AddressGuard(Component):
             raise PageLost("bad_address", "not an http(s) address")
         if "redirect_urls" in request.meta and not request.meta.get(ENGINE):
             # Scrapy carries the first host's slot along, and the new host would be throttled in its name.
-            if request.meta.get("download_slot") != "browser":
+            if RENDERED_HOST not in request.meta:
                 request.meta.pop("download_slot", None)
             if PAGE in request.meta and not self.spider.may_redirect_to(request.url):
                 raise PageLost("off_site", "it redirects out of the crawl's domains")

@@ -7,6 +7,9 @@ ENGINE = "copytrail_engine"
 PAGE = "copytrail_page"
 """A page for the index. The value is the address as the spider asked for it."""
 CONTEXT = "copytrail_context"
+"""The spider's own values, which come back in the page's outcome."""
+RENDERED_HOST = "copytrail_rendered_host"
+"""A request made by a page in the browser. The value is that page's host."""
 
 
 def as_engine_request(request: Request) -> Request:

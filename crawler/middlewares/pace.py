@@ -8,7 +8,7 @@ from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from crawler.middlewares.base import Component
-from crawler.middlewares.marks import ENGINE
+from crawler.middlewares.marks import ENGINE, RENDERED_HOST
 
 LONGEST_DELAY = 10  # seconds; more would let one site use up a check's deadline
 UNSTATED_DELAY = 2  # after a 429 that does not say how long to wait
@@ -23,7 +23,7 @@ class Pace(Component):
         asked = response.headers.get("Retry-After") or b"%d" % UNSTATED_DELAY
         seconds = float(asked) if asked.isdigit() else float("inf")  # a date is used for waits that are long
         self.slow_down(urlparse_cached(request).hostname or "", seconds)
-        if seconds > LONGEST_DELAY or request.meta.get("download_slot") == "browser":
+        if seconds > LONGEST_DELAY or RENDERED_HOST in request.meta:
             return response
         return get_retry_request(request, spider=self.spider, reason="429") or response
 

@@ -6,6 +6,7 @@ Scrapy's own middleware logs a traceback for every dead host, reads an error pag
 import asyncio
 import time
 from http import HTTPStatus
+from typing import NamedTuple
 
 from protego import Protego
 from scrapy import Request
@@ -18,6 +19,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from crawler.middlewares.base import Component
 from crawler.middlewares.identity import ROBOT_NAME
 from crawler.middlewares.losses import PageLost, loss_of
+from crawler.middlewares.marks import RENDERED_HOST
 from crawler.middlewares.pace import Pace
 
 PARSED_BYTES = 500 * 1024  # what the RFC asks for
@@ -30,6 +32,12 @@ FAILURE_LASTS = 120  # seconds; then the site is asked again, so that one bad mo
 _NO_RULES = ("redirects", "too_large", "bad_response", "bad_address")
 
 
+class _Site(NamedTuple):
+    origin: str
+    for_page_at: str | None
+    """The other host whose page in the browser is asking. The guard is stricter then, with robots.txt too."""
+
+
 class Robots(Component):
     """Asks each site once. A site that cannot be asked is not fetched from, and its pages are lost for that cause."""
 
@@ -37,14 +45,16 @@ class Robots(Component):
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
         super().__init__(crawler)
-        self._sites: LocalCache[str, tuple[float, asyncio.Task[Protego | PageLost]]] = LocalCache(REMEMBERED_SITES)
+        self._sites: LocalCache[_Site, tuple[float, asyncio.Task[Protego | PageLost]]] = LocalCache(REMEMBERED_SITES)
         self._pace = Pace(crawler)
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
             return
         parts = urlparse_cached(request)
-        rules = await self._remembered_rules(f"{parts.scheme}://{parts.netloc}")
+        page_host = request.meta.get(RENDERED_HOST)
+        site = _Site(f"{parts.scheme}://{parts.netloc}", None if page_host == parts.hostname else page_host)
+        rules = await self._remembered_rules(site)
         if isinstance(rules, PageLost):
             raise PageLost(rules.cause, str(rules))
         if not rules.can_fetch(request.url, ROBOT_NAME):
@@ -52,7 +62,7 @@ class Robots(Component):
         if delay := rules.crawl_delay(ROBOT_NAME):
             self._pace.slow_down(parts.hostname or "", delay)
 
-    def _remembered_rules(self, site: str) -> asyncio.Task[Protego | PageLost]:
+    def _remembered_rules(self, site: _Site) -> asyncio.Task[Protego | PageLost]:
         if site in self._sites:
             asked_at, rules = self._sites[site]
             failed = rules.done() and isinstance(rules.result(), PageLost)
@@ -62,10 +72,14 @@ class Robots(Component):
         self._sites[site] = time.monotonic(), rules
         return rules
 
-    async def _rules(self, site: str) -> Protego | PageLost:
-        meta = {"dont_obey_robotstxt": True, "download_maxsize": LARGEST_FILE}
+    async def _rules(self, site: _Site) -> Protego | PageLost:
+        meta: dict[str, object] = {"dont_obey_robotstxt": True, "download_maxsize": LARGEST_FILE}
+        if site.for_page_at:
+            meta[RENDERED_HOST] = site.for_page_at
         try:
-            response = await self.crawler.engine.download_async(Request(f"{site}/robots.txt", NO_CALLBACK, meta=meta))
+            response = await self.crawler.engine.download_async(
+                Request(f"{site.origin}/robots.txt", NO_CALLBACK, meta=meta)
+            )
         except Exception as error:  # noqa: BLE001 - whatever it is, it is the site's, and becomes a loss
             loss = loss_of(error)
             return Protego.parse("") if loss.cause in _NO_RULES else loss

@@ -9,7 +9,7 @@ from detection.corpus import Entry, prepare
 from detection.readers import read_page
 from detection.readers.errors import Unreadable
 from detection.readers.formats import binary_format
-from detection.readers.plain import decode
+from detection.readers.plain import decode_markup
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def extract(job: Job) -> Extracted:
     text = html_to_unicode(job.content_type, job.body)[1] if declared else None
     links: tuple[str, ...] = ()
     if job.wants_links and not binary_format(job.body):
-        links = links_in(text or decode(job.body), job.url, declared or "utf-8")
+        links = links_in(decode_markup(job.body, text), job.url, declared or "utf-8")
     try:
         reading = read_page(job.url, job.body, content_type=job.content_type, text=text)
     except Unreadable as error:

@@ -92,7 +92,7 @@ class WorkerPool(Generic[Job, Result]):
                 stderr=subprocess.DEVNULL,
                 # Scrapyd puts the project on the path at run time. NumPy would start a thread a core in each worker.
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # out of reach of the terminal's Ctrl-C
+                process_group=0,  # out of reach of the terminal's Ctrl-C
             )
             self._processes.add(process)
         try:

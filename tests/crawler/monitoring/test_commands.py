@@ -1,0 +1,67 @@
+"""`copytrail status` and `copytrail dashboard`, and the parts that only they and a run use."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import socket
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+from crawler.cli.main import main
+from crawler.configuration import Configuration
+from crawler.monitoring.history import History
+from crawler.monitoring.index_size import IndexGauge
+from crawler.monitoring.recorder import RunRecorder
+from crawler.monitoring.runs import Job, State
+from tests.support.crawls import ended, started
+
+
+def test_status_of_a_new_home_fails_and_makes_no_index(capsys):
+    assert main(["status"]) == 1
+    assert "no run is recorded" in capsys.readouterr().out
+    assert not list(Path(os.environ["COPYTRAIL_HOME"]).iterdir())
+
+
+def test_status_shows_every_running_run_keeps_text_inert_and_forgets_a_job(capsys):
+    history = History(Path(os.environ["COPYTRAIL_HOME"]))
+    running = history.begin("check")
+    history.end(history.begin("corpus", Job("news")), {}, State.FAILED, "failed", "bad\x1b[2Jnews")
+    assert main(["status", "--runs", "0"]) == 1
+    output = capsys.readouterr().out
+    assert "run 2 failed: bad [2Jnews" in output
+    assert re.search(rf"\n +{running.id}  check  running .* process {os.getpid()}\n$", output)
+
+    assert main(["status", "--forget", "news"]) == 0
+    main(["status", "--json"])
+    assert "news" not in [problem["subject"] for problem in json.loads(capsys.readouterr().out)["problems"]]
+
+
+def test_an_index_that_hangs_is_reported_in_time_and_without_its_password():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"opensearch+http://user:secret@127.0.0.1:{silent.getsockname()[1]}"
+        configuration = Configuration({"COPYTRAIL_INDEX": address})
+        assert IndexGauge(configuration, patience=0.2).measure().error == "the index did not answer within 0.2 s"
+    refused = IndexGauge(configuration, patience=200).measure()
+    assert "cannot be reached" in refused.error
+    assert "secret" not in repr(refused)
+
+
+def test_a_history_that_cannot_be_written_costs_a_run_one_line(past, capsys):
+    past.path.mkdir(parents=True)
+    recorder = RunRecorder(SimpleNamespace(spider=SimpleNamespace(name="check")), past)
+    recorder.begin()
+    recorder.end("finished")
+    assert capsys.readouterr().err.count("is not being recorded") == 1
+
+
+def test_the_dashboard_listens_on_loopback_until_ctrl_c():
+    with started("dashboard", "--port", 0) as dashboard:
+        address = re.search(r"http://(127\.0\.0\.1:\d+)/ ", dashboard.stdout.readline())[1]
+        with closing(http.client.HTTPConnection(address)) as connection:
+            connection.request("GET", "/")
+            assert "No crawl has run yet" in connection.getresponse().read().decode()
+        dashboard.send_signal(signal.SIGINT)
+        assert ended(dashboard).returncode == 0

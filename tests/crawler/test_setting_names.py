@@ -1,0 +1,69 @@
+"""The list of names, the code and docs/settings.md agree."""
+
+import re
+
+import pytest
+
+from crawler import settings
+from crawler.engines.choice import ENGINES
+from crawler.pipelines.extraction import MOST_WORKERS, SECONDS_PER_PAGE
+from crawler.setting_names import GENERAL, engine_settings, refuse_unknown
+from crawler.spiders.pages import FRESH_DAYS
+from index.errors import UsageError
+from tests.support.fetching import ROOT
+
+NAME = re.compile(r"COPYTRAIL_[A-Z_]*[A-Z]\b")
+PAGE = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
+ROWS = re.findall(r"^\| `([A-Z_<>]+)` \|([^|]*)\|", PAGE, re.MULTILINE)
+DEFAULTS = {name: default.strip() for name, default in ROWS}
+
+
+def names_in(*patterns):
+    paths = [path for pattern in patterns for path in ROOT.glob(pattern) if path.name != "setting_names.py"]
+    return {name for path in paths for name in NAME.findall(path.read_text(encoding="utf-8"))}
+
+
+def test_the_list_holds_exactly_what_the_code_reads():
+    assert names_in("crawler/**/*.py", "detection/**/*.py", "index/**/*.py") - set(engine_settings()) == set(GENERAL)
+
+
+def test_the_page_has_one_row_for_each_setting():
+    listed = [
+        name.replace("<ENGINE>", engine.upper())
+        for name, _ in ROWS
+        for engine in (ENGINES if "<ENGINE>" in name else [""])
+        if name.startswith("COPYTRAIL_")
+    ]
+    assert sorted(listed) == sorted([*GENERAL, *engine_settings()])
+    assert all(f"`{engine.upper()}`" in PAGE for engine in ENGINES)
+
+
+def test_no_page_names_a_setting_that_does_not_exist():
+    assert names_in("README.md", "docs/*.md") <= {*GENERAL, *engine_settings()}
+
+
+def test_the_page_gives_the_real_defaults():
+    of_scrapy = {name: default for name, default in DEFAULTS.items() if not name.startswith("COPYTRAIL_")}
+    assert len(of_scrapy) > 5
+    for name, default in of_scrapy.items():
+        value = getattr(settings, name)
+        assert default == ("on" if value is True else str(value)), name
+    assert DEFAULTS["COPYTRAIL_FRESH_DAYS"] == str(FRESH_DAYS)
+    assert DEFAULTS["COPYTRAIL_EXTRACTION_TIMEOUT"] == str(SECONDS_PER_PAGE)
+    assert DEFAULTS["COPYTRAIL_WORKERS"].endswith(f"at most {MOST_WORKERS}")
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"),
+    [("COPYTRAIL_ENGNES", "ENGINES"), ("copytrail_engines", "ENGINES"), ("COPYTRAIL_SEARX_URL", "SEARXNG_URL")],
+)
+def test_a_slip_is_refused_with_the_right_name(slip, meant):
+    with pytest.raises(UsageError, match=f"did you mean COPYTRAIL_{meant}"):
+        refuse_unknown([slip], only_slips=True)
+
+
+def test_a_stranger_may_be_in_the_environment_but_not_on_the_command_line():
+    refuse_unknown(["COPYTRAIL_SERVICE_HOST", "COPYTRAIL_PORT"], only_slips=True)
+    refuse_unknown(["DOWNLOAD_DELAY", "COPYTRAIL_BRAVE_KEY"])
+    with pytest.raises(UsageError, match="no setting COPYTRAIL_PORT"):
+        refuse_unknown(["COPYTRAIL_PORT"])
