@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from platformdirs import user_data_path
 
-from crawler.setting_names import PREFIX, refuse_unknown
+from crawler.setting_names import PREFIX, refuse_general_slips, refuse_unknown
 from index.errors import UsageError
 
 if TYPE_CHECKING:
@@ -55,6 +55,7 @@ class Configuration:
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
         refuse_unknown(name for name, _ in arguments.settings)
+        refuse_general_slips(environment())
         return cls(environment() | dict(arguments.settings))
 
     def text(self, name: str, default: str = "") -> str:

@@ -47,3 +47,11 @@ def refuse_unknown(names: Iterable[str], *, only_slips: bool = False) -> None:
             raise UsageError(f"there is no setting {name}: did you mean {PREFIX}{alike[0]}?")
         if not only_slips:
             raise UsageError(f"there is no setting {name}: docs/settings.md lists them")
+
+
+def refuse_general_slips(names: Iterable[str]) -> None:
+    """For commands that ask no engine: a misspelt COPYTRAIL_INDEX must not send `add` to another index."""
+    general = [setting.removeprefix(PREFIX) for setting in GENERAL]
+    refuse_unknown(
+        (name for name in names if get_close_matches(name.removeprefix(PREFIX), general, 1, ALIKE)), only_slips=True
+    )

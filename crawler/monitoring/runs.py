@@ -52,7 +52,7 @@ class Run:
     """When it ended, or last wrote its figures."""
     state: State
     reason: str
-    """Scrapy's finish reason, such as `finished`, `page_limit` or `shutdown`."""
+    """Scrapy's finish reason, such as `finished`, `page_limit` or `interrupted`."""
     message: str
     counts: Counts
 

@@ -3,11 +3,17 @@
 import re
 
 import pytest
+from scrapy.settings import default_settings
 
 from crawler import settings
+from crawler.cli.main import main
+from crawler.engines.cache import CACHE_HOURS
 from crawler.engines.choice import ENGINES
 from crawler.pipelines.extraction import MOST_WORKERS, SECONDS_PER_PAGE
+from crawler.queries.planner import LEAST_BUDGET, MOST_BUDGET
+from crawler.queries.query import QUERY_LENGTH
 from crawler.setting_names import GENERAL, engine_settings, refuse_unknown
+from crawler.spiders.check import DEADLINE
 from crawler.spiders.pages import FRESH_DAYS
 from index.errors import UsageError
 from tests.support.fetching import ROOT
@@ -46,11 +52,15 @@ def test_the_page_gives_the_real_defaults():
     of_scrapy = {name: default for name, default in DEFAULTS.items() if not name.startswith("COPYTRAIL_")}
     assert len(of_scrapy) > 5
     for name, default in of_scrapy.items():
-        value = getattr(settings, name)
+        value = getattr(settings, name) if hasattr(settings, name) else getattr(default_settings, name) or ""
         assert default == ("on" if value is True else str(value)), name
     assert DEFAULTS["COPYTRAIL_FRESH_DAYS"] == str(FRESH_DAYS)
     assert DEFAULTS["COPYTRAIL_EXTRACTION_TIMEOUT"] == str(SECONDS_PER_PAGE)
     assert DEFAULTS["COPYTRAIL_WORKERS"].endswith(f"at most {MOST_WORKERS}")
+    assert DEFAULTS["COPYTRAIL_CACHE_HOURS"] == str(CACHE_HOURS)
+    assert DEFAULTS["COPYTRAIL_QUERY_LENGTH"] == str(QUERY_LENGTH)
+    assert DEFAULTS["COPYTRAIL_QUERY_BUDGET"].endswith(f" {LEAST_BUDGET} to {MOST_BUDGET}")
+    assert DEFAULTS["COPYTRAIL_DEADLINE"].startswith(f"{DEADLINE} ")
 
 
 @pytest.mark.parametrize(
@@ -67,3 +77,9 @@ def test_a_stranger_may_be_in_the_environment_but_not_on_the_command_line():
     refuse_unknown(["DOWNLOAD_DELAY", "COPYTRAIL_BRAVE_KEY"])
     with pytest.raises(UsageError, match="no setting COPYTRAIL_PORT"):
         refuse_unknown(["COPYTRAIL_PORT"])
+
+
+def test_a_slip_in_the_environment_stops_a_command_that_runs_no_spider(monkeypatch, capsys):
+    monkeypatch.setenv("COPYTRAIL_INDX", "")
+    assert main(["status"]) == 2
+    assert "did you mean COPYTRAIL_INDEX?" in capsys.readouterr().err
