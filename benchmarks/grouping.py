@@ -4,13 +4,12 @@ import argparse
 import random
 import re
 import sys
-import time
 from collections.abc import Iterator
 from itertools import combinations, islice
 
 from benchmarks.scale_data import Filler, entry_of, fillers, labelled_set, prose
-from benchmarks.scale_stores import Figure, open_corpora, report
-from detection.corpus import Corpus, Entry, prepare
+from benchmarks.scale_stores import Figure, Subject, open_subjects, report
+from detection.corpus import Entry, prepare
 from detection.groups.folding import fold_mirrors
 from detection.groups.grouping import members_by_leader
 from detection.groups.keeping import update_groups
@@ -66,7 +65,8 @@ def pairwise_f1(groups: list[list[str]], urls: list[str]) -> tuple[float, float,
     return 2 * right / (len(found) + len(true)), right / max(len(found), 1), right / len(true)
 
 
-def measure(corpus: Corpus, entries: list[Entry]) -> Iterator[Figure]:
+def measure(subject: Subject, entries: list[Entry]) -> Iterator[Figure]:
+    corpus = subject.corpus
     urls = {entry.document.listing.id: entry.document.listing.url for entry in entries}
     remaining = iter(entries[ADDED:])
     while batch := list(islice(remaining, 500)):
@@ -75,9 +75,9 @@ def measure(corpus: Corpus, entries: list[Entry]) -> Iterator[Figure]:
     corpus.add(entries[:ADDED])
     seconds = {}
     for name, afresh in (("after adding", False), ("starting over", True)):
-        began = time.perf_counter()
+        began = subject.cpu_time()
         leaders = update_groups(corpus, afresh=afresh).leaders
-        seconds[name] = time.perf_counter() - began
+        seconds[name] = subject.cpu_time() - began
         groups = [[urls[id_] for id_ in (leader, *members)] for leader, members in members_by_leader(leaders).items()]
         f1, precision, recall = pairwise_f1(groups, list(urls.values()))
         yield Figure(f"pairwise F1, {name}", f1, f"precision {precision:.3f}, recall {recall:.3f}", least=0.95)
@@ -93,10 +93,8 @@ def main(words: list[str] | None = None) -> int:
     entries = list(planted(real_texts(), makers, FAMILIES))
     entries += [entry_of(f"filler-{n}/0", makers[n % len(makers)].analysed(n)) for n in range(size - len(entries))]
     random.Random(0).shuffle(entries)
-    with open_corpora() as corpora:
-        missed = [
-            report(f"{name}, {len(entries):,} documents", measure(corpus, entries)) for name, corpus in corpora.items()
-        ]
+    with open_subjects() as subjects:
+        missed = [report(f"{one.name}, {len(entries):,} documents", measure(one, entries)) for one in subjects]
     return int(any(missed))
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ RUN_WORDS = 2
 """Filler is made of runs of real text, this long on average, so that it has the common collocations of real pages."""
 CHARACTERS_IN_A_WORD = 1.6
 """In Chinese."""
+THESIS_WORDS, THESIS_ORIGINAL_WORDS, THESIS_PAPERS = 60_000, 40_000, 20
+"""The thesis's own words come from the first papers, which are therefore kept out of the filler."""
 
 
 @dataclass(frozen=True)
@@ -100,10 +103,22 @@ class Filler:
 def fillers() -> list[Filler]:
     """Russian, English and Chinese."""
     return [
-        Filler([*prose("ru-news").values(), *prose("ru-science").values()]),
+        Filler([*prose("ru-news").values(), *list(prose("ru-science").values())[THESIS_PAPERS:]]),
         Filler(labelled_set("pan-en").sources.values()),  # there is no other English prose
         Filler([*prose("zh-articles").values(), *prose("zh-wikipedia").values()]),
     ]
+
+
+def thesis() -> str:
+    """Russian: two thirds from papers that the index lacks, and one from essays rewritten from sources that it holds."""
+    essays = labelled_set("paraplag-ru")
+    original = _first_words(list(prose("ru-science").values())[:THESIS_PAPERS], THESIS_ORIGINAL_WORDS)
+    rewritten = _first_words(map(essays.texts.__getitem__, essays.true_sources), THESIS_WORDS - THESIS_ORIGINAL_WORDS)
+    return f"{original}\n\n{rewritten}"
+
+
+def _first_words(texts: Iterable[str], words: int) -> str:
+    return "".join(re.findall(r"\S+\s*", "\n\n".join(texts))[:words])
 
 
 def entry_of(url: str, analysed: Analysed) -> Entry:

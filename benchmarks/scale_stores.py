@@ -1,18 +1,19 @@
 """What the index's benchmarks share: a temporary corpus on each store, and figures printed beside their targets."""
 
+import json
 import math
 import os
+import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.request import ProxyHandler, build_opener
 
 from detection.corpus import Corpus
 from index.elastic.connection import Connection
-
-SQLITE = "SQLite"
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,35 @@ def report(title: str, figures: Iterable[Figure]) -> bool:
     return missed
 
 
+@dataclass(frozen=True)
+class Subject:
+    """An empty corpus on one of the stores."""
+
+    name: str
+    corpus: Corpus
+    home: Path
+    address: str = ""
+    server: str = ""
+
+    def cpu_time(self) -> float:
+        """Seconds used so far by this process and the store's server."""
+        if not self.server:
+            return time.process_time()
+        with build_opener(ProxyHandler({})).open(f"{self.server}/_nodes/stats/process") as reply:
+            nodes = json.load(reply)["nodes"].values()
+        return time.process_time() + float(sum(node["process"]["cpu"]["total_in_millis"] for node in nodes)) / 1000
+
+
 @contextmanager
-def open_corpora() -> Iterator[dict[str, Corpus]]:
+def open_subjects() -> Iterator[list[Subject]]:
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory(prefix="copytrail-benchmark-")))
-        corpora = {SQLITE: stack.enter_context(Corpus.open(home=home))}
+        subjects = [Subject("SQLite", stack.enter_context(Corpus.open(home=home)), home)]
         if server := os.environ.get("TEST_SEARCH_SERVER"):
             address = f"opensearch+{server}/benchmark-{uuid.uuid4().hex}"
-            corpora["OpenSearch"] = stack.enter_context(Corpus.open(address, home=home))
+            corpus = stack.enter_context(Corpus.open(address, home=home))
             stack.callback(stack.enter_context(closing(Connection(address))).call, "DELETE", "")
+            subjects.append(Subject("OpenSearch", corpus, home, address, server))
         else:
             print("SQLite only. For both stores, run `make search-server` and set TEST_SEARCH_SERVER.")
-        yield corpora
+        yield subjects

@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from detection.entries import Entry, as_source, derivation, encodable, now, prepare, storable_url
+from detection.entries import Entry, as_source, derivation, encodable, is_searchable, now, prepare, storable_url
+from detection.languages import apertium
 from detection.retrieval import find_candidates
 from detection.source import Source
 from detection.text.analysed import Analysed
@@ -92,7 +93,12 @@ class Corpus:
 
     def stale(self) -> int:
         """How many documents await `reindex`."""
-        return self.store.count(not_by=derivation())
+        return sum(count for analyser, count in self.store.analysers().items() if not is_searchable(analyser))
+
+    def problems(self) -> list[str]:
+        """Why a search of this index may miss a source. Any of these makes a check incomplete."""
+        untranslated = self.store.analysers().get(derivation(untranslated=True))
+        return [untranslated_problem(untranslated)] if untranslated else []
 
     def require_current(self) -> None:
         if stale := self.stale():
@@ -148,7 +154,7 @@ class Corpus:
         return map(self.current_source, find_candidates(self.store, analysed))
 
     def current_source(self, stored: Stored) -> Source:
-        if stored.listing.analyser != derivation():
+        if not is_searchable(stored.listing.analyser):
             raise StaleIndexError(
                 f"another version of copytrail analysed {stored.listing.url}: run `copytrail reindex`"
             )
@@ -168,6 +174,14 @@ class Corpus:
         for batch in _batches(ids):
             found = self.store.read(batch)
             yield from (found[id_] for id_ in batch if id_ in found)
+
+
+def untranslated_problem(documents: int) -> str:
+    install = "" if apertium.installed() else "install the package apertium-bel-rus, then "
+    return (
+        f"The Belarusian in {documents:,} of the index's documents was stored by spelling rules alone, so text"
+        f" translated from them may be missed: {install}run `copytrail reindex --stale-only`"
+    )
 
 
 def _id(url: str) -> int:

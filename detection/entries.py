@@ -45,9 +45,13 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
-def derivation() -> str:
-    """The version of all that is derived from a stored text."""
-    return f"{analyser_version()}/keys {KEYS_VERSION}"
+def derivation(*, untranslated: bool = False) -> str:
+    """The version of all that is derived from a stored text. Belarusian read without its translator has its own."""
+    return f"{analyser_version()}/keys {KEYS_VERSION}{'/untranslated' if untranslated else ''}"
+
+
+def is_searchable(analyser: str) -> bool:
+    return analyser in (derivation(), derivation(untranslated=True))
 
 
 def prepare(
@@ -77,7 +81,8 @@ def assemble(listing: Listing, analysed: Analysed, layout: Layout) -> Entry:
     """The entry for an analysed text, with the listing's version and analyser filled in."""
     text, title = analysed.text, encodable(listing.title)
     version = hashlib.sha256(json.dumps([title, layout]).encode() + text.encode()).hexdigest()[:32]
-    listing = replace(listing, url=storable_url(listing.url), title=title, version=version, analyser=derivation())
+    analyser = derivation(untranslated=analysed.untranslated)
+    listing = replace(listing, url=storable_url(listing.url), title=title, version=version, analyser=analyser)
     return Entry(
         Stored(listing, text, layout.dumps(), pack(analysed)), source_parts(analysed), distinct_terms(analysed)
     )

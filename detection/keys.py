@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.text.analysed import Analysed, Hashes
+from detection.text.hashing import HASHED
 
 KEYS_VERSION = 1
 """Raise it whenever a source's keys or parts change."""
@@ -59,4 +60,10 @@ def _keys(analysed: Analysed) -> tuple[Hashes, NDArray[np.int64]]:
     content = analysed.terms != 0
     terms, rarities = analysed.terms[content], analysed.rarities[content].astype(np.int64)
     keys = pair_hashes(np.minimum(terms[:-1], terms[1:]), np.maximum(terms[:-1], terms[1:]))
-    return keys, np.maximum(rarities[:-1] + rarities[1:], 1)
+    weights = np.maximum(rarities[:-1] + rarities[1:], 1)
+    # Chinese has a key at every character, twice as many as the same content has in words. So half of them, chosen
+    # by hash and therefore alike in every text, stand for all at twice the weight.
+    is_han = analysed.forms[content] < HASHED
+    dense = is_han[:-1] & is_han[1:]
+    kept = ~dense | (keys % 2 == 0)
+    return keys[kept], (weights << dense)[kept]

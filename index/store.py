@@ -64,7 +64,10 @@ class Store(Protocol):
     def versions(self, *, not_by: str | None = None) -> dict[int, str]:
         """The version of every document, or of those whose analyser is not `not_by`."""
 
-    def count(self, *, not_by: str | None = None) -> int: ...
+    def count(self) -> int: ...
+
+    def analysers(self) -> dict[str, int]:
+        """How many documents each analyser derived."""
 
     def size_in_bytes(self) -> int: ...
 

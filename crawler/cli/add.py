@@ -15,6 +15,7 @@ from crawler.library.loading import BATCH_DOCUMENTS, cause_of, in_batches, on_al
 from crawler.library.tally import Tally, counted
 from crawler.pipelines.workers import JobError
 from detection.corpus import Corpus, Entry
+from detection.entries import derivation
 from detection.readers import SUFFIXES
 from index.errors import CopytrailError
 
@@ -29,8 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> ExitCode:
     tally = Tally(verbose=arguments.verbose)
     finds = find_files(arguments.paths)
-    for problem in finds.problems:
-        tally.warn(problem)
+    tally.warn(*finds.problems)
     if finds.other_types:
         types = Counter(path.suffix.lower() or "no suffix" for path in finds.other_types)
         commonest = ", ".join(f"{suffix}: {count:,}" for suffix, count in types.most_common(8))
@@ -45,6 +45,7 @@ def run(arguments: argparse.Namespace) -> ExitCode:
         for batch in in_batches(entries):
             for entry, outcome in zip(batch, corpus.add(batch), strict=True):
                 tally.done(outcome, entry.document.listing.url)
+        tally.warn(*corpus.problems())
         return tally.finish(corpus)
 
 
@@ -55,8 +56,7 @@ def _entries(corpus: Corpus, paths: Sequence[Path], tally: Tally) -> Generator[E
             if isinstance(result, JobError):
                 tally.pass_over(f"{job.path}: cannot be read ({cause_of(result)}); save it again, or in another format")
             elif result.entry:
-                for problem in result.problems:
-                    tally.warn(problem)
+                tally.warn(*result.problems)
                 yield result.entry
             elif result.problems:
                 tally.pass_over(result.problems[0])
@@ -68,4 +68,4 @@ def _jobs(corpus: Corpus, paths: Sequence[Path]) -> Iterator[FileJob]:
     for first in range(0, len(paths), BATCH_DOCUMENTS):
         some = paths[first : first + BATCH_DOCUMENTS]
         for path, listing in zip(some, corpus.look_up([str(path) for path in some]), strict=True):
-            yield FileJob(path, listing.visit.etag if listing else "")
+            yield FileJob(path, listing.visit.etag if listing and listing.analyser == derivation() else "")

@@ -16,7 +16,9 @@ from detection.entries import derivation, derive_again
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "It is safe to interrupt, and to run while checks and crawls do."
     parser.add_argument(
-        "--stale-only", action="store_true", help="only documents that another version of copytrail analysed"
+        "--stale-only",
+        action="store_true",
+        help="only documents that another version of copytrail analysed, or that were stored without Apertium",
     )
     add_settings_flag(parser)
 
@@ -32,6 +34,7 @@ def run(arguments: argparse.Namespace) -> ExitCode:
                 corpus.store.rederive(batch)
                 for entry in batch:
                     tally.done("rebuilt", entry.document.listing.url)
+        tally.warn(*corpus.problems())
         return tally.finish(corpus)
 
 
@@ -43,5 +46,7 @@ def _entries(corpus: Corpus, ids: Sequence[int], tally: Tally) -> Generator[Entr
                 tally.pass_over(
                     f"{stored.listing.url}: cannot be analysed ({cause_of(result)}); try again, or remove it"
                 )
+            elif stored.listing.analyser == derivation() != result.document.listing.analyser:
+                tally.done("kept as translated", stored.listing.url)  # the translator is missing on this machine
             else:
                 yield result

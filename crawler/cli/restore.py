@@ -29,6 +29,7 @@ def run(arguments: argparse.Namespace) -> ExitCode:
     ):
         for batch in in_batches(entries):
             _store(batch, corpus, tally)
+        tally.warn(*corpus.problems())
         return tally.finish(corpus)
 
 

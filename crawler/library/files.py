@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from detection.corpus import Entry, as_source, prepare
-from detection.languages import apertium
 from detection.readers import SUFFIXES, read_file
 from detection.readers.errors import Unreadable
 from detection.readers.limits import MAX_FILE_BYTES
@@ -31,7 +30,7 @@ class Finds:
 class FileJob(NamedTuple):
     path: Path
     fingerprint: str
-    """That of the stored copy, if there is one."""
+    """That of the stored copy, if there is one and analysing it again could not improve it."""
 
 
 class FileResult(NamedTuple):
@@ -83,13 +82,9 @@ def read_into_entry(job: FileJob) -> FileResult:
         return FileResult(problems=(str(error),))
     # A file that is read only in part gets no fingerprint, so that every run names it.
     entry = prepare(str(job.path), reading, etag="" if reading.problems else fingerprint)
-    languages = {stretch.language for stretch in as_source(entry.document).analysed.stretches}
-    if not languages:
+    if not as_source(entry.document).analysed.stretches:
         return FileResult(problems=(f"{job.path}: No text to add: the file holds no visible words",))
-    problems = list(reading.problems)
-    if "be" in languages and not apertium.installed():
-        problems.append(f"{apertium.MISSING}, then run `copytrail reindex`")
-    return FileResult(entry, tuple(f"{job.path}: {problem}" for problem in problems))
+    return FileResult(entry, tuple(f"{job.path}: {problem}" for problem in reading.problems))
 
 
 def _fingerprint(path: Path) -> str:

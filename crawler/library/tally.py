@@ -25,9 +25,10 @@ class Tally:
             tqdm.write(f"{outcome}\t{printable(url)}", sys.stdout)
             sys.stdout.flush()
 
-    def warn(self, problem: str) -> None:
-        self._troubled = True
-        tqdm.write(f"copytrail: {printable(problem)}", sys.stderr)
+    def warn(self, *problems: str) -> None:
+        for problem in problems:
+            self._troubled = True
+            tqdm.write(f"copytrail: {printable(problem)}", sys.stderr)
 
     def pass_over(self, problem: str) -> None:
         self._outcomes[PASSED_OVER] += 1

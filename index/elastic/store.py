@@ -94,9 +94,13 @@ class ElasticStore:
         search = {"query": mapping.documents_not_by(not_by), "stored_fields": "_none_", "docvalue_fields": ["version"]}
         return {id_: hit["fields"]["version"][0] for id_, hit in self._scan(search, "id")}
 
-    def count(self, *, not_by: str | None = None) -> int:
+    def count(self) -> int:
+        return sum(self.analysers().values())
+
+    def analysers(self) -> dict[str, int]:
         self._refresh()
-        return self._count(mapping.documents_not_by(not_by))
+        reply = self._server.search({"size": 0, "aggs": {"tally": {"terms": {"field": "analyser", "size": PAGE}}}})
+        return {bucket["key"]: bucket["doc_count"] for bucket in reply["aggregations"]["tally"]["buckets"]}
 
     def size_in_bytes(self) -> int:
         return int(self._server.call("GET", "/_stats/store").body["_all"]["primaries"]["store"]["size_in_bytes"])
@@ -153,10 +157,6 @@ class ElasticStore:
     def _refresh(self) -> None:
         """Make searches see every write so far, from any process. It costs nothing when there has been none."""
         self._server.call("POST", "/_refresh")
-
-    def _count(self, query: Json) -> int:
-        reply = self._server.search({"query": query, "size": 0, "track_total_hits": True})
-        return int(reply["hits"]["total"]["value"])
 
     def _get(self, names: Sequence[str], options: str) -> dict[str, Json]:
         found = {}

@@ -3,10 +3,12 @@
 A row for each pair would make every write touch a page for each key. Instead a write appends one sorted run, and
 runs of like size are merged, so that a pair is rewritten only a few times and a look-up visits only a few runs.
 A run is cut into buckets by the hashes' leading bits, a row each: finding a hash needs arithmetic, not a search.
+A row leaves out those bits, and those that the run's values do not need, which about halves a pair's eight bytes.
 """
 
 import json
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +20,8 @@ Pairs = NDArray[np.uint64]
 """`hash << 32 | value`."""
 
 SCHEMA = (
-    "CREATE TABLE runs (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, size INTEGER NOT NULL)",
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, size INTEGER NOT NULL,"
+    " hash_bits INTEGER NOT NULL, value_bits INTEGER NOT NULL, least_value INTEGER NOT NULL)",
     "CREATE TABLE buckets (id INTEGER PRIMARY KEY, pairs BLOB NOT NULL)",  # id: run << 32 | bucket
 )
 FAN_IN = 8
@@ -44,6 +47,41 @@ def spread(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.
     return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 
 
+class Run(NamedTuple):
+    """A stored pair is its hash's last `hash_bits`, then its value less `least_value` in `value_bits`."""
+
+    id: int
+    size: int
+    hash_bits: int
+    value_bits: int
+    least_value: int
+
+    @property
+    def width(self) -> int:
+        """Bytes in a stored pair."""
+        return (self.hash_bits + self.value_bits + 7) // 8
+
+    def shorten(self, pairs: Pairs) -> bytes:
+        short = (pairs >> 32 & (1 << self.hash_bits) - 1) << self.value_bits
+        short |= pairs.astype(np.uint32) - np.uint32(self.least_value % 2**32)
+        return short.astype(_LITTLE_ENDIAN, copy=False).view(np.uint8).reshape(-1, 8)[:, : self.width].tobytes()
+
+    def ordered(self, buckets: NDArray[np.int64], rows: Sequence[bytes]) -> NDArray[np.uint64]:
+        """The rows' pairs, each as its whole hash followed by its shortened value: so they are in the hashes' order."""
+        data = b"".join([*rows, bytes(8)])
+        overlapping = np.ndarray((len(data) - 8) // self.width, _LITTLE_ENDIAN, data, strides=self.width)
+        bits = self.hash_bits + self.value_bits
+        numbers: NDArray[np.uint64] = overlapping & (1 << bits) - 1
+        numbers |= np.repeat(
+            buckets.astype(np.uint64) << bits, np.fromiter(map(len, rows), np.int64, len(rows)) // self.width
+        )
+        return numbers
+
+    def whole(self, ordered: NDArray[np.uint64]) -> Pairs:
+        values = (ordered & (1 << self.value_bits) - 1).astype(np.int64) + self.least_value
+        return join(ordered >> self.value_bits, values)
+
+
 class Runs:
     """The runs of one kind. `tidy` takes sorted pairs and drops or combines those that a merge need not keep.
 
@@ -63,69 +101,71 @@ class Runs:
     def find(self, hashes: Hashes) -> Pairs:
         """All pairs of these sorted, distinct hashes, sorted."""
         found = [np.empty(0, np.uint64)]
-        for run, size in self._sizes():
-            buckets = np.unique(hashes.astype(np.int64) >> _shift(size)) | run << 32
-            pairs = self._pairs("id IN (SELECT value FROM json_each(?))", json.dumps(buckets.tolist()))
-            starts = np.searchsorted(pairs, join(hashes, 0))
-            ends = np.searchsorted(pairs, join(hashes, -1), side="right")
-            found.append(pairs[spread(starts, ends - starts)])
+        for run in self._runs():
+            buckets = np.unique(hashes.astype(np.int64) >> run.hash_bits)
+            rows = self._rows("id IN (SELECT value FROM json_each(?))", json.dumps((buckets | run.id << 32).tolist()))
+            ordered, lowest = run.ordered(buckets, rows), hashes.astype(np.uint64) << run.value_bits
+            starts = np.searchsorted(ordered, lowest)
+            ends = np.searchsorted(ordered, lowest | (1 << run.value_bits) - 1, side="right")
+            found.append(run.whole(ordered[spread(starts, ends - starts)]))
         return np.sort(np.concatenate(found))
 
     def merge_all(self) -> None:
-        self._merge([run for run, _ in self._sizes()])
+        self._merge(self._runs())
 
     def tidy_each(self) -> None:
         """Rewrite the runs that hold anything to drop."""
-        for run, size in self._sizes():
+        for run in self._runs():
             pairs = self._tidy(self._read(run))
-            if len(pairs) < size:
+            if len(pairs) < run.size:
                 self._delete(run)
                 self._write(pairs)
 
-    def _sizes(self) -> list[tuple[int, int]]:
-        return self._database.execute("SELECT id, size FROM runs WHERE kind = ?", (self._kind,)).fetchall()
+    def _runs(self) -> list[Run]:
+        query = f"SELECT {', '.join(Run._fields)} FROM runs WHERE kind = ?"
+        return [*map(Run._make, self._database.execute(query, (self._kind,)))]
 
-    def _crowded_tier(self) -> list[int]:
-        tiers: dict[int, list[int]] = {}
-        for run, size in self._sizes():
-            if size < FULL_RUN:
-                tiers.setdefault(size.bit_length() // (FAN_IN.bit_length() - 1), []).append(run)
+    def _crowded_tier(self) -> list[Run]:
+        tiers: dict[int, list[Run]] = {}
+        for run in self._runs():
+            if run.size < FULL_RUN:
+                tiers.setdefault(run.size.bit_length() // (FAN_IN.bit_length() - 1), []).append(run)
         return next((runs for runs in tiers.values() if len(runs) >= FAN_IN), [])
 
-    def _merge(self, runs: Sequence[int]) -> None:
+    def _merge(self, runs: Sequence[Run]) -> None:
         pairs = np.concatenate([np.empty(0, np.uint64), *map(self._read, runs)])
         pairs.sort()
         for run in runs:
             self._delete(run)
         self._write(self._tidy(pairs))
 
-    def _pairs(self, condition: str, *values: object) -> Pairs:
+    def _rows(self, condition: str, *values: object) -> list[bytes]:
         rows = self._database.execute(f"SELECT pairs FROM buckets WHERE {condition} ORDER BY id", values)
-        return np.frombuffer(b"".join([pairs for (pairs,) in rows]), _LITTLE_ENDIAN)
+        return [pairs for (pairs,) in rows]
 
-    def _read(self, run: int) -> Pairs:
-        return self._pairs("id >= ? AND id < ?", run << 32, run + 1 << 32)
+    def _read(self, run: Run) -> Pairs:
+        rows = self._rows("id >= ? AND id < ?", run.id << 32, run.id + 1 << 32)
+        return run.whole(run.ordered(np.arange(len(rows)), rows))
 
-    def _delete(self, run: int) -> None:
-        self._database.execute("DELETE FROM runs WHERE id = ?", (run,))
-        self._database.execute("DELETE FROM buckets WHERE id >= ? AND id < ?", (run << 32, run + 1 << 32))
+    def _delete(self, run: Run) -> None:
+        self._database.execute("DELETE FROM runs WHERE id = ?", (run.id,))
+        self._database.execute("DELETE FROM buckets WHERE id >= ? AND id < ?", (run.id << 32, run.id + 1 << 32))
 
     def _write(self, pairs: Pairs) -> None:
         if not len(pairs):
             return
-        (run,) = self._database.execute(
-            "INSERT INTO runs (kind, size) VALUES (?, ?) RETURNING id", (self._kind, len(pairs))
+        values = pairs.astype(np.int32)
+        least, most = int(values.min()), int(values.max())
+        bucket_bits = max((len(pairs) // BUCKET_PAIRS).bit_length() - 1, 0)
+        shape = len(pairs), 32 - bucket_bits, (most - least).bit_length(), least
+        (id_,) = self._database.execute(
+            "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id", (self._kind, *shape)
         ).fetchone()
-        shift = _shift(len(pairs))
-        firsts = join(np.arange(1 << 32 - shift) << shift, 0)  # the lowest pair that each bucket can hold
-        edges = (np.append(np.searchsorted(pairs, firsts), len(pairs)) * pairs.itemsize).tolist()
-        data = pairs.astype(_LITTLE_ENDIAN, copy=False).tobytes()
+        run = Run(id_, *shape)
+        firsts = join(np.arange(1 << bucket_bits) << run.hash_bits, 0)  # the lowest pair that each bucket can hold
+        edges = (np.append(np.searchsorted(pairs, firsts), len(pairs)) * run.width).tolist()
+        data = run.shorten(pairs)
         self._database.execute_many(
             "INSERT INTO buckets VALUES (?, ?)",
-            ((run << 32 | bucket, data[edges[bucket] : edges[bucket + 1]]) for bucket in range(len(firsts))),
+            ((id_ << 32 | bucket, data[edges[bucket] : edges[bucket + 1]]) for bucket in range(len(firsts))),
         )
-
-
-def _shift(size: int) -> int:
-    """How many of a hash's last bits play no part in choosing its bucket."""
-    return 32 - max((size // BUCKET_PAIRS).bit_length() - 1, 0)

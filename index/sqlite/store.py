@@ -103,11 +103,15 @@ class SqliteStore:
 
     def versions(self, *, not_by: str | None = None) -> dict[int, str]:
         with self._database.transaction():
-            return dict(self._not_by("id, version", not_by))
+            return dict(self._sql("SELECT id, version FROM documents WHERE analyser IS NOT ?", (not_by,)))
 
-    def count(self, *, not_by: str | None = None) -> int:
+    def count(self) -> int:
         with self._database.transaction():
-            return int(self._not_by("count(*)", not_by)[0][0])
+            return int(self._sql("SELECT count(*) FROM documents").fetchone()[0])
+
+    def analysers(self) -> dict[str, int]:
+        with self._database.transaction():
+            return dict(self._sql("SELECT analyser, count(*) FROM documents GROUP BY analyser"))
 
     def size_in_bytes(self) -> int:
         size = 0
@@ -148,14 +152,6 @@ class SqliteStore:
     def _select(self, columns: str, tables: str, ids: Sequence[int]) -> list[Any]:
         query = f"SELECT {columns} FROM documents NATURAL JOIN {tables} WHERE id {_AMONG}"
         return self._sql(query, (json.dumps(list(ids)),)).fetchall()
-
-    def _not_by(self, columns: str, analyser: str | None) -> list[Any]:
-        if analyser is None:
-            return self._sql(f"SELECT {columns} FROM documents").fetchall()
-        # Unlike `!=`, two ranges use the index.
-        return self._sql(
-            f"SELECT {columns} FROM documents WHERE analyser < ?1 OR analyser > ?1", (analyser,)
-        ).fetchall()
 
     def _listings(self, ids: Sequence[int]) -> dict[int, Listing]:
         return {id_: _unpack_listing(listing) for id_, listing in self._select("id, listing", "listings", ids)}

@@ -92,16 +92,16 @@ def test_rederiving_never_undoes_a_change_a_visit_or_a_removal(store):
     store.write([record("a"), record("b")])
     store.visit(store.listings([A])[A], Visit(TUESDAY))
     store.write([record("b", "newer")])
-    assert store.count(not_by="a2") == 2
+    assert store.analysers() == {"a1": 2}
     store.rederive([record(url, parts=[[9]], terms=[9], analyser="a2") for url in "abc"])
     assert store.versions() == {A: "v-text", B: "v-newer"}
-    assert (store.count(not_by="a2"), store.versions(not_by="a2")) == (1, {B: "v-newer"})
+    assert (store.analysers(), store.versions(not_by="a2")) == ({"a1": 1, "a2": 1}, {B: "v-newer"})
     wanted = record("a", analyser="a2").document
     assert store.read([A])[A] == replace(wanted, listing=replace(wanted.listing, visit=Visit(TUESDAY)))
     assert store.rank([query([1]), query([9])], 5) == [[Hit(B, 1)], [Hit(A, 1)]]
 
     assert store.write([record("b", "newer", analyser="a2")]) == ["unchanged"]
-    assert store.count(not_by="a2") == 0
+    assert store.analysers() == {"a2": 2}
 
 
 def slow_rank(parts_by_url, weights, least_keys, least_score, top):
