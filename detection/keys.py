@@ -41,6 +41,11 @@ def distinct_terms(analysed: Analysed) -> Hashes:
     return np.unique(analysed.terms[analysed.terms != 0])
 
 
+def source_keys(analysed: Analysed) -> Hashes:
+    """Sorted and distinct."""
+    return np.unique(_keys(analysed)[0])
+
+
 def source_parts(analysed: Analysed) -> tuple[Hashes, ...]:
     keys, _ = _keys(analysed)
     starts = range(0, max(len(keys) - PART_OVERLAP, 1), PART_KEYS - PART_OVERLAP)
@@ -50,7 +55,8 @@ def source_parts(analysed: Analysed) -> tuple[Hashes, ...]:
 def document_windows(analysed: Analysed) -> list[Window]:
     keys, weights = _keys(analysed)
     windows = []
-    for start in range(0, len(keys), WINDOW_KEYS):
+    for step in range(0, len(keys), WINDOW_KEYS):
+        start = max(min(step, len(keys) - WINDOW_KEYS), 0)  # the last window reaches back, to be as long as the rest
         distinct, firsts = np.unique(keys[start : start + WINDOW_KEYS], return_index=True)
         windows.append(Window(distinct, weights[start + firsts]))
     return windows
