@@ -67,6 +67,7 @@ def build_report(
         document,
         findings,
         method=options.method,
+        semantic_model=options.semantic_model,
         problems=[*problems, *document.reading.problems, *matching_problems],
         coverage=coverage,
         similar=similar_labels(findings),

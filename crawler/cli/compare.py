@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from pathlib import Path
 from crawler.cli import judging
 from crawler.cli.pairs import compare_pairs
 from crawler.cli.summary import exit_code, summarise
+from crawler.cli.terminal import printable
 from crawler.exit_codes import ExitCode
 from detection.checking import build_report, load_document
 from detection.report.model import Comparison, Report
@@ -21,7 +23,7 @@ from index.errors import CopytrailError, UsageError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("document", nargs="?", type=Path, metavar="DOCUMENT", help="the file to check")
-    parser.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help="files that it may have borrowed from")
+    parser.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help="files or folders that it may draw on")
     parser.add_argument("--json", action="store_true", help="print the report as JSON in place of the summary")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write report.json and report.html there")
     parser.add_argument(
@@ -55,9 +57,9 @@ def run(arguments: argparse.Namespace) -> ExitCode:
 def compare(document_path: Path, source_paths: Sequence[Path], chosen: judging.Judging) -> Report:
     """A source that cannot be read makes the report incomplete. If none can, the comparison fails."""
     document = load_document(document_path)
-    paths = {path.resolve(): path for path in source_paths}
     matcher = document.matcher(chosen.options)
     problems: list[str] = []
+    paths = {os.path.realpath(file): file for path in source_paths for file in _files(path, problems)}
     comparisons: list[Comparison] = []
 
     def sources() -> Iterator[Source]:
@@ -74,6 +76,23 @@ def compare(document_path: Path, source_paths: Sequence[Path], chosen: judging.J
             raise CopytrailError("; ".join(problems))
 
     # `compare a.txt *.txt` names the document among its sources by accident, but `compare a.txt a.txt` means it.
-    rules = replace(chosen.rules, exclude_own_address=len(paths) > 1)
+    rules = replace(chosen.rules, exclude_own_address=len(paths) > 1 or source_paths[0] not in paths.values())
     report = build_report(document, sources(), options=chosen.options, rules=rules, problems=problems)
     return replace(report, comparisons=tuple(comparisons))
+
+
+def _files(path: Path, problems: list[str]) -> list[Path]:
+    """A folder stands for the files that `copytrail add` would take from it."""
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return [path]
+    from crawler.library.files import find_files  # it brings in the index, which a comparison does not need
+
+    finds = find_files([str(path)])
+    problems += finds.problems if finds.files else [f"{path}: the folder holds no files that can be read"]
+    if others := finds.other_types:
+        print(
+            f"copytrail: files of other types passed over: {len(others)}, such as",
+            printable(str(others[0])),
+            file=sys.stderr,
+        )
+    return list(finds.files)

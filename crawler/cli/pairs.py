@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-import chardet
-
 from crawler.cli.judging import Judging
 from crawler.cli.terminal import printable
 from crawler.exit_codes import ExitCode
 from detection.checking import Document, build_report, load_document
+from detection.languages import apertium
+from detection.readers.plain import decode
 from detection.report.serialising import as_json, failure_as_json
 from index.errors import CopytrailError, UsageError
 
@@ -58,6 +58,8 @@ def compare_pairs(listing: Path, chosen: Judging) -> ExitCode:
                 document, [source.as_source()], options=chosen.options, rules=rules, problems=problems
             )
             line = as_json(report, with_text=False)
+        except UsageError:
+            raise
         except (CopytrailError, OSError) as error:
             line = failure_as_json(Path(pair[0]).name, str(error))
         shelf.release(pair)
@@ -69,14 +71,13 @@ def compare_pairs(listing: Path, chosen: Judging) -> ExitCode:
                 print(f"copytrail: {printable(problem)}", file=sys.stderr)
     if "failed" in statuses:
         return ExitCode.FAILED
-    return ExitCode.INCOMPLETE if "incomplete" in statuses else ExitCode.COMPLETE
+    # Scorers run a list to measure the spelling rules alone, and stop at any other code. The reports stay incomplete.
+    return ExitCode.INCOMPLETE if told - {apertium.MISSING} else ExitCode.COMPLETE
 
 
 def read_pairs(listing: Path) -> list[tuple[str, str]]:
-    data = listing.read_bytes()
-    text = data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
     pairs = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(decode(listing.read_bytes()).splitlines(), 1):
         names = [name.strip() for name in line.strip().split("\t")]
         if len(names) == 2:
             pairs.append((names[0], names[1]))

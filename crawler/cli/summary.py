@@ -50,10 +50,9 @@ def _cautions(report: Report) -> Iterator[str]:
         yield "  Flags: " + ", ".join(f"{words.get(kind, kind).lower()} ({count})" for kind, count in flags.items())
     if reasons := dict.fromkeys(zone.verdict for zone in report.exclusions):
         yield "  Left out: " + ", ".join(words[reason].lower() for reason in reasons)
-    counted = [passage for passage in report.passages if passage.status == "borrowed"]
-    if weaker := sum(passage.share for passage in counted if passage.match.by_meaning):
+    if weaker := report.borrowed_by_meaning:
         yield f"  {percent(weaker)} of the text matched by meaning alone, which is weaker evidence."
-    if translated := sum(passage.share for passage in counted if passage.match.kind == "translated"):
+    if translated := report.borrowed_through(lambda passage: passage.kind == "translated"):
         yield f"  {percent(translated)} of the text matched in translation."
 
 

@@ -19,6 +19,7 @@ def assemble(
     findings: Sequence[Finding],
     *,
     method: str,
+    semantic_model: str | None = None,
     problems: Sequence[str] = (),
     coverage: Coverage | None = None,
     similar: Mapping[str, str] | None = None,
@@ -61,6 +62,7 @@ def assemble(
         flags=tuple(sorted({*reading.flags, *document.analysed.flags}, key=lambda f: (f.start, f.end, f.kind))),
         ledger=ledger,
         coverage=coverage,
+        semantic_model=semantic_model,
     )
 
 
@@ -111,6 +113,7 @@ def _reported(
         source_text=finding.source.analysed.text[passage.source_start : passage.source_end],
         page=bisect_right(document.reading.page_starts, passage.start) or None,
         source_page=bisect_right(finding.source.page_starts, passage.source_start) or None,
+        texts=(document.analysed, finding.source.analysed),
     )
 
 

@@ -9,6 +9,7 @@ from detection.matching.results import Passage, SentenceMatch
 from detection.report.document import Document
 from detection.report.findings import Finding
 from detection.report.ledger import Claim, Ledger
+from detection.report.offsets import blocks_between
 from detection.report.verdicts import Standing, Verdict, Zone
 
 # Who gets text that several sources hold; the lowest wins. What everyone was given, or the author wrote before, is
@@ -69,7 +70,6 @@ def _only_introduces_quotation(document: Document, passage: Passage, parts: Sequ
         document.counted(max(start, block.start), min(end, block.end))
         for start, end, verdict in parts
         if verdict == "borrowed"
-        for block in passage.blocks
-        if block.start < end and start < block.end
+        for block in blocks_between(passage, start, end)
     )
     return copied < FEWEST_COPIED_AROUND_QUOTATION

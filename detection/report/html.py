@@ -15,8 +15,9 @@ from urllib.parse import quote, unquote
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
+from detection.report.alignment import aligned
 from detection.report.figures import percent
-from detection.report.layout import excerpt, sheets, showable
+from detection.report.layout import sheets, showable
 from detection.report.model import FORMAT, Report, ReportedPassage, ReportedSource
 from detection.report.overview import Work
 from detection.report.rules import is_web_address
@@ -66,7 +67,7 @@ def _page_data(report: Report, numbers: dict[str, int], language: str) -> dict[s
         "exclusions": report.exclusions,
         "flags": [flag.start for flag in report.flags],
         "sources": [_source_data(source) for source in report.sources],
-        "passages": [_passage_data(report, passage, numbers[passage.source]) for passage in report.passages],
+        "passages": [_passage_data(passage, numbers[passage.source]) for passage in report.passages],
     }
 
 
@@ -80,10 +81,8 @@ def _source_data(source: ReportedSource) -> dict[str, Any]:
     }
 
 
-def _passage_data(report: Report, passage: ReportedPassage, source: int) -> dict[str, Any]:
+def _passage_data(passage: ReportedPassage, source: int) -> dict[str, Any]:
     match = passage.match
-    text = report.document.text[match.start : match.end]
-    sentences = [sentence[:4] for sentence in match.sentences]
     return {
         "source": source,
         "start": match.start,
@@ -92,11 +91,7 @@ def _passage_data(report: Report, passage: ReportedPassage, source: int) -> dict
         "similarity": match.similarity,
         "page": passage.page,
         "sourcePage": passage.source_page,
-        "sentences": sentences,
-        "text": excerpt(text, match.start, (each[:2] for each in sentences), (each[:2] for each in match.blocks)),
-        "sourceText": excerpt(
-            passage.source_text, match.source_start, (each[2:] for each in sentences), (each[2:] for each in match.blocks)
-        ),
+        "rows": list(aligned(match, *passage.texts)),
     }
 
 

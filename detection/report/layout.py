@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from detection.report.ledger import Claim
@@ -13,7 +12,6 @@ from detection.report.model import Report
 # The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
 SHEET_CHARACTERS = 4000
 _SHEET_ENDS = (re.compile(r"\n\s*\n|\r\s*\r\n?"), re.compile(r"\r\n|[\r\n]"), re.compile(r"[.!?] |[。！？]"))
-_BLANK_LINES = re.compile(r"[\r\n]\s*")
 _LINE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 # Controls, and the marks that would make the browser show the text in another order than it was checked in.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -59,7 +57,8 @@ def sheets(report: Report) -> Iterator[Sheet]:
     def run(at: int) -> Run:
         start, piece = edges[at], bisect_right(cuts, edges[at]) - 1
         text = showable(document.text[start : edges[at + 1]])
-        return Run(text, piece, holders[piece], styles[at], flag_at.get(start, ""), section_at.get(start))
+        holder = holders[piece] if report.ledger.sizes[piece] or not text.isspace() else None
+        return Run(text, piece, holder, styles[at], flag_at.get(start, ""), section_at.get(start))
 
     # The last, empty sheet carries the labels of closing pages without text.
     for start, end in pairwise([*breaks, breaks[-1]]):
@@ -79,25 +78,6 @@ def _sheet_breaks(text: str, page_starts: Iterable[int]) -> list[int]:
         if page_end > breaks[-1]:
             breaks.append(page_end)
     return breaks
-
-
-def excerpt(
-    text: str, offset: int, sentences: Iterable[Sequence[int]], shared: Iterable[Sequence[int]]
-) -> list[tuple[int, str, bool]]:
-    """One side of a passage as (offset, text, whether it is shared wording), cut at its sentences' edges too.
-
-    The text begins at `offset`. On the source's side the spans come in any order, and may overlap.
-    """
-    depth_changes = Counter({edge: 0 for span in sentences for edge in span})
-    for start, end in shared:
-        depth_changes.update({start: 1, end: -1})
-    edges = sorted({offset, *depth_changes, offset + len(text)})
-    depths = accumulate(depth_changes[edge] for edge in edges)
-    return [
-        (start, _BLANK_LINES.sub("\n", showable(text[start - offset : end - offset])), depth > 0)
-        for (start, end), depth in zip(pairwise(edges), depths, strict=False)
-        if offset <= start < offset + len(text)
-    ]
 
 
 def showable(text: str) -> str:

@@ -1,12 +1,14 @@
 """The report. docs/report-format.md describes each field as report.json holds it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Literal
 
 from detection.matching.results import Passage
 from detection.report.coverage import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
 from detection.report.ledger import Ledger, Shares
 from detection.report.verdicts import Standing, Status, Zone
+from detection.text.analysed import Analysed
 from detection.text.spans import Flag, Span
 
 __all__ = [
@@ -64,6 +66,8 @@ class ReportedPassage:
     source_text: str
     page: int | None
     source_page: int | None
+    texts: tuple[Analysed, Analysed] = field(compare=False, repr=False)
+    """The document and the source, for the page to mark the words that they share."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,7 @@ class Report:
     """What the shares were counted from, so that the page can count again after a dismissal."""
     coverage: Coverage | None = None
     comparisons: tuple[Comparison, ...] = ()
+    semantic_model: str | None = None
 
     @property
     def status(self) -> Literal["complete", "incomplete"]:
@@ -102,3 +107,18 @@ class Report:
     def nothing_judged(self) -> bool:
         """All the text is bibliography, contents or template."""
         return self.ledger.settle().judged == 0
+
+    def borrowed_through(self, chosen: Callable[[Passage], bool]) -> float:
+        """The part of the borrowed share that is credited to the chosen passages."""
+        settlement = self.ledger.settle()
+        return settlement.share(
+            sum(
+                size
+                for holder, size in zip(settlement.holders, self.ledger.sizes, strict=True)
+                if holder and holder.verdict == "borrowed" and chosen(self.passages[holder.passage].match)
+            )
+        )
+
+    @property
+    def borrowed_by_meaning(self) -> float:
+        return self.borrowed_through(lambda passage: passage.by_meaning)

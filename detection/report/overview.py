@@ -14,7 +14,7 @@ from detection.report.ledger import Shares
 from detection.report.model import Report, ReportedSource
 
 COLUMNS = (
-    *("document", "status", "borrowed", "quoted", "own", "original", "unverified", "total_rate"),
+    *("document", "status", "borrowed", "quoted", "own", "original", "unverified", "total_rate", "by_meaning"),
     *("flags", "main_source", "shares_text_with", "problems", "report"),
 )
 # A spreadsheet runs a cell that begins so. Where the list separator is a semicolon, a cell begins after each one too.
@@ -35,6 +35,7 @@ class Work:
     """Its report, relative to the overview."""
     shares: Shares | None = None
     total_rate: float | None = None
+    by_meaning: float = 0.0
     flags: tuple[tuple[str, int], ...] = ()
     sources: tuple[ReportedSource, ...] = ()
 
@@ -51,6 +52,7 @@ class Work:
             page=PurePath(subfolder, "report.html").as_posix(),
             shares=report.shares if judged else None,
             total_rate=report.total_rate if judged else None,
+            by_meaning=report.borrowed_by_meaning,
             flags=tuple(Counter(flag.kind for flag in report.flags).items()),
             sources=tuple(source for source in report.sources if source.id in borrowed_from),
         )
@@ -87,7 +89,7 @@ def overview_csv(works: Sequence[Work]) -> str:
 def _figures(work: Work) -> dict[str, str]:
     if work.shares is None:
         return {}
-    figures = vars(work.shares) | {"total_rate": work.total_rate}
+    figures = vars(work.shares) | {"total_rate": work.total_rate, "by_meaning": work.by_meaning}
     if work.status != "complete":
         figures["unverified"] = figures.pop("original")
     return {name: f"{share:.4f}" for name, share in figures.items()}

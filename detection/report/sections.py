@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from detection.report import references
 from detection.report.headings import BIBLIOGRAPHY, CONTENTS, SEQUEL, STEMS, squeezed
 from detection.report.verdicts import Zone
 
@@ -16,8 +17,6 @@ LONGEST_HEADING = 90
 # Characters without a sign of a reference that may stand between two entries: a subheading, or a wrapped title.
 # More would let prose pass for part of the list.
 LONGEST_GAP = 300
-# References have a sign of one for every so many characters. Prose that cites has fewer.
-CHARACTERS_A_SIGN = 110
 # A numbered entry may run this long on few signs: many authors in full, and the name of a conference.
 LONGEST_REFERENCE = 700
 LONGEST_CONTENTS_ENTRY = 300
@@ -26,22 +25,7 @@ FEWEST_CONTENTS_ENTRIES = 3
 
 _LINE = re.compile(r"\S[^\r\n\f]*")
 _RUN_IN_HEADING = re.compile(r"[^:：\[［]{4,40}(?=[:：]|[\[［]1[\]］])|[\[［【].{4,8}[\]］】]")
-_NUMBER = re.compile(r"\d{1,3}[.)．、]|[\[［〔(（]\d{1,3}[\]］〕)）]")
-_YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
-_REFERENCE_SIGN = re.compile(
-    "|".join(
-        [
-            f"^(?:{_NUMBER.pattern})",
-            r"\b[A-ZА-ЯЁІЎ]\.",  # an initial, or a city
-            rf"[,.(，．（:–—]\s?{_YEAR}\s?(?:[.,;:()，．。（）年]|г\.|$)",
-            r"[\[［][A-Z]{1,2}(?:/OL)?[\]］]|出版社|》\s?[,，]",  # GB/T 7714, and older Chinese styles
-            r"//|\bwww\.|\b(?:doi|DOI|ISBN|URL)\b|№|\[Электронны",
-            r"\b(?:pp?|[Vv]ol|[Nn]o|eds?|Вып|ред)\.|\b\d+\s?[сcp]\.|\d\s?\(\d+\)|[:：,.]\s?\d+\s?[-–—~]\s?\d+",
-        ]
-    )
-)
-_FIRST_NUMBER = re.compile(r"1[.)．、]")
-_CHINESE = re.compile("[\u3400-\u9fff]")
+_FIRST_NUMBER = re.compile(r"1[.)．、]\s*\S")
 _PAGE_NUMBER = re.compile(r"(?:^|[\s.…·_(（|])(?:\d{1,3}|[ivx]{1,5}|[IVX]{1,5})[)）\s|]*$")
 _WORD_AND_NUMBER = re.compile(r"\w+ \w+")
 _LEADERS = (".....", "·····", "……")
@@ -58,9 +42,22 @@ class _Line(NamedTuple):
 
 def find_sections(text: str) -> tuple[Zone, ...]:
     """In order, and never overlapping."""
-    unspaced = text.lower().replace(" ", "").replace("\u3000", "").replace("\xa0", "").replace("\t", "")
+    bare = (Zone(start, end, "bibliography") for start, end in references.lists_without_heading(text))
+    sections: list[Zone] = []
+    for section in sorted([*_under_headings(text), *bare]):
+        if sections and section.start < sections[-1].end:
+            sections[-1] = sections[-1]._replace(end=max(section.end, sections[-1].end))
+        else:
+            sections.append(section)
+    return tuple(sections)
+
+
+def _under_headings(text: str) -> list[Zone]:
+    # A heading begins its line and leaders end theirs, so the middle of a long line need not be searched.
+    edges = (f"{line[:LONGEST_HEADING]}{line[LONGEST_HEADING:][-30:]}" for line in map(str.strip, text.splitlines()))
+    unspaced = "".join(edges).lower().replace(" ", "").replace("\u3000", "").replace("\xa0", "").replace("\t", "")
     if not any(hint in unspaced for hint in (*STEMS, *_LEADERS)):
-        return ()
+        return []
     lines = [_line(found) for found in _LINE.finditer(text)]
     occurrences = Counter(line.name for line in lines)
     sections = []
@@ -74,7 +71,7 @@ def find_sections(text: str) -> tuple[Zone, ...]:
             sections.append(Zone(line.start, lines[last].end, "contents"))
             at = last
         at += 1
-    return tuple(sections)
+    return sections
 
 
 def _line(found: re.Match[str]) -> _Line:
@@ -102,14 +99,13 @@ def _last_reference(lines: Sequence[_Line], heading: int) -> int | None:
     runs_in = not BIBLIOGRAPHY.fullmatch(lines[heading].name)
     for at in range(heading if runs_in else heading + 1, len(lines)):
         text = lines[at].text
-        signs = len(_REFERENCE_SIGN.findall(text))
-        if signs < 3 and not text[0].islower() and SEQUEL.match(lines[at].name):
+        signs, numbered = references.signs(text), references.NUMBER.match(text)
+        if signs < (2 if numbered else 3) and not text[0].islower() and SEQUEL.match(lines[at].name):
             break
         if signs == 1 and last is not None and _FIRST_NUMBER.match(text):
             break  # another list, such as a questionnaire
-        # A Chinese character says as much as three letters.
-        surplus = signs * CHARACTERS_A_SIGN - len(text) - 2 * len(_CHINESE.findall(text))
-        if signs > 1 and len(text) <= LONGEST_REFERENCE and _NUMBER.match(text):
+        surplus = signs * references.CHARACTERS_A_SIGN - references.length(text)
+        if signs > 1 and len(text) <= LONGEST_REFERENCE and numbered:
             surplus = max(surplus, 0)
         credit = min(credit + surplus, LONGEST_GAP)
         if credit < 0:

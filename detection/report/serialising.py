@@ -17,6 +17,7 @@ def as_json(report: Report, *, with_text: bool = True) -> dict[str, Any]:
         "problems": report.problems,
         "document": document,
         "method": report.method,
+        "semantic_model": report.semantic_model,
         "shares": dict(vars(report.shares)),
         "total_rate": report.total_rate,
         "sources": [dict(vars(source)) for source in report.sources],

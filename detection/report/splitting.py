@@ -10,6 +10,7 @@ from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Block, Passage, SentenceMatch
 from detection.report.document import Document
 from detection.report.ledger import COUNTED, Ledger, Settlement
+from detection.report.offsets import blocks_between
 from detection.report.verdicts import Verdict
 
 GRAVEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
@@ -60,7 +61,7 @@ def _part(passage: Passage, sentences: Sequence[SentenceMatch]) -> Passage:
     source_end = max(sentence.source_end for sentence in sentences)
     clipped = (
         Block(max(b.start, start), min(b.end, end), max(b.source_start, source_start), min(b.source_end, source_end))
-        for b in passage.blocks
+        for b in blocks_between(passage, start, end)
     )
     blocks = tuple(block for block in clipped if block.start < block.end and block.source_start < block.source_end)
     length = sum(sentence.end - sentence.start for sentence in sentences)

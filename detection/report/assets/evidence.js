@@ -27,10 +27,22 @@ function rivalsOf(number) {
   return [...rivals];
 }
 
-function side(heading, page, runs) {
-  const quotation = element('blockquote', {});
-  for (const [offset, text, isShared] of runs) quotation.append(element(isShared ? 'mark' : 'span', { offset }, text));
-  return element('div', {}, element('h3', {}, page ? `${heading} · ${say('page', { number: page })}` : heading), quotation);
+// By Likeness in alignment.py.
+const LIKENESSES = [['span', 'unmatched'], ['span', ''], ['mark', 'word'], ['mark', 'wording']];
+
+function comparison(passage) {
+  const heading = (name, page) => element('th', {}, page ? `${name} · ${say('page', { number: page })}` : name);
+  const run = ([text, likeness]) => element(LIKENESSES[likeness][0], { className: LIKENESSES[likeness][1] }, text);
+  const body = element('tbody', {});
+  for (const [, ...cells] of passage.rows) {
+    const row = body.insertRow();
+    for (const runs of cells) {
+      const cell = row.insertCell();
+      for (const each of runs) cell.append(run(each));
+    }
+  }
+  const headings = element('tr', {}, heading(words.in_document, passage.page), heading(words.in_source, passage.sourcePage));
+  return element('div', { className: 'sides', tabIndex: 0 }, element('table', {}, element('thead', {}, headings), body));
 }
 
 function sourceHeading(number) {
@@ -56,8 +68,11 @@ function exhibit(number, settlement) {
     say('similarity', { share: `${Math.round(passage.similarity * 100)}%` }),
     credited > 0 && say('credited', { share: percent(settlement.share(credited)) }),
     credited === 0 && COUNTED.includes(verdicts[0]) && words.credited_elsewhere,
-    passage.text.some(([, , isShared]) => isShared) && words.shared_words,
   ];
+  const sides = comparison(passage);
+  const key = ['wording', 'word']
+    .filter((name) => sides.querySelector(`.${name}`))
+    .map((name) => element('mark', { className: name }, words[`same_${name}`]));
   const named = (verdict) => (GRAVEST_FIRST.indexOf(verdict) < COUNTED.length ? '' : `${words.excluded}: `) + words[verdict];
   return element(
     'article', { className: `exhibit ${colourOf(passage.source)}` },
@@ -71,12 +86,8 @@ function exhibit(number, settlement) {
     sourceHeading(passage.source),
     passage.byMeaning && element('p', { className: 'notice' }, words.by_meaning_detail),
     sources[passage.source].snippetOnly && element('p', { className: 'notice' }, words.snippet_detail),
-    element(
-      'div', { className: 'sides' },
-      side(words.in_document, passage.page, passage.text),
-      side(words.in_source, passage.sourcePage, passage.sourceText),
-    ),
-    element('p', { className: 'facts' }, ...facts.filter(Boolean).map((fact) => element('span', {}, fact))),
+    sides,
+    element('p', { className: 'facts' }, ...facts.filter(Boolean).map((fact) => element('span', {}, fact)), ...key),
   );
 }
 
@@ -85,7 +96,7 @@ function showEvidence(number, settlement) {
   if (number === null) return;
   const article = exhibit(number, settlement);
   const close = element('button', { id: 'close', title: words.close, ariaLabel: words.close }, '×');
-  article.querySelector('header').append(close);
+  article.append(close);
 
   const rivals = rivalsOf(number);
   const buttons = rivals.map((rival) => {
@@ -104,15 +115,15 @@ function showEvidence(number, settlement) {
   byId('dismiss-everywhere').hidden = dismissibleRivals(number).length === 0;
 }
 
-// Brings the sentence at that offset of the document into view on both sides: a passage can be pages long.
+// Brings the sentence at that offset of the document into view beside its source: a passage can be pages long.
 function pairSentence(passage, offset) {
-  const sentence = passage.sentences.find(([start, end]) => start <= offset && offset < end);
-  if (!sentence || passage.sentences.length === 1) return;
-  byId('evidence').querySelectorAll('blockquote').forEach((quotation, place) => {
-    const [start, end] = sentence.slice(2 * place);
-    for (const run of quotation.children) run.classList.toggle('paired', start <= run.offset && run.offset < end);
-    quotation.scrollTop = quotation.querySelector('.paired').offsetTop - quotation.clientHeight / 4;
-  });
+  if (passage.rows.length === 1) return;
+  const sides = byId('evidence').querySelector('.sides');
+  const row = sides.querySelector('tbody').rows[passage.rows.findLastIndex(([start]) => start <= offset)];
+  row.classList.add('paired');
+  const scroller = sides.scrollHeight > sides.clientHeight ? sides : byId('evidence-body');
+  const headroom = sides.querySelector('thead').offsetHeight;
+  if (row.sectionRowIndex) scroller.scrollTop += row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - headroom;
 }
 
 // Those that lie mostly within the passage: a longer one holds other text too, and needs a decision of its own.

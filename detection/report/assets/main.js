@@ -86,7 +86,6 @@ on('text', 'click', 'mark', ({ dataset: { piece } }) => {
   choose(shownClaim(settlement, piece).passage, { scroll: false });
   pairSentence(passages[chosen], ledger.cuts[piece]);
 });
-on('evidence', 'click', '.sides > :first-child blockquote > *', (run) => pairSentence(passages[chosen], run.offset));
 on('evidence', 'click', '#close', () => choose(null));
 on('evidence', 'click', '[data-passage]', (button) => choose(Number(button.dataset.passage)));
 on('source-list', 'click', '[data-action=show]', (button) => showSource(sourceOf(button)));

@@ -1,13 +1,32 @@
 import json
+import os
+import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from crawler.cli import pairs
 from crawler.cli.main import main
-from tests.detection.report.texts import BEES, BREAD, CHINESE, GLACIERS, RUSSIAN, letters, paragraphs
+from detection.report.model import Coverage, EngineOutcome, FailedPage, PageCounts
+from detection.report.serialising import as_json
+from detection.text.spans import Flag
+from tests.detection.report.texts import (
+    BEES,
+    BELARUSIAN,
+    BREAD,
+    CHINESE,
+    GLACIERS,
+    RUSSIAN,
+    check,
+    document,
+    letters,
+    paragraphs,
+    source,
+)
+from tests.support.requirements import public_data
 
 ESSAY = paragraphs(BEES, GLACIERS)
 
@@ -93,6 +112,17 @@ def test_a_source_that_cannot_be_read_never_reads_as_original(compare):
     assert compare("essay.txt", "gone.txt")[:2] == (1, "")
 
 
+def test_a_folder_stands_for_its_files_and_names_those_passed_over(compare):
+    Path("photo.png").write_bytes(b"\x89PNG")
+    Path("empty.txt").unlink()
+    code, out, err = compare("essay.txt", ".", "--json")
+    assert (code, json.loads(out)["shares"]["borrowed"]) == (0, letters(BEES) / letters(ESSAY))
+    assert "photo.png" in err
+    Path("nothing").mkdir()
+    assert compare("essay.txt", "nothing")[:2] == (1, "")
+    assert compare("essay.txt", "nothing", "bread.txt")[0] == 3
+
+
 def test_own_template_and_exclude(compare):
     def shares(*flags):
         return json.loads(compare("essay.txt", "bees.txt", "--json", *flags)[1])["shares"]
@@ -130,6 +160,43 @@ def test_pairs_give_a_line_each_in_order_even_when_one_fails(compare, encoding):
     assert (failed["status"], failed["shares"], failed["passages"]) == ("failed", None, [])
     assert unrelated["shares"]["original"] == 1 and "text" not in copied["document"]
     assert copied["passages"] == json.loads(compare("essay.txt", "bees.txt", "--json")[1])["passages"]
+
+
+def test_pairs_without_a_translator_are_incomplete_but_can_be_scored():
+    Path("be.txt").write_text(BELARUSIAN)
+    Path("pairs.tsv").write_text("be.txt\tbe.txt\n" * 2)
+
+    def without_apertium(*words):
+        command = [Path(sys.executable).with_name("copytrail"), "compare", *words]
+        return subprocess.run(command, env=os.environ | {"PATH": ""}, capture_output=True, text=True, check=False)
+
+    run = without_apertium("--pairs", "pairs.tsv")
+    assert (run.returncode, run.stderr.count("apertium-bel-rus")) == (0, 1)
+    assert [json.loads(line)["status"] for line in run.stdout.splitlines()] == ["incomplete"] * 2
+    assert without_apertium("be.txt", "be.txt").returncode == 3
+
+
+def test_a_pair_that_is_read_in_part_makes_the_list_incomplete(compare):
+    with zipfile.ZipFile(public_data("documents.zip")) as archive:
+        Path("scan.pdf").write_bytes(archive.read("mixed_scan_and_text.pdf"))
+    Path("pairs.tsv").write_text("essay.txt\tscan.pdf\n")
+    code, out, _ = compare("--pairs", "pairs.tsv")
+    assert (code, json.loads(out)["status"]) == (3, "incomplete")
+
+
+def test_the_format_page_names_every_field(compare):
+    def names(value):
+        if isinstance(value, dict):
+            return {*value, *names([*value.values()])}
+        return set().union(*map(names, value)) if isinstance(value, list | tuple) else set()
+
+    pages = PageCounts(failed=(FailedPage("", ""),))
+    essay = document(paragraphs(ESSAY, BREAD), flags=(Flag("tiny_text", 0, 1),))
+    coverage = Coverage(pages=pages, engines=(EngineOutcome(""),))
+    searched = check(essay, source("/a", BEES), templates=(source("/t", BREAD),), coverage=coverage)
+    fields = names([as_json(searched), json.loads(compare("essay.txt", "bees.txt", "--json")[1])])
+    page = (Path(__file__).parents[3] / "docs" / "report-format.md").read_text()
+    assert {field for field in fields if not re.search(rf"[`.]{field}[`.\[]", page)} == set()
 
 
 def test_the_shelf_reads_a_file_once_unless_it_has_no_room():

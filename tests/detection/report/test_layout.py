@@ -2,7 +2,7 @@ import pytest
 from lxml import html
 
 from detection.report.html import report_page
-from detection.report.layout import SHEET_CHARACTERS, excerpt, sheets
+from detection.report.layout import SHEET_CHARACTERS, sheets
 from detection.text.spans import Flag, Span
 from tests.detection.report.texts import BEES, BREAD, CHINESE, check, document, paragraphs, source
 
@@ -25,9 +25,3 @@ def test_pages_without_text_are_labelled_too():
         "p. 2",
         "p. 3 · unreadable, not checked",
     ]
-
-
-def test_marked_spans_may_overlap_and_come_in_any_order():
-    runs = excerpt("a😀cdefg", 10, [(10, 16)], [(15, 99), (11, 13), (12, 14)])
-    assert [text for _, text, _ in runs] == ["a", "😀", "c", "d", "e", "f", "g"]
-    assert "".join(text for _, text, shared in runs if shared) == "😀cdfg"

@@ -11,7 +11,7 @@ from detection.report.figures import percent
 from detection.report.findings import Finding
 from detection.report.model import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
 from detection.report.wording import LANGUAGES, wording
-from detection.report.writing import write_report
+from detection.report.writing import Work, write_overview, write_report
 from detection.text.spans import Flag
 from tests.detection.report.texts import (
     BEES,
@@ -93,14 +93,30 @@ def test_choosing_a_passage_shows_its_source_with_the_shared_words(show, report)
     evidence = page.locator("#evidence")
     for fact in ("https://a.example/bees", "Fetched 2026-03-04", "In the document · p. 2", "In the source · p. 1"):
         expect(evidence).to_contain_text(fact)
-    assert "".join(evidence.locator("blockquote mark").all_text_contents()) == BEES[:-1] * 2
+    for side in ("first", "last"):
+        assert "".join(evidence.locator(f"td:{side}-child .wording").all_text_contents()).startswith(BEES[:74])
     page.locator("#text mark").nth(1).click()
-    expect(evidence.locator(".paired")).to_have_text([BEES.split(". ")[1] + "."] * 2)
+    expect(evidence.locator(".paired td")).to_have_text([BEES.split(". ")[1] + "."] * 2)
 
     evidence.locator(".also button").click()
     expect(evidence).to_contain_text("Counted under another source")
-    expect(evidence.locator("blockquote").last).to_contain_text("vibrate")
-    assert "vibrate" not in "".join(evidence.locator("blockquote mark").all_text_contents())
+    expect(evidence.locator("tbody tr").nth(1).locator("td")).to_contain_text(["shiver", "vibrate"])
+    assert "vibrate" not in "".join(evidence.locator("td mark").all_text_contents())
+
+
+def test_words_that_only_changed_their_form_or_place_are_marked_more_lightly(show):
+    page = show(check(BEES.replace("Stored honey fuels", "Honey, stored, fuelled"), source("https://a.example/", BEES)))
+    page.keyboard.press("j")
+    expect(page.locator("#evidence td .word")).to_have_text(["Honey", "stored", "fuelled", "Stored", "honey", "fuels"])
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_click_deep_in_a_long_passage_brings_that_sentence_beside_its_source(show, width):
+    text = paragraphs(BEES, GLACIERS, VIOLINS, BREAD, RUSSIAN)
+    page = show(check(text, source("https://a.example/", text)))
+    page.set_viewport_size({"width": width, "height": 600})
+    page.locator("#text mark", has_text="blistered crust").click()
+    expect(page.locator("#evidence td", has_text="blistered crust").last).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_keyboard_steps_through_the_passages_but_not_while_typing(show, report):
@@ -173,7 +189,7 @@ def test_markup_stays_text_everywhere(show):
     sources = [source(url, text, title=MARKUP) for url in (f"javascript:{MARKUP}", f"https://a.example/{MARKUP}")]
     page = show(check(document(text, MARKUP), *sources, problems=[MARKUP], coverage=coverage, excluded=("a.example",)))
     page.keyboard.press("j")
-    for place in ("h1", "#status", "#text", "#evidence blockquote", "#evidence .title", "#sources", "#coverage"):
+    for place in ("h1", "#status", "#text", "#evidence tbody", "#evidence .title", "#sources", "#coverage"):
         expect(page.locator(place).first).to_contain_text(MARKUP)
     assert page.locator("img, a[href^=javascript]").count() == 0
     assert page.title().startswith(MARKUP)
@@ -191,6 +207,16 @@ def test_an_incomplete_check_never_says_original_and_fits_a_phone(show, report, 
     assert words["unverified"] in shown and words["original"] not in shown
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     expect(page.locator("#dismiss")).to_be_in_viewport()
+
+
+def test_the_overview_fits_a_phone_and_leads_to_each_report(show, report, tmp_path):
+    write_report(report, tmp_path / "a #1")
+    works = [Work.checked(MARKUP, "a #1", report), Work.failed("b.pdf", MARKUP)]
+    page = show(write_overview(works, tmp_path))
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("link", name="onerror").click()
+    assert_shares(page, report)
 
 
 def test_weaker_evidence_is_marked(show):

@@ -99,6 +99,40 @@ def test_a_questionnaire_after_the_list_is_not_part_of_it():
     assert sections(paragraphs(listed, questions)) == [("bibliography", listed)]
 
 
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "3. Приложение к приказу № 12 о правилах охоты на бобра.\n4. Лесков П. Н. Хатки. – М., 2001.",
+        "\n".join(f"ГОСТ Р 5{n}-77. Плотины из грунтовых материалов. Общие технические требования." for n in range(9)),
+        "\n".join(f"Об охране бобров и мест их обитания: закон от 1{n}.03.2004 № 7{n}-ФЗ" for n in range(9)),
+    ],
+)
+def test_acts_and_standards_are_references_too(entries):
+    listed = f"Литература\n{ENTRIES['ru']}\n{entries}"
+    assert sections(paragraphs(RUSSIAN, listed, RUSSIAN * 2)) == [("bibliography", listed)]
+
+
+@pytest.mark.parametrize(("language", "ibid"), [("ru", "Там же. С. 7."), ("be", "Тамсама."), ("zh", "同上。")])
+def test_footnotes_that_cite_need_no_heading(language, ibid):
+    notes = paragraphs(ENTRIES[language], ibid, ENTRIES[language])
+    assert sections(paragraphs(PROSE[language], notes, PROSE[language])) == [("bibliography", notes)]
+    assert sections(paragraphs(PROSE[language], ENTRIES[language], PROSE[language])) == []
+
+
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        "Плотины изучали П. Н. Лесков (1998), Т. В. Орлова (2004), А. М. Ковалёв (2001) и В. И. Щерба (2010).",
+        "В 1998 г. П. Н. Лесков переехал в с. Заречье, а в 2004 г. вернулся.",
+        f"{RUSSIAN} См.: Лесков П. Н. Звери. – М., 1998.",
+        f"{CHINESE}（林文远：《绿茶》，农业出版社2005年版。）",
+        f"{BEES} (Marsh, 1999, p. 14).",
+    ],
+)
+def test_prose_that_cites_is_no_list_of_references(paragraph):
+    assert sections(paragraphs(*[paragraph] * 5)) == []
+
+
 def test_a_heading_may_share_its_line_with_the_first_entry():
     listed = f"参考文献：{ENTRIES['zh']}"
     assert sections(paragraphs(CHINESE, listed)) == [("bibliography", listed)]

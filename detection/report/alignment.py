@@ -1,0 +1,107 @@
+"""Set a passage beside its source sentence by sentence, with what the two share marked."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from itertools import groupby
+from typing import NamedTuple
+
+from detection.matching.results import Passage, SentenceMatch
+from detection.report.layout import showable
+from detection.report.offsets import blocks_between, words_between
+from detection.text.analysed import Analysed
+from detection.text.spans import Span
+
+# Characters of the source that are shown between two matches. The rest of a longer gap is cut.
+LONGEST_SOURCE_GAP = 160
+
+_SPACES = re.compile(r"\s+")
+_CHINESE = re.compile("[\u3400-\u9fff]{2}")
+
+
+class Likeness(IntEnum):
+    """assets/evidence.js styles these by number."""
+
+    UNMATCHED = 0
+    MATCHED = 1
+    SAME_WORD = 2
+    """The other side has this word, perhaps in another form or place."""
+    SAME_WORDING = 3
+
+
+Cell = list[tuple[str, Likeness]]
+
+
+class Row(NamedTuple):
+    start: int
+    """In the document."""
+    document: Cell
+    source: Cell
+
+
+def aligned(passage: Passage, document: Analysed, source: Analysed) -> Iterator[Row]:
+    """Each cell runs on through the unmatched text after it, so the document's side is the whole passage."""
+    groups = _sharing_a_source_span(passage.sentences)
+    source_starts = sorted(reach.start for _, reach in groups)
+    for at, (sentences, reach) in enumerate(groups):
+        start, end = sentences[0].start, groups[at + 1][0][0].start if at + 1 < len(groups) else passage.end
+        following = bisect_left(source_starts, reach.end)
+        gap_end = source_starts[following] if following < len(source_starts) else reach.end
+        source_end = min(gap_end, reach.end + LONGEST_SOURCE_GAP)
+
+        ours, theirs = [Span(*each[:2]) for each in sentences], [Span(*each[2:4]) for each in sentences]
+        our_words, their_words = _words(document, ours), _words(source, theirs)
+        blocks = blocks_between(passage, start, end)
+        left = _cell(document, Span(start, end), ours, _shared(our_words, their_words), (each[:2] for each in blocks))
+        right = _cell(
+            source, Span(reach.start, source_end), theirs, _shared(their_words, our_words), (b[2:] for b in blocks)
+        )
+        yield Row(start, left, right + [("…", Likeness.UNMATCHED)] * (source_end < gap_end))
+
+
+def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[list[SentenceMatch], Span]]:
+    """A source's sentence that was split in two is shown once, beside both halves."""
+    groups: list[tuple[list[SentenceMatch], Span]] = []
+    for sentence in sentences:
+        members: list[SentenceMatch] = []
+        reach = Span(sentence.source_start, sentence.source_end)
+        if groups and reach.start < groups[-1][1].end and groups[-1][1].start < reach.end:
+            members, earlier = groups.pop()
+            reach = Span(min(reach.start, earlier.start), max(reach.end, earlier.end))
+        members.append(sentence)
+        groups.append((members, reach))
+    return groups
+
+
+def _words(text: Analysed, spans: Iterable[Span]) -> list[tuple[Span, set[int]]]:
+    """The content words, each with its terms. In Chinese a term is a pair of characters."""
+    words = []
+    for span in set(spans):
+        within = words_between(text, *span)
+        columns = (column[within].tolist() for column in (text.starts, text.ends, text.terms, text.alternates))
+        for start, end, term, alternate in zip(*columns, strict=True):
+            if term:
+                is_pair = _CHINESE.match(text.text, start, span.end)
+                words.append((Span(start, start + 2 if is_pair else end), {term, alternate or term}))
+    return words
+
+
+def _shared(words: Iterable[tuple[Span, set[int]]], others: Iterable[tuple[Span, set[int]]]) -> list[Span]:
+    held = {term for _, terms in others for term in terms}
+    return [span for span, terms in words if not held.isdisjoint(terms)]
+
+
+def _cell(text: Analysed, shown: Span, *layers: Iterable[Sequence[int]]) -> Cell:
+    """`layers` hold the spans of each likeness from MATCHED up, in any order."""
+    likenesses = bytearray(shown.end - shown.start)
+    for likeness, spans in enumerate(layers, Likeness.MATCHED):
+        for start, end in spans:
+            first, stop = max(start, shown.start) - shown.start, min(end, shown.end) - shown.start
+            if first < stop:
+                likenesses[first:stop] = [likeness] * (stop - first)
+    cell, at = [], shown.start
+    for likeness, run in groupby(likenesses):
+        start, at = at, at + len(bytes(run))
+        cell.append((_SPACES.sub(" ", showable(text.text[start:at])), Likeness(likeness)))
+    return cell

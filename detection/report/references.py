@@ -1,0 +1,74 @@
+"""Tell references from prose, and find those that stand under no heading, as footnotes and endnotes do."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+
+from detection.text.paragraphs import paragraph_starts
+from detection.text.spans import Span
+
+# References have a sign of one for every so many characters. Prose that cites has fewer.
+CHARACTERS_A_SIGN = 110
+# With no heading to vouch for it a list must be plainer: this many full references, with this little between two.
+# The gap has room for an "Ibid." or two. More would take in a note in prose.
+FEWEST_WITHOUT_HEADING = 3
+LONGEST_WITHOUT_HEADING = 350
+LONGEST_GAP_WITHOUT_HEADING = 100
+IMPRINT_TO_YEAR = 50
+
+NUMBER = re.compile(r"\d{1,3}[.)．、]|[\[［〔(（]\d{1,3}[\]］〕)）]|[①-⑳]")
+_YEAR = r"(?:1[6-9]|20)\d\d"
+_SIGN = re.compile(
+    "|".join(
+        [
+            f"^(?:{NUMBER.pattern})",
+            r"\b[A-ZА-ЯЁІЎ]\.",  # an initial, or a city
+            rf"[,.(，．（:–—]\s?{_YEAR}[a-z]?\s?(?:[.,;:()，．。（）年]|г\.|$)",
+            rf"\b(?:от|ад)\s\d\d?(?:\.\d\d\.|\s\w+\.?\s){_YEAR}",  # the date of an act
+            r"[\[［][A-Z]{1,2}(?:/OL)?[\]］]|出版社|》\s?[,，]",  # GB/T 7714, and older Chinese styles
+            r"//|\bwww\.|\b(?:doi|DOI|ISBN|URL)\b|№|\[Электронны",
+            r"\b(?:ГОСТ|СНиП|СанПиН|СТБ|ISO|GB(?:/T)?)\s[^\d\r\n]{0,8}\d",  # standards have no author or publisher
+            r"\b(?:pp?|[Vv]ol|[Nn]o|eds?|Вып|ред)\.|\b\d+\s?[сcp]\.|\d\s?\(\d+\)|[:：,.]\s?\d+\s?[-–—~]\s?\d+",
+        ]
+    )
+)
+# Where a work was printed, or its pages. A review of the literature has initials and years too, but none of these.
+_IMPRINT = re.compile(
+    r"//|[.–—]\s(?:М|Л|СПб|Мн)\s?\.\s?[:,]|[.–—]\s[СсSP]\.\s?\d|\d\s?[сc]\.(?! ?\w)"
+    rf"|[.–—]\s[A-ZА-ЯІЎ][\w ]{{2,15}}:\s[A-ZА-ЯІЎ][^,.:]{{2,35}},\s{_YEAR}\."  # City: Publisher, year
+    r"|\bpp?\.\s?\d|\bPress\b[,.]|\d\s?\(\d+\)\s?[,:]\s?\d|[\[［][A-Z](?:/OL)?[\]］]|出版社|年版|第\s?\d+\s?[页期]"
+)
+_ANY_YEAR = re.compile(_YEAR)
+_CHINESE = re.compile("[\u3400-\u9fff]")
+
+
+def signs(text: str) -> int:
+    return len(_SIGN.findall(text))
+
+
+def length(text: str) -> int:
+    """A Chinese character says as much as three letters."""
+    return len(text) + 2 * len(_CHINESE.findall(text))
+
+
+def lists_without_heading(text: str) -> Iterator[Span]:
+    """Runs of paragraphs that each hold a year with an imprint, and little but references."""
+    years = [year.start() for year in _ANY_YEAR.finditer(text)]
+    cited = [at for at in years if _IMPRINT.search(text, max(0, at - IMPRINT_TO_YEAR), at + IMPRINT_TO_YEAR)]
+    if len(cited) < FEWEST_WITHOUT_HEADING:
+        return
+    starts = [*paragraph_starts(text), len(text)]
+    runs: list[tuple[Span, int]] = []
+    for number, dated in Counter(bisect_right(starts, at) - 1 for at in cited).items():
+        start = starts[number]
+        paragraph = text[start : starts[number + 1]].rstrip()
+        references = min(dated, len(_IMPRINT.findall(paragraph)))
+        if length(paragraph) > min(references * LONGEST_WITHOUT_HEADING, signs(paragraph) * CHARACTERS_A_SIGN // 2):
+            continue
+        end, entries = start + len(paragraph), min(references, paragraph.count("\n") + 1)
+        if runs and length(text[runs[-1][0].end : start].strip()) <= LONGEST_GAP_WITHOUT_HEADING:
+            (start, _), earlier = runs.pop()
+            entries += earlier
+        runs.append((Span(start, end), entries))
+    yield from (span for span, entries in runs if entries >= FEWEST_WITHOUT_HEADING)
