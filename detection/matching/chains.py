@@ -57,13 +57,17 @@ def best_links(links: list[Link], document: Analysed, source: Analysed, opening:
     return chosen[::-1]
 
 
-def additions(chosen: list[Link], others: list[Link], document: Analysed, source: Analysed, opening: float) -> list[Link]:
+def additions(
+    chosen: list[Link], others: list[Link], document: Analysed, source: Analysed, opening: float
+) -> list[Link]:
     """Those of the others that are worth adding to the chosen links, which stay. They are for other sentences."""
     if not others:
         return []
     taken = {link.sentence for link in chosen}
-    anchors = [link._replace(evidence=thresholds.ANCHOR * opening) for link in chosen]
-    return [link for link in best_links(sorted(anchors + others), document, source, opening) if link.sentence not in taken]
+    anchors = [link._replace(evidence=2 * opening) for link in chosen]  # so each is kept, even alone
+    return [
+        link for link in best_links(sorted(anchors + others), document, source, opening) if link.sentence not in taken
+    ]
 
 
 def _better(best: _Step | None, steps: list[_Step]) -> _Step | None:

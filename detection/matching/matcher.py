@@ -1,15 +1,29 @@
 """The one way from two analysed texts to their passages, for `check` and `compare` alike."""
 
 from functools import cached_property
+from typing import Protocol
 
 from detection.languages import apertium
 from detection.matching.blocks import BlockFinder, Shortest
+from detection.matching.blocks_method import BlocksMethod
 from detection.matching.options import MatchOptions
-from detection.matching.passages import build_passages
+from detection.matching.passages import Match, build_passages
+from detection.matching.plain_rule_method import PlainRuleMethod
 from detection.matching.results import Passage, Ratios
+from detection.matching.sentence_model import sentence_model
 from detection.matching.sentences_method import SentencesMethod
 from detection.matching.thesaurus import SHIPPED, read_thesaurus, shipped_thesaurus
 from detection.text.analysed import Analysed
+
+STALE_SOURCE = (
+    "Belarusian sources were indexed without a translator, so translated text may have been missed: "
+    "run `copytrail reindex` and check again"
+)
+
+
+class Method(Protocol):
+    def matches(self, source: Analysed) -> list[Match]:
+        """In the document's order, and never overlapping there."""
 
 
 class Matcher:
@@ -18,10 +32,7 @@ class Matcher:
     def __init__(self, document: Analysed, options: MatchOptions) -> None:
         self._document = document
         self._shortest = Shortest(options.block_words, options.block_characters)
-        shipped = sorted({SHIPPED[part.language] for part in document.stretches if part.language in SHIPPED})
-        self._method = SentencesMethod(
-            document, [*map(shipped_thesaurus, shipped), *map(read_thesaurus, options.thesauri)]
-        )
+        self._method = _method(document, options, self._shortest)
 
     def passages(self, source: Analysed) -> tuple[Passage, ...]:
         """In the document's order. They never overlap there."""
@@ -40,10 +51,26 @@ class Matcher:
 
     def problems(self, source: Analysed | None = None) -> tuple[str, ...]:
         """Why matches may have been missed. Any of these makes a check incomplete."""
-        stretches = self._document.stretches + (source.stretches if source else ())
-        needs_translator = any(part.language == "be" for part in stretches)
-        return (apertium.MISSING,) if needs_translator and not apertium.installed() else ()
+        if self._document.untranslated or (source and source.untranslated):
+            return (STALE_SOURCE if apertium.installed() else apertium.MISSING,)
+        return ()
 
     @cached_property
     def _blocks(self) -> BlockFinder:
         return BlockFinder(self._document.forms, self._shortest)
+
+
+def _method(document: Analysed, options: MatchOptions, shortest: Shortest) -> Method:
+    if options.method == "units":
+        from detection.matching.units_method import UnitsMethod  # datasketch brings in SciPy, which is slow to import
+
+        return UnitsMethod(document, options.unit_length)
+    if options.method == "blocks":
+        return BlocksMethod(document, shortest)
+    shipped = sorted({SHIPPED[part.language] for part in document.stretches if part.language in SHIPPED})
+    thesauri = [*map(shipped_thesaurus, shipped), *map(read_thesaurus, options.thesauri)]
+    if options.max_missing is not None:
+        return PlainRuleMethod(document, thesauri, options.max_missing)
+    return SentencesMethod(
+        document, thesauri, sentence_model(options.semantic_model) if options.semantic_model else None
+    )

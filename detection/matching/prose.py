@@ -1,4 +1,4 @@
-"""Tell running text from headings, formulas and catalogue lines, which are alike in texts that owe each other nothing."""
+"""Tell running text from headings, formulas and catalogue lines, which are alike even in unrelated texts."""
 
 import re
 
@@ -19,7 +19,9 @@ def is_prose(text: str) -> bool:
     """Whether it is mostly words: not figures, symbols and single letters, nor a record of labelled fields."""
     extra = 2 * len(_CHINESE.findall(text))
     signs = len("".join(text.split())) + extra
-    return sum(map(len, _WORDS.findall(text))) + extra >= thresholds.PROSE_SHARE * signs and len(_FIELD.findall(text)) < 2
+    return (
+        sum(map(len, _WORDS.findall(text))) + extra >= thresholds.PROSE_SHARE * signs and len(_FIELD.findall(text)) < 2
+    )
 
 
 def is_running_sentence(text: Analysed, sentence: int) -> bool:

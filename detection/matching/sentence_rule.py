@@ -26,9 +26,11 @@ class Pairs(NamedTuple):
     source_sentences: Indexes
 
 
-def find_pairs(bags: Bags, holdings: Holdings, weights: Weights, needed: Weights) -> tuple[Pairs, Weights]:
+def find_pairs(
+    bags: Bags, holdings: Holdings, weights: Weights, needed: Weights, most_candidates: int = MOST_CANDIDATES
+) -> tuple[Pairs, Weights]:
     """The pairs whose source sentence holds the `needed` (sentences,) of the `weights` (entries,), and how much."""
-    found = _candidates(bags, holdings, weights, needed)
+    found = _candidates(bags, holdings, weights, needed, most_candidates)
     held = _held_weight(bags, holdings, weights, found)
     enough = held >= needed[found.sentences] - _ROUNDING
     return Pairs(found.sentences[enough], found.source_sentences[enough]), held[enough]
@@ -45,7 +47,7 @@ def entries_of(bags: Bags, pairs: Pairs) -> tuple[Indexes, Indexes]:
     return spread(firsts, bags.bounds[pairs.sentences + 1] - firsts)
 
 
-def _candidates(bags: Bags, holdings: Holdings, weights: Weights, needed: Weights) -> Pairs:
+def _candidates(bags: Bags, holdings: Holdings, weights: Weights, needed: Weights, most: int) -> Pairs:
     holders = np.diff(holdings.bounds)[bags.terms]  # (entries,)
     entries = np.flatnonzero(holders)  # a term that no sentence holds is missing from all, and needs no visit
     entries = entries[(bags.sentences[entries] * holdings.stride + holders[entries]).argsort(kind="stable")]
@@ -64,5 +66,5 @@ def _candidates(bags: Bags, holdings: Holdings, weights: Weights, needed: Weight
 
     alive = np.flatnonzero(held + unvisited[sentences] >= needed[sentences] - _ROUNDING)
     alive = alive[np.lexsort((-held[alive], sentences[alive]))]
-    best = alive[sums_before(np.ones(len(alive)), sentences[alive]) < MOST_CANDIDATES]
+    best = alive[sums_before(np.ones(len(alive)), sentences[alive]) < most]
     return Pairs(*np.divmod(np.sort(keys[best]), holdings.stride))

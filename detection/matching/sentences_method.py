@@ -8,19 +8,21 @@ from numpy.typing import NDArray
 from detection.matching import thresholds
 from detection.matching.chains import Link, additions, best_links
 from detection.matching.equal_runs import EqualRuns
-from detection.matching.extents import Extents
+from detection.matching.extents import Extents, whole_sentences
 from detection.matching.links import Scales
+from detection.matching.meaning import Meanings
 from detection.matching.passages import Match
 from detection.matching.prose import is_running_sentence
 from detection.matching.sentence_index import Bags, Holdings
+from detection.matching.sentence_model import SentenceModel
 from detection.matching.thesaurus import Thesaurus
 from detection.matching.weights import sentence_firmness
 from detection.text.analysed import Analysed
 
 
 class SentencesMethod:
-    def __init__(self, document: Analysed, thesauri: Sequence[Thesaurus]) -> None:
-        self._document = document
+    def __init__(self, document: Analysed, thesauri: Sequence[Thesaurus], model: SentenceModel | None) -> None:
+        self._document, self._model = document, model
         self._bags = Bags.of(document, thesauri)
         self._runs = EqualRuns(document)
         self._lengths = np.diff(document.sentence_words).tolist()
@@ -30,12 +32,11 @@ class SentencesMethod:
         pieces = self._runs.by_sentence(source)
         copied = {sentence for sentence, own in pieces.items() if sum(map(_size, own)) == self._lengths[sentence]}
         holdings = Holdings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
-        links: list[Link] = []
         firmness = sentence_firmness(self._document, source.language)
-        if len(holdings.keys) and len(copied) < len(self._lengths):
-            free = np.ones(len(self._lengths), np.bool_)
-            free[list(copied)] = False
-            links = self._links(Scales(self._bags, holdings, source, firmness), source, pieces, free)
+        scales = Scales(self._bags, holdings, source, firmness)
+        free = np.ones(len(self._lengths), np.bool_)
+        free[list(copied)] = False
+        links = self._links(scales, source, pieces, free) if free.any() else []
         extents = Extents(self._document, self._bags, source, holdings, firmness)
         by_terms = {link.sentence: extents.match(link) for link in links if link.basis == "terms"}
         outside = [
@@ -44,7 +45,10 @@ class SentencesMethod:
             for piece in own
             if not (match := by_terms.get(sentence)) or piece.stop <= match.first or piece.first >= match.stop
         ]
-        return sorted([*by_terms.values(), *outside])
+        by_meaning = []
+        if self._model and free.any() and len(source.forms):
+            by_meaning = self._by_meaning(Meanings(self._document, source, self._model, scales), source, links, free)
+        return sorted([*by_terms.values(), *outside, *by_meaning])
 
     def _links(
         self, scales: Scales, source: Analysed, pieces: dict[int, list[Match]], free: NDArray[np.bool_]
@@ -59,7 +63,24 @@ class SentencesMethod:
             free[[link.sentence for link in new]] = False
             new = additions(chosen, scales.around(new, free), document, source, opening)
             chosen = chosen + new
+        free[[link.sentence for link in new]] = False
         return chosen
+
+    def _by_meaning(
+        self, meanings: Meanings, source: Analysed, chosen: list[Link], free: NDArray[np.bool_]
+    ) -> list[Match]:
+        """Only for the sentences that shared words leave unexplained, so it takes no match away."""
+        links: list[Link] = []
+        for _ in range(thresholds.ROUNDS + 1):
+            new = additions(chosen + links, meanings.links(chosen + links, free), self._document, source, self._opening)
+            if not new:
+                break
+            free[[link.sentence for link in new]] = False
+            links += new
+        return [
+            Match(*whole_sentences(link, self._document, source), meanings.similarity(link), by_meaning=True)
+            for link in links
+        ]
 
     def _tempered(self, link: Link) -> Link:
         most = thresholds.MINOR_SHARE * thresholds.OPENING

@@ -63,4 +63,11 @@ LEAST_PIECE = 4
 PROSE_SHARE = 0.6
 # A line of at most this many words, with no closing punctuation, is a heading.
 HEADING_WORDS = 12
-ANCHOR = 3.0
+
+MEANING_WEIGHT = 20.0
+MEANING_MINOR = 0.4
+CHANCE_COSINE = 0.75
+CHANCE_COSINE_ACROSS = 0.65
+NEAR_COSINE = 0.1
+NEAR_COSINE_ACROSS = 0.2
+MEANING_TERMS = 0.5

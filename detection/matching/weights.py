@@ -1,7 +1,9 @@
 """What each word is worth as evidence, when it is found and when it is missed."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from detection.languages import LANGUAGES
 from detection.matching import thresholds
 from detection.matching.ranges import Weights
 from detection.text.analysed import Analysed
@@ -31,3 +33,9 @@ def sentence_firmness(document: Analysed, source_language: str) -> Weights:
             first, stop = document.sentence_starts.searchsorted((start, end))
             firmness[first:stop] = thresholds.LOOSE_FIRMNESS
     return firmness
+
+
+def sentence_scripts(text: Analysed) -> NDArray[np.str_]:
+    """(sentences,): the script of each one's language. Sentences in two scripts can share little but names."""
+    scripts = np.array([*(LANGUAGES[stretch.language].script for stretch in text.stretches), ""])
+    return scripts[np.searchsorted([stretch.end for stretch in text.stretches], text.sentence_starts, "right")]

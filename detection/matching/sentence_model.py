@@ -1,0 +1,64 @@
+"""Sentences as vectors, by a multilingual sentence model. Only this module needs the `semantic` extra."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cache
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from index.errors import CopytrailError
+
+Vectors = NDArray[np.float32]
+
+# About 400 MB with the default model, and ten times the sentences of a long thesis.
+MOST_REMEMBERED = 200_000
+
+
+class SentenceModel:
+    """It remembers what it has embedded, so a sentence costs once however many comparisons it is in."""
+
+    def __init__(self, name: str) -> None:
+        self._model = _load(name)
+        self._known: OrderedDict[str, Vectors] = OrderedDict()
+        self._lock = Lock()
+
+    def vectors(self, sentences: Sequence[str]) -> Vectors:
+        """(sentences, dimensions), each of length 1."""
+        with self._lock:
+            if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._known]:
+                embedded = self._model.encode(new, normalize_embeddings=True, show_progress_bar=False)
+                self._known.update(zip(new, embedded.astype(np.float32), strict=True))
+            for sentence in sentences:
+                self._known.move_to_end(sentence)
+            vectors = np.stack([self._known[sentence] for sentence in sentences])
+            while len(self._known) > MOST_REMEMBERED:
+                self._known.popitem(last=False)
+            return vectors
+
+
+@cache
+def sentence_model(name: str) -> SentenceModel:
+    return SentenceModel(name)
+
+
+def _load(name: str) -> Any:
+    try:
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils import logging
+    except ImportError as error:
+        raise CopytrailError(
+            "COPYTRAIL_SEMANTIC is set, but matching by meaning is not installed: "
+            "run `pip install '.[semantic]'` in copytrail's folder, or unset it"
+        ) from error
+    logging.disable_progress_bar()
+    try:
+        return SentenceTransformer(name)
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise CopytrailError(
+            f"the sentence model {name!r} could not be loaded ({cause}): "
+            "set COPYTRAIL_SEMANTIC to a model's name on Hugging Face, or to its folder"
+        ) from error
