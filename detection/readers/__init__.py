@@ -29,11 +29,11 @@ def read_file(path: Path | str) -> Reading:
     return read_bytes(data, name=str(path))
 
 
-def read_bytes(data: bytes, *, name: str, content_type: str = "", encoding: str | None = None) -> Reading:
+def read_bytes(data: bytes, *, name: str) -> Reading:
     """The whole text of a document. Raises `Unreadable`."""
     with _named(name):
-        kind = _format(data, name, content_type)
-        return _checked(kind.read(data if kind.signature else _text(data, kind, name, encoding)))
+        kind = _format(data, name, "")
+        return _checked(kind.read(data if kind.signature else _text(data, kind, name)))
 
 
 def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None = None) -> Reading:
@@ -56,10 +56,10 @@ def _format(data: bytes, name: str, content_type: str) -> Format:
     return formats.binary_format(data) or formats.text_format(data, name, content_type.lower())
 
 
-def _text(data: bytes, kind: Format, name: str, encoding: str | None = None) -> str:
-    if kind is formats.HTML and not encoding:
+def _text(data: bytes, kind: Format, name: str) -> str:
+    if kind is formats.HTML:
         return formats.as_text(plain.decode_markup(data), name)
-    encoding = encoding or plain.encoding_of(data)
+    encoding = plain.encoding_of(data)
     text = formats.as_text(plain.decode(data, encoding), name)
     is_certain = encoding.startswith(("utf", "ascii")) and "\ufffd" not in text
     if not is_certain and not plain.is_rightly_decoded(text):

@@ -8,7 +8,10 @@ NO_CHARACTER = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\u0230-\u02af\ue000-\uf8f
 WORD = re.compile("[a-zа-яёіў]{3,}")
 COMMON_LETTERS = "eaiontrslоеаинтсрвлі"
 CYRILLIC = re.compile("[А-яЁё]")
-MALFORMED = re.compile(r"[а-яё][А-ЯЁ]|[А-ЯЁ]{2}[а-яё]|[А-яЁё][${}|@#^~\\]|[${}|@#^~\\][А-яЁё]|[А-яЁё]\d+[а-яё]")
+MALFORMED = re.compile(
+    r"[а-яё][А-ЯЁ]|[А-ЯЁ]{2}[а-яё]|[А-яЁё][${}|@#^~\\]|[${}|@#^~\\][А-яЁё]|[А-яЁё]\d+[а-яё]"
+    r"|[А-яЁё](?![│║])[─-■]|(?![│║])[─-■][А-яЁё]"  # Pieces of frames, other than the walls of a table's cells.
+)
 UNITS = re.compile(r"[кмМГд](?:Вт|В|А|Гц|Па|Дж|Ом|Н|Б)\b")
 HAN = re.compile("[\u3400-\u9fff]")
 OTHER_LETTER = re.compile("[\u0530-\u1cff\ua000-\uabff]")

@@ -4,9 +4,8 @@ import heapq
 import re
 
 import chardet
-import chardet.pipeline.language
 
-from detection.readers.legibility import is_legible
+from detection.readers.legibility import SAMPLE, is_legible
 from detection.reading import Reading
 
 # What the four languages are saved in. Each further candidate is one more way to misread a short text.
@@ -14,9 +13,9 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1251", "koi8-r", "cp866", "gb18030", "big5", "cp1252"),
 )
-# chardet also guesses the language, after it has settled the encoding. That is six sevenths of its time on a short
-# file and is never used, and it has no switch but the length of the sample.
-chardet.pipeline.language._LANG_SCORE_MAX_BYTES = 0
+CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
+"""Text that was copied out of a PDF file has control codes, and chardet takes it for binary data."""
+PROBES = 10
 BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
 TEXT_NODE = re.compile(rb">([^<>\x80-\xff]*+[\x80-\xff][^<>]*+)(?=<)")
 
@@ -26,6 +25,7 @@ def read(text: str) -> Reading:
 
 
 def encoding_of(data: bytes) -> str:
+    data = data if b"\0" in data else data.translate(CONTROLS_AS_SPACES)
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
 
@@ -45,5 +45,9 @@ def decode_markup(data: bytes, as_declared: str | None = None) -> str:
 
 def is_rightly_decoded(text: str) -> bool:
     """Every candidate agrees on ASCII, so only the rest can tell. A few stray signs tell nothing."""
-    rest = " ".join(BEYOND_ASCII.findall(text[:200_000]))
-    return len(rest) < 40 or is_legible(rest)
+    rest = " ".join(BEYOND_ASCII.findall(text))
+    if len(rest) < 40:
+        return True
+    # All through the text, since files get joined; and one probe in five may fall on formulas or a drawn table.
+    places = range(0, max(1, len(rest) - SAMPLE // 2), max(SAMPLE, len(rest) // PROBES))
+    return 5 * sum(not is_legible(rest[place : place + SAMPLE]) for place in places) <= len(places)

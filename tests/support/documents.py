@@ -1,8 +1,11 @@
 """Small DOCX, ODT and PDF files, written by the tests that read them."""
 
 import io
+import re
 import subprocess
+import textwrap
 import zipfile
+from xml.sax.saxutils import escape
 
 from tests.support.requirements import program
 
@@ -15,6 +18,9 @@ WORD_NAMESPACES = (
     ' xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"'
 )
 ROLES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+LONG_WORD = re.compile("[A-Za-zА-я]{7,}")
+HEADING = "Part"
+RUNNING_HEAD = "Faculty of Letters, a thesis"
 
 
 def zipped(parts):
@@ -108,7 +114,10 @@ def pdf(*pages, rotate=0):
         *map(image, ("\x20", "\xff", ("\xff" * 8 + "\x00" * 4) * 50)),
     ]
     for content in pages:
-        objects += [f"<< /Type /Page /Parent 2 0 R /Rotate {rotate} /Contents {len(objects) + 2} 0 R >>", stream(content)]
+        objects += [
+            f"<< /Type /Page /Parent 2 0 R /Rotate {rotate} /Contents {len(objects) + 2} 0 R >>",
+            stream(content),
+        ]
     body = io.StringIO()
     body.write("%PDF-1.4\n")
     table = "0000000000 65535 f \n"
@@ -130,3 +139,36 @@ def seen(reading):
     for flag in reversed(reading.flags):
         text = text[: flag.start] + text[flag.end :]
     return " ".join(text.split())
+
+
+def thesis(paragraphs, *, notes=(), columns=1, hyphenated=False):
+    """A flat ODT file with a running head, page numbers, a heading every ten paragraphs and a note every third."""
+
+    def prose(text):
+        return escape(LONG_WORD.sub(lambda word: "\xad".join(textwrap.wrap(word[0], 4)), text) if hyphenated else text)
+
+    body = ""
+    notes = list(notes)
+    for number, text in enumerate(paragraphs):
+        if number % 10 == 0:
+            body += f'<text:h text:style-name="Head" text:outline-level="1">{HEADING} {number // 10 + 1}</text:h>'
+        note = ""
+        if notes and number % 3 == 0:
+            note = f'<text:p text:style-name="Note">{prose(notes.pop(0))}</text:p>'
+            note = f'<text:note text:note-class="footnote"><text:note-body>{note}</text:note-body></text:note>'
+        body += f'<text:p text:style-name="Body">{prose(text)}{note}</text:p>'
+    styles = "".join(
+        f'<style:style style:name="{name}" style:family="paragraph"><style:paragraph-properties {layout}'
+        ' style:punctuation-wrap="simple"/>'
+        f'<style:text-properties fo:font-family="DejaVu Serif" style:font-family-asian="Noto Serif CJK SC"'
+        f' fo:font-size="{points}pt" style:font-size-asian="{points}pt"/></style:style>'
+        for name, points, layout in (
+            ("Body", 11, f'fo:text-indent="1cm" fo:text-align="{"justify" if hyphenated else "start"}"'),
+            ("Head", 15, 'fo:margin-top="0.5cm" fo:keep-with-next="always"'),
+            ("Note", 9, ""),
+        )
+    )
+    furniture = f'<style:header><text:p text:style-name="Note">{RUNNING_HEAD}</text:p></style:header>'
+    furniture += '<style:footer><text:p text:style-name="Note"><text:page-number/></text:p></style:footer>'
+    page = f'<style:columns fo:column-count="{columns}" fo:column-gap="0.8cm"/>'
+    return flat_odt(body, styles=styles, page=page, furniture=furniture)

@@ -13,6 +13,9 @@ TRANSPARENT = FAINT
 """Of 255: black of no more opacity than this is as faint as the faintest grey that is flagged."""
 MOST_PATCHES = 200
 """Only a page's largest shapes are tried as covers and backgrounds: a map or a chart draws thousands."""
+STRAY_POINTS = 200
+"""Text that is covered or off the page is flagged only past this length on a page, about six words: less is a slip of
+layout, such as the end of an overlong line or the labels of one chart under another."""
 SCAN_SHARE = 0.5
 LEAST_INK = 0.04
 """The share of a word's box that its letters darken on a scan."""
@@ -49,22 +52,27 @@ class _Judge:
         suspects = [text for text, _ in placed if text.order in covered]
         uncovered = drawing.render(suspects) if suspects else None
         verdicts = {}
+        strays: list[tuple[Text, Box]] = []
         for text, box in placed:
-            if not _on_page(box, drawing.box):
-                kind = HIDDEN_TEXT
-            elif text.opacity <= TRANSPARENT:
-                kind = "" if self._over_ink(box) else HIDDEN_TEXT
-            elif _is_tiny(text, box):
-                kind = TINY_TEXT
-            elif (text.order in camouflaged or alike(text.colour, WHITE)) and self._melts(text, box):
-                kind = WHITE_TEXT
-            elif uncovered is not None and text.order in covered and self._leaves_no_trace(uncovered, box):
-                kind = HIDDEN_TEXT
-            else:
-                continue
-            if kind:
+            if kind := self._by_paint(text, box, text.order in camouflaged):
                 verdicts[identity(text.handle)] = kind
+            elif not _on_page(box, drawing.box) or (
+                uncovered is not None
+                and text.order in covered
+                and text.opacity > TRANSPARENT
+                and self._leaves_no_trace(uncovered, box)
+            ):
+                strays.append((text, box))
+        if sum(max(box[2] - box[0], box[3] - box[1]) for _, box in strays) > STRAY_POINTS:
+            verdicts |= {identity(text.handle): HIDDEN_TEXT for text, _ in strays}
         return verdicts
+
+    def _by_paint(self, text: Text, box: Box, camouflaged: bool) -> str:
+        if text.opacity <= TRANSPARENT:
+            return "" if self._over_ink(box) else HIDDEN_TEXT
+        if _is_tiny(text, box):
+            return TINY_TEXT
+        return WHITE_TEXT if (camouflaged or alike(text.colour, WHITE)) and self._melts(text, box) else ""
 
     def _suspects(self, placed: list[tuple[Text, Box]]) -> tuple[set[int], set[int]]:
         """The texts that something is drawn over, and those drawn on a shape of their own colour."""

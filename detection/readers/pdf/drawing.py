@@ -97,6 +97,8 @@ class Drawing:
 
     def crop(self, pixels: Pixels, box: Box) -> Pixels:
         left, bottom, right, top = overlap(box, self.box)
+        if left > right or bottom > top:
+            return pixels[:0, :0]
         scale = pixels.shape[1] / (self.box[2] - self.box[0])
         rows = slice(int((self.box[3] - top) * scale), int((self.box[3] - bottom) * scale) + 1)
         return pixels[rows, int((left - self.box[0]) * scale) : int((right - self.box[0]) * scale) + 1]

@@ -36,7 +36,7 @@ class Page:
     fault: Cause | None = None
 
     def is_in_notes(self, line: Line) -> bool:
-        return any(line.baseline > top - 1 and -self.width / 8 < line.left - left < self.width / 8 for left, top in self.notes)
+        return any(line.baseline > top - 1 and abs(line.left - left) < self.width / 8 for left, top in self.notes)
 
 
 def read_page(page: pdfium.PdfPage, number: int) -> Page:

@@ -12,10 +12,12 @@ SENTENCE_END = re.compile(r"[.!?…:;。！？．：；][\"'»”’)\]）」』
 LIST_ITEM = re.compile(r"[•●■▪◦\uf0b7]|[\[［]\d+[\]］]|\d{1,3}(\.\d{1,2})*[.)．] |[a-zа-я]\) ")
 LEADERS = re.compile(r"(?:[.…·] ?){4} *\d+$")
 CAPTION = re.compile(r"(?:fig|table|рис|табл|мал|图|表)\w{0,5}\.? ?\d", re.IGNORECASE)
-FIRST_WORD = re.compile(r"[^\s\u2e80-\u9fff]{1,30}|.")
+FIRST_WORD = re.compile(r".[^\s\u3400-\u9fff]{0,30}")
 SAME_SIZE = 0.06
 WIDE_LEADING = 1.3
 """Lines this many times farther apart than is usual at their size belong to different paragraphs."""
+LONGEST_WORD = 10
+"""In font sizes: a line with more room than this at its end was not wrapped."""
 NEIGHBOURS = 4
 """The lines on each side from which a column's edges are judged."""
 MOST_INTERRUPTIONS = 80
@@ -30,7 +32,8 @@ class Paragraph:
     is_aside: bool = False
     """A footnote, or unseen text: it never continues the body."""
     indented: bool = False
-    fills_last_line: bool = False
+    room: float = 0.0
+    """What its last line leaves free at its end."""
 
 
 def body_size(pages: list[Page]) -> float:
@@ -63,7 +66,6 @@ def _blocks(page: Page, leadings: dict[int, float]) -> list[Paragraph]:
     lines = [line for line in page.lines if line.text]
     if len(lines) < len(page.lines):
         unseen.append(Paragraph([line for line in page.lines if not line.text], is_aside=True))
-    room = 0.0
     # A title or an abstract that spans two columns says nothing of their edges.
     widths = sorted(line.width for line in lines if len(line.text) > 20)
     widest = 1.5 * widths[len(widths) * 2 // 3] if widths else 0
@@ -75,18 +77,23 @@ def _blocks(page: Page, leadings: dict[int, float]) -> list[Paragraph]:
         ]
         is_note = page.is_in_notes(line)
         last = blocks[-1] if blocks else None
-        if last and last.is_aside == is_note and _runs_on(last, line, room, leadings):
+        if last and last.is_aside == is_note and _runs_on(last, line, leadings):
             last.lines.append(line)
         else:
             indent = line.left - min(other.left for other in column)
             blocks.append(Paragraph([line], is_note, indented=indent > 0.8 * line.size))
-        room = max(other.right for other in column) - line.right
-        blocks[-1].fills_last_line = room < 5 * line.size and line.width > 12 * line.size
+        blocks[-1].room = _room(line, column)
     return blocks + unseen
 
 
-def _runs_on(block: Paragraph, line: Line, room: float, leadings: dict[int, float]) -> bool:
-    """`room` is what the block's last line leaves free at its end."""
+def _room(line: Line, column: list[Line]) -> float:
+    """What a line leaves free at its end. Three lines that end together mark the edge, whatever overhangs it."""
+    if line.width > 12 * line.size and sum(abs(other.right - line.right) < 0.2 * line.size for other in column) > 3:
+        return 0.0
+    return max(other.right for other in column) - line.right
+
+
+def _runs_on(block: Paragraph, line: Line, leadings: dict[int, float]) -> bool:
     above = block.lines[-1]
     step = line.baseline - above.baseline
     usual = leadings.get(round(above.size), 1.5 * above.size)
@@ -100,9 +107,13 @@ def _runs_on(block: Paragraph, line: Line, room: float, leadings: dict[int, floa
     # An indent begins a paragraph, unless it hangs from the first line of a list's item.
     if line.left - above.left > 0.8 * line.size and len(block.lines) > 1 + (not finished):
         return False
+    return _was_wrapped(block, line) and above.width > 8 * above.size
+
+
+def _was_wrapped(block: Paragraph, line: Line) -> bool:
+    """Whether the line's first word had no room at the end of the block."""
     word = FIRST_WORD.match(line.text)
-    word_width = line.width * (len(word[0] if word else "") + 1) / len(line.text)
-    return room < 1.3 * word_width + line.size and above.width > 8 * above.size
+    return block.room < 1.3 * line.width * (len(word[0] if word else "") + 1) / len(line.text) + line.size
 
 
 def _resumes_sentence(above: Line, line: Line) -> bool:
@@ -143,10 +154,12 @@ def _resumed(blocks: list[Paragraph], body_size: float) -> list[Paragraph]:
 def _resumption(blocks: list[Paragraph], index: int, taken: set[int], body_size: float) -> int | None:
     block = blocks[index]
     above = block.lines[-1]
-    if not block.fills_last_line or SENTENCE_END.search(above.text[-6:]) or LEADERS.search(above.text[-20:]):
+    is_full = above.width > 12 * above.size and block.room < LONGEST_WORD * above.size
+    if not is_full or SENTENCE_END.search(above.text[-6:]) or LEADERS.search(above.text[-20:]):
         return None
     # Small print with body text after it is a table or a caption. Notes and bibliographies run to the column's end.
     is_inset = above.size < (1 - SAME_SIZE) * body_size and not block.is_aside
+    is_display = above.size > (1 + SAME_SIZE) * body_size
     by_layout = None
     first_rival = True
     for at in range(index + 1, min(index + MOST_INTERRUPTIONS, len(blocks))):
@@ -154,7 +167,9 @@ def _resumption(blocks: list[Paragraph], index: int, taken: set[int], body_size:
         line = other.lines[0]
         if line.page > above.page + FARTHEST_RESUMPTION:
             break
-        if is_inset and line.size > above.size and not _same_size(above, line):
+        # A heading has no full stop, yet does not go on in the next heading.
+        is_body = abs(line.size - body_size) <= SAME_SIZE * body_size and bool(line.text) and not other.is_aside
+        if not _same_size(above, line) and ((is_inset and line.size > above.size) or (is_display and is_body)):
             break
         if at in taken or not line.text or not _same_size(above, line) or (other.is_aside and not block.is_aside):
             continue
@@ -164,7 +179,7 @@ def _resumption(blocks: list[Paragraph], index: int, taken: set[int], body_size:
             return at
         # A capital or a Chinese character says nothing. Then only the first block of a new column will do.
         turned = line.page > above.page or line.baseline < above.baseline
-        if first_rival and turned and not other.indented and not block.is_aside:
+        if first_rival and turned and not other.indented and not other.is_aside and _was_wrapped(block, line):
             by_layout = at
         first_rival = False
         if len(other.lines) > 2 or (by_layout is not None and SENTENCE_END.search(other.lines[-1].text[-6:])):

@@ -14,6 +14,8 @@ from detection.reading import Reading
 HYPHENS = (LINE_END_HYPHEN, "-", "\u2010", "\xad")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 LAST_LETTERS = re.compile(r"[^\W\d_]+$")
+CLOSED_DASH = re.compile(r"\w[-\u2010\u2013\u2014\ufffe]")
+"""With no space before it, it has none after it: `20-е`, `1924–1925`."""
 UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 # Ligatures, and the radicals that some fonts give for the Chinese characters of the same shape.
 GLYPH_FORMS = re.compile(
@@ -77,9 +79,11 @@ def _joined(line: Line, below: Line | None, hyphens: _Hyphens) -> list[Run]:
         return runs
     last, concealment = runs[-1]
     if (split := _halves(line, below)) and last.endswith(HYPHENS):
-        name_follows = below.text[0].isupper() and line.text[-2].islower()
-        kept = last[-1] != "\xad" and (name_follows or hyphens.belongs(*split))
+        # Only a word in one letter case is ever hyphenated: not `Coca-Cola`, `IT-компания` or Chinese.
+        around = line.text[-2] + below.text[0]
+        one_case = all(map(str.islower, around)) or all(map(str.isupper, around))
+        kept = last[-1] != "\xad" and (not one_case or hyphens.belongs(*split))
         runs[-1] = (last[:-1] + "-" * kept, concealment)
-    elif not (UNSPACED.match(line.text[-1:]) or UNSPACED.match(below.text)):
+    elif not (UNSPACED.match(line.text[-1:]) or UNSPACED.match(below.text) or CLOSED_DASH.search(line.text[-2:])):
         runs.append((" ", ""))
     return runs
