@@ -10,7 +10,7 @@ from index.errors import CopytrailError
 from index.records import Hashes, Hit, Listing, Outcome, Query, Record, Stored, Visit
 
 FORMAT = 1
-"""The layout of tables and mappings. Export and import carry documents from one format to the next."""
+"""The layout of tables and mappings. A release that raises it must still open every earlier one."""
 
 
 class StoreError(CopytrailError):
@@ -55,7 +55,10 @@ class Store(Protocol):
         """Record a later visit, unless the document has changed or gone since `listing` was read."""
 
     def remove(self, ids: Sequence[int]) -> None:
-        """Delete documents with their keys, terms and notes, and wipe the space that they took."""
+        """Delete documents with their keys, terms and notes."""
+
+    def wipe(self) -> None:
+        """Clear the store's own files of what is left of removed documents. A cluster can take a minute."""
 
     def listings(self, ids: Sequence[int]) -> dict[int, Listing]: ...
 

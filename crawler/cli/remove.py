@@ -39,4 +39,5 @@ def run(arguments: argparse.Namespace) -> ExitCode:
         tally = Tally(verbose=True)
         for url in sorted(doomed):
             tally.done("removed", url)
+        corpus.store.wipe()
         return tally.finish(corpus)

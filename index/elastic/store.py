@@ -1,5 +1,6 @@
 """The store interface on a cluster."""
 
+import time
 from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,6 +18,8 @@ from index.store import MissingIndexError, require_format
 
 OPENING_TIMEOUT = 15.0
 """Seconds after which a silent server counts as down."""
+LEASE_WAIT = 150.0
+"""Seconds that a wipe waits for the leases: enough for that of a lost replica to expire."""
 PAGE = 5000
 """Entries in one reply of a pass over the index."""
 SEARCHES_AT_ONCE = 200
@@ -79,9 +82,24 @@ class ElasticStore:
         # The document goes last, so that an interrupted removal can still find it and be run again.
         names = [name for id_ in ids for name in (mapping.visit_id(id_), mapping.note_id(id_), str(id_))]
         self._server.bulk([[{"delete": {"_id": name}}] for name in names])
-        self._refresh()
-        self._server.whole(self._server.call("POST", "/_flush").body)
-        self._server.whole(self._server.call("POST", "/_forcemerge?only_expunge_deletes=true").body)
+
+    def wipe(self) -> None:
+        """A merge keeps deleted entries while a lease says that a replica may need them. Leases move twice a minute."""
+        written = {shard: stats["seq_no"]["max_seq_no"] for shard, stats in self._primaries()}
+        deadline = time.monotonic() + LEASE_WAIT
+        while any(
+            lease["retaining_seq_no"] <= written.get(shard, -1)
+            for shard, stats in self._primaries()
+            for lease in stats["retention_leases"]["leases"]
+        ):
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"the documents are out of the index, but {self.place} keeps copies on disk for a replica that has"
+                    " fallen behind: they go with the next `copytrail remove` once the cluster is healthy"
+                )
+            time.sleep(1)
+        for step in ("/_flush?force=true", "/_refresh", "/_forcemerge?only_expunge_deletes=true", "/_refresh"):
+            self._server.whole(self._server.call("POST", step).body)
 
     def listings(self, ids: Sequence[int]) -> dict[int, Listing]:
         return {id_: found.listing for id_, found in self._find(ids).items()}
@@ -157,6 +175,11 @@ class ElasticStore:
     def _refresh(self) -> None:
         """Make searches see every write so far, from any process. It costs nothing when there has been none."""
         self._server.call("POST", "/_refresh")
+
+    def _primaries(self) -> Iterator[tuple[str, Json]]:
+        for name, index in self._server.call("GET", "/_stats/docs?level=shards").body["indices"].items():
+            for number, copies in index["shards"].items():
+                yield from ((f"{name}/{number}", stats) for stats in copies if stats["routing"]["primary"])
 
     def _get(self, names: Sequence[str], options: str) -> dict[str, Json]:
         found = {}

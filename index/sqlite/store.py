@@ -87,6 +87,8 @@ class SqliteStore:
             self._sql(f"DELETE FROM notes WHERE id {_AMONG}", (json.dumps(list(ids)),))
             self._drop_dead_postings()
             self._term_counts.merge_all()
+
+    def wipe(self) -> None:
         self._database.wipe_log()
 
     def listings(self, ids: Sequence[int]) -> dict[int, Listing]:

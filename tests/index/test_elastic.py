@@ -238,3 +238,24 @@ def test_a_newer_or_foreign_index_is_refused_and_a_deleted_one_is_not_made_again
         with pytest.raises(StoreError, match="deleted while in use"):
             store.write([record("a")])
         assert ask_server("GET", f"/{name}")[0] == 404
+
+
+def test_a_wipe_leaves_no_deleted_entry_in_any_segment_or_says_so(tmp_path, monkeypatch):
+    def deleted():
+        segments = json.loads(ask_server("GET", f"/_cat/segments/{address.rpartition('/')[2]}?format=json")[1])
+        return sum(int(segment["docs.deleted"]) for segment in segments)
+
+    with temporary_index() as address, closing(open_store(address, tmp_path)) as store:
+        store.write([record(str(number)) for number in range(20)])
+        assert store.count() == 20
+        store.remove([identify("1")])
+        assert store.count() == 19
+        assert deleted()
+        store.wipe()
+        assert (deleted(), store.count()) == (0, 19)
+
+        behind = {"seq_no": {"max_seq_no": 5}, "retention_leases": {"leases": [{"retaining_seq_no": 5}]}}
+        monkeypatch.setattr(store, "_primaries", lambda: [("0", behind)])
+        monkeypatch.setattr(elastic_store, "LEASE_WAIT", 0)
+        with pytest.raises(StoreError, match="keeps copies on disk"):
+            store.wipe()

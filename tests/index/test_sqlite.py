@@ -5,6 +5,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -74,6 +75,7 @@ def test_removal_leaves_no_trace_in_the_file_or_its_log(tmp_path):
         data = on_disk()
         assert all(traces[url][-4] in data for url in doomed)
         store.remove([*map(identify, doomed)])
+        store.wipe()
         data = on_disk()
         assert [url for url in doomed if any(trace in data for trace in traces[url])] == []
         store.remove([*map(identify, traces)])
@@ -124,3 +126,14 @@ def test_a_damaged_file_or_an_impossible_folder_is_named(tmp_path):
         SqliteStore(tmp_path / "db")
     with pytest.raises(StoreError, match="COPYTRAIL_HOME"):
         SqliteStore(tmp_path / "db" / "below a file")
+
+
+def test_an_index_of_the_first_format_opens(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as database:
+        database.executescript(Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8"))
+    a, b = identify("a"), identify("b")
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        assert store.read([a]) == {a: record("a", "Первый текст", etag='"1"', links=("b",)).document}
+        assert store.rank([query([1, 2, 3]), query([95, 139])], 5) == [[(a, 3), (b, 1)], [(a, 2)]]
+        assert store.term_counts(hashes([1, 2, 3])).tolist() == [1, 2, 1]
+        assert dict(store.notes()) == {a: b"note"}

@@ -14,14 +14,19 @@ from detection.groups import keeping
 from detection.reading import Reading
 from detection.text.analysis import analyse
 from detection.text.spans import Flag
+from examples.demo import COPYTRAIL
+from index.elastic.store import ElasticStore
+from tests.support.checks import finish, start, write
 from tests.support.corpus import STORES, chosen_store, opened
 from tests.support.prose import sentences, text
 from tests.support.records import FRIDAY, MONDAY
+from tests.support.requirements import program
 from tests.support.search_server import temporary_index
 
 
 @pytest.fixture(params=STORES)
-def either_store(request):
+def either_store(request, monkeypatch):
+    monkeypatch.setattr(ElasticStore, "wipe", lambda store: None)  # it waits half a minute, and has a test of its own
     with chosen_store(request.param):
         yield
 
@@ -240,3 +245,40 @@ def test_groups_follow_the_index_and_draw_each_portrait_once(run, monkeypatch):
     assert shown() == ([{"/a2", "/a3"}], ["/b", "/b2"], ["/plain\x1b"], 1)
     assert shown()[-1] == 0
     assert shown("--afresh") == ([{"/a2", "/a3"}], ["/b", "/b2"], ["/plain\x1b"], 5)
+
+
+def test_belarusian_stored_without_its_translator_is_named_until_it_is_rebuilt(run, tmp_path):
+    program("apertium")
+    write(tmp_path / "маяк.txt", "Кожны вечар наглядчык падымаўся па жалезнай лесвіцы і запальваў вялікую лямпу.")
+
+    def without_apertium(*words):
+        return finish(start([*COPYTRAIL, *words], os.environ | {"PATH": ""}, tmp_path))
+
+    def problems():
+        with opened() as corpus:
+            return corpus.problems()
+
+    for rebuild in (["reindex", "--stale-only"], ["add", "маяк.txt"]):
+        run("remove", "маяк.txt")
+        code, _, err = without_apertium("add", "маяк.txt")
+        assert code == 3
+        assert "install the package apertium-bel-rus, then run `copytrail reindex" in err
+        assert "may be missed: run `copytrail reindex" in problems()[0]
+        assert (run(*rebuild)[0], problems()) == (0, [])
+    assert without_apertium("reindex").out.startswith("1 kept as translated.")
+    assert problems() == []
+    assert found("Каждый вечер смотритель поднимался по железной лестнице и зажигал большую лампу.")
+
+
+def test_an_export_of_the_first_format_is_read(run, tmp_path):
+    write(
+        tmp_path / "export",
+        '{"copytrail_export": 1}\n'
+        f'{{"url": "https://a.example/", "title": "Hangars", "first_seen": "{MONDAY}", "changed_at": "{MONDAY}",'
+        f' "last_seen": "{FRIDAY}", "etag": "", "last_modified": "", "links": null, "vanished_at": null,'
+        ' "page_starts": [0], "hidden": [[15, 21]], "text": "Zeppelins need unseen enormous hangars."}\n'
+        '{"documents": 1}\n',
+    )
+    assert run("import", "export")[0] == 0
+    assert found("Zeppelins need enormous hangars.") == {"https://a.example/"}
+    assert run("export")[1] == (tmp_path / "export").read_text()

@@ -1,0 +1,50 @@
+"""Belarusian and Russian stories find each other in an index full of other Russian news."""
+
+import pytest
+
+from benchmarks.scale_data import labelled_set, prose
+from detection.corpus import prepare
+from detection.reading import Reading
+from detection.text.analysis import analyse
+from tests.support.checks import check, environment, report_in, write
+from tests.support.corpus import opened
+from tests.support.requirements import program, public_data
+
+
+@pytest.fixture(scope="module")
+def stories():
+    """Each in Belarusian and in Russian."""
+    program("apertium")
+    public_data("pairs/ntrex-be-ru.zip")
+    labelled = labelled_set("ntrex-be-ru")
+    pairs = [{"be": labelled.texts[be], "ru": labelled.texts[ru]} for be, (ru,) in labelled.true_sources.items()]
+    analyse("\n\n".join(pair["be"] for pair in pairs))  # so that the translator starts once, not for every story
+    return pairs
+
+
+@pytest.fixture(scope="module")
+def news():
+    public_data("prose/ru-news.jsonl.gz")
+    return [prepare(f"news/{name}", Reading(text)) for name, text in prose("ru-news").items()]
+
+
+@pytest.mark.parametrize(("checked", "indexed"), [("be", "ru"), ("ru", "be")])
+def test_check_names_the_right_source_for_nine_stories_in_ten(stories, news, checked, indexed, tmp_path, monkeypatch):
+    monkeypatch.setenv("COPYTRAIL_HOME", str(tmp_path / "home"))
+    with opened() as corpus:
+        corpus.add([*news, *(prepare(f"story/{n}", Reading(story[indexed])) for n, story in enumerate(stories))])
+    for number, story in enumerate(stories):
+        write(tmp_path / "works" / f"{number}.txt", story[checked])
+
+    run = check(tmp_path / "works", "--out", tmp_path / "out", env=environment(tmp_path / "home"))
+    reports = [report_in(path.parent) for path in (tmp_path / "out").glob("*/report.json")]
+    assert (run.code, len(reports)) == (0, len(stories))
+    right = [
+        report
+        for report in reports
+        if report["sources"]
+        and report["sources"][0]["url"] == f"story/{report['document']['name'].removesuffix('.txt')}"
+        and report["passages"][0]["kind"] == "translated"
+    ]
+    print(f"{len(right)} of {len(stories)}")
+    assert len(right) >= 0.9 * len(stories)
