@@ -81,6 +81,7 @@ class SharedFrontier:
                 if self._anyone_busy():
                     raise FrontierError(
                         f"the job {job} is running with {theirs.decode()}; give every worker the same arguments"
+                        " and the same COPYTRAIL_INDEX"
                     )
                 self._server.unlink(*self._pass_keys)
             self._server.set(self._reach, reach)

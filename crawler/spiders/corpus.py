@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import socket
 from contextlib import ExitStack
 from pathlib import PurePosixPath
 from typing import Any, Self
@@ -16,12 +17,13 @@ from tqdm import tqdm
 from crawler.cli.terminal import printable
 from crawler.crawls.addresses import web_address
 from crawler.crawls.frontier import Frontier, Lead
+from crawler.crawls.hand import Hand
 from crawler.crawls.local_frontier import LocalFrontier, lock_job
 from crawler.crawls.plan import Plan
 from crawler.crawls.seeds import Seeds
 from crawler.crawls.summary import MOST_NAMED, Summary
 from crawler.exit_codes import ExitCode
-from crawler.monitoring.figures import counts_in, figures
+from crawler.monitoring.figures import NO_ERROR, counts_in, figures
 from crawler.pipelines.outcome import PageOutcome
 from crawler.spiders.pages import PageSpider
 from detection.readers import SUFFIXES
@@ -72,18 +74,23 @@ class CorpusSpider(PageSpider):
     async def run(self) -> None:
         if self.plan.max_time:
             asyncio.get_running_loop().call_later(self.plan.max_time, self.stop, "time_limit")
-        most_in_hand = IN_HAND * self.settings.getint("CONCURRENT_REQUESTS")
+        size = IN_HAND * self.settings.getint("CONCURRENT_REQUESTS")
+        hand = Hand(size, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         allowed = self.plan.max_pages or math.inf
         sowing = self.spawn(self.seeds.sow(self.frontier))
-        in_hand: set[asyncio.Task[None]] = set()
-        while allowed or in_hand:
+        visits: dict[asyncio.Task[None], Lead] = {}
+        while allowed or visits:
             # Read before taking: if all was over then and there is nothing to take, this run can add no more.
-            quiet = sowing.done() and not in_hand
-            leads = await self._take(int(min(most_in_hand - len(in_hand), allowed)))
-            allowed -= len(leads)
-            in_hand |= {self.spawn(self._visit(lead)) for lead in leads}
-            if in_hand:
-                _, in_hand = await asyncio.wait(in_hand, timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+            quiet = sowing.done() and not hand
+            taken = await self._take(hand.room(allowed, self._downloaded()))
+            hand.hold(taken)
+            for lead in hand.start(allowed):
+                allowed -= 1
+                visits[self.spawn(self._visit(lead))] = lead
+            if visits:
+                pause = 0 if taken else POLL_SECONDS  # all that was taken may be a slow site's, with more behind it
+                for visit in (await asyncio.wait(visits, timeout=pause, return_when=asyncio.FIRST_COMPLETED))[0]:
+                    hand.end(visits.pop(visit))
             elif quiet and await self.in_thread(self.frontier.rest):
                 break
             else:
@@ -119,9 +126,18 @@ class CorpusSpider(PageSpider):
         if self._redis:
             from crawler.crawls.shared_frontier import SharedFrontier  # most runs need not wait for Redis's client
 
-            return SharedFrontier(self._redis, self.job.name, self.plan.reach)
+            # A worker with an index of its own would tick off pages that the others' index never gets. Machines may
+            # reach one cluster by different addresses, so only the index's name is compared.
+            place = self.corpus.place
+            index = place.rpartition("/")[2] if "://" in place else f"{socket.gethostname()}:{place}"
+            return SharedFrontier(self._redis, self.job.name, f"{self.plan.reach}, index {index}")
         # With the index in the reach, a job that moves to another index fills it from the start.
         return LocalFrontier(self.configuration.home, self.job.name, f"{self.plan.reach}, {self.corpus.place}")
+
+    def _downloaded(self) -> int:
+        """How many pages are in the pipelines."""
+        slot = self.crawler.engine.scraper.slot
+        return len(slot.active) if slot else 0
 
     async def _take(self, most: int) -> list[Lead]:
         """Up to `most` leads whose origin is still among the seeds. The others are closed unvisited."""
@@ -138,8 +154,8 @@ class CorpusSpider(PageSpider):
         page = await self.fetch_page(lead.url)
         if page.status != "lost":
             logger.info("Stored (%s): %s", page.status, page.final_url)
-        elif len(self._lost) < MOST_NAMED:
-            self._lost.append(page)
+        else:  # dead links must not crowd out the errors that someone can mend
+            self._lost = sorted([*self._lost, page], key=lambda lost: lost.cause in NO_ERROR)[:MOST_NAMED]
         if page.vanished:
             self.crawler.stats.inc_value("copytrail/pages/vanished")
         await self.in_thread(lambda: self.frontier.finish(lead, self._leads_from(lead, page)))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import signal
 
 import pytest
@@ -18,8 +19,9 @@ from tests.support.crawls import (
     until,
 )
 from tests.support.fetching import prose
+from tests.support.prose import text
 from tests.support.search_server import StandIn, temporary_index
-from tests.support.web import Site
+from tests.support.web import Site, html_page
 
 
 @pytest.fixture
@@ -32,6 +34,10 @@ def indexed():
     return sum(run.figures.pages.indexed for run in runs())
 
 
+def reported(log):
+    return set(re.findall(r"Stored \(indexed\): (\S+)\n", log.read_text())) if log.exists() else set()
+
+
 def test_kill_9_loses_no_page_reported_as_stored_and_the_next_run_finishes(site, tmp_path):
     paths = [f"/{number}" for number in range(150)]
     pages = [add_article(site, path) for path in paths]
@@ -39,15 +45,12 @@ def test_kill_9_loses_no_page_reported_as_stored_and_the_next_run_finishes(site,
     log = tmp_path / "crawl.log"
     words = ("crawl", "--urls", list_file(tmp_path, pages), "--job", "news", "-s", "CONCURRENT_REQUESTS=4")
 
-    def reported():
-        return set(re.findall(r"Stored \(indexed\): (\S+)\n", log.read_text())) if log.exists() else set()
-
     with started(*words, "-s", f"LOG_FILE={log}") as crawl:
-        until(lambda: len(reported()) >= 20 and indexed())
+        until(lambda: len(reported(log)) >= 20 and indexed())
         crawl.kill()
         crawl.wait()
     held = stored()
-    assert reported() <= held.keys()
+    assert reported(log) <= held.keys()
     assert indexed() <= len(held)
     status = copytrail("status", "--json")
     assert (status.returncode, json.loads(status.stdout)["runs"][0]["state"]) == (1, "killed")
@@ -57,6 +60,30 @@ def test_kill_9_loses_no_page_reported_as_stored_and_the_next_run_finishes(site,
     assert stored().keys() == set(pages)
     assert sum(site.hits(path) > 1 for path in paths) <= 8  # only what was in hand is asked for twice
     assert [run.state for run in runs()] == ["complete", "killed"]
+
+
+def test_a_disk_that_fills_up_stops_the_crawl_in_one_line_and_the_next_run_finishes(site, tmp_path):
+    pages = [site.add(f"/{number}", html_page(text(number, 40))) for number in range(60)]
+    log = tmp_path / "crawl.log"
+    words = ("crawl", "--urls", list_file(tmp_path, pages), "-s", "CONCURRENT_REQUESTS=2")
+    with started(*words, "-s", f"LOG_FILE={log}") as crawl:
+        resource.prlimit(crawl.pid, resource.RLIMIT_FSIZE, (700_000, 700_000))
+        result = ended(crawl)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert "disk" in result.stderr
+    assert set() < reported(log) <= stored().keys() < set(pages)
+    assert runs()[0].state == "failed"
+
+    assert copytrail(*words).returncode == 0
+    assert stored().keys() == set(pages)
+
+
+def test_a_site_that_never_answers_does_not_hold_up_another(site, tmp_path):
+    with Site("127.0.0.2") as silent:
+        stuck = [silent.add(f"/{number}", hang=True) for number in range(300)]
+        pages = [add_article(site, f"/{number}") for number in range(100)]
+        with started("crawl", "--urls", list_file(tmp_path, stuck + pages)):
+            until(lambda: indexed() == len(pages))
 
 
 def test_a_check_runs_while_a_crawl_writes_but_a_second_crawl_gives_way(site, tmp_path):
@@ -116,6 +143,8 @@ def test_two_workers_share_a_frontier_and_one_finishes_what_the_killed_one_held(
         settings = {"COPYTRAIL_REDIS_URL": redis_url, "COPYTRAIL_INDEX": index}
         with started(*words, **settings) as doomed:
             until(lambda: indexed() == 4)  # its four hands are now full of pages that never come
+            astray = copytrail(*words, COPYTRAIL_REDIS_URL=redis_url)
+            assert (astray.returncode, "the same COPYTRAIL_INDEX" in astray.stderr) == (1, True)
             with started(*words, **settings) as survivor:
                 until(lambda: indexed() == len(pages))
                 assert survivor.poll() is None, "it must wait for what the other still holds"
@@ -125,7 +154,7 @@ def test_two_workers_share_a_frontier_and_one_finishes_what_the_killed_one_held(
                 assert ended(survivor).returncode == 0
         assert stored(**settings).keys() == {*pages, *stuck}
         assert {site.hits(path) for path in paths} == {1}
-        assert [run.state for run in runs()] == ["complete", "killed"]
+        assert [run.state for run in runs()] == ["complete", "failed", "killed"]
 
         again = copytrail(*words[:-2], **settings)
         assert "0 indexed, 52 unchanged, 0 failed" in again.stdout

@@ -4,6 +4,7 @@ import uuid
 from contextlib import ExitStack
 
 import pytest
+from redis import Redis
 
 from crawler.crawls.frontier import FrontierError, Lead
 from crawler.crawls.local_frontier import LocalFrontier, lock_job
@@ -137,6 +138,8 @@ def test_a_worker_with_other_arguments_cannot_join(open_shared):
 def test_a_redis_that_goes_down_is_named_without_its_password(tmp_path_factory):
     with redis_server(tmp_path_factory.mktemp("r")) as (url, server):
         frontier = SharedFrontier(url, "job", "")
+        with Redis.from_url(url) as client:
+            client.config_set("requirepass", "another")
         with pytest.raises(FrontierError, match="cannot be used") as refused:
             SharedFrontier(url.replace("://", "://:secret@"), "job", "")
         assert "secret" not in str(refused.value)
