@@ -10,6 +10,7 @@ from index.errors import UsageError
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # not the colon before a port
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?|[0-9a-f:.]+")
+_NUMERIC = re.compile(r"[0-9.]+")
 _NUMERIC_OR_LOCAL = re.compile(r"localhost|[0-9.]+|.*:.*")
 
 
@@ -32,8 +33,10 @@ def typed_address(text: str) -> str | None:
         return None
     parts = urlsplit(url)
     host = parts.hostname or ""
-    if parts.username or not ("." in host or parts.port or host == "localhost"):
-        return None  # a mail address, or a bare word such as a column's heading
+    if parts.username or host.endswith(".") or not ("." in host or parts.port or host == "localhost"):
+        return None  # a mail address, an abbreviation, or a bare word such as a column's heading
+    if _NUMERIC.fullmatch(host) and not text.removeprefix("//").startswith(host):
+        return None  # a row's number or a price: URL parsers read 536 as the host 0.0.2.24
     plain = parts.port != 443 and (parts.port or _NUMERIC_OR_LOCAL.fullmatch(host))
     return url if plain else parts._replace(scheme="https").geturl()
 

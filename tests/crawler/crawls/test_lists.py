@@ -35,6 +35,7 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, topics, encoding, 
         ("[2001:db8::1]:81", "http://[2001:db8::1]:81/"),
         *[(text, None) for text in ("URL", "two words.txt", "ftp://example.org", "mailto:a@example.org", "http://")],
         *[(text, None) for text in ("a@example.org", "/home/a.txt", "./a.txt", "C:\\a.txt", "http://a.org:99999", "[")],
+        *[(text, None) for text in ("536", "1.", "3.14", "0x10", "12:30", "1/2", "т.д.", "Sources.")],
     ],
 )
 def test_addresses_as_people_type_them(typed, address):
