@@ -1,6 +1,7 @@
 """Run one spider to its end, and say how it went: an exit code, and one line if it failed."""
 
 import asyncio
+import io
 import logging
 import os
 import signal
@@ -50,6 +51,8 @@ def run_spider(spider_class: type[Spider], configuration: Configuration, /, **ar
 
 
 def run_with_settings(spider_class: type[Spider], settings: Settings, arguments: Mapping[str, Any]) -> ExitCode:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a title that the locale lacks must not fail the run
     try:
         _settle(settings)
         code, line = _crawl(spider_class, settings, arguments)

@@ -1,6 +1,7 @@
 """`copytrail dashboard`: serve the monitoring page and /metrics until stopped."""
 
 import argparse
+import signal
 from contextlib import suppress
 
 from crawler.configuration import Configuration, add_settings_flag
@@ -31,8 +32,10 @@ def run(arguments: argparse.Namespace) -> ExitCode:
     # A history or a setting that cannot be used is one line now, not an error page later.
     history.jobs()
     measure()
-    with Dashboard(arguments.host, arguments.port, history, measure, arguments.allow_host) as dashboard:
+    dashboard = Dashboard(arguments.host, arguments.port, history, measure, arguments.allow_host)
+    with dashboard, suppress(KeyboardInterrupt):
+        for number in (signal.SIGINT, signal.SIGTERM):  # as a container's first process, it would ignore SIGTERM
+            signal.signal(number, signal.default_int_handler)
         print(f"The dashboard is at {dashboard.url} and the metrics at {dashboard.url}metrics", flush=True)
-        with suppress(KeyboardInterrupt):
-            dashboard.serve_forever()
+        dashboard.serve_forever()
     return ExitCode.COMPLETE

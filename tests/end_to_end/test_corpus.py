@@ -134,17 +134,19 @@ def test_each_run_with_a_page_limit_goes_on_from_the_last_and_follows_the_list(s
 
 def test_the_time_limit_ends_a_run_that_waits_and_its_page_is_not_dropped(site, tmp_path):
     urls = list_file(tmp_path, [site.add("/slow", hang=True)])
-    first = copytrail("crawl", "--urls", urls, "--max-time", "2s")
+    first = copytrail("crawl", "--urls", urls, "--max-time", "2s", "--job", "ёж", PYTHONIOENCODING="ascii")
     assert first.returncode == 0
+    assert first.stdout.startswith(r"\u0451\u0436: 0 indexed")
     assert "Stopped at the time limit, with 1 known page left." in first.stdout
 
 
 def test_one_page_that_never_answers_does_not_hold_up_the_other_nineteen(site, tmp_path):
     pages = [add_article(site, f"/{number}") for number in range(19)]
     urls = list_file(tmp_path, [site.add("/never", hang=True), *pages])
-    result = copytrail("crawl", "--urls", urls, "-s", "DOWNLOAD_TIMEOUT=5", "-s", "RETRY_TIMES=0")
+    result = copytrail("crawl", "--urls", urls, "-s", "DOWNLOAD_TIMEOUT=5")
     assert result.returncode == 0
     assert "19 indexed, 0 unchanged, 1 failed (timeout 1)" in result.stdout
+    assert site.hits("/never") == 1
     assert stored().keys() == set(pages)
 
 

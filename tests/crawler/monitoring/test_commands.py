@@ -10,6 +10,8 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from crawler.cli.main import main
 from crawler.configuration import Configuration
 from crawler.monitoring.history import History
@@ -57,11 +59,12 @@ def test_a_history_that_cannot_be_written_costs_a_run_one_line(past, capsys):
     assert capsys.readouterr().err.count("is not being recorded") == 1
 
 
-def test_the_dashboard_listens_on_loopback_until_ctrl_c():
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_the_dashboard_listens_on_loopback_until_it_is_stopped(number):
     with started("dashboard", "--port", 0) as dashboard:
         address = re.search(r"http://(127\.0\.0\.1:\d+)/ ", dashboard.stdout.readline())[1]
         with closing(http.client.HTTPConnection(address)) as connection:
             connection.request("GET", "/")
             assert "No crawl has run yet" in connection.getresponse().read().decode()
-        dashboard.send_signal(signal.SIGINT)
+        dashboard.send_signal(number)
         assert ended(dashboard).returncode == 0

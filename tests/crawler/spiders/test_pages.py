@@ -204,12 +204,3 @@ def test_hosts_are_throttled(web):
 
 def test_the_browser_costs_nothing_while_no_page_needs_it(web):
     assert web.run.ending["playwright"] is False
-
-
-def test_a_page_that_never_answers_does_not_hang_the_crawl(tmp_path):
-    with Site() as site:
-        urls = [site.add(f"/{number}", html_page(prose(number)), hang=number == 7) for number in range(20)]
-        run = fetch(urls, tmp_path, ALLOWED | {"DOWNLOAD_TIMEOUT": 8})
-    assert (run.code, run.ending["documents"]) == (0, 19)
-    assert run.pages[urls[7]]["cause"] == "timeout"
-    assert site.hits("/7") == 1
