@@ -29,6 +29,8 @@ RESULTS = 20  # for each query, all new
 PAGES = 4000
 THESIS_CHARACTERS = 400_000
 TARGET = 0.7
+QUIET = 0.85  # of the cores: if extraction alone gets less, a starved baseline would flatter the check
+LONGEST_STALL = 1.0  # seconds for which downloads may ever wait for the event loop
 
 
 class Timing(NamedTuple):
@@ -36,7 +38,16 @@ class Timing(NamedTuple):
     seconds: float
     """From the first page asked for to the last one done, so without the process's start and the report."""
     cpu: float
-    """Of the whole run, with the workers."""
+    """Over the same span, with the workers."""
+
+
+class Check(NamedTuple):
+    timing: Timing
+    whole_seconds: float
+    """Of the process, from its start to its report."""
+    usual_stall: float
+    longest_stall: float
+    """How late the event loop was for a timer: the 99th centile, and the most."""
 
 
 def saved_pages() -> list[tuple[bytes, str]]:
@@ -96,6 +107,7 @@ class Stopwatch:
         from scrapy import signals
 
         watch = cls()
+        watch.stats = crawler.stats
         watch.path = Path(crawler.settings["STOPWATCH_FILE"])
         watch.began, watch.done, watch.delays = None, [], []
         crawler.signals.connect(watch.asked, signals.request_scheduled)
@@ -105,7 +117,7 @@ class Stopwatch:
 
     def asked(self):
         if self.began is None:
-            self.began = time.monotonic()
+            self.began, self.first_cpu = time.monotonic(), time.process_time()
             self.ticking = asyncio.ensure_future(self.tick())
 
     async def tick(self):
@@ -116,16 +128,22 @@ class Stopwatch:
 
     def finished(self):
         self.done.append(time.monotonic())
+        self.last_cpu = time.process_time()
 
     def closed(self):
         self.ticking.cancel()
         delays = sorted(delay for due, delay in self.delays if due < self.done[-1])
-        figures = [len(self.done), self.done[-1] - self.began, delays[len(delays) * 99 // 100], delays[-1]]
+        figures = {
+            "done": len(self.done),
+            "fetched": self.stats.get_value("copytrail/pages/fetched"),
+            "seconds": self.done[-1] - self.began,
+            "cpu": self.last_cpu - self.first_cpu + children_cpu(),  # the workers have ended by now
+            "stalls": [delays[len(delays) * 99 // 100], delays[-1]],
+        }
         self.path.write_text(json.dumps(figures))
 
 
-def check(pages: list[tuple[bytes, str]], workers: int) -> tuple[Timing, float, float, float]:
-    """The timing, the whole process's seconds, and the event loop's delay: its 99th centile and its longest."""
+def check(pages: list[tuple[bytes, str]], workers: int) -> Check:
     from crawler.settings import EXTENSIONS
 
     with ExitStack() as stack:
@@ -153,11 +171,13 @@ def check(pages: list[tuple[bytes, str]], workers: int) -> tuple[Timing, float, 
         command += ["check", str(folder / "thesis.txt"), "--engines", "searxng", "--out", str(folder / "report")]
         command += [f"--set={name}={value}" for name, value in settings.items()]
         environment = {name: value for name, value in os.environ.items() if not name.startswith("COPYTRAIL_")}
-        cpu, began = children_cpu(), time.monotonic()
+        began = time.monotonic()
         subprocess.run(command, env=environment | {"no_proxy": "*"}, stdout=subprocess.DEVNULL, check=True)
         whole = time.monotonic() - began
-        done, seconds, usual_delay, longest_delay = json.loads((folder / "stopwatch.json").read_text())
-    return Timing(done, seconds, children_cpu() - cpu), whole, usual_delay, longest_delay
+        figures = json.loads((folder / "stopwatch.json").read_text())
+    if figures["fetched"] != figures["done"]:
+        raise RuntimeError(f"only {figures['fetched']} of {figures['done']} pages were downloaded: the rate is void")
+    return Check(Timing(figures["done"], figures["seconds"], figures["cpu"]), whole, *figures["stalls"])
 
 
 def main(pages: int = PAGES) -> int:
@@ -165,18 +185,23 @@ def main(pages: int = PAGES) -> int:
 
     workers = default_workers()
     served = list(islice(cycle(saved_pages()), pages))
-    checked, whole, usual_delay, longest_delay = check(served, workers)
+    checked, whole_seconds, usual_stall, longest_stall = check(served, workers)
     alone = extraction_alone(served[: checked.pages], workers)
     ratio = alone.seconds / checked.seconds
     print(f"{checked.pages:,} pages, {HOSTS} hosts, {LATENCY * 1000:.0f} ms of latency, {workers} workers")
     for name, timing in (("extraction alone", alone), ("a check", checked)):
-        rate, cost = timing.pages / timing.seconds, 1000 * timing.cpu / timing.pages
-        print(f"  {name:<17}{rate:6.1f} pages/s {cost:6.1f} ms of CPU a page")
+        rate, cost, cores = timing.pages / timing.seconds, 1000 * timing.cpu / timing.pages, timing.cpu / timing.seconds
+        print(f"  {name:<17}{rate:6.1f} pages/s {cost:6.1f} ms of CPU a page {cores:5.2f} cores busy")
     print(f"  the check runs at {ratio:.0%} of extraction alone (target: {TARGET:.0%} or more)")
-    print(f"  with its start and its report: {alone.seconds / whole:.0%}; by CPU time: {alone.cpu / checked.cpu:.0%}")
-    print(f"  downloads wait for the event loop {usual_delay * 1000:.0f} ms at the 99th centile", end=", ")
-    print(f"{longest_delay * 1000:.0f} ms at the longest")
-    return int(ratio < TARGET)
+    print(
+        f"  by CPU time: {alone.cpu / checked.cpu:.0%}; with its start and report: {alone.seconds / whole_seconds:.0%}"
+    )
+    print(f"  downloads wait for the event loop {usual_stall * 1000:.0f} ms at the 99th centile", end=", ")
+    print(f"{longest_stall * 1000:.0f} ms at the longest (target: under {LONGEST_STALL * 1000:.0f})")
+    if alone.cpu / alone.seconds < QUIET * workers:
+        print("  other programs were using the cores, so only the CPU times can be compared")
+        return 1
+    return int(ratio < TARGET or longest_stall >= LONGEST_STALL)
 
 
 if __name__ == "__main__":
