@@ -110,7 +110,7 @@ def fillers() -> list[Filler]:
 
 
 def thesis() -> str:
-    """Russian: two thirds from papers that the index lacks, and one from essays rewritten from sources that it holds."""
+    """Russian: two thirds from papers that the index lacks, and one from essays whose sources it holds."""
     essays = labelled_set("paraplag-ru")
     original = _first_words(list(prose("ru-science").values())[:THESIS_PAPERS], THESIS_ORIGINAL_WORDS)
     rewritten = _first_words(map(essays.texts.__getitem__, essays.true_sources), THESIS_WORDS - THESIS_ORIGINAL_WORDS)

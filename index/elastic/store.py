@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from index.elastic import mapping
 from index.elastic.connection import Connection, Json
 from index.records import Hashes, Hit, Listing, Outcome, Query, Record, Stored, Visit, only_visited, settle
-from index.store import MissingIndexError, require_format
+from index.store import MissingIndexError, StoreError, require_format
 
 OPENING_TIMEOUT = 15.0
 """Seconds after which a silent server counts as down."""
