@@ -58,9 +58,10 @@ def large_report() -> tuple[Report, float]:
 
 
 def _copied(spans: list[tuple[int, int]]) -> Passage:
+    """Half of the sentences have no blocks, so that the page marks their words one by one, as in reworded text."""
     whole = (spans[0][0], spans[-1][1])
     sentences = tuple(SentenceMatch(*span, *span, 1.0) for span in spans)
-    return Passage(*whole, *whole, "verbatim", 1.0, sentences, tuple(Block(*span, *span) for span in spans))
+    return Passage(*whole, *whole, "reworded", 1.0, sentences, tuple(Block(*span, *span) for span in spans[::2]))
 
 
 def main_thread_seconds(page: Page, action: Callable[[], object], repeats: int = 1) -> float:

@@ -15,7 +15,6 @@ from detection.report.verdicts import Standing, Verdict, Zone
 # Who gets text that several sources hold; the lowest wins. What everyone was given, or the author wrote before, is
 # not borrowed wherever else it stands. Excluding a source says nothing of the others, so it yields to them.
 _PRECEDENCE: dict[Verdict, int] = {"template": 0, "own": 1, "borrowed": 2, "quoted": 2}
-_YIELDS = 3
 # When this much of a matched sentence is a quotation, the rest is the author's "as Smith writes", unless the source
 # has that wording too. Lower, and a reworded sentence hides behind a short quotation.
 MOSTLY_QUOTED = 0.5
@@ -26,7 +25,7 @@ FEWEST_COPIED_AROUND_QUOTATION = 12
 def draw_up_ledger(document: Document, passages: Sequence[tuple[Finding, Passage]]) -> Ledger:
     """A claim's `passage` is its place in `passages`."""
     ranked = sorted(
-        (_PRECEDENCE.get(part.verdict, _YIELDS), passage.by_meaning, -sentence.similarity, finding.rank, number, part)
+        (_precedence(part.verdict, passage), -sentence.similarity, finding.rank, number, part)
         for number, (finding, passage) in enumerate(passages)
         for sentence in passage.sentences
         for part in _parts(document, finding.standing, passage, sentence)
@@ -35,9 +34,14 @@ def draw_up_ledger(document: Document, passages: Sequence[tuple[Finding, Passage
     piece_at = {offset: piece for piece, offset in enumerate(cuts)}
     claims = [
         Claim(piece_at[part.start], piece_at[part.end], number, part.verdict, -negated_similarity)
-        for _, _, negated_similarity, _, number, part in ranked
+        for _, negated_similarity, _, number, part in ranked
     ]
     return Ledger(cuts, np.diff(document.counted_before[cuts]).tolist(), claims)
+
+
+def _precedence(verdict: Verdict, passage: Passage) -> tuple[bool, bool, int]:
+    """The author's earlier work is on the same subject, so matching it by meaning must not excuse copied words."""
+    return verdict not in _PRECEDENCE, passage.by_meaning, _PRECEDENCE.get(verdict, 0)
 
 
 def _parts(document: Document, standing: Standing, passage: Passage, sentence: SentenceMatch) -> list[Zone]:

@@ -1,17 +1,21 @@
 """Cut texts into the runs that the page shows. All slicing is done here, in code points, and none in JavaScript."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from detection.report.ledger import Claim
 from detection.report.model import Report
+from detection.text.characters import INVISIBLE
 
 # The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
 SHEET_CHARACTERS = 4000
 _SHEET_ENDS = (re.compile(r"\n\s*\n|\r\s*\r\n?"), re.compile(r"\r\n|[\r\n]"), re.compile(r"[.!?] |[。！？]"))
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _LINE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 # Controls, and the marks that would make the browser show the text in another order than it was checked in.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -25,6 +29,8 @@ class Run(NamedTuple):
     """`heading`, `unjudged`, or the kind of a flag."""
     flag: str
     """The kind of the flag that begins here, if one does."""
+    disguise: str
+    """What that flag's word is made of, where the eye cannot tell."""
     section: int | None
     """The number of the exclusion that begins here, if one does."""
 
@@ -51,14 +57,16 @@ def sheets(report: Report) -> Iterator[Sheet]:
     for start, end, style in styled:
         for at in range(bisect_left(edges, start), bisect_left(edges, end)):
             styles[at] = f"{styles[at]} {style}".lstrip()
-    flag_at = {flag.start: flag.kind for flag in report.flags}
+    flag_at = {flag.start: flag for flag in report.flags}
     section_at = {zone.start: number for number, zone in enumerate(report.exclusions)}
 
     def run(at: int) -> Run:
         start, piece = edges[at], bisect_right(cuts, edges[at]) - 1
         text = showable(document.text[start : edges[at + 1]])
         holder = holders[piece] if report.ledger.sizes[piece] or not text.isspace() else None
-        return Run(text, piece, holder, styles[at], flag_at.get(start, ""), section_at.get(start))
+        flag = flag_at.get(start)
+        kind, disguise = (flag.kind, _disguise(flag.kind, document.text[flag.start : flag.end])) if flag else ("", "")
+        return Run(text, piece, holder, styles[at], kind, disguise, section_at.get(start))
 
     # The last, empty sheet carries the labels of closing pages without text.
     for start, end in pairwise([*breaks, breaks[-1]]):
@@ -78,6 +86,15 @@ def _sheet_breaks(text: str, page_starts: Iterable[int]) -> list[int]:
         if page_end > breaks[-1]:
             breaks.append(page_end)
     return breaks
+
+
+def _disguise(kind: str, word: str) -> str:
+    if kind == "invisible_characters":
+        return " ".join(f"U+{ord(sign):04X}" for sign in dict.fromkeys(_INVISIBLE.findall(word)))
+    scripts = defaultdict(list)
+    for letter in dict.fromkeys(filter(str.isalpha, word if kind == "lookalike_letters" else "")):
+        scripts[unicodedata.name(letter, "?").split()[0].title()].append(letter)
+    return "; ".join(f"{script}: {' '.join(letters)}" for script, letters in scripts.items())
 
 
 def showable(text: str) -> str:

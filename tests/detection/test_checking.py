@@ -1,7 +1,15 @@
+import csv
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 
+from crawler.cli.summary import summarise
 from detection.checking import NothingToCheckError
+from detection.report.assembly import assemble
+from detection.report.figures import percent
+from detection.report.findings import Finding
+from detection.report.overview import Work, overview_csv
 from detection.text.spans import Flag, Span
 from tests.detection.report.texts import (
     BEES,
@@ -73,6 +81,20 @@ def test_own_work_is_not_borrowed_though_a_third_source_holds_it(rules):
     assert (report.shares.borrowed, report.shares.own) == (0, approx(BEES_SHARE))
     assert statuses(report) == [(A, "own"), (B, "own")]
     assert [(each.url, each.share) for each in report.sources] == [(B, approx(BEES_SHARE)), (A, 0)]
+
+
+def test_a_match_by_meaning_is_counted_apart_and_excuses_no_copied_words():
+    bees, glaciers = (check(ESSAY, source(A, text)).passages[0].match for text in (BEES, GLACIERS))
+    findings = [
+        Finding(source(A, BEES), "ordinary", (bees,)),
+        Finding(source(B, BEES), "own", (replace(bees, by_meaning=True),)),
+        Finding(source(C, GLACIERS), "ordinary", (replace(glaciers, by_meaning=True),)),
+    ]
+    report = assemble(document(ESSAY), findings, method="sentences", semantic_model="model")
+    assert (report.shares.borrowed, report.borrowed_by_meaning) == (1, approx(1 - BEES_SHARE))
+    assert f"{percent(1 - BEES_SHARE)} of the text matched by meaning alone" in summarise(report)
+    (row,) = csv.DictReader(overview_csv([Work.checked("essay.txt", "essay", report)]).splitlines())
+    assert float(row["by_meaning"]) == approx(1 - BEES_SHARE, abs=1e-4)
 
 
 def test_an_excluded_source_is_listed_and_excuses_no_other():

@@ -11,7 +11,9 @@ function recount() {
   showSources(settlement);
   drawMap(settlement);
   listDecisions();
+  const place = byId('evidence').querySelector('.sides')?.scrollTop;
   showChoice();
+  byId('evidence').querySelector('.sides')?.scrollTo(0, place);
 }
 
 function showChoice() {

@@ -26,7 +26,8 @@ function paintText(settlement) {
     const passage = passages[claim.passage];
     const counted = COUNTED.includes(claim.verdict) ? claim.verdict : 'excluded';
     const status = settlement.holders[piece] ? counted : 'dismissed';
-    const className = `${colourOf(passage.source)} ${status}${passage.byMeaning ? ' weaker' : ''}`;
+    const className = [colourOf(passage.source), status, passage.byMeaning && 'weaker', claim.verdict === 'own_address' && 'itself']
+      .filter(Boolean).join(' ');
     const opens = `${claim.passage} ${status}` !== previous && (ledger.sizes[piece] > 0 || !shown.has(claim.passage));
     if (opens) previous = `${claim.passage} ${status}`;
     shown.add(claim.passage);

@@ -4,7 +4,7 @@ from lxml import html
 from detection.report.html import report_page
 from detection.report.layout import SHEET_CHARACTERS, sheets
 from detection.text.spans import Flag, Span
-from tests.detection.report.texts import BEES, BREAD, CHINESE, check, document, paragraphs, source
+from tests.detection.report.texts import BEES, BREAD, CHINESE, RUSSIAN, check, document, paragraphs, source
 
 
 @pytest.mark.parametrize("filler", [paragraphs(*[BREAD] * 80), BREAD * 80, CHINESE.replace("。", "") * 300])
@@ -25,3 +25,15 @@ def test_pages_without_text_are_labelled_too():
         "p. 2",
         "p. 3 · unreadable, not checked",
     ]
+
+
+@pytest.mark.parametrize(
+    ("word", "title"),
+    [
+        ("вoда", "Look-alike letters · Cyrillic: в д а; Latin: o"),
+        ("во\u200bда", "Invisible characters · U+200B"),
+    ],
+)
+def test_a_flagged_word_says_what_it_is_made_of(word, title):
+    page = html.fromstring(report_page(check(RUSSIAN.replace("вода", word)), "en"))
+    assert page.xpath("//*[@data-flag]/@title") == [title]

@@ -117,6 +117,8 @@ def test_a_click_deep_in_a_long_passage_brings_that_sentence_beside_its_source(s
     page.set_viewport_size({"width": width, "height": 600})
     page.locator("#text mark", has_text="blistered crust").click()
     expect(page.locator("#evidence td", has_text="blistered crust").last).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("d")
+    expect(page.locator("#evidence td", has_text="blistered crust").last).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_keyboard_steps_through_the_passages_but_not_while_typing(show, report):
