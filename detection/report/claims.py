@@ -48,9 +48,7 @@ def _parts(document: Document, standing: Standing, passage: Passage, sentence: S
     parts = list(_cut(sentence, document.zones))
     if standing != "ordinary":
         return [part._replace(verdict=standing) if part.verdict in ("borrowed", "quoted") else part for part in parts]
-    if len(parts) > 1 and _only_introduces_quotation(document, passage, parts):
-        return [part for part in parts if part.verdict != "borrowed"]
-    return parts
+    return _around_quotation(document, passage, parts) if len(parts) > 1 else parts
 
 
 def _cut(sentence: SentenceMatch, zones: Sequence[Zone]) -> Iterator[Zone]:
@@ -66,14 +64,19 @@ def _cut(sentence: SentenceMatch, zones: Sequence[Zone]) -> Iterator[Zone]:
         yield Zone(at, end, "borrowed")
 
 
-def _only_introduces_quotation(document: Document, passage: Passage, parts: Sequence[Zone]) -> bool:
+def _around_quotation(document: Document, passage: Passage, parts: list[Zone]) -> list[Zone]:
+    """Words that only introduce a quotation are the author's, or part of the quotation if the source has them all."""
     quoted = sum(document.counted(start, end) for start, end, verdict in parts if verdict == "quoted")
-    if quoted < MOSTLY_QUOTED * document.counted(parts[0].start, parts[-1].end):
-        return False
+    if not quoted or quoted < MOSTLY_QUOTED * document.counted(parts[0].start, parts[-1].end):
+        return parts
+    around = [part for part in parts if part.verdict == "borrowed"]
     copied = sum(
         document.counted(max(start, block.start), min(end, block.end))
-        for start, end, verdict in parts
-        if verdict == "borrowed"
+        for start, end, _ in around
         for block in blocks_between(passage, start, end)
     )
-    return copied < FEWEST_COPIED_AROUND_QUOTATION
+    if copied >= FEWEST_COPIED_AROUND_QUOTATION:
+        return parts
+    if copied == sum(document.counted(start, end) for start, end, _ in around):
+        return [part._replace(verdict="quoted") if part in around else part for part in parts]
+    return [part for part in parts if part not in around]

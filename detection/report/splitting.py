@@ -32,7 +32,7 @@ def sentence_verdicts(passages: Sequence[Passage], ledger: Ledger, settlement: S
 
 
 def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> Iterator[tuple[Passage, Verdict]]:
-    """A quotation that shares its paragraph with borrowed text stays in that passage: it was copied along with it."""
+    """A quotation amid borrowed text, or in one paragraph with it, stays in that passage: it was copied along."""
     if len(set(verdicts)) == 1:
         yield passage, verdicts[0]
         return
@@ -42,7 +42,7 @@ def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> 
         gaps = [(runs[at - 1][1][-1].end, sentences[0].start)] if at and runs[at - 1][0] == "borrowed" else []
         if at + 1 < len(runs) and runs[at + 1][0] == "borrowed":
             gaps.append((sentences[-1].end, runs[at + 1][1][0].start))
-        embedded = verdict == "quoted" and not all(document.parts_paragraphs(*gap) for gap in gaps)
+        embedded = verdict == "quoted" and (len(gaps) == 2 or not all(document.parts_paragraphs(*gap) for gap in gaps))
         settled += ["borrowed" if embedded else verdict] * len(sentences)
 
     runs = _runs(passage.sentences, settled)

@@ -63,6 +63,13 @@ def test_a_quoted_paragraph_and_a_copied_one_from_one_place_are_two_passages():
     ]
 
 
+def test_a_whole_copy_is_one_passage_with_nothing_original_though_it_holds_quotations():
+    text = paragraphs(BEES, f"She said: “{GLACIERS}”", BREAD)
+    report = check(text, source(A, text))
+    assert statuses(report) == [(A, "borrowed")]
+    assert (report.shares.original, report.shares.borrowed) == (0, approx(letters(BEES + BREAD) / letters(text)))
+
+
 def test_a_template_leaves_the_shares_wherever_else_it_stands():
     report = check(paragraphs(BREAD, ESSAY), source(A, paragraphs(BREAD, BEES)), templates=(source("/t.txt", BREAD),))
     assert report.shares.borrowed == approx(BEES_SHARE)

@@ -30,11 +30,14 @@ function rivalsOf(number) {
 // By Likeness in alignment.py.
 const LIKENESSES = [['span', 'unmatched'], ['span', ''], ['mark', 'word'], ['mark', 'wording']];
 
-function comparison(passage) {
+// A passage can be a whole book, and a longer table is slow to lay out.
+const ROWS_AT_ONCE = 100;
+
+function comparison(passage, firstRow, rowCount) {
   const heading = (name, page) => element('th', {}, page ? `${name} · ${say('page', { number: page })}` : name);
   const run = ([text, likeness]) => element(LIKENESSES[likeness][0], { className: LIKENESSES[likeness][1] }, text);
   const body = element('tbody', {});
-  for (const [, ...cells] of passage.rows) {
+  for (const [, ...cells] of passage.rows.slice(firstRow, firstRow + rowCount)) {
     const row = body.insertRow();
     for (const runs of cells) {
       const cell = row.insertCell();
@@ -42,7 +45,13 @@ function comparison(passage) {
     }
   }
   const headings = element('tr', {}, heading(words.in_document, passage.page), heading(words.in_source, passage.sourcePage));
-  return element('div', { className: 'sides', tabIndex: 0 }, element('table', {}, element('thead', {}, headings), body));
+  const turn = (name, row) => passage.rows[row] && element('button', { className: 'quiet turn', value: passage.rows[row][0] }, words[name]);
+  return element(
+    'div', { className: 'sides', tabIndex: 0 },
+    turn('earlier_sentences', firstRow - 1),
+    element('table', {}, element('thead', {}, headings), body),
+    turn('later_sentences', firstRow + rowCount),
+  );
 }
 
 function sourceHeading(number) {
@@ -60,7 +69,7 @@ function sourceHeading(number) {
   );
 }
 
-function exhibit(number, settlement) {
+function exhibit(number, settlement, firstRow = 0, rowCount = Infinity) {
   const passage = passages[number];
   const verdicts = verdictsOn(number, settlement);
   const credited = settlement.credited[number];
@@ -69,7 +78,7 @@ function exhibit(number, settlement) {
     credited > 0 && say('credited', { share: percent(settlement.share(credited)) }),
     credited === 0 && COUNTED.includes(verdicts[0]) && words.credited_elsewhere,
   ];
-  const sides = comparison(passage);
+  const sides = comparison(passage, firstRow, rowCount);
   const key = ['wording', 'word']
     .filter((name) => sides.querySelector(`.${name}`))
     .map((name) => element('mark', { className: name }, words[`same_${name}`]));
@@ -91,10 +100,13 @@ function exhibit(number, settlement) {
   );
 }
 
-function showEvidence(number, settlement) {
+// `offset` is the place in the document that was clicked, if one was.
+function showEvidence(number, settlement, offset) {
   byId('evidence').hidden = number === null;
   if (number === null) return;
-  const article = exhibit(number, settlement);
+  const { rows } = passages[number];
+  const row = Math.max(rows.findLastIndex(([start]) => start <= offset), 0);
+  const article = exhibit(number, settlement, row - (row % ROWS_AT_ONCE), ROWS_AT_ONCE);
   const close = element('button', { id: 'close', title: words.close, ariaLabel: words.close }, '×');
   article.append(close);
 
@@ -107,23 +119,24 @@ function showEvidence(number, settlement) {
   });
   if (rivals.length) article.append(element('p', { className: 'also' }, words.also_in, ...buttons));
   byId('evidence-body').replaceChildren(article);
+  byId('evidence-body').scrollTop = 0;
 
   const { dismissed, note } = decisionOn('passages', number);
   const withSource = sourceIsDismissed(passages[number].source);
   byId('note').value = note;
   byId('dismiss').textContent = words[(withSource && 'restore_source') || (dismissed ? 'restore' : 'dismiss_passage')];
   byId('dismiss-everywhere').hidden = dismissibleRivals(number).length === 0;
+  if (offset !== undefined && rows.length > 1) pointAtRow(row % ROWS_AT_ONCE);
 }
 
-// Brings the sentence at that offset of the document into view beside its source: a passage can be pages long.
-function pairSentence(passage, offset) {
-  if (passage.rows.length === 1) return;
+// On a phone the whole panel scrolls, and not the table alone.
+function pointAtRow(place) {
   const sides = byId('evidence').querySelector('.sides');
-  const row = sides.querySelector('tbody').rows[passage.rows.findLastIndex(([start]) => start <= offset)];
+  const row = sides.querySelector('tbody').rows[place];
   row.classList.add('paired');
   const scroller = sides.scrollHeight > sides.clientHeight ? sides : byId('evidence-body');
   const headroom = sides.querySelector('thead').offsetHeight;
-  if (row.sectionRowIndex) scroller.scrollTop += row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - headroom;
+  if (place) scroller.scrollTop += row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - headroom;
 }
 
 // Those that lie mostly within the passage: a longer one holds other text too, and needs a decision of its own.

@@ -3,6 +3,7 @@
 let settlement = asFound;
 let stops = [];
 let chosen = null;
+let clickedOffset;
 
 function recount() {
   settlement = settle(ledger, passages.length, isDismissed);
@@ -11,27 +12,26 @@ function recount() {
   showSources(settlement);
   drawMap(settlement);
   listDecisions();
-  const place = byId('evidence').querySelector('.sides')?.scrollTop;
   showChoice();
-  byId('evidence').querySelector('.sides')?.scrollTo(0, place);
 }
 
 function showChoice() {
   highlight(passages[chosen]);
   pointOnMap(passages[chosen]);
-  showEvidence(chosen, settlement);
+  showEvidence(chosen, settlement, clickedOffset);
   byId('position').textContent = chosen === null
     ? say('passage_count', { count: passages.length })
     : say('position', { number: chosen + 1, count: passages.length });
   byId('previous').disabled = byId('next').disabled = stops.length === 0;
 }
 
-function choose(number, { scroll = true } = {}) {
+function choose(number, offset) {
   chosen = number;
+  clickedOffset = offset;
   showChoice();
   if (number === null) return;
   document.querySelector('aside').scrollTop = 0;
-  if (scroll && chosenMarks.length) reveal(chosenMarks[0]);
+  if (offset === undefined && chosenMarks.length) reveal(chosenMarks[0]);
 }
 
 function stepForward(among) {
@@ -84,10 +84,8 @@ byId('note').oninput = () => {
   decide('passages', chosen, { note: byId('note').value });
   listDecisions();
 };
-on('text', 'click', 'mark', ({ dataset: { piece } }) => {
-  choose(shownClaim(settlement, piece).passage, { scroll: false });
-  pairSentence(passages[chosen], ledger.cuts[piece]);
-});
+on('text', 'click', 'mark', ({ dataset: { piece } }) => choose(shownClaim(settlement, piece).passage, ledger.cuts[piece]));
+on('evidence', 'click', '.turn', (button) => choose(chosen, Number(button.value)));
 on('evidence', 'click', '#close', () => choose(null));
 on('evidence', 'click', '[data-passage]', (button) => choose(Number(button.dataset.passage)));
 on('source-list', 'click', '[data-action=show]', (button) => showSource(sourceOf(button)));
@@ -120,7 +118,10 @@ on('map', 'click', 'svg', (map, event) => {
   const offset = Math.max(0, ((event.clientX - box.left) / box.width) * textLength);
   const distance = (claim) => Math.max(ledger.cuts[claim.first] - offset, offset - ledger.cuts[claim.last], 0);
   const near = settlement.holders.filter((claim) => claim && distance(claim) <= (NEAR_PIXELS / box.width) * textLength);
-  if (near.length) choose(near.reduce((best, claim) => (distance(claim) < distance(best) ? claim : best)).passage);
+  const nearest = near.reduce((best, claim) => (distance(claim) < distance(best) ? claim : best), near[0]);
+  const mark = nearest && marksOfPiece.slice(nearest.first, nearest.last).flat()[0];
+  if (nearest) choose(nearest.passage, ledger.cuts[nearest.first]);
+  if (mark) reveal(mark);
   else revealOffset(offset);
 });
 

@@ -65,7 +65,7 @@ function drawMap(settlement) {
   const stretches = [];
   settlement.holders.forEach((holder, piece) => {
     if (ledger.sizes[piece] === 0) return;
-    const shape = holder?.verdict === 'borrowed' ? 'borrowed' : 'apart';
+    const shape = `${passages[holder?.passage]?.byMeaning ? 'weaker ' : ''}${holder?.verdict === 'borrowed' ? 'borrowed' : 'apart'}`;
     const style = COUNTED.includes(holder?.verdict) ? `${colourOf(passages[holder.passage].source)} ${shape}` : null;
     const last = stretches.at(-1);
     if (last && last.style === style && last.passage === holder?.passage) last.end = ledger.cuts[piece + 1];
@@ -77,7 +77,7 @@ function drawMap(settlement) {
   const labelled = stretches.filter(({ style, start, end }) => style?.endsWith('borrowed') && onMap(end - start) > LABELLED_WIDTH);
   byId('map-numbers').replaceChildren(...labelled.map(({ passage, start, end }) => {
     const style = `left: ${(100 * start) / textLength}%; width: ${(100 * (end - start)) / textLength}%`;
-    return element('b', { style }, `${passages[passage].source + 1}`);
+    return element('b', { style }, `${passages[passage].byMeaning ? '≈' : ''}${passages[passage].source + 1}`);
   }));
   for (const start of report.flags) draw('flagged', start, 2, 0, 6);
   byId('map-marks').replaceChildren(...[...outlines].map(([style, outline]) => {

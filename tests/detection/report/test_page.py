@@ -121,6 +121,20 @@ def test_a_click_deep_in_a_long_passage_brings_that_sentence_beside_its_source(s
     expect(page.locator("#evidence td", has_text="blistered crust").last).to_be_in_viewport(ratio=0.9)
 
 
+def test_a_very_long_passage_is_shown_a_hundred_sentences_at_a_time(show):
+    text = " ".join(f"Hive {number} gave its keeper {number + 7} jars of dark honey." for number in range(130))
+    page = show(check(text, source("https://a.example/", text)))
+    page.keyboard.press("j")
+    rows = page.locator("#evidence tbody tr")
+    expect(rows).to_have_count(100)
+    page.get_by_role("button", name="Later sentences").click()
+    expect(rows).to_have_count(30)
+    expect(rows.first).to_contain_text("Hive 100 ")
+    page.get_by_role("button", name="Earlier sentences").click()
+    expect(page.locator("#evidence .paired")).to_contain_text("Hive 99 ")
+    expect(page.locator("#evidence .paired")).to_be_in_viewport()
+
+
 def test_the_keyboard_steps_through_the_passages_but_not_while_typing(show, report):
     page = show(report)
     for key, number in [("ArrowRight", 1), ("j", 3), ("j", 4), ("k", 3), ("ArrowLeft", 1), ("ArrowLeft", 6)]:
