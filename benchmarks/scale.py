@@ -115,7 +115,7 @@ def figures(
     slowing = cost.cpu / earlier.setdefault("thesis", cost.cpu)
     yield Figure("thesis / at the first size", slowing, f"{cost.cpu:.1f} s of CPU, {cost.wall:.1f} s in all", most=2)
     yield Figure("thesis, peak memory in GB", cost.gigabytes, most=1.5)
-    size = subject.corpus.size().bytes
+    size = subject.size_in_bytes()
     basis = f"{size / 1e6:,.0f} / {growth.text_bytes / 1e6:,.0f} MB"
     yield Figure("index / its text", size / growth.text_bytes, basis, most=3)
 

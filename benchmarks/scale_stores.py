@@ -63,6 +63,13 @@ class Subject:
             nodes = json.load(reply)["nodes"].values()
         return time.process_time() + float(sum(node["process"]["cpu"]["total_in_millis"] for node in nodes)) / 1000
 
+    def size_in_bytes(self) -> int:
+        """A server holds on to the segments that it has merged away until it next flushes."""
+        if self.server:
+            with closing(Connection(self.address)) as connection:
+                connection.call("POST", "/_flush")
+        return self.corpus.size().bytes
+
 
 @contextmanager
 def open_subjects() -> Iterator[list[Subject]]:

@@ -4,7 +4,7 @@ Both functions take the texts in order of importance and give lists of their pla
 list, which begins with its most important text; the lists come in that order too. Neither consults the index.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -18,28 +18,19 @@ MIRROR_OVERLAP = 0.8
 """The Jaccard overlap of two mirrors' shingles. Lower allows for more page furniture, and then for real edits."""
 BANDS, BAND_ROWS = 32, 4
 """A pair at that overlap shares no band, and is missed, once in twenty million times."""
+FEW_TEXTS = 50
+"""Up to this many, measuring every pair costs less than the second that datasketch takes to import."""
 SHINGLES_AT_ONCE = 10_000
 """Bounds MinHash's memory."""
 
 
 def fold_mirrors(texts: Sequence[Analysed]) -> list[list[int]]:
-    if len(texts) < 2:
-        return [[place] for place in range(len(texts))]
-    from datasketch import MinHash, MinHashLSH  # slow to import
-
-    blank = MinHash(num_perm=BANDS * BAND_ROWS, hashfunc=int)
-    originals = MinHashLSH(num_perm=BANDS * BAND_ROWS, params=(BANDS, BAND_ROWS))
     shingles = [_shingles(text) for text in texts]
     folds: dict[int, list[int]] = {}
-    for place, own in enumerate(shingles):
-        sketch = blank.copy()
-        for first in range(0, len(own), SHINGLES_AT_ONCE):
-            sketch.update_batch(own[first : first + SHINGLES_AT_ONCE].tolist())
-        near = sorted(originals.query(sketch))
-        original = next((other for other in near if _overlap(own, shingles[other]) >= MIRROR_OVERLAP), place)
+    for place, near in enumerate(_sketched(shingles) if len(texts) > FEW_TEXTS else map(range, range(len(texts)))):
+        originals = (other for other in near if other in folds)
+        original = next((other for other in originals if _are_mirrors(shingles[place], shingles[other])), place)
         folds.setdefault(original, []).append(place)
-        if original == place:
-            originals.insert(place, sketch)
     return list(folds.values())
 
 
@@ -60,6 +51,22 @@ def _shingles(text: Analysed) -> Hashes:
     return np.unique(shingles)
 
 
-def _overlap(one: Hashes, other: Hashes) -> float:
+def _sketched(shingles: Sequence[Hashes]) -> Iterator[list[int]]:
+    """For each text, the earlier ones that MinHash puts near it."""
+    from datasketch import MinHash, MinHashLSH
+
+    blank = MinHash(num_perm=BANDS * BAND_ROWS, hashfunc=int)
+    earlier = MinHashLSH(num_perm=BANDS * BAND_ROWS, params=(BANDS, BAND_ROWS))
+    for place, own in enumerate(shingles):
+        sketch = blank.copy()
+        for first in range(0, len(own), SHINGLES_AT_ONCE):
+            sketch.update_batch(own[first : first + SHINGLES_AT_ONCE].tolist())
+        yield sorted(earlier.query(sketch))
+        earlier.insert(place, sketch)
+
+
+def _are_mirrors(one: Hashes, other: Hashes) -> bool:
+    if min(len(one), len(other)) < MIRROR_OVERLAP * max(len(one), len(other)):
+        return False
     shared = len(np.intersect1d(one, other, assume_unique=True))
-    return shared / max(len(one) + len(other) - shared, 1)
+    return shared >= MIRROR_OVERLAP * max(len(one) + len(other) - shared, 1)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from detection.groups import folding
 from detection.groups.folding import fold_mirrors, fold_similar
 from detection.groups.portraits import LARGEST, draw, name_terms, tally
 from detection.text.analysis import analyse
@@ -39,7 +40,7 @@ def test_ordinary_words_make_no_portrait(written):
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "zh"])
-def test_mirrors_share_their_wording_and_similar_texts_their_terms(language):
+def test_mirrors_share_their_wording_and_similar_texts_their_terms(language, monkeypatch):
     page = sentences(1, 40, language)
     written = [
         text(2, 40, language),
@@ -51,7 +52,9 @@ def test_mirrors_share_their_wording_and_similar_texts_their_terms(language):
         "",
     ]
     texts = [*map(analyse, written)]
-    assert fold_mirrors(texts) == [[0], [1, 2], [3], [4], [5], [6]]
+    measured = fold_mirrors(texts)
+    monkeypatch.setattr(folding, "FEW_TEXTS", 0)
+    assert fold_mirrors(texts) == measured == [[0], [1, 2], [3], [4], [5], [6]]
     if language != "zh":  # random characters make few words
         assert fold_similar(texts) == [[0], [1, 2, 4], [3], [5], [6]]
 
