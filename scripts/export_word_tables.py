@@ -1,4 +1,4 @@
-"""Make the tables in detection/languages/data from Debian's `wordnet-base` and `mythes-ru`.
+"""Make the tables in detection/languages/data from Debian's `wordnet-base` and `mythes-ru`, and `wordfreq`.
 
 Run from the project's root: .venv/bin/python scripts/export_word_tables.py
 A row of a thesaurus is a lemma followed by its synonyms, all as the analyser spells them.
@@ -8,7 +8,10 @@ import gzip
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 from pathlib import Path
+
+import wordfreq
 
 from detection.languages import english, russian
 from detection.languages.language import Language
@@ -19,6 +22,17 @@ OUT = Path("detection/languages/data")
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 # WordNet lists a word's senses by frequency. The rare ones would make half the language synonymous.
 COMMON_SENSES = 3
+
+# Words of one family differ by these: `танец`, `танцевать`, `танцевальный`.
+ENDING = re.compile("(?:[иыо]й|ть|ти|[аяоеьйыи])$")
+SUFFIXES = (
+    "изирова ирова изаци ическ тельн еств альн ионн ост ств еск аци ени ани ыва ива ова ева изм ист тел льн ичн онн "
+    "енн анн ник щик чик ск ик ок ов ев ив ор н к а и е я ь"
+).split()  # noqa: SIM905
+# Shorter roots are shared by chance.
+SHORTEST_ROOT = 4
+LISTED_WORDS = 150_000
+LARGEST_FAMILY = 20
 
 
 def irregular_forms() -> Iterator[list[str]]:
@@ -51,6 +65,25 @@ def russian_synonyms() -> Iterator[tuple[str, str]]:
             yield from ((head, word) for word in words)
 
 
+def root(lemma: str) -> str:
+    word = re.sub("ец$", "ц", lemma)
+    if len(bare := ENDING.sub("", word)) >= SHORTEST_ROOT:
+        word = bare
+    while suffix := next((one for one in SUFFIXES if word[SHORTEST_ROOT:].endswith(one)), ""):
+        word = word.removesuffix(suffix)
+    return word
+
+
+def russian_families() -> Iterator[tuple[str, str]]:
+    """A paraphrase turns a verb into its noun or adjective far more often than it finds a true synonym."""
+    listed = (word.replace("ё", "е") for word in wordfreq.top_n_list("ru", LISTED_WORDS, "large"))
+    lemmas = dict.fromkeys(russian.meaning(word).lemma for word in listed if re.fullmatch("[а-я]{3,}", word))
+    families = defaultdict(list)
+    for lemma in filter(None, lemmas):
+        families[root(lemma)].append(lemma)
+    return (pair for family in families.values() for pair in combinations(family[:LARGEST_FAMILY], 2))
+
+
 def thesaurus(pairs: Iterable[tuple[str, str]], language: Language) -> Iterator[list[str]]:
     related = defaultdict(set)
     for pair in pairs:
@@ -70,3 +103,4 @@ if __name__ == "__main__":
     write("irregular-en", irregular_forms())
     write("synonyms-en", thesaurus(english_synonyms(), english.ENGLISH))
     write("synonyms-ru", thesaurus(russian_synonyms(), russian.RUSSIAN))
+    write("families-ru", thesaurus(russian_families(), russian.RUSSIAN))

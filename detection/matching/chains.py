@@ -4,7 +4,8 @@ Opening a passage costs much and continuing one costs little. So a weak link bes
 links in a row count together, and a weak link alone does not.
 """
 
-from math import log2
+from collections.abc import Callable
+from math import inf, log2
 from typing import Literal, NamedTuple
 
 from detection.matching import thresholds
@@ -22,15 +23,19 @@ class Link(NamedTuple):
     """What supports it. A run supports only its own words, not the rest of the sentence."""
 
 
+Jump = Callable[[Link, Link], float]
+"""What it costs, never below 0, to continue a passage from one link to a later one."""
+
+
 class _Step(NamedTuple):
     total: float
     link: Link
     previous: "_Step | None"
 
 
-def best_links(links: list[Link], document: Analysed, source: Analysed, opening: float) -> list[Link]:
+def best_links(links: list[Link], document: Analysed, opening: float, jump: Jump) -> list[Link]:
     """At most one link a sentence, with the greatest evidence less costs. `links` are in the document's order."""
-    words, source_words = document.sentence_words, source.sentence_words.tolist()
+    words = document.sentence_words
     best: _Step | None = None  # over the sentences before this one
     recent: list[_Step] = []
     current: list[_Step] = []
@@ -40,14 +45,12 @@ def best_links(links: list[Link], document: Analysed, source: Analysed, opening:
             reach = words.searchsorted(words[link.sentence] - thresholds.GAP) - 1
             # A step that trails the best by a whole opening can never be worth continuing.
             floor = (best.total if best else 0.0) - opening
-            recent = [step for step in recent + current if step.link.sentence >= reach and step.total > floor]
+            recent = [step for step in current + recent if step.link.sentence >= reach and step.total > floor]
             current = []
         total, previous = (best.total if best else 0.0) - opening, best
         for step in recent:
-            if step.total - thresholds.CONTINUING > total:
-                continued = step.total - _jump(step.link, link, source_words)
-                if continued > total:
-                    total, previous = continued, step
+            if step.total > total and (continued := step.total - jump(step.link, link)) > total:
+                total, previous = continued, step
         current.append(_Step(total + link.evidence, link, previous))
     chosen = []
     last = _better(best, current)
@@ -57,17 +60,33 @@ def best_links(links: list[Link], document: Analysed, source: Analysed, opening:
     return chosen[::-1]
 
 
-def additions(
-    chosen: list[Link], others: list[Link], document: Analysed, source: Analysed, opening: float
-) -> list[Link]:
+def additions(chosen: list[Link], others: list[Link], document: Analysed, opening: float, jump: Jump) -> list[Link]:
     """Those of the others that are worth adding to the chosen links, which stay. They are for other sentences."""
     if not others:
         return []
     taken = {link.sentence for link in chosen}
     anchors = [link._replace(evidence=2 * opening) for link in chosen]  # so each is kept, even alone
     return [
-        link for link in best_links(sorted(anchors + others), document, source, opening) if link.sentence not in taken
+        link for link in best_links(sorted(anchors + others), document, opening, jump) if link.sentence not in taken
     ]
+
+
+def within_one_place(source: Analysed) -> Jump:
+    """The source's sentences may come in any order, at a small cost for each doubling of the distance."""
+    source_words = source.sentence_words.tolist()
+
+    def jump(before: Link, after: Link) -> float:
+        ahead = source_words[after.source_first] - source_words[before.source_last + 1]
+        behind = source_words[before.source_first] - source_words[after.source_last + 1]
+        if max(ahead, behind) > thresholds.PLACE:
+            return inf
+        return (
+            thresholds.CONTINUING
+            + thresholds.DOCUMENT_JUMP * log2(after.sentence - before.sentence)
+            + thresholds.SOURCE_JUMP * log2(1 + abs(after.source_first - before.source_last - 1))
+        )
+
+    return jump
 
 
 def _better(best: _Step | None, steps: list[_Step]) -> _Step | None:
@@ -75,15 +94,3 @@ def _better(best: _Step | None, steps: list[_Step]) -> _Step | None:
         if step.total > (best.total if best else 0.0):
             best = step
     return best
-
-
-def _jump(before: Link, after: Link, source_words: list[int]) -> float:
-    ahead = source_words[after.source_first] - source_words[before.source_last + 1]
-    behind = source_words[before.source_first] - source_words[after.source_last + 1]
-    if max(ahead, behind) > thresholds.PLACE:
-        return float("inf")
-    return (
-        thresholds.CONTINUING
-        + thresholds.DOCUMENT_JUMP * log2(after.sentence - before.sentence)
-        + thresholds.SOURCE_JUMP * log2(1 + abs(after.source_first - before.source_last - 1))
-    )

@@ -8,11 +8,15 @@ import numpy as np
 
 from detection.matching import thresholds
 from detection.matching.blocks import BlockFinder, Run, Shortest
+from detection.matching.chains import Link
 from detection.matching.passages import Match
 from detection.matching.prose import is_prose
 from detection.matching.weights import word_weights
 from detection.text.analysed import Analysed
 from detection.text.hashing import HASHED
+
+Pieces = dict[int, list[Match]]
+"""For each sentence of the document, its parts that lie in a run, in order."""
 
 
 class EqualRuns:
@@ -21,8 +25,7 @@ class EqualRuns:
         self._weights = word_weights(document)
         self._finder = BlockFinder(document.forms, Shortest(thresholds.RUN_WORDS, thresholds.RUN_CHARACTERS))
 
-    def by_sentence(self, source: Analysed) -> dict[int, list[Match]]:
-        """The parts of each of the document's sentences that lie in a run, in order."""
+    def by_sentence(self, source: Analysed) -> Pieces:
         pieces = defaultdict(list)
         for run in self._runs(source):
             for sentence, piece in cut_at_sentences(run, self._document, thresholds.LEAST_PIECE):
@@ -54,3 +57,21 @@ def cut_at_sentences(run: Run, document: Analysed, least_words: int) -> Iterator
         first, last = max(begins, run.first), min(ends, stop)
         if last - first >= min(least_words, ends - begins):
             yield sentence, Match(first, last, first + shift, last + shift, 1.0)
+
+
+def with_runs(links: list[Link], pieces: Pieces, source: Analysed, opening: float) -> list[Link]:
+    """A run is evidence enough for a passage: it lifts its sentence's link to that place, or stands in for one."""
+    if not pieces:
+        return links
+    longest = [max(own, key=lambda piece: piece.stop - piece.first) for own in pieces.values()]
+    edges = [(piece.source_first, piece.source_stop - 1) for piece in longest]
+    places = dict(zip(pieces, (source.sentence_words.searchsorted(edges, "right") - 1).tolist(), strict=True))
+    unlinked, lifted = dict(places), []
+    for link in links:
+        place = places.get(link.sentence)
+        if place and link.source_first <= place[1] and place[0] <= link.source_last:
+            unlinked.pop(link.sentence, None)
+            link = link._replace(evidence=link.evidence + opening)
+        lifted.append(link)
+    least = opening + thresholds.CONTINUING
+    return sorted(lifted + [Link(sentence, first, last, least, "run") for sentence, (first, last) in unlinked.items()])

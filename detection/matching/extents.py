@@ -37,7 +37,7 @@ class Extents:
             thresholds.SOURCE_LOOSE_END / firmness,
         )
         shared = sum(weight for weight, is_found in zip(weights[start:end], found[start:end], strict=True) if is_found)
-        similarity = shared / sum(weights[start:end])
+        similarity = shared / sum(weights[start:end]) if shared else 0.0
         return Match(first + start, first + end, source_first + source_start, source_first + source_end, similarity)
 
     @cached_property
@@ -61,6 +61,9 @@ def _core(weights: list[float], found: list[bool], loose_end: float) -> tuple[in
         total += weight if is_found else -thresholds.MISMATCH * weight
         if total > best:
             best, core = total, (start, at + 1)
+
+    if best < thresholds.LEAST_CORE:  # a stray word or two is not the part that was borrowed
+        return 0, len(weights)
 
     def deficit(part: slice) -> float:
         return sum(-weight if is_found else weight for weight, is_found in zip(weights[part], found[part], strict=True))

@@ -33,14 +33,20 @@ class Scales:
         self._totals = np.bincount(bags.sentences, self._weights * bags.firmness, len(firmness)) * firmness
 
     def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[Link]:
-        """By the sentence rule, for the `free` (sentences,)."""
-        needed = np.where(free, (1 - thresholds.MISSING_SHARE) * self._totals + least_evidence, np.inf)
-        pairs, _ = find_pairs(self._bags, self._holdings, self._weights, needed)
-        return self._links(pairs, thresholds.MISSING_SHARE)
+        """For the `free` (sentences,), in all of the source."""
+        return self._links(self._by_the_rule(free, thresholds.MISSING_SHARE, least_evidence), thresholds.MISSING_SHARE)
 
-    def around(self, centres: Sequence[Link], free: NDArray[np.bool_]) -> list[Link]:
-        """Near the centres in both texts. More may be missing from these."""
-        return self._links(pairs_around(centres, free, self._holdings.stride - 1), thresholds.MISSING_SHARE_NEAR)
+    def around(
+        self, centres: Sequence[Link], free: NDArray[np.bool_], missing_share: float, joined_only: bool = False
+    ) -> list[Link]:
+        """Near the centres in both texts."""
+        if not centres:
+            return []
+        return self._links(_pairs_around(centres, free, self._holdings.stride - 1), missing_share, joined_only)
+
+    def is_loose(self, link: Link) -> bool:
+        """Whether much of its sentence was reworded."""
+        return link.basis != "run" and bool(link.evidence < thresholds.LOOSE_SHARE * self._totals[link.sentence])
 
     def weigh(self, pairs: Pairs, missing_share: float) -> tuple[Weights, Weights]:
         """The evidence (3, pairs) and the number of shared terms (pairs,).
@@ -65,12 +71,18 @@ class Scales:
         ]
         return np.stack(readings), np.bincount(pair, own, len(at)).astype(np.float64)
 
-    def _links(self, pairs: Pairs, missing_share: float) -> list[Link]:
+    def _by_the_rule(self, free: NDArray[np.bool_], missing_share: float, least_evidence: float) -> Pairs:
+        needed = np.where(free, (1 - missing_share) * self._totals + least_evidence, np.inf)
+        return find_pairs(self._bags, self._holdings, self._weights, needed)[0]
+
+    def _links(self, pairs: Pairs, missing_share: float, joined_only: bool = False) -> list[Link]:
         if not len(pairs.sentences):
             return []
         readings, terms = self.weigh(pairs, missing_share)
         enough_terms = terms >= thresholds.LEAST_TERMS * self._firmness[pairs.sentences]
-        return best_readings(pairs, readings, enough_terms & (readings[0] > 0))
+        return _best_readings(
+            pairs, readings, enough_terms & ((readings.max(0) if joined_only or thresholds.JOINED else readings[0]) > 0)
+        )
 
     @cached_property
     def _source_totals(self) -> Weights:
@@ -79,7 +91,7 @@ class Scales:
         return np.append(np.add.reduceat(firm_weights, self._source.sentence_words[:-1]), 0.0)
 
 
-def pairs_around(centres: Sequence[Link], free: NDArray[np.bool_], source_sentences: int) -> Pairs:
+def _pairs_around(centres: Sequence[Link], free: NDArray[np.bool_], source_sentences: int) -> Pairs:
     places = np.array([link[:2] for link in centres], np.int64).reshape(-1, 2)  # (centres, 2)
     near = (places[:, :1] + np.arange(-thresholds.NEAR, thresholds.NEAR + 1)).clip(0, len(free) - 1)
     centre, step = np.nonzero(free[near])
@@ -88,7 +100,7 @@ def pairs_around(centres: Sequence[Link], free: NDArray[np.bool_], source_senten
     return Pairs(*np.divmod(distinct(keys.ravel()), source_sentences))
 
 
-def best_readings(pairs: Pairs, readings: Weights, allowed: NDArray[np.bool_]) -> list[Link]:
+def _best_readings(pairs: Pairs, readings: Weights, allowed: NDArray[np.bool_]) -> list[Link]:
     """Each sentence's few best links among the allowed pairs, in the document's order."""
     reading, best, at = readings.argmax(0), readings.max(0), pairs.source_sentences
     kept = np.flatnonzero(allowed)

@@ -67,7 +67,7 @@ def _method(document: Analysed, options: MatchOptions, shortest: Shortest) -> Me
         return UnitsMethod(document, options.unit_length)
     if options.method == "blocks":
         return BlocksMethod(document, shortest)
-    shipped = sorted({SHIPPED[part.language] for part in document.stretches if part.language in SHIPPED})
+    shipped = sorted({name for part in document.stretches for name in SHIPPED.get(part.language, ())})
     thesauri = [*map(shipped_thesaurus, shipped), *map(read_thesaurus, options.thesauri)]
     if options.max_missing is not None:
         return PlainRuleMethod(document, thesauri, options.max_missing)

@@ -1,81 +1,109 @@
-"""Links by meaning: sentences that a sentence model finds alike, in any two languages."""
+"""Weigh links by meaning as well as by shared words: by the cosine that a sentence model gives two sentences."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
 from detection.matching.chains import Link
-from detection.matching.links import Scales, best_readings, pairs_around
-from detection.matching.prose import is_running_sentence
+from detection.matching.links import Scales
 from detection.matching.ranges import Indexes, Weights, distinct
+from detection.matching.sentence_index import Bags, Holdings
 from detection.matching.sentence_model import SentenceModel, Vectors
 from detection.matching.sentence_rule import Pairs
-from detection.matching.weights import sentence_scripts, word_weights
+from detection.matching.weights import sentence_scripts
 from detection.text.analysed import Analysed
 
+# Embedding costs far more than all else. So a source longer than this is embedded whole only to look for a
+# translation. In the document's own script, it is embedded only where the two share words.
+SHORT_SOURCE = 40
 NEAREST = 3
 # How many cosines are held at a time.
 _CELLS = 1 << 22
 
 
-class Meanings:
-    """Weighs links between one document and one source, as `Scales` does, by the cosine of their sentences."""
+class Embedded:
+    """A text whose sentences are embedded when they are first needed."""
 
-    def __init__(self, document: Analysed, source: Analysed, model: SentenceModel, scales: Scales) -> None:
-        self._ours, self._theirs = model.vectors(_wordings(document)), model.vectors(_wordings(source))
-        self._our_scripts, self._their_scripts = sentence_scripts(document), sentence_scripts(source)
-        self._scales = scales
-        weights = np.add.reduceat(word_weights(document), document.sentence_words[:-1])
-        running = [is_running_sentence(document, sentence) for sentence in range(len(weights))]
-        self._worth = np.minimum(weights, thresholds.MEANING_WEIGHT) * np.where(running, 1, thresholds.MEANING_MINOR)
+    def __init__(self, text: Analysed, model: SentenceModel) -> None:
+        self._text, self._model = text, model
+        self.scripts = sentence_scripts(text)
 
-    def links(self, centres: Sequence[Link], free: NDArray[np.bool_]) -> list[Link]:
-        """For the `free` (sentences,): to their nearest in meaning anywhere, and to all that lie near the centres."""
-        around = pairs_around(centres, free, len(self._theirs))
-        keys = np.append(around.sentences * len(self._theirs) + around.source_sentences, self._nearest(free))
-        pairs = Pairs(*np.divmod(distinct(keys), len(self._theirs)))
-        is_near = np.isin(distinct(keys), keys[: len(around.sentences)])
-        across = self._our_scripts[pairs.sentences] != self._their_scripts[pairs.source_sentences]
-        chance = np.where(across, thresholds.CHANCE_COSINE_ACROSS, thresholds.CHANCE_COSINE)
-        chance = chance - is_near * np.where(across, thresholds.NEAR_COSINE_ACROSS, thresholds.NEAR_COSINE)
-        readings = self._worth[pairs.sentences] * (self._cosines(pairs) - chance) / (1 - chance)
-        readings[1:] -= thresholds.JOINING
-        by_terms, _ = self._scales.weigh(pairs, thresholds.MISSING_SHARE)
-        readings += np.where(across, 0, thresholds.MEANING_TERMS * by_terms)
-        return [link._replace(basis="meaning") for link in best_readings(pairs, readings, readings.max(0) > 0)]
+    def vectors(self, sentences: Indexes) -> Vectors:
+        wanted, places = np.unique(sentences, return_inverse=True)
+        edges = zip(self._text.sentence_starts[wanted].tolist(), self._text.sentence_ends[wanted].tolist(), strict=True)
+        return self._model.vectors([" ".join(self._text.text[start:end].split()) for start, end in edges])[places]
+
+
+class MeaningScales(Scales):
+    """In one script the cosine adds to the evidence of shared words, or takes from it. Across two it stands alone."""
+
+    def __init__(
+        self, bags: Bags, holdings: Holdings, source: Analysed, firmness: Weights, ours: Embedded, theirs: Embedded
+    ) -> None:
+        super().__init__(bags, holdings, source, firmness)
+        self._ours, self._theirs = ours, theirs
+
+    def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[Link]:
+        by_terms = self._by_the_rule(free, thresholds.MEANING_SEED_SHARE, least_evidence)
+        count = len(self._theirs.scripts)
+        keys = np.concatenate([by_terms.sentences * count + by_terms.source_sentences, *self._nearest(free)])
+        return self._links(Pairs(*np.divmod(distinct(keys), count)), thresholds.MISSING_SHARE)
+
+    def weigh(self, pairs: Pairs, missing_share: float) -> tuple[Weights, Weights]:
+        by_terms, terms = super().weigh(pairs, missing_share)
+        across = self._ours.scripts[pairs.sentences] != self._theirs.scripts[pairs.source_sentences]
+        worth_reading = across | (terms >= thresholds.MEANING_LEAST_TERMS) | (len(self._theirs.scripts) <= SHORT_SOURCE)
+        cosines = self._cosines(
+            pairs, worth_reading & np.stack([worth_reading, *(across | (by_terms[1:] > by_terms[0] - 1))])
+        )
+        is_near = missing_share > thresholds.MISSING_SHARE
+        chance = np.where(
+            across,
+            thresholds.CHANCE_COSINE_ACROSS - is_near * thresholds.NEAR_COSINE_ACROSS,
+            thresholds.CHANCE_COSINE - is_near * thresholds.NEAR_COSINE,
+        )
+        by_meaning = self._worth[pairs.sentences] * (cosines - chance) / (1 - chance)
+        alone = by_meaning - thresholds.JOINING * np.array([[0], [1], [1]])
+        readings = np.where(
+            across, alone, by_terms + np.maximum(thresholds.MEANING_SHARE * by_meaning, -thresholds.MEANING_DOUBT)
+        )
+        return readings, np.where(worth_reading, np.inf, 0)
 
     def similarity(self, link: Link) -> float:
-        joined = self._theirs[link.source_first : link.source_last + 1].sum(0)
-        return float(np.clip(self._ours[link.sentence] @ joined / np.linalg.norm(joined), 0, 1))
+        ours = self._ours.vectors(np.array([link.sentence]))[0]
+        theirs = self._theirs.vectors(np.arange(link.source_first, link.source_last + 1)).sum(0)
+        return float(np.clip(ours @ theirs / np.linalg.norm(theirs), 0, 1))
 
-    def _nearest(self, free: NDArray[np.bool_]) -> Indexes:
+    @cached_property
+    def _worth(self) -> Weights:
+        """(sentences,): the evidence of a perfect cosine. Short sentences are alike by chance."""
+        weights = np.bincount(self._bags.sentences, self._bags.weights, len(self._firmness))
+        return np.minimum(weights, thresholds.MEANING_WEIGHT)
+
+    def _nearest(self, free: NDArray[np.bool_]) -> list[Indexes]:
         """As keys: `sentence * source sentences + source sentence`."""
-        count, sentences = len(self._theirs), np.flatnonzero(free)
-        most = min(NEAREST, count)
-        keys = [
-            (part[:, None] * count + (-self._ours[part] @ self._theirs.T).argpartition(most - 1)[:, :most]).ravel()
-            for part in np.array_split(sentences, 1 + len(sentences) * count // _CELLS)
-        ]
-        return np.concatenate(keys)
+        count, keys = len(self._theirs.scripts), []
+        for script in np.unique(self._ours.scripts[free]):
+            sentences = np.flatnonzero(free & (self._ours.scripts == script))
+            others = np.flatnonzero((self._theirs.scripts != script) | (count <= SHORT_SOURCE))
+            if not len(others):
+                continue
+            theirs, most = self._theirs.vectors(others), min(NEAREST, len(others))
+            for part in np.array_split(sentences, min(1 + len(sentences) * len(others) // _CELLS, len(sentences))):
+                nearest = (-self._ours.vectors(part) @ theirs.T).argpartition(most - 1)[:, :most]
+                keys.append((part[:, None] * count + others[nearest]).ravel())
+        return keys
 
-    def _cosines(self, pairs: Pairs) -> Weights:
-        """(3, pairs): with the source's sentence alone, joined with the one before, and with the one after."""
-        at, ours = pairs.source_sentences, self._ours[pairs.sentences]
-        own = _dots(ours, self._theirs[at])
-        rows = [own]
-        for other in (at - 1, at + 1):
-            theirs = self._theirs[other % len(self._theirs)]
-            joined = (own + _dots(ours, theirs)) / np.sqrt(np.maximum(2 + 2 * _dots(self._theirs[at], theirs), 1))
-            rows.append(np.where((other >= 0) & (other < len(self._theirs)), joined, -1))
-        return np.stack(rows)
-
-
-def _dots(ours: Vectors, theirs: Vectors) -> Weights:
-    return np.asarray(np.einsum("ij,ij->i", ours, theirs), np.float64)
-
-
-def _wordings(text: Analysed) -> list[str]:
-    edges = zip(text.sentence_starts.tolist(), text.sentence_ends.tolist(), strict=True)
-    return [" ".join(text.text[start:end].split()) for start, end in edges]
+    def _cosines(self, pairs: Pairs, wanted: NDArray[np.bool_]) -> Weights:
+        """(3, pairs), for the same readings as `weigh`; -1 where one is not wanted or runs off the source."""
+        cosines = np.full(wanted.shape, -1.0)
+        for row, step in enumerate((0, -1, 1)):
+            at = pairs.source_sentences
+            chosen = np.flatnonzero(wanted[row] & (at + step >= 0) & (at + step < len(self._theirs.scripts)))
+            if len(chosen):
+                theirs = self._theirs.vectors(at[chosen]) + self._theirs.vectors(at[chosen] + step)
+                products = np.einsum("ij,ij->i", self._ours.vectors(pairs.sentences[chosen]), theirs)
+                cosines[row, chosen] = products / np.linalg.norm(theirs, axis=1)
+        return cosines

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.chains import Link, additions, best_links
-from detection.matching.equal_runs import EqualRuns
+from detection.matching.chains import Link, additions, best_links, within_one_place
+from detection.matching.equal_runs import EqualRuns, Pieces, with_runs
 from detection.matching.extents import Extents, whole_sentences
 from detection.matching.links import Scales
-from detection.matching.meaning import Meanings
+from detection.matching.meaning import Embedded, MeaningScales
 from detection.matching.passages import Match
 from detection.matching.prose import is_running_sentence
+from detection.matching.retelling import retold
 from detection.matching.sentence_index import Bags, Holdings
 from detection.matching.sentence_model import SentenceModel
 from detection.matching.thesaurus import Thesaurus
@@ -29,58 +29,50 @@ class SentencesMethod:
         self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
 
     def matches(self, source: Analysed) -> list[Match]:
+        document = self._document
+        if not len(document.forms) or not len(source.forms):
+            return []
         pieces = self._runs.by_sentence(source)
-        copied = {sentence for sentence, own in pieces.items() if sum(map(_size, own)) == self._lengths[sentence]}
         holdings = Holdings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
-        firmness = sentence_firmness(self._document, source.language)
-        scales = Scales(self._bags, holdings, source, firmness)
-        free = np.ones(len(self._lengths), np.bool_)
-        free[list(copied)] = False
-        links = self._links(scales, source, pieces, free) if free.any() else []
-        extents = Extents(self._document, self._bags, source, holdings, firmness)
-        by_terms = {link.sentence: extents.match(link) for link in links if link.basis == "terms"}
+        firmness = sentence_firmness(document, source.language)
+        links = self._links(Scales(self._bags, holdings, source, firmness), source, pieces)
+        extents = Extents(document, self._bags, source, holdings, firmness)
+        if self._model:
+            embedded = Embedded(document, self._model), Embedded(source, self._model)
+            scales = MeaningScales(self._bags, holdings, source, firmness, *embedded)
+            links = _marked(self._links(scales, source, pieces), links, pieces)
+        by_sentence = {
+            link.sentence: extents.match(link)
+            if link.basis == "terms"
+            else Match(*whole_sentences(link, document, source), scales.similarity(link), by_meaning=True)
+            for link in links
+            if link.basis != "run"
+        }
         outside = [
             piece
             for sentence, own in pieces.items()
             for piece in own
-            if not (match := by_terms.get(sentence)) or piece.stop <= match.first or piece.first >= match.stop
+            if not (match := by_sentence.get(sentence)) or piece.stop <= match.first or piece.first >= match.stop
         ]
-        by_meaning = []
-        if self._model and free.any() and len(source.forms):
-            by_meaning = self._by_meaning(Meanings(self._document, source, self._model, scales), source, links, free)
-        return sorted([*by_terms.values(), *outside, *by_meaning])
+        return sorted([*by_sentence.values(), *outside])
 
-    def _links(
-        self, scales: Scales, source: Analysed, pieces: dict[int, list[Match]], free: NDArray[np.bool_]
-    ) -> list[Link]:
-        """The links that can open a passage, then the weaker ones beside them."""
-        document, opening = self._document, self._opening
+    def _links(self, scales: Scales, source: Analysed, pieces: Pieces) -> list[Link]:
+        """The links that can open a passage, then the weaker ones beside them, then those of a retelling."""
+        document, opening, jump = self._document, self._opening, within_one_place(source)
+        free = np.ones(len(self._lengths), np.bool_)  # (sentences,): still without a match
+        for sentence, own in pieces.items():
+            free[sentence] = sum(piece.stop - piece.first for piece in own) < self._lengths[sentence]
+        if not free.any():
+            return []
         found = [self._tempered(link) for link in scales.anywhere(free, thresholds.SEED_SHARE * opening)]
-        chosen = new = best_links(_with_runs(found, pieces, source, opening), document, source, opening)
-        for _ in range(thresholds.ROUNDS):
-            if not new:
-                break
-            free[[link.sentence for link in new]] = False
-            new = additions(chosen, scales.around(new, free), document, source, opening)
-            chosen = chosen + new
+        chosen = new = best_links(with_runs(found, pieces, source, opening), document, opening, jump)
         free[[link.sentence for link in new]] = False
-        return chosen
-
-    def _by_meaning(
-        self, meanings: Meanings, source: Analysed, chosen: list[Link], free: NDArray[np.bool_]
-    ) -> list[Match]:
-        """Only for the sentences that shared words leave unexplained, so it takes no match away."""
-        links: list[Link] = []
-        for _ in range(thresholds.ROUNDS + 1):
-            new = additions(chosen + links, meanings.links(chosen + links, free), self._document, source, self._opening)
-            if not new:
-                break
+        for _ in range(thresholds.ROUNDS):
+            near = [self._tempered(link) for link in scales.around(new, free, thresholds.MISSING_SHARE_NEAR)]
+            new = additions(chosen, near, document, opening, jump)
             free[[link.sentence for link in new]] = False
-            links += new
-        return [
-            Match(*whole_sentences(link, self._document, source), meanings.similarity(link), by_meaning=True)
-            for link in links
-        ]
+            chosen = chosen + new
+        return chosen + retold(found, chosen, scales, document, free)
 
     def _tempered(self, link: Link) -> Link:
         most = thresholds.MINOR_SHARE * thresholds.OPENING
@@ -89,23 +81,17 @@ class SentencesMethod:
         return link
 
 
-def _size(piece: Match) -> int:
-    return piece.stop - piece.first
+def _marked(links: list[Link], by_terms: list[Link], pieces: Pieces) -> list[Link]:
+    """A link rests on meaning unless shared words alone lead to the same source sentence."""
+    places = {link.sentence: link for link in by_terms}
 
+    def basis(link: Link) -> Link:
+        plain = places.get(link.sentence)
+        if plain and (
+            link.sentence in pieces
+            or (plain.source_first <= link.source_last and link.source_first <= plain.source_last)
+        ):
+            return plain if link.sentence in pieces else link
+        return link._replace(basis="meaning")
 
-def _with_runs(links: list[Link], pieces: dict[int, list[Match]], source: Analysed, opening: float) -> list[Link]:
-    """A run is evidence enough for a passage: it lifts its sentence's link to that place, or stands in for one."""
-    if not pieces:
-        return links
-    longest = [max(own, key=_size) for own in pieces.values()]
-    edges = [(piece.source_first, piece.source_stop - 1) for piece in longest]
-    places = dict(zip(pieces, (source.sentence_words.searchsorted(edges, "right") - 1).tolist(), strict=True))
-    unlinked, lifted = dict(places), []
-    for link in links:
-        place = places.get(link.sentence)
-        if place and link.source_first <= place[1] and place[0] <= link.source_last:
-            unlinked.pop(link.sentence, None)
-            link = link._replace(evidence=link.evidence + opening)
-        lifted.append(link)
-    least = opening + thresholds.CONTINUING
-    return sorted(lifted + [Link(sentence, first, last, least, "run") for sentence, (first, last) in unlinked.items()])
+    return list(map(basis, links))

@@ -14,7 +14,7 @@ from detection.text.analysis import analyse
 from detection.text.hashing import word_hash
 from index.errors import CopytrailError
 
-SHIPPED = {"en": "synonyms-en", "ru": "synonyms-ru", "be": "synonyms-ru"}
+SHIPPED = {"en": ("synonyms-en",), "ru": ("synonyms-ru", "families-ru"), "be": ("synonyms-ru", "families-ru")}
 # Far above any real set of synonyms. A longer line is prose, or a file whose line ends were lost.
 MOST_SYNONYMS = 500
 

@@ -12,23 +12,23 @@ LOOSE_FIRMNESS = 0.5
 
 # The share of a sentence's weight that may be missing from its source, and the same beside another match.
 MISSING_SHARE = 0.8
-MISSING_SHARE_NEAR = 0.87
+MISSING_SHARE_NEAR = 0.82
 # How many sentences from a match count as beside it, in the document and in the source.
 NEAR = 3
 SOURCE_NEAR = 5
 # A link needs more than one shared term, or one and a synonym: a single word proves nothing.
-LEAST_TERMS = 1.5
+LEAST_TERMS = 1.0
 # What each unit of weight that only the source's sentence has costs: a long sentence holds many words by chance.
 SOURCE_SURPLUS = 0.05
 # What it costs to read a sentence as two of the source's joined.
 JOINING = 2.0
 
 # The evidence that a passage needs. Lower finds shorter and looser borrowing, and reports more stock phrases.
-OPENING = 14.0
+OPENING = 13.0
 # A document too short to bring that much needs this share of its own weight.
 OPENING_SHARE = 0.6
 # The share of an opening that a link needs to be found anywhere in the source. Lower is slower.
-SEED_SHARE = 0.2
+SEED_SHARE = 0.1
 # A heading or a formula brings at most this share of an opening, so it is reported only among other matches.
 MINOR_SHARE = 0.4
 # What a sentence pays to continue a passage, and then for each doubling of the distance from where it should be.
@@ -39,13 +39,13 @@ SOURCE_JUMP = 0.7
 ROUNDS = 2
 
 # The longest unmatched gap, in words, that a passage bridges in the document.
-GAP = 40
+GAP = 50
 # How far apart, in words, two neighbouring matches may lie in the source and still be one place.
 PLACE = 500
 
 # A sentence's unmatched beginning or end is left out of the match when it weighs more than this.
 LOOSE_END = 20.0
-SOURCE_LOOSE_END = 30.0
+SOURCE_LOOSE_END = 40.0
 # In finding the matched core of a sentence, an unmatched word counts against it by this share of its weight.
 MISMATCH = 0.5
 
@@ -65,9 +65,20 @@ PROSE_SHARE = 0.6
 HEADING_WORDS = 12
 
 MEANING_WEIGHT = 20.0
-MEANING_MINOR = 0.4
-CHANCE_COSINE = 0.75
+CHANCE_COSINE = 0.65
 CHANCE_COSINE_ACROSS = 0.65
-NEAR_COSINE = 0.1
+NEAR_COSINE = 0.05
 NEAR_COSINE_ACROSS = 0.2
-MEANING_TERMS = 0.5
+MEANING_SHARE = 0.5
+MEANING_DOUBT = 5.0
+MEANING_SEED_SHARE = 0.85
+MEANING_LEAST_TERMS = 0.5
+MISSING_SHARE_RETOLD = 0.97
+RETOLD_OPENING = 13.0
+RETOLD_MOST = 4.0
+RETOLD_SEED = 2.5
+RETOLD_SKIP = 2.0
+RETOLD_CONT = 0.0
+LOOSE_SHARE = 0.5
+JOINED = 0
+LEAST_CORE = 8.0
