@@ -15,8 +15,12 @@ ENCODINGS = (
 )
 CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
 """Text that was copied out of a PDF file has control codes, and chardet takes it for binary data."""
+LONG_ASCII = re.compile(rb"(?<![ -~])([ -~]{200})[ -~]+")
+"""chardet weighs letters only near the start, which an English abstract or a listing may fill."""
 PROBES = 10
 BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
+UTF8_PUNCTUATION = re.compile("â€|вЂ")
+"""How its dashes and quotation marks begin, when they are read as windows-1252 or windows-1251."""
 TEXT_NODE = re.compile(rb">([^<>\x80-\xff]*+[\x80-\xff][^<>]*+)(?=<)")
 
 
@@ -25,8 +29,8 @@ def read(text: str) -> Reading:
 
 
 def encoding_of(data: bytes) -> str:
-    data = data if b"\0" in data else data.translate(CONTROLS_AS_SPACES)
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, compat_names=False)
+    sample = data if b"\0" in data else LONG_ASCII.sub(rb"\1", data.translate(CONTROLS_AS_SPACES))
+    found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
 
 
@@ -46,6 +50,8 @@ def decode_markup(data: bytes, as_declared: str | None = None) -> str:
 def is_rightly_decoded(text: str) -> bool:
     """Every candidate agrees on ASCII, so only the rest can tell. A few stray signs tell nothing."""
     rest = " ".join(BEYOND_ASCII.findall(text))
+    if UTF8_PUNCTUATION.search(rest):
+        return False
     if len(rest) < 40:
         return True
     # All through the text, since files get joined; and one probe in five may fall on formulas or a drawn table.

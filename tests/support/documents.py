@@ -7,6 +7,10 @@ import textwrap
 import zipfile
 from xml.sax.saxutils import escape
 
+import pytest
+
+from detection.readers import read_bytes
+from detection.readers.errors import Unreadable
 from tests.support.requirements import program
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -31,7 +35,7 @@ def zipped(parts):
     return packed.getvalue()
 
 
-def docx(body, *, styles="", footnotes="", background="", extra=None):
+def docx(body, *, styles="", footnotes="", prologue="", extra=None):
     def links(**targets):
         items = (f'<Relationship Id="{role}" Type="{ROLES}/{role}" Target="{to}"/>' for role, to in targets.items())
         namespace = "http://schemas.openxmlformats.org/package/2006/relationships"
@@ -42,7 +46,7 @@ def docx(body, *, styles="", footnotes="", background="", extra=None):
             "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>',
             "_rels/.rels": links(officeDocument="word/document.xml"),
             "word/_rels/document.xml.rels": links(styles="styles.xml", footnotes="footnotes.xml"),
-            "word/document.xml": f"<w:document {WORD_NAMESPACES}>{background}<w:body>{body}</w:body></w:document>",
+            "word/document.xml": f"{prologue}<w:document {WORD_NAMESPACES}><w:body>{body}</w:body></w:document>",
             "word/styles.xml": f"<w:styles {WORD_NAMESPACES}>{styles}</w:styles>",
             "word/footnotes.xml": f"<w:footnotes {WORD_NAMESPACES}>{footnotes}</w:footnotes>",
             **(extra or {}),
@@ -127,6 +131,13 @@ def pdf(*pages, rotate=0):
     size = len(objects) + 1
     body.write(f"xref\n0 {size}\n{table}trailer << /Size {size} /Root 1 0 R >>\nstartxref\n{body.tell()}\n%%EOF")
     return body.getvalue().encode("latin-1")
+
+
+def refusal(data, name="work"):
+    with pytest.raises(Unreadable) as caught:
+        read_bytes(data, name=name)
+    assert str(caught.value).startswith(f"{name}: ")
+    return caught.value
 
 
 def flagged(reading):

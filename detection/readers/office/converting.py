@@ -1,6 +1,7 @@
 """anydoc's blocks, turned into paragraphs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Literal
 
 import anydoc
@@ -9,6 +10,10 @@ from detection.readers.builder import Role, TextBuilder
 from detection.readers.errors import Unreadable, damaged, locked, only_pictures
 from detection.readers.office import marks
 from detection.reading import Reading
+
+PAGE_PICTURE = (370, 540)
+"""13 by 19 cm: a scanned page, set within margins."""
+PAGE_CHARACTERS = 1_800
 
 
 def convert(data: bytes, kind: Literal["docx", "odt", "rtf"], *, title: str = "", pictures: bool = False) -> Reading:
@@ -24,6 +29,15 @@ def convert(data: bytes, kind: Literal["docx", "odt", "rtf"], *, title: str = ""
     if pictures and not reading.text:
         raise only_pictures()
     return reading
+
+
+def noting_scans(reading: Reading, pictures: Iterable[tuple[float, float]]) -> Reading:
+    """`pictures` are widths and heights in points. A thesis may have scans in its appendix, but has more text."""
+    pages = sum(min(sides) >= PAGE_PICTURE[0] and max(sides) >= PAGE_PICTURE[1] for sides in pictures)
+    if pages * PAGE_CHARACTERS <= len(reading.text):
+        return reading
+    problem = f"most of the file is page-sized pictures ({pages}), which are not read; run OCR, or ask for the original"
+    return replace(reading, problems=(*reading.problems, problem))
 
 
 class _Writer:

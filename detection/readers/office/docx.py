@@ -6,8 +6,8 @@ from dataclasses import replace
 from lxml import etree
 
 from detection.readers.errors import damaged
-from detection.readers.office.converting import convert
-from detection.readers.office.docx_boxes import box_changes, lies_behind_text
+from detection.readers.office.converting import convert, noting_scans
+from detection.readers.office.docx_boxes import box_changes, lies_behind_text, picture_sizes
 from detection.readers.office.docx_styles import Changes, Styles, attribute, shading, switched_on
 from detection.readers.office.marks import marked
 from detection.readers.office.package import Element, Package
@@ -16,21 +16,24 @@ from detection.reading import Reading
 
 PICTURE_REACH = 40
 """A picture behind the text may lie under this many paragraphs after its anchor: about a title page."""
+WALKED = ("r", "p", "tc", "tbl", "txbxContent", "anchor", "shape", "rect", "footnote", "endnote")
 EMBEDDED = "part of the text is an embedded file, which was not read; open the document in Word and save it again"
 
 
 def read(data: bytes) -> Reading:
     package = Package(data, "DOCX")
-    embeds_files = _prepare(package)
-    title = package.title("docProps/core.xml")
-    reading = convert(package.packed(), "docx", title=title, pictures=package.has_pictures)
-    return replace(reading, problems=(EMBEDDED,)) if embeds_files else reading
-
-
-def _prepare(package: Package) -> bool:
     main = _related(package, "").get("officeDocument", "word/document.xml")
     if main not in package.parts:
         raise damaged("DOCX")
+    _prepare(package, main)
+    embeds_files = package.tree(main).find(".//{*}altChunk") is not None
+    pictures = picture_sizes(package.tree(main))
+    title = package.title("docProps/core.xml")
+    reading = convert(package.packed(), "docx", title=title, pictures=package.has_pictures)
+    return noting_scans(replace(reading, problems=(EMBEDDED,) if embeds_files else ()), pictures)
+
+
+def _prepare(package: Package, main: str) -> None:
     related = _related(package, main)
     styles = Styles(package.tree(related.get("styles", "word/styles.xml")))
     body = package.tree(main)
@@ -47,7 +50,6 @@ def _prepare(package: Package) -> bool:
     for note in (note for root in parts[1:] for note in root if not attribute(note, "type")):
         if (f"{note.tag}Reference", attribute(note, "id")) not in marker.hidden_citations:
             del note[:]
-    return next(body.iter("{*}altChunk"), None) is not None
 
 
 def _related(package: Package, part: str) -> dict[str, str]:
@@ -72,18 +74,7 @@ class _Marker:
     def mark(self, root: Element, page: Changes) -> None:
         # Each entry: what the enclosing page, table or box sets, and what the paragraph adds to it.
         scopes: list[tuple[Changes, Changes]] = [(page, {})]
-        tags: tuple[str, ...] = (
-            "{*}r",
-            "{*}p",
-            "{*}tc",
-            "{*}tbl",
-            "{*}txbxContent",
-            "{*}anchor",
-            "{*}shape",
-            "{*}rect",
-        )
-        tags += ("{*}footnote", "{*}endnote")
-        for event, element in etree.iterwalk(root, events=("start", "end"), tag=tags):
+        for event, element in etree.iterwalk(root, events=("start", "end"), tag=[f"{{*}}{name}" for name in WALKED]):
             name = element.tag.rpartition("}")[2]
             if name == "r":
                 if event == "start":

@@ -32,6 +32,11 @@ def box_changes(content: Element) -> Changes:
     return {"background": fill, "hidden": True} if unseen else {"background": fill}
 
 
+def picture_sizes(root: Element) -> list[tuple[float, float]]:
+    extents = (extent for extent in root.iter("{*}extent") if extent.getparent().find(".//{*}blip") is not None)
+    return [(number(extent.get("cx")) / EMU_A_POINT, number(extent.get("cy")) / EMU_A_POINT) for extent in extents]
+
+
 def lies_behind_text(drawing: Element) -> bool:
     return drawing.get("behindDoc") in ("1", "true") or "z-index:-" in drawing.get("style", "")
 

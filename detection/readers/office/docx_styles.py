@@ -52,7 +52,7 @@ def run_changes(properties: Element | None) -> Changes:
             case "spacing":
                 changes["spacing"] = _points(attribute(setting), 20, default=0)
             case "color":
-                changes["colour"] = from_hex(attribute(setting))
+                changes["colour"] = WHITE if _is_paper_coloured(setting) else from_hex(attribute(setting))
             case "shd":
                 changes |= shading(setting)
             case "highlight" if attribute(setting) != "none":
@@ -60,6 +60,11 @@ def run_changes(properties: Element | None) -> Changes:
             case "textFill" if _transparent(setting) and properties.find("{*}textOutline/{*}solidFill") is None:
                 changes["hidden"] = True
     return changes | highlight
+
+
+def _is_paper_coloured(colour: Element) -> bool:
+    """Word obeys a theme's colour, whatever value stands beside it."""
+    return attribute(colour, "themeColor") in ("background1", "light1") and not attribute(colour, "themeShade")
 
 
 def _points(measure: str, units_a_point: int, default: float) -> float:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lxml import etree
 
 from detection.readers.errors import damaged, locked
-from detection.readers.office.converting import convert
+from detection.readers.office.converting import convert, noting_scans
 from detection.readers.office.marks import marked
 from detection.readers.office.package import Element, Package
 from detection.readers.visibility import HIDDEN_TEXT, Look, from_hex, overfull
@@ -27,7 +27,9 @@ def read(data: bytes) -> Reading:
         raise locked()
     _prepare(package.tree("content.xml"), package.tree("styles.xml"))
     title = package.title("meta.xml")
-    return convert(package.packed(), "odt", title=title, pictures=package.has_pictures)
+    frames = [_settings(image.getparent()) for image in package.tree("content.xml").iterfind(".//{*}image")]
+    pictures = [(_points(frame.get("width"), 0), _points(frame.get("height"), 0)) for frame in frames]
+    return noting_scans(convert(package.packed(), "odt", title=title, pictures=package.has_pictures), pictures)
 
 
 def _prepare(content: Element, common: Element) -> None:

@@ -1,11 +1,12 @@
 """Which text of a page a person cannot see. Geometry names the suspects; a picture of the page decides."""
 
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from detection.readers.pdf.drawing import Box, Drawing, Pixels, Text, area, identity, overlap
+from detection.readers.pdf.drawing import Box, Drawing, Pixels, Text, area, identity, meets
 from detection.readers.pdf.lines import PageText
 from detection.readers.visibility import FAINT, HIDDEN_TEXT, THINNEST, TINY_POINTS, TINY_TEXT, WHITE, WHITE_TEXT, alike
 
@@ -14,8 +15,10 @@ TRANSPARENT = FAINT
 MOST_PATCHES = 200
 """Only a page's largest shapes are tried as covers and backgrounds: a map or a chart draws thousands."""
 STRAY_POINTS = 200
-"""Text that is covered or off the page is flagged only past this length on a page, about six words: less is a slip of
+"""Text that is covered, clipped or off the page is flagged only past this length on a page, about six words: less is a slip of
 layout, such as the end of an overlong line or the labels of one chart under another."""
+STRIDE = 16
+"""One character in this many is traced to the object that draws it, to learn roughly how many each holds."""
 SCAN_SHARE = 0.5
 LEAST_INK = 0.04
 """The share of a word's box that its letters darken on a scan."""
@@ -23,7 +26,8 @@ LEAST_INK = 0.04
 
 def concealments(page: PageText, drawing: Drawing) -> list[str]:
     """An entry for each character, or no entries if all can be seen."""
-    verdicts = _Judge(drawing).verdicts()
+    probes = (raw.FPDFText_GetTextObject(page.handle.raw, at) for at in range(0, len(page.text), STRIDE))
+    verdicts = _Judge(drawing, Counter(map(identity, probes))).verdicts()
     if not verdicts:
         return []
     kinds = [
@@ -37,7 +41,8 @@ def concealments(page: PageText, drawing: Drawing) -> list[str]:
 
 
 class _Judge:
-    def __init__(self, drawing: Drawing) -> None:
+    def __init__(self, drawing: Drawing, probes: Counter[int]) -> None:
+        self._probes = probes
         self._drawing = drawing
         self._patches = sorted(drawing.patches, key=lambda patch: -area(patch.box))[:MOST_PATCHES]
 
@@ -56,11 +61,15 @@ class _Judge:
         for text, box in placed:
             if kind := self._by_paint(text, box, text.order in camouflaged):
                 verdicts[identity(text.handle)] = kind
-            elif not _on_page(box, drawing.box) or (
-                uncovered is not None
-                and text.order in covered
-                and text.opacity > TRANSPARENT
-                and self._leaves_no_trace(uncovered, box)
+            elif (
+                not meets(box, drawing.box)
+                or drawing.is_clipped_away(text, box)
+                or (
+                    uncovered is not None
+                    and text.order in covered
+                    and text.opacity > TRANSPARENT
+                    and self._leaves_no_trace(uncovered, box)
+                )
             ):
                 strays.append((text, box))
         if sum(max(box[2] - box[0], box[3] - box[1]) for _, box in strays) > STRAY_POINTS:
@@ -70,7 +79,7 @@ class _Judge:
     def _by_paint(self, text: Text, box: Box, camouflaged: bool) -> str:
         if text.opacity <= TRANSPARENT:
             return "" if self._over_ink(box) else HIDDEN_TEXT
-        if _is_tiny(text, box):
+        if _is_tiny(text, box) or _is_crammed(text, box, STRIDE * (self._probes[identity(text.handle)] - 1)):
             return TINY_TEXT
         return WHITE_TEXT if (camouflaged or alike(text.colour, WHITE)) and self._melts(text, box) else ""
 
@@ -108,9 +117,12 @@ class _Judge:
         return bool(change.max(initial=0) <= FAINT / 2)
 
 
-def _on_page(box: Box, page: Box) -> bool:
-    left, bottom, right, top = overlap(box, page)
-    return left <= right and bottom <= top
+def _is_crammed(text: Text, box: Box, least_characters: int) -> bool:
+    """Letters of the usual size, drawn on top of each other. An average one is half as wide as the font is high."""
+    if least_characters <= 0:
+        return False
+    thickness, length = sorted((box[2] - box[0], box[3] - box[1]))
+    return length < least_characters * THINNEST * min(text.points, 1.5 * thickness) / 2
 
 
 def _is_tiny(text: Text, box: Box) -> bool:

@@ -20,6 +20,7 @@ Pixels = NDArray[np.int16]
 RENDERED_SIDE = 1_200
 """Pixels along a page's longer side: enough to show a stroke of small print."""
 DEEPEST_FORM = 15
+RECTANGLE_POINTS = 6
 UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
 
@@ -56,6 +57,11 @@ def overlap(one: Box, other: Box) -> Box:
     return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
 
 
+def meets(one: Box, other: Box) -> bool:
+    left, bottom, right, top = overlap(one, other)
+    return left <= right and bottom <= top
+
+
 class Drawing:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page
@@ -80,6 +86,23 @@ class Drawing:
         box: Box = (left.value, bottom.value, right.value, top.value)
         return transform.on_rect(*box) if transform else box
 
+    def is_clipped_away(self, text: Text, box: Box) -> bool:
+        """As the overflow of a text box is. pdfium keeps a clipping path only where it may cut the object."""
+        clip = raw.FPDFPageObj_GetClipPath(text.handle)
+        x, y = self._sides[:2]
+        for path in range(raw.FPDFClipPath_CountPaths(clip)):
+            count = raw.FPDFClipPath_CountPathSegments(clip, path)
+            if not 0 < count <= RECTANGLE_POINTS:
+                continue
+            segments = (raw.FPDFClipPath_GetPathSegment(clip, path, at) for at in range(count))
+            xs, ys = zip(
+                *[(x.value, y.value) for at in segments if raw.FPDFPathSegment_GetPoint(at, x, y)], strict=True
+            )
+            window = (min(xs), min(ys), max(xs), max(ys))
+            if not meets(box, text.transform.on_rect(*window) if text.transform else window):
+                return True
+        return False
+
     def render(self, texts: list[Text]) -> Pixels:
         """(rows, columns, RGB): the page with only these of its texts, unrotated."""
         shown = {text.order for text in texts}
@@ -96,9 +119,9 @@ class Drawing:
         return pixels
 
     def crop(self, pixels: Pixels, box: Box) -> Pixels:
-        left, bottom, right, top = overlap(box, self.box)
-        if left > right or bottom > top:
+        if not meets(box, self.box):
             return pixels[:0, :0]
+        left, bottom, right, top = overlap(box, self.box)
         scale = pixels.shape[1] / (self.box[2] - self.box[0])
         rows = slice(int((self.box[3] - top) * scale), int((self.box[3] - bottom) * scale) + 1)
         return pixels[rows, int((left - self.box[0]) * scale) : int((right - self.box[0]) * scale) + 1]

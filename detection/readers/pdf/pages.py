@@ -56,6 +56,7 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
         citing = next(index for index, span in enumerate(spans) if span[0] <= start < span[1])
         lines[citing] = _without_citations(text.line(*spans[citing], kinds))
         notes.append((lines[note].left, lines[note].baseline))
+        lines[note] = _without_mark(lines[note], text.text[start:end])
     return Page(tuple(rejoined(lines)), text.width, text.height, tuple(notes), fault)
 
 
@@ -83,6 +84,12 @@ def _has_words(lines: list[Line]) -> bool:
 
 def _without_citations(line: Line) -> Line:
     return replace(line, runs=tuple(run for run in line.runs if run[1] != CITATION))
+
+
+def _without_mark(line: Line, mark: str) -> Line:
+    """A note's number often touches its first word."""
+    (first, concealment), *rest = line.runs
+    return replace(line, runs=((first.removeprefix(mark), concealment), *rest))
 
 
 def _is_scan(drawing: Drawing, letters: int) -> bool:

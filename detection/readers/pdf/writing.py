@@ -6,9 +6,11 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from detection.languages.frequencies import RAREST, rarity
 from detection.readers.builder import Run, TextBuilder
 from detection.readers.pdf.lines import LINE_END_HYPHEN, Line
 from detection.readers.pdf.paragraphs import Paragraph
+from detection.readers.visibility import WHITE_TEXT
 from detection.reading import Reading
 
 HYPHENS = (LINE_END_HYPHEN, "-", "\u2010", "\xad")
@@ -62,7 +64,15 @@ class _Hyphens:
         closed, hyphenated = self._words[left + right], self._words[f"{left}-{right}"]
         if closed > 0 or hyphenated > 0:
             return hyphenated > closed
-        return not self._hyphenates or all(len(half) > 3 and self._words[half] > 0 for half in (left, right))
+        if not self._hyphenates:
+            return True
+        if (left + right).isascii():  # English makes compounds freely, and its word list is quick to load.
+            return not _is_english(left + right) and all(len(half) > 2 and _is_english(half) for half in (left, right))
+        return all(len(half) > 3 and self._words[half] > 0 for half in (left, right))
+
+
+def _is_english(word: str) -> bool:
+    return rarity("en", word) < RAREST
 
 
 def _halves(line: Line, below: Line) -> tuple[str, str] | None:
@@ -84,6 +94,13 @@ def _joined(line: Line, below: Line | None, hyphens: _Hyphens) -> list[Run]:
         one_case = all(map(str.islower, around)) or all(map(str.isupper, around))
         kept = last[-1] != "\xad" and (not one_case or hyphens.belongs(*split))
         runs[-1] = (last[:-1] + "-" * kept, concealment)
-    elif not (UNSPACED.match(line.text[-1:]) or UNSPACED.match(below.text) or CLOSED_DASH.search(line.text[-2:])):
+    elif _broke_at_space(line, below):
         runs.append((" ", ""))
     return runs
+
+
+def _broke_at_space(line: Line, below: Line) -> bool:
+    # Where white letters stand for all the spaces, a line is one word, and breaks at whatever letter fills it.
+    if " " not in line.text and sum(concealment == WHITE_TEXT for _, concealment in line.runs) > 2:
+        return False
+    return not (UNSPACED.match(line.text[-1:]) or UNSPACED.match(below.text) or CLOSED_DASH.search(line.text[-2:]))

@@ -2,10 +2,10 @@
 
 import math
 import re
+import warnings
 from collections import Counter
 from dataclasses import replace
 
-import trafilatura
 from lxml import etree
 from lxml.html import HtmlElement
 
@@ -14,6 +14,11 @@ from detection.readers.html import Block
 from detection.readers.web import jparser_text
 from detection.readers.web.walls import refuse_if_not_content, weight
 from detection.reading import Reading
+
+with warnings.catch_warnings():
+    # Its downloader, which is never used here, looks for an optional library.
+    warnings.filterwarnings("ignore", "SOCKS support")
+    import trafilatura
 
 NOT_LETTERS = re.compile(r"[\W_]+")
 PROBE = 16
