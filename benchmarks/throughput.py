@@ -100,7 +100,7 @@ class EndlessEngine(SearchServer):
 class Stopwatch:
     """A Scrapy extension inside the check. It times the pages, and how late the event loop is for a timer."""
 
-    TICK = 0.01
+    TICK = 0.025
 
     @classmethod
     def from_crawler(cls, crawler):
@@ -170,9 +170,13 @@ def check(pages: list[tuple[bytes, str]], workers: int) -> Check:
         command = [sys.executable, "-c", "import sys; from crawler.cli.main import main; sys.exit(main())"]
         command += ["check", str(folder / "thesis.txt"), "--engines", "searxng", "--out", str(folder / "report")]
         command += [f"--set={name}={value}" for name, value in settings.items()]
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("COPYTRAIL_")}
+        environment = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("COPYTRAIL_") and not name.lower().endswith("_proxy")
+        }
         began = time.monotonic()
-        subprocess.run(command, env=environment | {"no_proxy": "*"}, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
         whole = time.monotonic() - began
         figures = json.loads((folder / "stopwatch.json").read_text())
     if figures["fetched"] != figures["done"]:

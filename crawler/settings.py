@@ -43,6 +43,8 @@ RETRY_HTTP_CODES = [408, 500, 502, 503, 504, 522, 524]
 RETRY_EXCEPTIONS = ["crawler.middlewares.losses.BrokenConnection"]
 SCRAPER_SLOT_MAX_ACTIVE_SIZE = 200 * 2**20  # downloads pause while this much waits for extraction
 
+CONCURRENT_ITEMS = 1  # a response gives one item, and Scrapy starts this many tasks for each
+
 DOWNLOAD_HANDLERS = {
     "http": "crawler.middlewares.connections.GuardedDownloadHandler",
     "https": "crawler.middlewares.connections.GuardedDownloadHandler",

@@ -41,8 +41,9 @@ class IndexingPipeline(Component):
                 outcome = await self.spider.in_thread(self._gone, outcome)
         elif item.entry:
             written = await self._write(item.entry)
-            source = as_source(item.entry.document) if self.spider.wants_sources else None
-            outcome = replace(outcome, status="unchanged" if written == "unchanged" else "indexed", source=source)
+            outcome = replace(outcome, status="unchanged" if written == "unchanged" else "indexed")
+            if self.spider.wants_sources:  # unpacking a long book would hold up the downloads
+                outcome = replace(outcome, source=await self.spider.in_thread(as_source, item.entry.document))
         else:
             outcome = await self.spider.in_thread(self._revisited, outcome, item.response)
         self._count(outcome)

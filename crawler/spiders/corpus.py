@@ -95,7 +95,7 @@ class CorpusSpider(PageSpider):
                 break
             else:
                 await asyncio.sleep(POLL_SECONDS)
-        if not allowed and (not sowing.done() or await self.in_thread(self.frontier.left)):
+        if not allowed and (not sowing.done() or await self.in_thread(self.frontier.left) > 0):
             self.stop("page_limit")
         elif not self.seeds.topics_remain:
             await self.in_thread(self.frontier.end_pass)
