@@ -38,29 +38,43 @@ class SearchIndex:
         """`texts` maps each page's address to its text, whose first line serves as the title."""
         self._lock = threading.Lock()
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._database.execute("CREATE VIRTUAL TABLE pages USING fts5(url UNINDEXED, title UNINDEXED, words, stems)")
-        for url, text in texts.items():
-            words = _tokens(text)
-            row = (url, text.strip().partition("\n")[0][:80], " ".join(words), " ".join(map(_stem, words)))
-            self._database.execute("INSERT INTO pages VALUES (?, ?, ?, ?)", row)
+        self._database.execute("CREATE VIRTUAL TABLE pages USING fts5(words, stems, content='')")
+        self._urls = list(texts)
+        self._pages: dict[str, tuple[str, str, str]] = {}
+        for number, (url, text) in enumerate(texts.items()):
+            tokens = _tokens(text)
+            words, stems = " ".join(tokens), " ".join(map(_stem, tokens))
+            self._pages[url] = (text.strip().partition("\n")[0][:80], words, stems)
+            self._database.execute("INSERT INTO pages (rowid, words, stems) VALUES (?, ?, ?)", (number, words, stems))
 
-    def search(self, query: str, page: int = 1) -> dict[str, Any]:
-        """SearXNG's reply, best result first."""
+    def find(self, query: str, page: int = 1) -> list[str]:
+        """The addresses on one page of results, the best first."""
+        column, phrases = _parsed(query)
+        match = " AND ".join(f'{column}:"{phrase}"' for phrase in phrases if phrase)
         with self._lock:
-            exact = query.startswith('"') and query.endswith('"')
-            phrases = [_tokens(query)] if exact else [list(map(_stem, _tokens(word))) for word in query.split()]
-            column = "words" if exact else "stems"
-            match = " AND ".join(f'{column}:"{" ".join(phrase)}"' for phrase in phrases if phrase)
             rows = self._database.execute(
-                "SELECT url, title, words, stems FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT ? OFFSET ?",
+                "SELECT rowid FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT ? OFFSET ?",
                 (match or '""', PAGE_SIZE, (page - 1) * PAGE_SIZE),
             ).fetchall()
-        needles = [f" {' '.join(phrase).lower()} " for phrase in phrases]
-        results = [
-            {"url": url, "title": title, "content": _snippet(words, words.lower() if exact else stems, needles)}
-            for url, title, words, stems in rows
-        ]
+        return [self._urls[number] for (number,) in rows]
+
+    def search(self, query: str, page: int = 1) -> dict[str, Any]:
+        """SearXNG's reply."""
+        column, phrases = _parsed(query)
+        needles = [f" {phrase.lower()} " for phrase in phrases]
+        results = []
+        for url in self.find(query, page):
+            title, words, stems = self._pages[url]
+            snippet = _snippet(words, words.lower() if column == "words" else stems, needles)
+            results.append({"url": url, "title": title, "content": snippet})
         return {"query": query, "results": results, "unresponsive_engines": []}
+
+
+def _parsed(query: str) -> tuple[str, list[str]]:
+    """The column to search, and the phrases that it must hold."""
+    if query.startswith('"') and query.endswith('"'):
+        return "words", [" ".join(_tokens(query))]
+    return "stems", [" ".join(map(_stem, _tokens(word))) for word in query.split()]
 
 
 def _snippet(words: str, searched: str, needles: list[str]) -> str:

@@ -18,17 +18,23 @@ class Harvest:
         self.fetched: dict[str, str] = {}
         """The address under which the index holds each fetched result."""
         self._hits: dict[str, list[Hit]] = {}
+        self._promise: dict[str, int] = {}
         self._lost: list[PageOutcome] = []
         self._pairs = _pairs(text)
 
     def take(self, hits: Iterable[Hit]) -> dict[str, int]:
         """Each result's address and promise, the best first. Promise is the wording that its snippet shares."""
-        promise: dict[str, int] = {}
+        urls = {}
         for hit in hits:
             url = hit.url.partition("#")[0]
             self._hits.setdefault(url, []).append(hit)
-            promise[url] = max(promise.get(url, 0), len(_pairs(hit.snippet) & self._pairs))
-        return dict(sorted(promise.items(), key=lambda item: -item[1]))
+            urls[url] = self._promise[url] = max(self._promise.get(url, 0), len(_pairs(hit.snippet) & self._pairs))
+        return dict(sorted(urls.items(), key=lambda item: -item[1]))
+
+    def likeliest(self) -> list[str]:
+        """The fetched pages as the index knows them, first those that more queries found, then by promise."""
+        urls = sorted(self.fetched, key=lambda url: (-len(self._hits[url]), -self._promise[url], url))
+        return list(dict.fromkeys(self.fetched[url] for url in urls))
 
     def record(self, page: PageOutcome) -> None:
         if page.status == "lost":

@@ -12,6 +12,7 @@ from crawler.engines.searcher import Searcher, Switchboard
 from crawler.pipelines.outcome import PageOutcome
 from crawler.queries.keywords import Collection
 from crawler.queries.planner import Planner
+from crawler.queries.query import Query
 from detection.checking import Document, Rules
 from detection.corpus import Corpus
 from detection.matching.matcher import Matcher
@@ -26,6 +27,7 @@ Page = asyncio.Task[list[Span]]
 
 AHEAD = 3  # queries under way at once: more keeps the network busier, fewer lets each learn from those before
 PATIENCE = 15.0  # seconds for which the next query waits on an earlier one's pages; late pages still count
+MOST_BY_MEANING = 50  # results that share no wording, yet go to the sentence model: each costs it seconds
 
 
 class Runner(Protocol):
@@ -79,23 +81,29 @@ class Hunt:
     async def run(self) -> None:
         """Answers are heeded in the order of their queries, so that the plan does not depend on the network's whims."""
         runner, searcher = self._runner, self.searcher
-        under_way: deque[asyncio.Task[list[Page]]] = deque()
+        under_way: deque[tuple[Query, asyncio.Task[list[Page]]]] = deque()
         late: list[Page] = []
         while True:
             while len(under_way) < AHEAD and searcher.budget.room >= 1 and (query := next(self._queries, None)):
-                under_way.append(runner.spawn(self._follow(searcher.ask(query))))
+                under_way.append((query, runner.spawn(self._follow(searcher.ask(query)))))
             if not under_way:
                 break
-            late = self._heed(late + await under_way.popleft())
+            query, following = under_way.popleft()
+            pages = await following
+            self.planner.learn(query, len(pages))
+            late = self._heed(late + pages)
         self._out_of_budget = searcher.budget.room < 1
         late += await self._follow(searcher.settle())
         await asyncio.gather(*late)
         self._heed(late)
         self.finished = True
+        del self._matcher  # a batch keeps all its hunts until it reports
 
     def sources(self) -> Iterator[Source]:
         """The results that are worth a final match, whether or not the index's keys would lead to them."""
-        for url in sorted(set(self.harvest.fetched.values()) - (set() if self._by_meaning else self._strangers)):
+        fetched = self.harvest.likeliest()
+        strangers = [url for url in fetched if url in self._strangers]
+        for url in sorted(set(fetched) - set(strangers[MOST_BY_MEANING if self._by_meaning else 0 :])):
             if source := self._runner.corpus.source(url):
                 yield source
         yield from self.harvest.snippets()

@@ -1,33 +1,62 @@
-"""Choose where to probe next: in the widest stretch of text that nothing has explained or probed yet."""
+"""Choose where to probe next: far from every earlier probe, beside a hit, and where the text changes its words."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from detection.text.analysed import Analysed
+from detection.text.paragraphs import paragraph_starts
+
 Mask = NDArray[np.bool_]
+Numbers = NDArray[np.float64]
+Offsets = NDArray[np.int_]
 
-NEAR = 5  # chunks; how far "beside a hit" reaches
-BESIDE_BONUS = 8  # chunks added to the width of a gap beside a hit, since borrowings come in company
+# Distances are in chunks, and what makes a place attractive is in doublings of its distance from the nearest probe.
+PARAGRAPH_BREAK = 8  # a probe says little about the next paragraph, since people paste whole ones
+NEAR = 3  # how far "beside a hit" reaches
+BESIDE_BONUS = 2.5  # borrowings come in company
+FOREIGN_BONUS = 6.0  # for a sentence of only new words: more finds single pasted sentences, less spreads more evenly
+WEIGHT_BONUS = 0.5  # for each doubling of the summed rarity of a chunk's words
+
+CONTEXT = 15  # sentences on either side, whose words a sentence of the author's own tends to repeat
+ASSUMED_TERMS = 3  # familiar ones, added to each sentence so that a short one cannot stand out by chance
 
 
-def next_place(open_: Mask, explained: Mask, probed: Mask) -> slice | None:
-    """The chunks to choose the next query from. The masks have one entry a chunk.
+class Terrain:
+    """Where a document's chunks lie and how distinctive they are. Every array has one entry a chunk."""
 
-    Halving the widest gap keeps the probes evenly spread at every moment, however soon the engines block.
-    """
-    edges = np.flatnonzero(np.diff(open_, prepend=False, append=False))
-    if not len(edges):
-        return None
-    starts, ends = edges[::2], edges[1::2]
-    widths = ends - starts
-    # Both are padded, so that entry i + 1 is chunk i.
-    is_hit, is_probe = np.pad(explained, 1), np.pad(probed & ~explained, 1)
-    after_hit = is_hit[starts] & (widths > 1) & ~(is_probe[ends + 1] & (widths < NEAR))
-    before_hit = is_hit[ends + 1] & (widths > 1) & ~(is_probe[starts] & (widths < NEAR))
-    gap = int(np.argmax(widths + BESIDE_BONUS * (after_hit | before_hit)))
-    start, end = int(starts[gap]), int(ends[gap])
-    if after_hit[gap]:
-        return slice(start, min(end, start + NEAR))
-    if before_hit[gap]:
-        return slice(max(start, end - NEAR), end)
-    margin = (end - start) // 3
-    return slice(start + margin, end - margin)
+    def __init__(self, analysed: Analysed, starts: Offsets, weights: Numbers) -> None:
+        paragraphs = np.searchsorted(paragraph_starts(analysed.text), starts, "right")
+        sentences = np.searchsorted(analysed.sentence_starts, starts, "right") - 1
+        self._places = np.arange(len(starts), dtype=float) + PARAGRAPH_BREAK * paragraphs
+        self._appeal = FOREIGN_BONUS * foreignness(analysed)[sentences] + WEIGHT_BONUS * np.log2(1 + weights)
+
+    def next_place(self, explained: Mask, probed: Mask) -> int | None:
+        """The chunk to take a query from. The probes are spread at every moment, however soon the engines block."""
+        open_ = ~(probed | explained)
+        if not open_.any():
+            return None
+        places = self._places
+        across_edge = 2 * (np.minimum(places - places[0], places[-1] - places) + 1)
+        to_hit, to_miss = self._distances(explained), np.minimum(self._distances(probed & ~explained), across_edge)
+        beside = to_hit <= NEAR
+        distance = np.where(beside, to_miss, np.minimum(to_miss, to_hit))
+        scores = np.log2(np.maximum(distance, 1)) + self._appeal + BESIDE_BONUS * beside
+        return int(np.argmax(np.where(open_, scores, -np.inf)))
+
+    def _distances(self, marked: Mask) -> Numbers:
+        """To the nearest marked chunk."""
+        before = np.maximum.accumulate(np.where(marked, self._places, -np.inf))
+        after = np.minimum.accumulate(np.where(marked, self._places, np.inf)[::-1])[::-1]
+        return np.minimum(self._places - before, after - self._places)
+
+
+def foreignness(analysed: Analysed) -> Numbers:
+    """(sentences,): the share of each one's terms that no sentence near it holds. Pasted text brings its own words."""
+    count = len(analysed.sentence_starts)
+    sentences = np.repeat(np.arange(count), np.diff(analysed.sentence_words))
+    # One entry for each term of each sentence, sorted, so that the uses of a term are neighbours.
+    stride = count + CONTEXT + 1
+    uses = np.unique((analysed.terms.astype(np.int64) * stride + sentences)[analysed.terms != 0])
+    alone = (np.diff(uses, prepend=-stride) > CONTEXT) & (np.diff(uses, append=2**62) > CONTEXT)
+    users = uses % stride
+    return np.bincount(users[alone], minlength=count) / (np.bincount(users, minlength=count) + ASSUMED_TERMS)

@@ -1,15 +1,16 @@
 """Spend a budget of queries on a document, and learn from what they find."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle, pairwise
+from itertools import count, pairwise, repeat
 from typing import Literal
 
 import numpy as np
 
 from crawler.queries.chunks import chunks
-from crawler.queries.gaps import next_place
-from crawler.queries.keywords import WORDS_IN_QUERY, Collection, has_russian, keyword_queries, keywords
-from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, Query, plain
+from crawler.queries.gaps import Offsets, Terrain
+from crawler.queries.keywords import Collection, keyword_queries, keywords
+from crawler.queries.loose import Aim
+from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, Query
 from detection.checking import Document
 from detection.text.spans import Span
 from detection.text.vocabulary import Word, content_words
@@ -25,9 +26,7 @@ EVERY_CHUNK = 0.45  # a text is short if its chunks take this share of the budge
 KEYWORD_SHARE = 0.15  # of the budget, at most, for the whole text's keywords, and as much again for its sections'
 SECTION = 150  # chunks, about two pages: the least text that has keywords of its own
 LOOSE_CHUNKS = 4  # loose words come from this many chunks of one sentence, so that one source is likely to hold them
-FEWEST_WORDS = 2
-CROWD = 10  # results; a loose query that finds this many could have afforded another word
-STEP = 0.5
+PHRASE_TURN = 7  # loose probes to each phrase on a small engine, where a few words find all that a phrase would
 
 
 class Planner:
@@ -55,10 +54,13 @@ class Planner:
         self._first_words = np.searchsorted(word_starts, self._starts)
         self._last_words = np.searchsorted(word_starts, self._ends)
         rarity_before = np.cumsum([0, *(word.rarity for word in self.words)])
-        self._distinctiveness = rarity_before[self._last_words] - rarity_before[self._first_words]
+        weights = rarity_before[self._last_words] - rarity_before[self._first_words]
+        numbers: dict[str, int] = {}
+        self._wordings = np.array([numbers.setdefault(chunk.words, len(numbers)) for chunk in self.chunks], int)
 
-        self._width = float(WORDS_IN_QUERY)
-        self._places: dict[str, list[slice]] = {}
+        self._terrain = Terrain(analysed, self._starts, weights)
+        self._aim = Aim(self.words)
+        self._places: dict[str, list[Offsets]] = {}
         """The chunks that each query so far stands for."""
 
     @property
@@ -77,14 +79,14 @@ class Planner:
         yield from self._keyword_queries(slice(None), collection, share)
         loose: list[Kind] = ["russian", "loose"] if "be" in self.languages else ["loose"]
         if len(self.chunks) <= EVERY_CHUNK * budget:
-            yield from self._probes(["phrase"])
+            yield from self._probes(repeat("phrase"))
         else:
             for section in self._sections(share):
                 yield from self._keyword_queries(section, collection, len(loose))
-            yield from self._probes([*loose, "phrase"])
-            yield from self._probes(["phrase"])
+            yield from self._probes(self._in_turn(loose))
+            yield from self._probes(repeat("phrase"))
         for kind in loose:
-            yield from self._probes([kind])
+            yield from self._probes(repeat(kind))
 
     def explain(self, spans: Iterable[Span]) -> None:
         """A chunk is explained once most of it is."""
@@ -94,10 +96,9 @@ class Planner:
                 self._explained[at] = self._explained_text[self._starts[at] : self._ends[at]].mean() > 0.5
 
     def learn(self, query: Query, results: int) -> None:
-        """Fit the number of loose words to the engine. The whole web has pages for any four; a small one does not."""
+        """Fit the loose queries to the size of the engine."""
         if not query.exact:
-            change = STEP if results >= CROWD else 0 if results else -STEP
-            self._width = min(max(self._width + change, FEWEST_WORDS), WORDS_IN_QUERY)
+            self._aim.learn(results)
 
     def probed(self, answered: Iterable[Query]) -> float:
         """The share of the text that is explained, or that one of these queries was taken from."""
@@ -108,43 +109,51 @@ class Planner:
         lengths = self._ends - self._starts
         return float(lengths[reached].sum() / lengths.sum()) if self.chunks else 1.0
 
-    def _is_new(self, query: Query, place: slice) -> bool:
-        self._places.setdefault(query.text, []).append(place)
-        return len(self._places[query.text]) == 1
-
     def _keyword_queries(self, place: slice, collection: Collection, most: int) -> Iterator[Query]:
-        words = self._words_of(place) if self.chunks else self.words
-        for query in keyword_queries(keywords(words, collection), self._length, round(self._width))[:most]:
-            if not (self.chunks and self._explained[place].all()) and self._is_new(query, slice(0)):
-                yield query
+        best = keywords(self._words_of(place) if self.chunks else self.words, collection)
+        for _ in range(most):
+            queries = keyword_queries(best, self._length, self._aim.keywords)
+            query = next((query for query in queries if query.text not in self._places), None)
+            if query is None or (self.chunks and self._explained[place].all()):
+                return
+            self._places[query.text] = []
+            yield query
 
     def _sections(self, most: int) -> list[slice]:
         """Parts of about equal length, which begin at a heading where there is one near."""
-        count = min(most, len(self.chunks) // SECTION)
-        if count < 2:
+        parts = min(most, len(self.chunks) // SECTION)
+        if parts < 2:
             return []
         headings = np.searchsorted(self._starts, self._headings).tolist()
-        width = len(self.chunks) / count
+        width = len(self.chunks) / parts
         cuts = []
-        for even in (round(part * width) for part in range(1, count)):
+        for even in (round(part * width) for part in range(1, parts)):
             nearest = min(headings, key=lambda heading: abs(heading - even), default=even)
             cuts.append(nearest if abs(nearest - even) < width / 2 - 1 else even)
         return [slice(start, end) for start, end in pairwise([0, *cuts, len(self.chunks)])]
 
-    def _probes(self, kinds: Sequence[Kind]) -> Iterator[Query]:
-        """Go over all that is unexplained, taking the kinds of query in turn."""
+    def _in_turn(self, loose: Sequence[Kind]) -> Iterator[Kind]:
+        for turn in count(1):
+            yield from loose
+            if self._aim.engine_is_large or turn % PHRASE_TURN == 0:
+                yield "phrase"
+
+    def _probes(self, kinds: Iterable[Kind]) -> Iterator[Query]:
+        """Go over all that is unexplained. A place with too few words for a loose query gets a phrase."""
         probed = np.zeros(len(self.chunks), bool)
-        for kind in cycle(kinds):
-            choice = next_place(~(probed | self._explained), self._explained, probed)
-            if choice is None:
+        for kind in kinds:
+            best = self._terrain.next_place(self._explained, probed)
+            if best is None:
                 return
-            best = choice.start + int(np.argmax(self._distinctiveness[choice]))
-            place = slice(best, best + 1) if kind == "phrase" else self._around(best)
-            query = self._phrase(best) if kind == "phrase" else self._loose(place, in_russian=kind == "russian")
-            if query is None and "phrase" in kinds:
+            place = self._around(best)
+            query = None if kind == "phrase" else self._loose(place, in_russian=kind == "russian")
+            if query is None:
                 place, query = slice(best, best + 1), self._phrase(best)
-            probed[place] = True
-            if query and self._is_new(query, place):
+            with_repeats = np.flatnonzero(np.isin(self._wordings, self._wordings[place]))
+            probed[with_repeats] = True
+            is_new = query.text not in self._places
+            self._places.setdefault(query.text, []).append(with_repeats)
+            if is_new:
                 yield query
 
     def _around(self, at: int) -> slice:
@@ -157,20 +166,11 @@ class Planner:
         return Query(words, language, exact=True, place=Span(start, end))
 
     def _loose(self, place: slice, *, in_russian: bool) -> Query | None:
-        """The rarest words that fit, in the text's order. They outlive rewording that breaks every phrase."""
-        words = [word for word in self._words_of(place) if has_russian(word) or not in_russian]
-        chosen: dict[str, tuple[int, str]] = {}
-        room = self._length + 1
-        for word in sorted(words, key=lambda word: -word.rarity):
-            text = plain(word.in_russian if in_russian else word.text)
-            if word.lemma not in chosen and 0 < len(text) < room and len(chosen) < round(self._width):
-                chosen[word.lemma] = (word.start, text)
-                room -= len(text) + 1
-        if len(chosen) < min(3, round(self._width)):
-            return None
+        words = self._aim.choose(self._words_of(place), self._length, in_russian=in_russian)
         first, last = self.chunks[place.start], self.chunks[place.stop - 1]
-        texts = " ".join(text for _, text in sorted(chosen.values()))
-        return Query(texts, "ru" if in_russian else first.language, place=Span(first.start, last.end))
+        return (
+            Query(words, "ru" if in_russian else first.language, place=Span(first.start, last.end)) if words else None
+        )
 
     def _words_of(self, place: slice) -> list[Word]:
         """The unexplained content words of some chunks."""

@@ -61,6 +61,14 @@ def test_matching_by_meaning_gets_every_fetched_page_and_only_at_the_end(corpus,
     assert [source.url for source in hunt.sources()] == sources
 
 
+def test_the_sentence_model_is_spared_the_least_likely_strangers(corpus, monkeypatch):
+    monkeypatch.setattr("crawler.checks.hunt.MOST_BY_MEANING", 1)
+    texts = {"http://a.test/": WORD_LIST.replace("Here is biscuit,.", ""), "http://b.test/": WORD_LIST}
+    hunt = hunted(corpus, texts, MatchOptions(semantic_model="a model that is never loaded"))
+    assert set(hunt.harvest.fetched) == set(texts)
+    assert [source.url for source in hunt.sources()] == ["http://b.test/"]
+
+
 def test_a_spent_budget_is_listed_and_is_no_failure(corpus):
     hunt = hunted(corpus, {"http://a.test/": BEES}, budget=5)
     assert hunt.problems() == []

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from crawler.queries.gaps import CONTEXT, foreignness
 from crawler.queries.keywords import Collection, keyword_queries, keywords
 from crawler.queries.planner import Planner
 from detection.checking import make_document
@@ -83,6 +84,41 @@ def test_explained_text_is_not_searched_for_and_the_gaps_beside_it_are(thesis):
     assert not [place for place in places if place.start > 30_000 and place.end < 50_000]
     assert any(29_800 < place.start < 30_000 for place in places[:4])
     assert any(50_000 < place.end < 50_250 for place in places[:4])
+
+
+def test_a_pasted_sentence_on_another_subject_is_probed_first(thesis):
+    pasted = "Sourdough bakers feed wild yeasts with rye paste, and acids strengthen every loaf."
+    at = thesis.index(". ", 9000) + 2
+    text = f"{thesis[:at]}{pasted} {thesis[at:]}"
+    places = [query.place for query in plan(planner_for(text)) if query.place]
+    assert any(at <= place.start < at + len(pasted) for place in places[:5])
+
+
+def test_foreignness_against_its_definition():
+    analysed = analyse(ESSAY)
+    held = [set(analysed.terms[first:last]) - {0} for first, last in pairwise(analysed.sentence_words)]
+    expected = []
+    for at, terms in enumerate(held):
+        around = set().union(*held[max(0, at - CONTEXT) : at], *held[at + 1 : at + 1 + CONTEXT])
+        expected.append(len(terms - around) / (len(terms) + 3))
+    assert foreignness(analysed).tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("results", "words", "phrases"), [(10, 4, 0.5), (0, 2, 0.125)])
+def test_queries_are_fitted_to_the_size_of_the_engine(thesis, results, words, phrases):
+    planner, probes = planner_for(thesis), []
+    for query in islice(planner.queries(100, Collection()), 100):
+        planner.learn(query, results)
+        probes += [query] if query.place else []
+    assert sum(query.exact for query in probes) / len(probes) == pytest.approx(phrases, abs=0.03)
+    assert max(len(query.words.split()) for query in probes if not query.exact) == words
+
+
+def test_a_slip_of_the_pen_stays_out_of_loose_queries():
+    text = "The keeper polished the brass lantren, trimmed the wick and wound the clockwork before dusk."
+    loose = [query.text for query in plan(planner_for(text)) if query.place and not query.exact]
+    assert loose
+    assert not any("lantren" in words for words in loose)
 
 
 def test_the_plan_ends_once_all_is_explained():
