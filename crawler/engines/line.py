@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from urllib.parse import unquote, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
+from w3lib.http import basic_auth_header
 
 from crawler.engines.engine import Engine, Reply
 from crawler.middlewares.losses import PageLost
@@ -71,7 +73,7 @@ class Line:
         self._count(f"copytrail/engine/{self.engine.name}/{figure}", amount)
 
     async def _exchange(self, query: Query, page: int) -> Reply:
-        request = as_engine_request(self.engine.request(query, page))
+        request = as_engine_request(_with_login(self.engine.request(query, page)))
         request.meta["download_timeout"] = TIMEOUT
         started = _now()
         try:
@@ -95,6 +97,16 @@ class Line:
         self._strikes += 1
         self.closed |= reply.advice == "stop" or self._strikes >= STRIKES or reply.retry_after > LONGEST_WAIT
         return max(reply.retry_after, max(FIRST_PAUSE, self.engine.delay) * 2.0 ** (self._strikes - 1))
+
+
+def _with_login(request: Request) -> Request:
+    """A user and password in the address go into a header, and so stay out of logs and of the results' addresses."""
+    parts = urlsplit(request.url)
+    if parts.username is None:
+        return request
+    login = basic_auth_header(unquote(parts.username), unquote(parts.password or ""), encoding="utf-8")
+    request.headers.setdefault("Authorization", login)
+    return request.replace(url=parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl())
 
 
 def _now() -> float:

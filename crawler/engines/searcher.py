@@ -13,7 +13,7 @@ from crawler.configuration import Configuration
 from crawler.engines.budget import Budget
 from crawler.engines.cache import CACHE_HOURS, AnswerCache
 from crawler.engines.choice import choose_engines, named_engines
-from crawler.engines.engine import Hit
+from crawler.engines.engine import Engine, Hit
 from crawler.engines.inquiry import Asked, Inquiry
 from crawler.engines.line import Count, Download, Line
 from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, plain
@@ -31,7 +31,7 @@ class Switchboard:
     cache: AnswerCache
     length: int = QUERY_LENGTH
     named: bool = True
-    """The user chose the engines, so each is asked in any language."""
+    """The user chose the engines."""
 
     @classmethod
     def open(cls, configuration: Configuration, names: str | None, download: Download, count: Count) -> Self:
@@ -48,8 +48,12 @@ class Switchboard:
         return [
             line
             for line in self.lines
-            if self.named or line.engine.whole_web or not set(languages).isdisjoint(line.engine.languages)
+            if line.engine.whole_web or any(self.suits(line.engine, language) for language in languages)
         ]
+
+    def suits(self, engine: Engine, language: str) -> bool:
+        """An engine that the user has named, or has given a key, is asked in any language."""
+        return self.named or bool(engine.key) or language in engine.languages
 
 
 class Searcher:
@@ -188,7 +192,7 @@ class Searcher:
 
     async def _ask_side(self, inquiry: Inquiry, asked: Asked) -> list[Hit]:
         engine, query = inquiry.engine, asked.query
-        suits = self._switchboard.named or query.language in engine.languages
+        suits = self._switchboard.suits(engine, query.language)
         if inquiry.line.closed or not suits or (engine.keywords_only and query.place):
             return []
         if not (asked.paid or self.budget.grant("side")):  # still paid for, if no main engine could take it

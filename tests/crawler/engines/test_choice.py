@@ -19,6 +19,7 @@ def test_the_default_is_the_keyless_engines_that_suit_the_language():
 def test_a_configured_engine_joins_them_but_baidus_page_must_be_named():
     settings = {"SEARXNG_URL": "http://127.0.0.1:1", "BRAVE_KEY": "k", "BAIDU_URL": "http://127.0.0.1:1"}
     assert chosen(languages=["zh"], **settings) == ["searxng", "brave", "duckduckgo", "wikipedia"]
+    assert "openalex" in chosen(languages=["ru"], OPENALEX_KEY="k")
     assert chosen("baidu") == ["baidu"]
 
 
