@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from crawler.checks.progress import counted
 from crawler.checks.works import Submission
 from crawler.cli.summary import summarise
 from crawler.cli.terminal import printable
@@ -17,7 +18,7 @@ def publish(
 ) -> list[str]:
     """Returns the problems of all the works. Nothing is printed until all is written: the reader may hang up."""
     works, summaries = [], []
-    for submission in submissions:
+    for submission in counted(submissions, "Matching"):
         if submission.document:
             report = report_on(submission.document)
             summaries.append(summarise(report, write_report(report, folder / submission.folder, language)))

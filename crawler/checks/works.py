@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from crawler.checks.progress import counted
 from detection.checking import Document, load_document
 from detection.readers import SUFFIXES
 from index.errors import CopytrailError
@@ -40,7 +41,7 @@ def load_submissions(paths: Sequence[Path]) -> list[Submission]:
     root = os.path.commonpath([file.parent for file, _ in files.values()])
     taken = {"index.html", "overview.csv"}
     submissions = []
-    for file, failure in files.values():
+    for file, failure in counted(list(files.values()), "Reading"):
         name = file.relative_to(root)
         folder = next(free for free in _numbered(_slug(name)) if free.casefold() not in taken)
         taken.add(folder.casefold())

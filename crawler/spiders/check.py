@@ -14,7 +14,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from crawler.checks.arguments import CheckArguments
 from crawler.checks.hunt import Hunt
-from crawler.checks.progress import run_with_progress
+from crawler.checks.progress import run_with_progress, tell
 from crawler.checks.publishing import publish
 from crawler.checks.works import load_submissions, make_output_folder
 from crawler.cli import judging
@@ -23,6 +23,7 @@ from crawler.exit_codes import ExitCode
 from crawler.spiders.pages import PageSpider
 from detection.checking import Document, build_report
 from detection.corpus import prepare
+from detection.matching.sentence_model import sentence_model
 from detection.report.model import Coverage, Report
 from detection.source import Source
 
@@ -63,11 +64,14 @@ class CheckSpider(PageSpider):
         self.rules = self.judging.rules
         self.submissions = await self.compute(load_submissions, arguments.paths)
         self.documents = [work.document for work in self.submissions if work.document]
+        if model := self.judging.options.semantic_model:
+            await self.compute(sentence_model, model)
         self.folder = make_output_folder(arguments.out, arguments.paths)
 
     async def run(self) -> None:
         """Plan, search, fetch, extract and index."""
         if not self.switchboard.lines:
+            await self.compute(self.look_up_own_pages)
             return
         self.stop_after(DEADLINE * len(self.documents) if self.deadline is None else self.deadline)
         await asyncio.gather(*map(self.fetch_own_page, self.rules.own_urls))
@@ -80,16 +84,19 @@ class CheckSpider(PageSpider):
     async def finish(self) -> None:
         """Match, judge and report: also after the deadline or Ctrl-C, on what there is."""
         self.switchboard.cache.close()
+        if self.stopped == "interrupted":
+            tell("Interrupted. Writing the report on what was found; press Ctrl-C again to quit without it.")
         problems = await self.compute(publish, self.submissions, self.report_on, self.folder, self.judging.language)
         self.exit_code = ExitCode.INCOMPLETE if problems else ExitCode.COMPLETE
         if problems:
             self.crawler.stats.set_value("copytrail/problem", problems[0])
         if self.arguments.keep:
             await self.compute(self.corpus.add, (prepare(work.url, work.reading) for work in self.documents))
+            tell(f"Works kept in the library: {len(self.documents)}")
 
     def report_on(self, document: Document) -> Report:
         hunt = self.hunts.get(document)
-        problems = hunt.problems() if hunt else []
+        problems = [*(hunt.problems() if hunt else ()), *self.corpus.problems()]
         if self.switchboard.lines and not (hunt and hunt.finished):
             problems.insert(0, CUT_SHORT.get(self.stopped or "", CUT_SHORT["interrupted"]))
         coverage = hunt.coverage() if hunt else Coverage()
@@ -107,13 +114,18 @@ class CheckSpider(PageSpider):
 
     async def fetch_own_page(self, url: str) -> None:
         page = await self.fetch_page(url)
-        if page.source:
-            self.own_pages.append(page.source)
-            self.rules = replace(self.rules, own_urls=(*self.rules.own_urls, page.final_url))
+        self.take_own_page(url, page.source, page.detail)
+
+    def look_up_own_pages(self) -> None:
+        for url in self.rules.own_urls:
+            self.take_own_page(url, self.corpus.source(url), "with no engine, nothing is downloaded")
+
+    def take_own_page(self, url: str, source: Source | None, cause: str) -> None:
+        if source:
+            self.own_pages.append(source)
+            self.rules = replace(self.rules, own_urls=(*self.rules.own_urls, source.url))  # where it redirects to
         else:
-            self.notes.append(
-                f"The author's own work at {url} was not fetched, and may show as borrowed: {page.detail}"
-            )
+            self.notes.append(f"The author's own work at {url} was not fetched, and may show as borrowed: {cause}")
 
     async def compute(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """One thread does all the analysing and matching, so that downloads never wait for it."""

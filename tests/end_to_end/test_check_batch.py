@@ -28,7 +28,7 @@ def marked(tmp_path_factory):
 
 def test_one_bad_file_does_not_stop_a_batch(marked):
     folder, _, run = marked
-    assert (run.code, run.err) == (3, "")
+    assert (run.code, run.err) == (3, "Works kept in the library: 2\n")
     assert "b.docx: NOT CHECKED" in run.out
     assert "No text" in run.out
     with (folder / "out" / "overview.csv").open(encoding="utf-8-sig") as table:

@@ -91,6 +91,7 @@ def test_ctrl_c_writes_a_partial_report(tmp_path, essay, site):
         run = finish(process)
     report = incomplete(run, tmp_path)
     assert "interrupted" in report["problems"][0]
+    assert "Ctrl-C again" in run.err
     assert report["shares"]["borrowed"] > 0
 
 

@@ -1,7 +1,12 @@
 """Checks that work, on a loopback web."""
 
+import os
+import pty
+import subprocess
 import sys
+from contextlib import suppress
 
+from examples.demo import COPYTRAIL
 from examples.search_server import SearchServer
 from tests.support.checks import (
     BEES,
@@ -17,19 +22,7 @@ from tests.support.checks import (
     urls_of,
     write,
 )
-from tests.support.requirements import program
 from tests.support.web import Site, html_page
-
-BELARUSIAN = (
-    "Стары маяк стаіць на скалістым востраве каля ўваходу ў бухту. Кожны вечар наглядчык падымаўся па жалезнай "
-    "лесвіцы і запальваў вялікую лямпу. Зімой моцныя штормы часта затрымлівалі лодку з прадуктамі, таму ў склепе "
-    "заўсёды захоўвалі запас мукі, солі і газы. Капітаны пазнавалі гэты агонь здалёк і спакойна вялі караблі ў порт."
-)
-RUSSIAN = (
-    "Старый маяк стоит на скалистом острове около входа в бухту. Каждый вечер смотритель поднимался по железной "
-    "лестнице и зажигал большую лампу. Зимой сильные штормы часто задерживали лодку с продуктами, поэтому в погребе "
-    "всегда хранили запас муки, соли и керосина. Капитаны узнавали этот огонь издалека и спокойно вели корабли в порт."
-)
 
 
 def statuses(report):
@@ -88,14 +81,29 @@ def test_mirrors_a_dead_link_and_a_second_run(tmp_path):
     assert site.hits("/copy/0") == 1
 
 
-def test_a_russian_page_is_found_from_a_belarusian_document(tmp_path):
-    program("apertium")
-    essay = write(tmp_path / "маяк.txt", BELARUSIAN)
+def test_with_no_engine_nothing_is_downloaded_and_the_report_says_so(tmp_path):
+    essay = write(tmp_path / "essay.txt", KEEPERS)
     with Site() as site:
-        page = site.add("/mayak", html_page(RUSSIAN))
-        with SearchServer({page: RUSSIAN, site.add("/bees", html_page(BEES)): BEES}) as engine:
-            run = check(essay, "--out", tmp_path, env=environment(tmp_path, engine.url))
-    report = report_in(tmp_path)
-    assert (run.code, report["document"]["language"], urls_of(report)) == (0, "be", {page})
-    assert {passage["kind"] for passage in report["passages"]} == {"translated"}
-    assert report["shares"]["borrowed"] > 0.7
+        run = check(essay, "--out", tmp_path, "--own", site.add("/me", html_page(KEEPERS)), env=environment(tmp_path))
+    assert (run.code, site.requests) == (0, [])
+    assert "the index alone" in run.out
+    assert "/me was not fetched" in run.out
+
+
+def test_a_terminal_shows_progress_and_the_results_stay_apart(tmp_path):
+    works = [write(tmp_path / "a.txt", KEEPERS), write(tmp_path / "b.txt", BREAD)]
+    screen, terminal = pty.openpty()
+    with Site() as site, SearchServer({site.add("/bees", html_page(BEES)): BEES}) as engine:
+        command = [*COPYTRAIL, "check", *works, "--out", tmp_path / "out"]
+        env = environment(tmp_path, engine.url)
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=terminal) as process:
+            os.close(terminal)
+            shown = b""
+            with suppress(OSError):  # how Linux says that the other end has closed
+                while piece := os.read(screen, 4096):
+                    shown += piece
+            out = process.stdout.read()
+    os.close(screen)
+    assert all(part in shown for part in (b"Reading", b"0/100 queries", b"Matching"))
+    assert out.startswith(b"a.txt: complete")
+    assert b"\r" not in out

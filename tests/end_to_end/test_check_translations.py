@@ -1,0 +1,68 @@
+"""A check finds a source that is in another language."""
+
+from importlib.util import find_spec
+
+import pytest
+
+from examples.search_server import SearchServer
+from tests.support.checks import BEES, KEEPERS, check, environment, report_in, urls_of, write
+from tests.support.requirements import program
+from tests.support.web import Site, html_page
+
+BELARUSIAN = (
+    "Стары маяк стаіць на скалістым востраве каля ўваходу ў бухту. Кожны вечар наглядчык падымаўся па жалезнай "
+    "лесвіцы і запальваў вялікую лямпу. Зімой моцныя штормы часта затрымлівалі лодку з прадуктамі, таму ў склепе "
+    "заўсёды захоўвалі запас мукі, солі і газы. Капітаны пазнавалі гэты агонь здалёк і спакойна вялі караблі ў порт."
+)
+RUSSIAN = (
+    "Старый маяк стоит на скалистом острове около входа в бухту. Каждый вечер смотритель поднимался по железной "
+    "лестнице и зажигал большую лампу. Зимой сильные штормы часто задерживали лодку с продуктами, поэтому в погребе "
+    "всегда хранили запас муки, соли и керосина. Капитаны узнавали этот огонь издалека и спокойно вели корабли в порт."
+)
+ENGLISH = (
+    "The old lighthouse stands on a rocky island near the entrance to the bay. Every evening the keeper climbed the "
+    "iron staircase and lit the big lamp. In winter heavy storms often delayed the boat with provisions, so a stock of "
+    "flour, salt and kerosene was always kept in the cellar. Captains knew this light from afar and calmly steered "
+    "their ships into port."
+)
+
+
+def checked(folder, document, page_text, listed_as, **settings):
+    """The report, which names the page. `listed_as` is the text by which the engine finds that page."""
+    essay = write(folder / "маяк.txt", document)
+    with Site() as site:
+        page = site.add("/mayak", html_page(page_text))
+        with SearchServer({page: listed_as, site.add("/bees", html_page(BEES)): BEES}) as engine:
+            run = check(essay, "--out", folder, env=environment(folder, engine.url, **settings))
+    report = report_in(folder)
+    assert (run.code, urls_of(report)) == (0, {page})
+    assert {passage["kind"] for passage in report["passages"]} == {"translated"}
+    assert report["shares"]["borrowed"] > 0.7
+    return report
+
+
+def test_a_russian_page_is_found_from_a_belarusian_document(tmp_path):
+    program("apertium")
+    assert checked(tmp_path, BELARUSIAN, RUSSIAN, RUSSIAN)["document"]["language"] == "be"
+
+
+def test_a_belarusian_page_that_a_search_turns_up_matches_a_russian_document(tmp_path):
+    program("apertium")
+    assert checked(tmp_path, RUSSIAN, BELARUSIAN, RUSSIAN)["document"]["language"] == "ru"
+
+
+def test_a_page_that_a_search_turns_up_is_matched_by_meaning(tmp_path):
+    if not find_spec("sentence_transformers"):
+        pytest.skip("the semantic extra is not installed")
+    report = checked(tmp_path, RUSSIAN, ENGLISH, RUSSIAN, SEMANTIC="on")
+    assert all(passage["by_meaning"] for passage in report["passages"])
+
+
+def test_a_model_that_cannot_be_loaded_stops_the_check_before_any_query(tmp_path):
+    essay = write(tmp_path / "essay.txt", KEEPERS)
+    (tmp_path / "model").mkdir()
+    with SearchServer({}) as engine:
+        run = check(essay, env=environment(tmp_path, engine.url, SEMANTIC=tmp_path / "model"), cwd=tmp_path)
+    assert (run.code, engine.queries) == (1, [])
+    assert "COPYTRAIL_SEMANTIC" in run.err.splitlines()[-1]
+    assert not (tmp_path / "reports").exists()
