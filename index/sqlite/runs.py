@@ -35,16 +35,17 @@ _LITTLE_ENDIAN = np.dtype("<u8")
 
 def join(hashes: ArrayLike, values: ArrayLike) -> Pairs:
     """A negative value wraps round, and `split` restores it."""
-    return np.asarray(hashes).astype(np.uint64) << np.uint64(32) | np.asarray(values).astype(np.uint32)
+    pairs: Pairs = np.asarray(hashes).astype(np.uint64) << np.uint64(32) | np.asarray(values).astype(np.uint32)
+    return pairs
 
 
 def split(pairs: Pairs) -> tuple[Hashes, NDArray[np.int32]]:
     return (pairs >> np.uint64(32)).astype(np.uint32), pairs.astype(np.int32)
 
 
-def spread(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+def spread(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """The ranges `start..start + length`, end to end."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    return np.asarray(np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum()))
 
 
 class Run(NamedTuple):

@@ -217,7 +217,7 @@ def _sum_counts(changes: Pairs) -> Pairs:
     terms, counts = split(changes)
     firsts = np.flatnonzero(np.append(True, terms[1:] != terms[:-1]))
     sums = np.add.reduceat(counts, firsts)
-    return join(terms[firsts], sums)[sums != 0]
+    return join(terms[firsts], sums).compress(sums != 0)
 
 
 def _pack_listing(listing: Listing) -> bytes:
