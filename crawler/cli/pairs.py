@@ -1,6 +1,7 @@
 """`copytrail compare --pairs`: many comparisons in one process, each file read and analysed once."""
 
 import json
+import re
 import sys
 from collections import Counter, OrderedDict
 from collections.abc import Iterable
@@ -18,6 +19,7 @@ from index.errors import CopytrailError, UsageError
 
 # How much text may wait, analysed, for a later pair. Past it the file that has waited longest is read again.
 MOST_CHARACTERS_KEPT = 12_000_000
+_QUOTED = re.compile(r'^"(.+)"$')  # as spreadsheets and "Copy as path" write a name
 
 
 class Shelf:
@@ -78,7 +80,7 @@ def compare_pairs(listing: Path, chosen: Judging) -> ExitCode:
 def read_pairs(listing: Path) -> list[tuple[str, str]]:
     pairs = []
     for number, line in enumerate(decode(listing.read_bytes()).splitlines(), 1):
-        names = [name.strip() for name in line.strip().split("\t")]
+        names = [_QUOTED.sub(r"\1", name.strip()) for name in line.split("\t") if name.strip()]
         if len(names) == 2:
             pairs.append((names[0], names[1]))
         elif line.strip():

@@ -59,15 +59,14 @@ def _cautions(report: Report) -> Iterator[str]:
 def _sources(report: Report) -> Iterator[str]:
     yield "Sources:" if report.sources else "No matching source was found."
     for source in report.sources[:SOURCES_SHOWN]:
-        remarks = ", ".join(_remarks(source))
+        remarks = ", ".join(_remarks(report, source))
         yield f"  {percent(source.share):>6}  {source.url}" + (f"  ({remarks})" if remarks else "")
     if len(report.sources) > SOURCES_SHOWN:
         yield f"  and {len(report.sources) - SOURCES_SHOWN} more"
 
 
-def _remarks(source: ReportedSource) -> Iterator[str]:
-    if source.standing != "ordinary":
-        yield wording("en")[source.standing].lower()
+def _remarks(report: Report, source: ReportedSource) -> Iterator[str]:
+    yield from (wording("en")[reason].lower() for reason in report.reasons_against(source))
     if percent(source.overlap) != percent(source.share):
         yield f"matches {percent(source.overlap)}"
     if source.snippet_only:

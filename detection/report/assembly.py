@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from detection.matching.results import Passage
-from detection.report.claims import draw_up_ledger
+from detection.report.claims import draw_up_ledger, is_quoted_exactly
 from detection.report.document import Document
 from detection.report.findings import Finding
 from detection.report.ledger import Ledger, Settlement
@@ -104,6 +105,8 @@ def _reported(
     document: Document, finding: Finding, passage: Passage, verdict: Verdict, share: float
 ) -> ReportedPassage:
     status, reason = status_and_reason(verdict)
+    if status == "quoted" and is_quoted_exactly(document, passage):
+        passage = replace(passage, kind="verbatim")
     return ReportedPassage(
         source=finding.id,
         match=passage,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Passage, SentenceMatch
 from detection.report.document import Document
 from detection.report.findings import Finding
@@ -39,6 +40,21 @@ def draw_up_ledger(document: Document, passages: Sequence[tuple[Finding, Passage
     return Ledger(cuts, np.diff(document.counted_before[cuts]).tolist(), claims)
 
 
+def is_quoted_exactly(document: Document, passage: Passage) -> bool:
+    """Whether the text within its quotation marks is the source's wording, whatever introduces it."""
+    quoted = [part for each in passage.sentences for part in _cut(each, document.zones) if part.verdict == "quoted"]
+    whole = sum(document.counted(start, end) for start, end, _ in quoted)
+    return _shared(document, passage, quoted) >= VERBATIM_SHARE * whole > 0
+
+
+def _shared(document: Document, passage: Passage, parts: Sequence[Zone]) -> int:
+    return sum(
+        document.counted(max(start, block.start), min(end, block.end))
+        for start, end, _ in parts
+        for block in blocks_between(passage, start, end)
+    )
+
+
 def _precedence(verdict: Verdict, passage: Passage) -> tuple[bool, bool, int]:
     """The author's earlier work is on the same subject, so matching it by meaning must not excuse copied words."""
     return verdict not in _PRECEDENCE, passage.by_meaning, _PRECEDENCE.get(verdict, 0)
@@ -70,11 +86,7 @@ def _around_quotation(document: Document, passage: Passage, parts: list[Zone]) -
     if not quoted or quoted < MOSTLY_QUOTED * document.counted(parts[0].start, parts[-1].end):
         return parts
     around = [part for part in parts if part.verdict == "borrowed"]
-    copied = sum(
-        document.counted(max(start, block.start), min(end, block.end))
-        for start, end, _ in around
-        for block in blocks_between(passage, start, end)
-    )
+    copied = _shared(document, passage, around)
     if copied >= FEWEST_COPIED_AROUND_QUOTATION:
         return parts
     if copied == sum(document.counted(start, end) for start, end, _ in around):

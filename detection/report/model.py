@@ -108,6 +108,13 @@ class Report:
         """All the text is bibliography, contents or template."""
         return self.ledger.settle().judged == 0
 
+    def reasons_against(self, source: ReportedSource) -> list[str]:
+        """Why a source's matches are not borrowing: the user's rule, or that all lie in parts that are left out."""
+        if source.standing != "ordinary":
+            return [source.standing]
+        reasons = dict.fromkeys(passage.reason for passage in self.passages if passage.source == source.id)
+        return [] if None in reasons else list(filter(None, reasons))
+
     def borrowed_through(self, chosen: Callable[[Passage], bool]) -> float:
         """The part of the borrowed share that is credited to the chosen passages."""
         settlement = self.ledger.settle()

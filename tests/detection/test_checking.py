@@ -55,6 +55,23 @@ def test_the_words_that_introduce_a_quotation_are_not_borrowed():
     assert statuses(report) == [(A, "quoted")]
 
 
+def test_an_exact_quotation_is_verbatim_whatever_introduces_it():
+    first = BEES.split(". ")[0] + "."
+    for quoted, kind in ((first, "verbatim"), (first.replace("winter", "cold").replace("its", "the"), "reworded")):
+        (passage,) = check(f"One old keeper puts it bluntly: “{quoted}”", source(A, BEES)).passages
+        assert (passage.status, passage.match.kind) == ("quoted", kind)
+
+
+def test_a_source_that_matches_only_what_is_left_out_says_so():
+    report = check(ESSAY, source(A, BEES), source(B, ESSAY), templates=(source("/t.txt", BEES),))
+    assert {each.url: report.reasons_against(each) for each in report.sources} == {
+        A: ["template"],
+        B: [],
+        "/t.txt": ["template"],
+    }
+    assert f"{A}  (template)" in summarise(report)
+
+
 def test_a_quoted_paragraph_and_a_copied_one_from_one_place_are_two_passages():
     report = check(document(ESSAY, block_quotes=(Span(0, len(BEES)),)), source(A, ESSAY))
     assert [(passage.status, passage.source_text, passage.match.kind) for passage in report.passages] == [

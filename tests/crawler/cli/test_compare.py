@@ -152,7 +152,7 @@ def test_wrong_usage(compare, words):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_pairs_give_a_line_each_in_order_even_when_one_fails(compare, encoding):
     Path("论文.txt").write_text(ESSAY)
-    listing = "论文.txt\tbees.txt\r\n\r\nessay.txt\tempty.txt\r\nessay.txt\tbread.txt\r\n"
+    listing = '"论文.txt"\t"bees.txt"\t\r\n\r\nessay.txt\tempty.txt\r\nessay.txt\tbread.txt\r\n'
     Path("pairs.tsv").write_text(listing, encoding, newline="")
     code, out, err = compare("--pairs", "pairs.tsv")
     copied, failed, unrelated = map(json.loads, out.splitlines())

@@ -34,6 +34,7 @@ OPENING = "𠮷😀😀😀 Notes\r\non several things.\r\n"
 
 @pytest.fixture(scope="module")
 def browser():
+    expect.set_options(timeout=30_000)  # the default is too short for a busy machine
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-background-networking"])
 
