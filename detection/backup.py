@@ -58,7 +58,10 @@ def read_export(lines: Iterable[bytes], name: str) -> Iterator[Saved | Fault]:
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip(b"\xef\xbb\xbf \t\r\n"))
     found = format_of(next(numbered, (0, b""))[1])
     if found is None:
-        raise CopytrailError(f"{name} is not an export in UTF-8: make one with `copytrail export FILE`")
+        raise CopytrailError(
+            f"{name} is not an export in UTF-8, whose first line is {json.dumps({_HEADER: FORMAT})}:"
+            " make one with `copytrail export FILE`"
+        )
     if found > FORMAT:
         raise CopytrailError(f"{name} has export format {found}, and this copytrail reads {FORMAT}: upgrade copytrail")
     return _documents(numbered, name)
