@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 import trafilatura
-from scrapy.http import HtmlResponse
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode
 
 from benchmarks.public_data import DATA
 from detection.readers import html, read_page
@@ -53,9 +53,9 @@ def saved_pages(archive: Path) -> Iterator[Page]:
 
 def ours(page: Page) -> str:
     """As in a crawl whose server names no encoding."""
-    response = HtmlResponse("http://saved.example/", body=page.body)
+    declared = html_to_unicode(None, page.body)[1] if html_body_declared_encoding(page.body) else None
     try:
-        return read_page(response.url, response.body, content_type="text/html", text=response.text).text
+        return read_page("http://saved.example/", page.body, content_type="text/html", text=declared).text
     except Unreadable:
         return ""
 

@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import replace
+from itertools import groupby
 
 from lxml import etree
 
@@ -17,6 +18,7 @@ from detection.reading import Reading
 PICTURE_REACH = 40
 """A picture behind the text may lie under this many paragraphs after its anchor: about a title page."""
 WALKED = ("r", "p", "tc", "tbl", "txbxContent", "anchor", "shape", "rect", "footnote", "endnote")
+LOOKS_ONLY = ("rPr", "proofErr", "lastRenderedPageBreak", "tcBorders", "tcMar")
 EMBEDDED = "part of the text is an embedded file, which was not read; open the document in Word and save it again"
 
 
@@ -46,6 +48,7 @@ def _prepare(package: Package, main: str) -> None:
             del deletion[:]
         marker.mark(root, {"background": page} if page else {})
         _join_paragraphs(root)
+        _merge_runs(root)
     # Word shows no note that nothing cites.
     for note in (note for root in parts[1:] for note in root if not attribute(note, "type")):
         if (f"{note.tag}Reference", attribute(note, "id")) not in marker.hidden_citations:
@@ -115,6 +118,23 @@ class _Marker:
         if concealment:
             for text in run.iterfind("{*}t"):
                 text.text = marked(text.text or "", concealment)
+
+
+def _merge_runs(root: Element) -> None:
+    """anydoc stops at a fixed number of XML nodes. A file that was made from a PDF file has a run for every word."""
+    etree.strip_elements(root, *(f"{{*}}{name}" for name in LOOKS_ONLY), with_tail=False)
+    for paragraph in list(root.iter("{*}p")):
+        for is_plain, group in groupby(list(paragraph), _is_plain_run):
+            first, *rest = group
+            if is_plain and rest:
+                first[0].text = "".join(run[0].text or "" for run in (first, *rest))
+                first[0].set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+                for run in rest:
+                    paragraph.remove(run)
+
+
+def _is_plain_run(element: Element) -> bool:
+    return len(element) == 1 and element.tag.endswith("}r") and element[0].tag.endswith("}t")
 
 
 def _join_paragraphs(root: Element) -> None:

@@ -41,7 +41,9 @@ def shading(shade: Element | None) -> Changes:
 def run_changes(properties: Element | None) -> Changes:
     changes: Changes = {}
     highlight: Changes = {}
-    for setting in () if properties is None else properties:
+    if properties is None:
+        return changes
+    for setting in properties:
         match setting.tag.rpartition("}")[2]:
             case "vanish":
                 changes["hidden"] = switched_on(setting)

@@ -60,6 +60,7 @@ def _prepare(content: Element, common: Element) -> None:
             in_paragraph -= is_paragraph
             if in_paragraph and element.tail:
                 element.tail = _marked(element.tail, verdicts[-1])
+    etree.strip_tags(body, "{*}span")  # anydoc stops at a fixed number of XML nodes.
 
 
 def _marked(text: str, concealment: str) -> str:

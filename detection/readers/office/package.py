@@ -4,13 +4,14 @@ import io
 import lzma
 import zipfile
 import zlib
+from typing import TypeAlias
 
 from lxml import etree
 
 from detection.readers.errors import damaged, locked
 from detection.readers.limits import MAX_UNPACKED_BYTES, refuse_past_bytes
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError, ValueError)
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".emf", ".wmf")
 

@@ -15,8 +15,8 @@ TRANSPARENT = FAINT
 MOST_PATCHES = 200
 """Only a page's largest shapes are tried as covers and backgrounds: a map or a chart draws thousands."""
 STRAY_POINTS = 200
-"""Text that is covered, clipped or off the page is flagged only past this length on a page, about six words: less is a slip of
-layout, such as the end of an overlong line or the labels of one chart under another."""
+"""Text that is covered, clipped or off the page is flagged only past this length on a page, about six words: less is
+a slip of layout, such as the end of an overlong line or the labels of one chart under another."""
 STRIDE = 16
 """One character in this many is traced to the object that draws it, to learn roughly how many each holds."""
 SCAN_SHARE = 0.5

@@ -63,10 +63,10 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
 def _cited_notes(text: PageText, spans: list[tuple[int, int]], lines: list[Line]) -> dict[int, tuple[int, int]]:
     """For each line that begins a footnote, the place of its raised mark, which would otherwise spoil a word."""
     starts = {
-        start[0]: index
+        mark[0]: index
         for index, line in enumerate(lines)
         if line.baseline > text.height / 3
-        and (start := NOTE_START.match(line.text))
+        and (mark := NOTE_START.match(line.text))
         and _has_words(lines[index : index + 2])
     }
     cited = {}

@@ -61,7 +61,8 @@ def test_the_encoding_comes_from_the_bytes(encoding):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"], ids=repr)
 def test_markdown_is_read_as_it_is_shown(line_end):
-    source = "# Tides\n\nThey *turn* [twice](http://sea.example/ebb)\na day.\n\n> The sea is calm.\n\n|a|b|\n|-|-|\n|ebb|flood|"
+    source = "# Tides\n\nThey *turn* [twice](http://sea.example/ebb)\na day.\n\n> The sea is calm."
+    source += "\n\n|a|b|\n|-|-|\n|ebb|flood|"
     reading = read(source.replace("\n", line_end), name="WORK.MD")
     assert reading.text == "Tides\n\nThey turn twice a day.\n\nThe sea is calm.\n\na\n\nb\n\nebb\n\nflood"
     assert marked(reading, reading.headings) == ["Tides"]

@@ -16,7 +16,10 @@ ARTICLE = [
     "A pilot who misses the wave must anchor below the bridge and wait twelve hours for the next one, while the "
     "miller sends his boy down to the quay to ask what has become of the wheat.",
 ]
-CHINESE = "朱镕基在清明节之前走访了茶农。鲜叶摊放数小时以后要在铁锅里用手反复翻炒，高温能够阻止叶片继续氧化，从而保留翠绿的颜色和清新的香气。"
+CHINESE = (
+    "朱镕基在清明节之前走访了茶农。鲜叶摊放数小时以后要在铁锅里用手反复翻炒，"
+    "高温能够阻止叶片继续氧化，从而保留翠绿的颜色和清新的香气。"
+)
 RUSSIAN = "Бобры перегораживают лесные ручьи плотинами из веток, ила и камней. Поднявшаяся вода скрывает вход в хатку."
 LOGIN = '<form><input name="user"><input type="password"><a href="/reset">Forgot your password?</a></form>'
 

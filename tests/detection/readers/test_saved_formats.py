@@ -38,10 +38,9 @@ def made_up(language):
 def real(language):
     if language == "en":
         with zipfile.ZipFile(public_data("pairs/ntrex-ru-en.zip")) as files:
-            stories = [
-                files.read(name).decode().splitlines() for name in sorted(files.namelist()) if "sources/" in name
-            ]
-        texts = [" ".join(story[at : at + 6]) for story in stories for at in range(0, len(story), 6)]
+            stories = [files.read(name).decode() for name in sorted(files.namelist()) if "sources/" in name]
+        rows = [row for story in stories for row in story.splitlines() if row.endswith(".")]
+        texts = [" ".join(rows[at : at + 4]) for at in range(0, len(rows), 4)]
     else:
         with gzip.open(
             public_data("prose") / {"ru": "ru-news.jsonl.gz", "zh": "zh-wikipedia.jsonl.gz"}[language]
