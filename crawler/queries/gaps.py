@@ -11,10 +11,10 @@ Numbers = NDArray[np.float64]
 Offsets = NDArray[np.int_]
 
 # Distances are in chunks, and what makes a place attractive is in doublings of its distance from the nearest probe.
-PARAGRAPH_BREAK = 8  # a probe says little about the next paragraph, since people paste whole ones
+PARAGRAPH_BREAK = 4  # a probe says little about the next paragraph, since people paste whole ones
 NEAR = 3  # how far "beside a hit" reaches
 BESIDE_BONUS = 2.5  # borrowings come in company
-FOREIGN_BONUS = 6.0  # for a sentence of only new words: more finds single pasted sentences, less spreads more evenly
+FOREIGN_BONUS = 5.0  # for a sentence of only new words: more finds single pasted sentences, less spreads more evenly
 WEIGHT_BONUS = 0.5  # for each doubling of the summed rarity of a chunk's words
 
 CONTEXT = 15  # sentences on either side, whose words a sentence of the author's own tends to repeat
@@ -47,7 +47,8 @@ class Terrain:
         """To the nearest marked chunk."""
         before = np.maximum.accumulate(np.where(marked, self._places, -np.inf))
         after = np.minimum.accumulate(np.where(marked, self._places, np.inf)[::-1])[::-1]
-        return np.minimum(self._places - before, after - self._places)
+        distances: Numbers = np.minimum(self._places - before, after - self._places)
+        return distances
 
 
 def foreignness(analysed: Analysed) -> Numbers:

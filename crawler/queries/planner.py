@@ -24,7 +24,7 @@ MOST_BUDGET = 400
 
 EVERY_CHUNK = 0.45  # a text is short if its chunks take this share of the budget: keywords and paging need the rest
 KEYWORD_SHARE = 0.15  # of the budget, at most, for the whole text's keywords, and as much again for its sections'
-SECTION = 150  # chunks, about two pages: the least text that has keywords of its own
+SECTION = 75  # chunks, about a page: the least text that has keywords of its own
 LOOSE_CHUNKS = 4  # loose words come from this many chunks of one sentence, so that one source is likely to hold them
 PHRASE_TURN = 7  # loose probes to each phrase on a small engine, where a few words find all that a phrase would
 

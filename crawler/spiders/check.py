@@ -30,6 +30,10 @@ from detection.source import Source
 Result = TypeVar("Result")
 
 DEADLINE = 3600  # seconds for each document: the largest default budget at DuckDuckGo's pace, with time to fetch
+EMPTY_INDEX = (
+    "The index is empty and no engine was used, so this says nothing about originality. "
+    "Fill the index with `copytrail add`, or name an engine."
+)
 CUT_SHORT = {
     "deadline": "Time ran out before the search was finished. Run the check again, or raise COPYTRAIL_DEADLINE.",
     "interrupted": "The check was interrupted before the search was finished. Run it again to finish it.",
@@ -72,6 +76,8 @@ class CheckSpider(PageSpider):
         """Plan, search, fetch, extract and index."""
         if not self.switchboard.lines:
             await self.compute(self.look_up_own_pages)
+            if len(self.documents) == 1 and not await self.compute(len, self.corpus):
+                self.notes.append(EMPTY_INDEX)
             return
         self.stop_after(DEADLINE * len(self.documents) if self.deadline is None else self.deadline)
         await asyncio.gather(*map(self.fetch_own_page, self.rules.own_urls))

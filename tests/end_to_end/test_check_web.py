@@ -86,7 +86,7 @@ def test_with_no_engine_nothing_is_downloaded_and_the_report_says_so(tmp_path):
     with Site() as site:
         run = check(essay, "--out", tmp_path, "--own", site.add("/me", html_page(KEEPERS)), env=environment(tmp_path))
     assert (run.code, site.requests) == (0, [])
-    assert "the index alone" in run.out
+    assert "The index is empty and no engine was used" in run.out
     assert "/me was not fetched" in run.out
 
 
