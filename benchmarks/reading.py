@@ -6,6 +6,7 @@ import resource
 import tempfile
 import textwrap
 import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -15,6 +16,7 @@ from tests.support import documents
 
 SHORT, LONG = 250, 1_000
 PARAGRAPHS_A_PAGE = 5
+RUNS = 3
 MOST_GROWTH = 1.5
 """In the time that a page takes. Quadratic work would give 4."""
 WORDS = Path(__file__).parents[1].joinpath("examples/essay.txt").read_text("utf-8").split()
@@ -83,11 +85,12 @@ WRITERS: dict[str, Callable[[Pages], bytes]] = {
 
 
 def measured(warm_up: Path, path: Path) -> tuple[float, int, float]:
-    """CPU seconds, the words read, and the process's peak of memory in MB."""
+    """The CPU seconds of the best run, the words read, and the process's peak of memory in MB."""
     read_file(warm_up)
-    started = time.process_time()
-    words = len(read_file(path).text.split())
-    return time.process_time() - started, words, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    text = read_file(path).text
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds = timeit.repeat(lambda: read_file(path), "import gc; gc.enable()", time.process_time, RUNS, number=1)
+    return min(seconds), len(text.split()), peak
 
 
 def main() -> int:

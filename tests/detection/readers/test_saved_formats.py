@@ -32,7 +32,7 @@ def made_up(language):
     def sentence():
         return "，".join("".join(chance.choices(COMMON_HAN, k=chance.randrange(8, 16))) for _ in range(2)) + "。"
 
-    return ["".join(sentence() for _ in range(2 if at >= PARAGRAPHS else 8)) for at in range(PARAGRAPHS + NOTES)]
+    return ["".join(sentence() for _ in range(2 if at >= PARAGRAPHS else 10)) for at in range(PARAGRAPHS + NOTES)]
 
 
 def real(language):
