@@ -115,9 +115,8 @@ class _Marker:
         concealment = self._verdicts[key]
         for citation in run.iterchildren("{*}footnoteReference", "{*}endnoteReference"):
             self.hidden_citations[citation.tag, attribute(citation, "id")] = concealment == HIDDEN_TEXT
-        if concealment:
-            for text in run.iterfind("{*}t"):
-                text.text = marked(text.text or "", concealment)
+        for text in run.iterchildren("{*}t"):
+            text.text = marked(text.text or "", concealment)
 
 
 def _merge_runs(root: Element) -> None:

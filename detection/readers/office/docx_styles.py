@@ -1,6 +1,7 @@
 """How a run of a DOCX file looks, once its styles are applied."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -38,11 +39,9 @@ def shading(shade: Element | None) -> Changes:
     return {"background": fill} if fill else {}
 
 
-def run_changes(properties: Element | None) -> Changes:
+def run_changes(properties: Iterable[Element]) -> Changes:
     changes: Changes = {}
     highlight: Changes = {}
-    if properties is None:
-        return changes
     for setting in properties:
         match setting.tag.rpartition("}")[2]:
             case "vanish":
@@ -59,7 +58,7 @@ def run_changes(properties: Element | None) -> Changes:
                 changes |= shading(setting)
             case "highlight" if attribute(setting) != "none":
                 highlight = {"background": {"white": WHITE, "black": BLACK}.get(attribute(setting), MID_TONE)}
-            case "textFill" if _transparent(setting) and properties.find("{*}textOutline/{*}solidFill") is None:
+            case "textFill" if _transparent(setting):
                 changes["hidden"] = True
     return changes | highlight
 
@@ -75,6 +74,8 @@ def _points(measure: str, units_a_point: int, default: float) -> float:
 
 def _transparent(fill: Element) -> bool:
     """A text effect's `alpha` is its transparency, in thousandths of a percent."""
+    if fill.getparent().find("{*}textOutline/{*}solidFill") is not None:
+        return False
     return fill.find("{*}noFill") is not None or number(attribute(fill.find("{*}solidFill//{*}alpha"))) >= 90_000
 
 
@@ -82,7 +83,7 @@ class Styles:
     def __init__(self, root: Element) -> None:
         self._styles = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
         self._changes: dict[str, Changes] = {}
-        self.base = replace(Look(), **run_changes(root.find("{*}docDefaults/{*}rPrDefault/{*}rPr")))
+        self.base = replace(Look(), **run_changes(root.iterfind("{*}docDefaults/{*}rPrDefault/{*}rPr/*")))
         self._default_paragraph = next(
             (
                 name
@@ -115,7 +116,7 @@ class Styles:
         if name not in self._changes:
             changes: Changes = {}
             for style in reversed(self._lineage(name)):
-                changes |= shading(style.find("{*}pPr/{*}shd")) | run_changes(style.find("{*}rPr"))
+                changes |= shading(style.find("{*}pPr/{*}shd")) | run_changes(style.iterfind("{*}rPr/*"))
             self._changes[name] = changes
         return self._changes[name]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from detection.readers.errors import damaged
 from detection.readers.office.converting import convert
-from detection.readers.office.marks import mark
+from detection.readers.office.marks import ZERO_WIDTH, mark
 from detection.readers.visibility import WHITE, Colour, Look
 from detection.reading import Reading
 
@@ -16,6 +16,7 @@ TOKEN = re.compile(
     rb"|(?P<sign>[{}]|\\.)",
     re.DOTALL,
 )
+BEFORE_ZERO_WIDTH = re.compile(rb"(?=\\u(?:8203|-257|65279)(?!\d))")
 COLOUR_TABLE = re.compile(rb"\{\\colortbl([^}]*)\}")
 COLOUR = re.compile(rb"\\red(\d{1,3})\s*\\green(\d{1,3})\s*\\blue(\d{1,3})")
 NOT_TEXT = frozenset(b"fonttbl colortbl stylesheet info pict objdata fldinst sp listtext pntext header footer".split())
@@ -80,6 +81,7 @@ class _Marker:
             self._output += text
         elif not group.deleted:
             concealment = self._concealment(group)
+            text = BEFORE_ZERO_WIDTH.sub(b"{" + ZERO_WIDTH.encode() + b"}", text) if b"\\u" in text else text
             self._output += _mark(concealment) + text + _mark("") if concealment else text
 
     def _concealment(self, group: _Group) -> str:

@@ -142,6 +142,7 @@ def samples(tmp_path_factory, profile):
         "tiny": " ".join(word[:2] + span("Tiny", "xq") + word[2:] if len(word) > 4 else word for word in words),
         "hidden": " ".join(word[:2] + span("Hidden", "xq") + word[2:] if len(word) > 4 else word for word in words),
         "thin": SENTENCE + span("Thin", "padding that nobody is meant to see"),
+        "invisible": SENTENCE.replace("ea", "e\u200ba"),
         "honest": " ".join(span(("Small", "Grey", "Marked")[at % 3], word) for at, word in enumerate(words)),
     }
     styles = "".join(
@@ -170,6 +171,11 @@ def test_evasion_is_undone_and_flagged(samples, trick, kind, suffix):
     report = build_report(document, [make_document(Reading(SENTENCE), "source.txt", "/source.txt").as_source()])
     assert (report.shares.borrowed, [passage.match.kind for passage in report.passages]) == (1, ["verbatim"])
     assert {flag.kind for flag in report.flags} == {kind}
+
+
+@pytest.mark.parametrize("suffix", OFFICE)
+def test_zero_width_spaces_are_kept_as_evidence(samples, suffix):
+    assert read_file(samples / f"invisible.{suffix}").text == SENTENCE.replace("ea", "e\u200ba")
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
