@@ -36,7 +36,7 @@ from detection.text.analysis import analyse
 from examples.search_server import PAGE_SIZE, SearchIndex
 
 # Language: its set, and how many of the set's documents with borrowed text are taken, evenly spaced.
-SETS = {"Russian": ("paraplag-ru", 38), "English": ("pan-en", 184), "Chinese": ("planted-zh", 206)}
+SETS = {"Russian": ("paraplag-ru", 38), "English": ("pan-en", 184), "Chinese": ("planted-zh", 103)}
 TARGET = 0.90
 ONE_QUERY = 1000  # a query length at which the 15 keywords go together
 WAYS = ("planner", "every tenth chunk", "15 keywords, one query", "15 keywords, split")

@@ -1,12 +1,8 @@
 """A check finds a source that is in another language."""
 
-from importlib.util import find_spec
-
-import pytest
-
 from examples.search_server import SearchServer
 from tests.support.checks import BEES, KEEPERS, check, environment, report_in, urls_of, write
-from tests.support.requirements import program
+from tests.support.requirements import sentence_model, translator
 from tests.support.web import Site, html_page
 
 BELARUSIAN = (
@@ -42,19 +38,17 @@ def checked(folder, document, page_text, listed_as, **settings):
 
 
 def test_a_russian_page_is_found_from_a_belarusian_document(tmp_path):
-    program("apertium")
+    translator()
     assert checked(tmp_path, BELARUSIAN, RUSSIAN, RUSSIAN)["document"]["language"] == "be"
 
 
 def test_a_belarusian_page_that_a_search_turns_up_matches_a_russian_document(tmp_path):
-    program("apertium")
+    translator()
     assert checked(tmp_path, RUSSIAN, BELARUSIAN, RUSSIAN)["document"]["language"] == "ru"
 
 
 def test_a_page_that_a_search_turns_up_is_matched_by_meaning(tmp_path):
-    if not find_spec("sentence_transformers"):
-        pytest.skip("the semantic extra is not installed")
-    report = checked(tmp_path, RUSSIAN, ENGLISH, RUSSIAN, SEMANTIC="on")
+    report = checked(tmp_path, RUSSIAN, ENGLISH, RUSSIAN, SEMANTIC=sentence_model())
     assert all(passage["by_meaning"] for passage in report["passages"])
 
 
