@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from detection.matching import thresholds
 from detection.matching.blocks import BlockFinder, Run, Shortest
 from detection.matching.chains import Link
 from detection.matching.passages import Match
-from detection.matching.prose import is_prose
+from detection.matching.prose import is_catalogue_line, is_prose
 from detection.matching.weights import word_weights
 from detection.text.analysed import Analysed
 from detection.text.hashing import HASHED
@@ -44,6 +44,9 @@ class EqualRuns:
             return True
         if not is_prose(document.text[document.starts[words.start] : document.ends[words.stop - 1]]):
             return False
+        pieces = cut_at_sentences(run, document, thresholds.LEAST_PIECE)
+        if all(is_catalogue_line(document, sentence) for sentence, _ in pieces):
+            return False
         characters = np.count_nonzero(document.forms[words] < HASHED)
         return bool(characters >= thresholds.RUN_CHARACTERS or self._weights[words].sum() >= thresholds.RUN_WEIGHT)
 
@@ -75,3 +78,28 @@ def with_runs(links: list[Link], pieces: Pieces, source: Analysed, opening: floa
         lifted.append(link)
     least = opening + thresholds.CONTINUING
     return sorted(lifted + [Link(sentence, first, last, least, "run") for sentence, (first, last) in unlinked.items()])
+
+
+def merged_with_pieces(by_sentence: dict[int, Match], pieces: Pieces) -> list[Match]:
+    """In the document's order. A sentence's match grows to hold each piece that it touches; the others stand alone."""
+    matches, outside = dict(by_sentence), []
+    for sentence, own in pieces.items():
+        for piece in own:
+            match = matches.get(sentence)
+            if match and piece.first < match.stop and match.first < piece.stop:
+                matches[sentence] = match._replace(
+                    first=min(match.first, piece.first), stop=max(match.stop, piece.stop)
+                )
+            else:
+                outside.append(piece)
+    return sorted([*matches.values(), *outside])
+
+
+def copied_sentences(pieces: Pieces, source: Analysed) -> set[int]:
+    """The source's sentences that lie wholly in runs."""
+    if not pieces:
+        return set()
+    copied = np.zeros(len(source.forms), np.bool_)
+    for piece in chain.from_iterable(pieces.values()):
+        copied[piece.source_first : piece.source_stop] = True
+    return set(np.flatnonzero(np.logical_and.reduceat(copied, source.sentence_words[:-1])).tolist())

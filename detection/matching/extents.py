@@ -9,6 +9,7 @@ from detection.matching.ranges import Weights
 from detection.matching.sentence_index import Bags, Holdings
 from detection.matching.weights import word_firmness, word_weights
 from detection.text.analysed import Analysed
+from detection.text.hashing import HASHED
 
 
 class Extents:
@@ -38,7 +39,8 @@ class Extents:
         )
         shared = sum(weight for weight, is_found in zip(weights[start:end], found[start:end], strict=True) if is_found)
         similarity = shared / sum(weights[start:end]) if shared else 0.0
-        return Match(first + start, first + end, source_first + source_start, source_first + source_end, similarity)
+        stop, source_stop = _past_pair(self._document, first + end), _past_pair(self._source, source_first + source_end)
+        return Match(first + start, stop, source_first + source_start, source_stop, similarity)
 
     @cached_property
     def _source_weights(self) -> Weights:
@@ -49,6 +51,11 @@ def whole_sentences(link: Link, document: Analysed, source: Analysed) -> tuple[i
     """The link's words in the two texts, ends exclusive."""
     first, stop = document.sentence_words[link.sentence : link.sentence + 2].tolist()
     return first, stop, int(source.sentence_words[link.source_first]), int(source.sentence_words[link.source_last + 1])
+
+
+def _past_pair(text: Analysed, stop: int) -> int:
+    """A Chinese term covers the character after its own too."""
+    return stop + bool(text.forms[stop - 1] < HASHED and text.terms[stop - 1])
 
 
 def _core(weights: list[float], found: list[bool], loose_end: float) -> tuple[int, int]:

@@ -36,13 +36,11 @@ class Scales:
         """For the `free` (sentences,), in all of the source."""
         return self._links(self._by_the_rule(free, thresholds.MISSING_SHARE, least_evidence), thresholds.MISSING_SHARE)
 
-    def around(
-        self, centres: Sequence[Link], free: NDArray[np.bool_], missing_share: float, joined_only: bool = False
-    ) -> list[Link]:
+    def around(self, centres: Sequence[Link], free: NDArray[np.bool_], missing_share: float) -> list[Link]:
         """Near the centres in both texts."""
         if not centres:
             return []
-        return self._links(_pairs_around(centres, free, self._holdings.stride - 1), missing_share, joined_only)
+        return self._links(_pairs_around(centres, free, self._holdings.stride - 1), missing_share)
 
     def is_loose(self, link: Link) -> bool:
         """Whether much of its sentence was reworded."""
@@ -75,14 +73,12 @@ class Scales:
         needed = np.where(free, (1 - missing_share) * self._totals + least_evidence, np.inf)
         return find_pairs(self._bags, self._holdings, self._weights, needed)[0]
 
-    def _links(self, pairs: Pairs, missing_share: float, joined_only: bool = False) -> list[Link]:
+    def _links(self, pairs: Pairs, missing_share: float) -> list[Link]:
         if not len(pairs.sentences):
             return []
         readings, terms = self.weigh(pairs, missing_share)
         enough_terms = terms >= thresholds.LEAST_TERMS * self._firmness[pairs.sentences]
-        return _best_readings(
-            pairs, readings, enough_terms & ((readings.max(0) if joined_only or thresholds.JOINED else readings[0]) > 0)
-        )
+        return _best_readings(pairs, readings, enough_terms & (readings.max(0) > 0))
 
     @cached_property
     def _source_totals(self) -> Weights:

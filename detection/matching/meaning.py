@@ -52,24 +52,28 @@ class MeaningScales(Scales):
         return self._links(Pairs(*np.divmod(distinct(keys), count)), thresholds.MISSING_SHARE)
 
     def weigh(self, pairs: Pairs, missing_share: float) -> tuple[Weights, Weights]:
-        by_terms, terms = super().weigh(pairs, missing_share)
+        by_terms, _ = super().weigh(pairs, missing_share)
         across = self._ours.scripts[pairs.sentences] != self._theirs.scripts[pairs.source_sentences]
-        worth_reading = across | (terms >= thresholds.MEANING_LEAST_TERMS) | (len(self._theirs.scripts) <= SHORT_SOURCE)
-        cosines = self._cosines(
-            pairs, worth_reading & np.stack([worth_reading, *(across | (by_terms[1:] > by_terms[0] - 1))])
-        )
+        is_read = across | (by_terms.max(0) > thresholds.WORTH_EMBEDDING) | (len(self._theirs.scripts) <= SHORT_SOURCE)
+        is_joined = across | (by_terms[1:] > by_terms[0] - thresholds.JOINING / 2)
+        cosines = self._cosines(pairs, is_read & np.stack([is_read, *is_joined]))
         is_near = missing_share > thresholds.MISSING_SHARE
+
+        def evidence(chance: Weights | float) -> Weights:
+            return np.asarray(self._worth[pairs.sentences] * (cosines - chance) / (1 - chance))
+
         chance = np.where(
             across,
             thresholds.CHANCE_COSINE_ACROSS - is_near * thresholds.NEAR_COSINE_ACROSS,
-            thresholds.CHANCE_COSINE - is_near * thresholds.NEAR_COSINE,
+            thresholds.ALONE_COSINE - is_near * thresholds.NEAR_COSINE,
         )
-        by_meaning = self._worth[pairs.sentences] * (cosines - chance) / (1 - chance)
-        alone = by_meaning - thresholds.JOINING * np.array([[0], [1], [1]])
-        readings = np.where(
-            across, alone, by_terms + np.maximum(thresholds.MEANING_SHARE * by_meaning, -thresholds.MEANING_DOUBT)
+        alone = evidence(chance) * np.where(across, 1, thresholds.ALONE_SHARE) - thresholds.JOINING * np.array(
+            [[0], [1], [1]]
         )
-        return readings, np.where(worth_reading, np.inf, 0)
+        together = by_terms + np.maximum(
+            thresholds.MEANING_SHARE * evidence(thresholds.CHANCE_COSINE), -thresholds.MEANING_DOUBT
+        )
+        return np.where(across, alone, np.maximum(alone, together)), np.where(is_read, np.inf, 0)
 
     def similarity(self, link: Link) -> float:
         ours = self._ours.vectors(np.array([link.sentence]))[0]

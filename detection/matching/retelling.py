@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from detection.matching import thresholds
 from detection.matching.chains import Link, best_links
 from detection.matching.links import Scales
-from detection.matching.prose import is_running_sentence
+from detection.matching.prose import is_catalogue_line, is_running_sentence
 from detection.text.analysed import Analysed
 
 
@@ -31,8 +31,8 @@ def retold(
     for _ in range(thresholds.ROUNDS):
         others = [
             link._replace(evidence=min(link.evidence, most))
-            for link in scales.around(centres, free, thresholds.MISSING_SHARE_RETOLD, joined_only=True)
-            if is_running_sentence(document, link.sentence)
+            for link in scales.around(centres, free, thresholds.MISSING_SHARE_RETOLD)
+            if is_running_sentence(document, link.sentence) and not is_catalogue_line(document, link.sentence)
         ]
         chain = (
             best_links(sorted(anchors + links + others), document, thresholds.RETOLD_OPENING, _forward)

@@ -1,20 +1,22 @@
 """The default method: the sentence rule by rarity weight, helped by runs of equal words and by neighbouring matches."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from detection.matching import thresholds
 from detection.matching.chains import Link, additions, best_links, within_one_place
-from detection.matching.equal_runs import EqualRuns, Pieces, with_runs
+from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
 from detection.matching.extents import Extents, whole_sentences
 from detection.matching.links import Scales
 from detection.matching.meaning import Embedded, MeaningScales
 from detection.matching.passages import Match
-from detection.matching.prose import is_running_sentence
+from detection.matching.prose import is_catalogue_line, is_running_sentence
 from detection.matching.retelling import retold
 from detection.matching.sentence_index import Bags, Holdings
 from detection.matching.sentence_model import SentenceModel
+from detection.matching.stock import StockPhrases
 from detection.matching.thesaurus import Thesaurus
 from detection.matching.weights import sentence_firmness
 from detection.text.analysed import Analysed
@@ -25,6 +27,9 @@ class SentencesMethod:
         self._document, self._model = document, model
         self._bags = Bags.of(document, thesauri)
         self._runs = EqualRuns(document)
+        self._stock = StockPhrases(document)
+        self._is_running = cache(partial(is_running_sentence, document))
+        self._is_catalogue_line = cache(partial(is_catalogue_line, document))
         self._lengths = np.diff(document.sentence_words).tolist()
         self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
 
@@ -48,13 +53,7 @@ class SentencesMethod:
             for link in links
             if link.basis != "run"
         }
-        outside = [
-            piece
-            for sentence, own in pieces.items()
-            for piece in own
-            if not (match := by_sentence.get(sentence)) or piece.stop <= match.first or piece.first >= match.stop
-        ]
-        return sorted([*by_sentence.values(), *outside])
+        return self._stock.without(merged_with_pieces(by_sentence, pieces))
 
     def _links(self, scales: Scales, source: Analysed, pieces: Pieces) -> list[Link]:
         """The links that can open a passage, then the weaker ones beside them, then those of a retelling."""
@@ -64,21 +63,29 @@ class SentencesMethod:
             free[sentence] = sum(piece.stop - piece.first for piece in own) < self._lengths[sentence]
         if not free.any():
             return []
-        found = [self._tempered(link) for link in scales.anywhere(free, thresholds.SEED_SHARE * opening)]
+        spent = copied_sentences(pieces, source)
+        found = self._tempered(scales.anywhere(free, thresholds.SEED_SHARE * opening), spent)
         chosen = new = best_links(with_runs(found, pieces, source, opening), document, opening, jump)
         free[[link.sentence for link in new]] = False
         for _ in range(thresholds.ROUNDS):
-            near = [self._tempered(link) for link in scales.around(new, free, thresholds.MISSING_SHARE_NEAR)]
+            near = self._tempered(scales.around(new, free, thresholds.MISSING_SHARE_NEAR), spent)
             new = additions(chosen, near, document, opening, jump)
             free[[link.sentence for link in new]] = False
             chosen = chosen + new
         return chosen + retold(found, chosen, scales, document, free)
 
-    def _tempered(self, link: Link) -> Link:
+    def _tempered(self, links: list[Link], spent: set[int]) -> list[Link]:
+        """Less those that prove nothing, and with little evidence for what is not running text.
+
+        A source sentence that is `spent` was copied whole, so it is not also the source of a vague likeness.
+        """
         most = thresholds.MINOR_SHARE * thresholds.OPENING
-        if link.evidence > most and not is_running_sentence(self._document, link.sentence):
-            return link._replace(evidence=most)
-        return link
+        return [
+            link._replace(evidence=most) if link.evidence > most and not self._is_running(link.sentence) else link
+            for link in links
+            if not (link.source_first in spent and link.evidence < self._opening)
+            and not self._is_catalogue_line(link.sentence)
+        ]
 
 
 def _marked(links: list[Link], by_terms: list[Link], pieces: Pieces) -> list[Link]:

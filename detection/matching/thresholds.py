@@ -19,7 +19,7 @@ SOURCE_NEAR = 5
 # A link needs more than one shared term, or one and a synonym: a single word proves nothing.
 LEAST_TERMS = 1.0
 # What each unit of weight that only the source's sentence has costs: a long sentence holds many words by chance.
-SOURCE_SURPLUS = 0.05
+SOURCE_SURPLUS = 0.06
 # What it costs to read a sentence as two of the source's joined.
 JOINING = 2.0
 
@@ -65,20 +65,23 @@ PROSE_SHARE = 0.6
 HEADING_WORDS = 12
 
 MEANING_WEIGHT = 20.0
-CHANCE_COSINE = 0.65
+CHANCE_COSINE = 0.78
 CHANCE_COSINE_ACROSS = 0.65
 NEAR_COSINE = 0.05
 NEAR_COSINE_ACROSS = 0.2
-MEANING_SHARE = 0.5
-MEANING_DOUBT = 5.0
+MEANING_SHARE = 0.25
+MEANING_DOUBT = 20.0
 MEANING_SEED_SHARE = 0.85
-MEANING_LEAST_TERMS = 0.5
+WORTH_EMBEDDING = -1.0
+ALONE_COSINE = 0.8
+ALONE_SHARE = 1.0
 MISSING_SHARE_RETOLD = 0.97
 RETOLD_OPENING = 13.0
 RETOLD_MOST = 4.0
 RETOLD_SEED = 2.5
 RETOLD_SKIP = 2.0
-RETOLD_CONT = 0.0
+RETOLD_CONT = 0.5
 LOOSE_SHARE = 0.5
-JOINED = 0
+LONE_WEIGHT = 20.0
+GRAMMAR_SHARE = 0.6
 LEAST_CORE = 8.0

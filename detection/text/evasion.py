@@ -15,6 +15,8 @@ WORDS_PER_SIGN = 200
 # Or once this many of them stand together, as in one disguised paragraph of a long text.
 CLUSTER = 3
 CLUSTER_WORDS = 20
+# One word in mixed letters, however often it comes, is a slip or a symbol, unless the text is as short as this.
+FEW_WORDS = 50
 
 _LETTER = f"[{LATIN}{CYRILLIC}{HAN}]"
 _INVISIBLE_INSIDE = re.compile(f"[{INVISIBLE}](?<={_LETTER}.)[{INVISIBLE}]*+(?={_LETTER})")
@@ -22,8 +24,10 @@ _INVISIBLE_INSIDE = re.compile(f"[{INVISIBLE}](?<={_LETTER}.)[{INVISIBLE}]*+(?={
 
 def evasion_flags(text: str, words: Words, disguised: NDArray[np.bool_]) -> tuple[Flag, ...]:
     invisible_at = [] if text.isascii() else [match.start() for match in _INVISIBLE_INSIDE.finditer(text)]
+    mixed = np.flatnonzero(disguised)
+    is_slip = len({words.spellings[word] for word in mixed.tolist()}) == 1 and len(words.starts) > FEW_WORDS
     suspects = {
-        "lookalike_letters": np.flatnonzero(disguised),
+        "lookalike_letters": mixed[:0] if is_slip else mixed,
         "invisible_characters": np.unique(np.searchsorted(words.starts, invisible_at) - 1),
     }
     flags = [

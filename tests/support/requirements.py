@@ -2,11 +2,14 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from benchmarks.public_data import DATA
+from crawler.cli.judging import DEFAULT_SEMANTIC_MODEL
+from detection.languages import apertium
 
 DATA_ABSENT = "the public data is absent"
 
@@ -26,3 +29,15 @@ def search_server() -> str:
     return os.environ.get("TEST_SEARCH_SERVER") or pytest.skip(
         "no search server: run `make search-server` and set TEST_SEARCH_SERVER=http://127.0.0.1:9200"
     )
+
+
+def translator() -> None:
+    if not apertium.installed():
+        pytest.skip("apertium-bel-rus is not installed")
+
+
+def sentence_model() -> str:
+    """The name of the default model, which is downloaded on first use."""
+    if not find_spec("sentence_transformers"):
+        pytest.skip("the semantic extra is not installed: pip install '.[semantic]'")
+    return DEFAULT_SEMANTIC_MODEL

@@ -1,0 +1,47 @@
+"""Score a contender on a labelled set, with the scorer that comes with the public data."""
+
+import runpy
+import sys
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.public_data import DATA
+
+ROOT = Path(__file__).resolve().parents[1]
+SCORER = DATA.parent / "tools" / "score.py"
+
+
+def score(name: str, contender: str = "default", every: int = 1, **environment: str) -> dict[str, Any]:
+    """Figures by kind of pair, `cpu` and `memory`. `every` takes a sample: 10 is every tenth pair."""
+    with TemporaryDirectory() as folder:
+        archive, peak = DATA / "pairs" / f"{name}.zip", Path(folder, "peak")
+        if every > 1:
+            archive = _sample(archive, Path(folder, archive.name), every)
+        variables = {"PYTHONPATH": ROOT, "PEAK_MEMORY_FILE": peak, "COPYTRAIL_SEMANTIC": ""} | environment
+        command = ["env", *(f"{key}={value}" for key, value in variables.items()), sys.executable]
+        figures = runpy.run_path(str(SCORER))["evaluate"](archive, [*command, "-m", "benchmarks.contenders", contender])
+        return figures | {"cpu": figures["cpu"]["seconds"], "memory": int(peak.read_text())}
+
+
+def _sample(archive: Path, sample: Path, every: int) -> Path:
+    with zipfile.ZipFile(archive) as whole, zipfile.ZipFile(sample, "w") as part:
+        for name in whole.namelist():
+            data = whole.read(name)
+            part.writestr(name, b"\n".join(data.splitlines()[::every]) if name == "pairs.jsonl" else data)
+    return sample
+
+
+def describe(figures: dict[str, Any]) -> str:
+    kinds = {kind: row for kind, row in figures.items() if isinstance(row, dict)}
+    return "  ".join(
+        f"{kind} {row['flagged']:.1%} flagged" if kind == "unrelated" else f"{kind} {row['score']:.3f}"
+        for kind, row in kinds.items()
+    )
+
+
+def verdict(targets: dict[str, bool]) -> int:
+    for target, met in targets.items():
+        print(f"{'met   ' if met else 'MISSED'}  {target}")
+    return int(not all(targets.values()))

@@ -1,0 +1,74 @@
+import subprocess
+import sys
+
+import pytest
+
+from detection.matching import sentence_model as models
+from index.errors import CopytrailError
+from tests.support.matching import BORROWED, OTHER, OWN, matched, passages, sentences_of
+from tests.support.requirements import sentence_model
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("ru", "en"), ("en", "zh"), ("zh", "ru")])
+def test_a_translation_is_found_and_marked_as_weaker_evidence(ours, theirs):
+    model = sentence_model()
+    document, source = f"{OWN[ours]}\n\n{OTHER[ours]}", f"{BORROWED[theirs]}\n\n{OWN[theirs]}"
+    assert passages(document, source) == ()
+    (passage,) = passages(document, source, semantic_model=model)
+    assert (passage.kind, passage.by_meaning) == ("translated", True)
+    assert document[passage.start : passage.end] == OWN[ours]
+    assert source[passage.source_start : passage.source_end] == OWN[theirs]
+
+
+def test_heavy_rewording_is_found():
+    source = (
+        "The government announced that taxes on fuel would rise sharply next year. Many drivers reacted angrily and "
+        "blocked the main roads into the capital. After a week of protests the minister withdrew the plan."
+    )
+    reworded = (
+        "Officials said petrol duty is going up steeply in the coming twelve months. Lots of furious motorists "
+        "responded by barricading highways leading to the city. Following seven days of demonstrations, the proposal "
+        "was dropped by the ministry."
+    )
+    document = f"{OTHER['en']} {reworded}"
+    assert matched(document, source) == []
+    assert matched(document, source, semantic_model=sentence_model()) == sentences_of(reworded)
+
+
+def test_a_copy_does_not_rest_on_meaning():
+    document, source = f"{OWN['en']} {BORROWED['en'].replace('meadow', 'lawn')}", BORROWED["en"]
+    assert passages(document, source, semantic_model=sentence_model()) == passages(document, source)
+
+
+def test_each_sentence_is_embedded_once(monkeypatch):
+    name, embedded = sentence_model(), []
+    model = models.sentence_model(name)._model
+    encode = model.encode
+    monkeypatch.setattr(model, "encode", lambda texts, **options: embedded.extend(texts) or encode(texts, **options))
+    document = "Кошка спит на тёплом подоконнике. Кошка спит на тёплом подоконнике. Дождь стучит по крыше."
+    for source in ("A cat sleeps on the warm sill.", "Rain drums on the roof. A cat sleeps on the warm sill."):
+        passages(document, source, semantic_model=name)
+    assert len(embedded) == len(set(embedded)) == 4
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    sentence_model()
+    with pytest.raises(CopytrailError, match=f"{tmp_path.name}.* could not be loaded"):
+        passages(OWN["en"], OWN["ru"], semantic_model=str(tmp_path))
+
+
+def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(CopytrailError, match=r"pip install '\.\[semantic\]'"):
+        passages(OWN["en"], OWN["ru"], semantic_model="any")
+
+
+def test_the_default_imports_no_model_library(tmp_path):
+    file = tmp_path / "a.txt"
+    file.write_text(BORROWED["en"])
+    program = (
+        "import sys, crawler.spiders.check; from crawler.cli.main import main;"
+        "assert main(['compare', '--json', sys.argv[1], sys.argv[1]]) == 0;"
+        "assert not {'torch', 'transformers', 'sentence_transformers'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program, file], check=True, stdout=subprocess.DEVNULL)

@@ -1,0 +1,55 @@
+"""Short texts in each language, written for the tests, and a one-line way to match two."""
+
+from detection.matching.matcher import Matcher
+from detection.matching.options import MatchOptions
+from detection.text.analysis import analyse
+
+BORROWED = {
+    "en": "Beavers build their dams from willow branches, mud and stones, and repair them every autumn before the "
+    "frost. The pond behind a dam floods the meadow and drowns the nearest birches within two summers. Frogs, herons "
+    "and dragonflies then colonise the shallow water along its reedy margins. When the colony finally moves upstream, "
+    "the silted basin turns into an unusually fertile pasture.",
+    "ru": "Бобры строят плотины из ивовых веток, ила и камней и чинят их каждую осень перед заморозками. Пруд за "
+    "плотиной заливает луг и губит ближайшие берёзы всего за два лета. Лягушки, цапли и стрекозы быстро заселяют "
+    "мелководье вдоль заросших тростником берегов. Когда семья уходит вверх по течению, заиленная котловина "
+    "превращается в плодородное пастбище.",
+    "be": "Бабры будуюць плаціны з вярбовых галінак, глею і камянёў і рамантуюць іх кожную восень перад замаразкамі. "
+    "Сажалка за плацінай залівае луг і губіць бліжэйшыя бярозы ўсяго за два леты. Жабы, чаплі і стракозы хутка "
+    "засяляюць мелкаводдзе ўздоўж зарослых трыснягом берагоў. Калі сям'я сыходзіць уверх па цячэнні, заглееная "
+    "катлавіна ператвараецца ва ўрадлівую пашу.",
+    "zh": "河狸用柳枝、淤泥和石块修筑水坝，并且每年秋天在霜冻之前加以修补。水坝后面的池塘淹没草地，两个夏天就能泡死附近的桦树。"
+    "青蛙、苍鹭和蜻蜓随后占据了长满芦苇的浅水区域。等到河狸一家迁往上游，淤积的洼地就变成格外肥沃的牧场。",
+}
+OWN = {
+    "en": "The night train to the coast leaves from the oldest platform of the station. Its conductor collects tickets "
+    "with a brass punch that belonged to his grandfather. Most passengers fall asleep before the first tunnel.",
+    "ru": "Ночной поезд к морю отправляется с самой старой платформы вокзала. Проводник проверяет билеты латунным "
+    "компостером своего деда. Большинство пассажиров засыпает ещё до первого тоннеля.",
+    "be": "Начны цягнік да мора адпраўляецца з самай старой платформы вакзала. Праваднік правярае білеты латуневым "
+    "кампосцерам свайго дзеда. Большасць пасажыраў засынае яшчэ да першага тунэля.",
+    "zh": "开往海边的夜车从车站最老的月台出发。列车员用祖父留下的黄铜剪子检票。多数乘客在进入第一条隧道以前便睡着了。",
+}
+OTHER = {
+    "en": "A violin maker chooses spruce that grew slowly on a cold northern slope. The planks dry in an attic for a "
+    "decade before any chisel touches them. Varnish is applied in thin coats and hardened by sunlight.",
+    "ru": "Скрипичный мастер выбирает ель, которая медленно росла на холодном северном склоне. Доски сохнут на чердаке "
+    "десять лет, прежде чем их коснётся стамеска. Лак наносят тонкими слоями и сушат на солнце.",
+    "be": "Скрыпічны майстар выбірае елку, якая павольна расла на халодным паўночным схіле. Дошкі сохнуць на гарышчы "
+    "дзесяць гадоў, перш чым іх кране стамеска. Лак наносяць тонкімі слаямі і сушаць на сонцы.",
+    "zh": "制琴师挑选在寒冷北坡缓慢生长的云杉。木板要在阁楼晾十年，凿子才会碰它。清漆薄薄地刷许多遍，再靠阳光晒硬。",
+}
+
+
+def passages(document, source, **options):
+    return Matcher(analyse(document), MatchOptions(**options)).passages(analyse(source))
+
+
+def matched(document, source, **options):
+    """The text of each sentence match."""
+    found = passages(document, source, **options)
+    return [document[match.start : match.end] for passage in found for match in passage.sentences]
+
+
+def sentences_of(text):
+    analysed = analyse(text)
+    return [text[start:end] for start, end in zip(analysed.sentence_starts, analysed.sentence_ends, strict=True)]
