@@ -30,9 +30,8 @@ class Terrain:
         self._places = np.arange(len(starts), dtype=float) + PARAGRAPH_BREAK * paragraphs
         self._appeal = FOREIGN_BONUS * foreignness(analysed)[sentences] + WEIGHT_BONUS * np.log2(1 + weights)
 
-    def next_place(self, explained: Mask, probed: Mask) -> int | None:
-        """The chunk to take a query from. The probes are spread at every moment, however soon the engines block."""
-        open_ = ~(probed | explained)
+    def next_place(self, open_: Mask, explained: Mask, probed: Mask) -> int | None:
+        """The open chunk to probe. The probes are spread at every moment, however soon the engines block."""
         if not open_.any():
             return None
         places = self._places

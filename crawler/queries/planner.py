@@ -140,9 +140,9 @@ class Planner:
 
     def _probes(self, kinds: Iterable[Kind]) -> Iterator[Query]:
         """Go over all that is unexplained. A place with too few words for a loose query gets a phrase."""
-        probed = np.zeros(len(self.chunks), bool)
+        probed, spent = np.zeros((2, len(self.chunks)), bool)
         for kind in kinds:
-            best = self._terrain.next_place(self._explained, probed)
+            best = self._terrain.next_place(~(spent | self._explained), self._explained, probed)
             if best is None:
                 return
             place = self._around(best)
@@ -150,7 +150,8 @@ class Planner:
             if query is None:
                 place, query = slice(best, best + 1), self._phrase(best)
             with_repeats = np.flatnonzero(np.isin(self._wordings, self._wordings[place]))
-            probed[with_repeats] = True
+            # A repeat needs no query of its own, but tells nothing about the text around it.
+            probed[place] = spent[with_repeats] = True
             is_new = query.text not in self._places
             self._places.setdefault(query.text, []).append(with_repeats)
             if is_new:
