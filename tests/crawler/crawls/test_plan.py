@@ -29,6 +29,8 @@ def test_a_wrong_argument_is_named(name, value):
 
 def test_a_job_without_a_name_is_known_by_its_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    here, same, other = (Plan.parse({"urls": path}).job for path in ("my news.txt", tmp_path / "my news.txt", "a/my news.txt"))
+    here, same, other = (
+        Plan.parse({"urls": path}).job for path in ("my news.txt", tmp_path / "my news.txt", "a/my news.txt")
+    )
     assert here == same != other
     assert (here.name[:8], here.named) == ("my-news-", False)

@@ -53,7 +53,9 @@ def test_unpacking_has_a_limit(monkeypatch):
         read_sitemap(AT, gzip.compress(b" " * 2**21))
 
 
-@pytest.mark.parametrize("shape", ["<urlset><url><loc>{}</loc></url></urlset>", "<rss><item><link>{}</link></item></rss>"])
+@pytest.mark.parametrize(
+    "shape", ["<urlset><url><loc>{}</loc></url></urlset>", "<rss><item><link>{}</link></item></rss>"]
+)
 def test_an_entity_cannot_read_a_file(tmp_path, shape):
     (tmp_path / "private").write_text("secret")
     body = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]>{shape.format("/a&e;")}'
