@@ -67,7 +67,8 @@ class Subject:
         """A server holds on to the segments that it has merged away until it next flushes."""
         if self.server:
             with closing(Connection(self.address)) as connection:
-                connection.call("POST", "/_flush")
+                connection.call("POST", "/_flush?force=true")
+                connection.call("POST", "/_refresh")
         return self.corpus.size().bytes
 
 

@@ -2,7 +2,7 @@
 
 Each window of the document ranks the sources by the weight of the keys that they share with it. A source with a clear
 hit is always taken. Faint hits come by chance too, and ever more as the index grows, so only the best of them are
-taken: as many as the document's length allows. That keeps the cost of matching apart from the size of the index.
+taken: as many as the document's length allows. So a larger index costs more matching only by its clear hits.
 """
 
 from collections import defaultdict

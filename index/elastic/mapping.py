@@ -21,6 +21,8 @@ DEFINITION: Json = {
         "auto_expand_replicas": "0-1",
         "refresh_interval": "30s",  # reads refresh for themselves
         "codec": "best_compression",
+        # Until a flush, merges must keep each write's whole source, keys and terms too, for replicas to recover from.
+        "translog.flush_threshold_size": "64mb",
         "merge.policy.expunge_deletes_allowed": 0,
         "mapping.nested_objects.limit": 1_000_000,
         # Deleted entries are kept for replicas that fall behind, and can be wiped only once these leases move on.
