@@ -51,7 +51,7 @@ def main() -> int:
         pairs, text = measure(documents, "--show" in sys.argv)
         evasive = sum(bool(document.analysed.flags) for document in documents)
         print(
-            f"{name:13}{len(documents):5} texts  {pairs:6.2%} of pairs  {text:6.2%} of text  {evasive} flagged for evasion"
+            f"{name:13}{len(documents):5} texts {pairs:6.2%} of pairs {text:6.2%} of text  {evasive} with evasion flags"
         )
         targets[f"{name}: under {MOST_BORROWED:.0%} of the text called borrowed"] = text < MOST_BORROWED
     return verdict(targets)

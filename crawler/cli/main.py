@@ -5,6 +5,7 @@ Only the chosen one is imported, so that `compare` does not wait for Scrapy to l
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -46,6 +47,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal or a pipe may not take every script
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         return int(arguments.run(arguments))

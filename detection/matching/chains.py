@@ -6,7 +6,7 @@ links in a row count together, and a weak link alone does not.
 
 from collections.abc import Callable
 from math import inf, log2
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from detection.matching import thresholds
 from detection.text.analysed import Analysed
@@ -19,8 +19,8 @@ class Link(NamedTuple):
     source_first: int
     source_last: int
     evidence: float
-    basis: Literal["terms", "run", "meaning"] = "terms"
-    """What supports it. A run supports only its own words, not the rest of the sentence."""
+    only_run: bool = False
+    """A run of equal words supports it, and so only those words, not the rest of the sentence."""
 
 
 Jump = Callable[[Link, Link], float]

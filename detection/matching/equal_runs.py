@@ -77,7 +77,7 @@ def with_runs(links: list[Link], pieces: Pieces, source: Analysed, opening: floa
             link = link._replace(evidence=link.evidence + opening)
         lifted.append(link)
     least = opening + thresholds.CONTINUING
-    return sorted(lifted + [Link(sentence, first, last, least, "run") for sentence, (first, last) in unlinked.items()])
+    return sorted(lifted + [Link(sentence, first, last, least, True) for sentence, (first, last) in unlinked.items()])
 
 
 def merged_with_pieces(by_sentence: dict[int, Match], pieces: Pieces) -> list[Match]:

@@ -69,7 +69,7 @@ def _core(weights: list[float], found: list[bool], loose_end: float) -> tuple[in
         if total > best:
             best, core = total, (start, at + 1)
 
-    if best < thresholds.LEAST_CORE:  # a stray word or two is not the part that was borrowed
+    if best < thresholds.LEAST_CORE:
         return 0, len(weights)
 
     def deficit(part: slice) -> float:

@@ -44,7 +44,7 @@ class Scales:
 
     def is_loose(self, link: Link) -> bool:
         """Whether much of its sentence was reworded."""
-        return link.basis != "run" and bool(link.evidence < thresholds.LOOSE_SHARE * self._totals[link.sentence])
+        return not link.only_run and bool(link.evidence < thresholds.LOOSE_SHARE * self._totals[link.sentence])
 
     def weigh(self, pairs: Pairs, missing_share: float) -> tuple[Weights, Weights]:
         """The evidence (3, pairs) and the number of shared terms (pairs,).

@@ -46,33 +46,31 @@ class MeaningScales(Scales):
         self._ours, self._theirs = ours, theirs
 
     def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[Link]:
-        by_terms = self._by_the_rule(free, thresholds.MEANING_SEED_SHARE, least_evidence)
+        by_terms = self._by_the_rule(free, thresholds.MISSING_SHARE_MEANING, least_evidence)
         count = len(self._theirs.scripts)
         keys = np.concatenate([by_terms.sentences * count + by_terms.source_sentences, *self._nearest(free)])
         return self._links(Pairs(*np.divmod(distinct(keys), count)), thresholds.MISSING_SHARE)
 
     def weigh(self, pairs: Pairs, missing_share: float) -> tuple[Weights, Weights]:
+        """A pair that the model has read needs no shared term, and any other is out."""
         by_terms, _ = super().weigh(pairs, missing_share)
         across = self._ours.scripts[pairs.sentences] != self._theirs.scripts[pairs.source_sentences]
         is_read = across | (by_terms.max(0) > thresholds.WORTH_EMBEDDING) | (len(self._theirs.scripts) <= SHORT_SOURCE)
         is_joined = across | (by_terms[1:] > by_terms[0] - thresholds.JOINING / 2)
         cosines = self._cosines(pairs, is_read & np.stack([is_read, *is_joined]))
-        is_near = missing_share > thresholds.MISSING_SHARE
 
-        def evidence(chance: Weights | float) -> Weights:
+        def evidence(chance: float) -> Weights:
             return np.asarray(self._worth[pairs.sentences] * (cosines - chance) / (1 - chance))
 
-        chance = np.where(
-            across,
-            thresholds.CHANCE_COSINE_ACROSS - is_near * thresholds.NEAR_COSINE_ACROSS,
-            thresholds.ALONE_COSINE - is_near * thresholds.NEAR_COSINE,
-        )
-        alone = evidence(chance) * np.where(across, 1, thresholds.ALONE_SHARE) - thresholds.JOINING * np.array(
-            [[0], [1], [1]]
-        )
-        together = by_terms + np.maximum(
-            thresholds.MEANING_SHARE * evidence(thresholds.CHANCE_COSINE), -thresholds.MEANING_DOUBT
-        )
+        chance = thresholds.CHANCE_COSINE
+        translated = evidence(chance - thresholds.NEAR_COSINE * (missing_share > thresholds.MISSING_SHARE))
+        if missing_share == thresholds.MISSING_SHARE_RETOLD:
+            reworded = evidence(chance - thresholds.RETOLD_COSINE)
+        else:
+            reworded = thresholds.SAME_SCRIPT_SHARE * evidence(chance)
+        alone = np.where(across, translated, reworded)
+        alone[1:] -= thresholds.JOINING
+        together = by_terms + thresholds.SHARED_WORDS_SHARE * evidence(thresholds.SHARED_WORDS_COSINE)
         return np.where(across, alone, np.maximum(alone, together)), np.where(is_read, np.inf, 0)
 
     def similarity(self, link: Link) -> float:

@@ -34,11 +34,7 @@ def retold(
             for link in scales.around(centres, free, thresholds.MISSING_SHARE_RETOLD)
             if is_running_sentence(document, link.sentence) and not is_catalogue_line(document, link.sentence)
         ]
-        chain = (
-            best_links(sorted(anchors + links + others), document, thresholds.RETOLD_OPENING, _forward)
-            if others
-            else []
-        )
+        chain = best_links(sorted(anchors + links + others), document, thresholds.OPENING, _forward) if others else []
         centres = [link for link in chain if free[link.sentence]]
         free[[link.sentence for link in centres]] = False
         links += centres
@@ -63,7 +59,7 @@ def _forward(before: Link, after: Link) -> float:
     if not 0 < step <= thresholds.SOURCE_NEAR:
         return inf
     return (
-        thresholds.RETOLD_CONT
+        thresholds.CONTINUING
         + thresholds.RETOLD_SKIP * (after.sentence - before.sentence - 1)
-        + thresholds.SOURCE_JUMP * log2(step)
+        + thresholds.RETOLD_JUMP * log2(step)
     )

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 from threading import Lock
 from typing import Any
 
@@ -46,16 +47,15 @@ def sentence_model(name: str) -> SentenceModel:
 
 def _load(name: str) -> Any:
     try:
-        from sentence_transformers import SentenceTransformer
-        from transformers.utils import logging
+        library = import_module("sentence_transformers")
     except ImportError as error:
         raise CopytrailError(
             "COPYTRAIL_SEMANTIC is set, but matching by meaning is not installed: "
             "run `pip install '.[semantic]'` in copytrail's folder, or unset it"
         ) from error
-    logging.disable_progress_bar()
+    import_module("transformers.utils.logging").disable_progress_bar()
     try:
-        return SentenceTransformer(name)
+        return library.SentenceTransformer(name)
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise CopytrailError(

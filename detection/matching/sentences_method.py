@@ -41,18 +41,17 @@ class SentencesMethod:
         holdings = Holdings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
         firmness = sentence_firmness(document, source.language)
         links = self._links(Scales(self._bags, holdings, source, firmness), source, pieces)
-        extents = Extents(document, self._bags, source, holdings, firmness)
+        by_sentence: dict[int, Match] = {}
         if self._model:
             embedded = Embedded(document, self._model), Embedded(source, self._model)
             scales = MeaningScales(self._bags, holdings, source, firmness, *embedded)
-            links = _marked(self._links(scales, source, pieces), links, pieces)
-        by_sentence = {
-            link.sentence: extents.match(link)
-            if link.basis == "terms"
-            else Match(*whole_sentences(link, document, source), scales.similarity(link), by_meaning=True)
-            for link in links
-            if link.basis != "run"
-        }
+            links, by_meaning = _told_apart(self._links(scales, source, pieces), links, pieces)
+            for link in by_meaning:
+                by_sentence[link.sentence] = Match(
+                    *whole_sentences(link, document, source), scales.similarity(link), True
+                )
+        extents = Extents(document, self._bags, source, holdings, firmness)
+        by_sentence |= {link.sentence: extents.match(link) for link in links if not link.only_run}
         return self._stock.without(merged_with_pieces(by_sentence, pieces))
 
     def _links(self, scales: Scales, source: Analysed, pieces: Pieces) -> list[Link]:
@@ -88,17 +87,17 @@ class SentencesMethod:
         ]
 
 
-def _marked(links: list[Link], by_terms: list[Link], pieces: Pieces) -> list[Link]:
-    """A link rests on meaning unless shared words alone lead to the same source sentence."""
-    places = {link.sentence: link for link in by_terms}
+def _told_apart(links: list[Link], plain: list[Link], pieces: Pieces) -> tuple[list[Link], list[Link]]:
+    """The links that shared words support without the model, and those that rest on meaning.
 
-    def basis(link: Link) -> Link:
-        plain = places.get(link.sentence)
-        if plain and (
-            link.sentence in pieces
-            or (plain.source_first <= link.source_last and link.source_first <= plain.source_last)
-        ):
-            return plain if link.sentence in pieces else link
-        return link._replace(basis="meaning")
-
-    return list(map(basis, links))
+    `plain` were chosen without the model. It has no say over a sentence that holds a run of equal words.
+    """
+    places = {link.sentence: link for link in plain}
+    by_terms = [link for link in plain if link.sentence in pieces]
+    by_meaning: list[Link] = []
+    for link in links:
+        if link.sentence not in pieces:
+            own = places.get(link.sentence)
+            agrees = own and own.source_first <= link.source_last and link.source_first <= own.source_last
+            (by_terms if agrees else by_meaning).append(link)
+    return by_terms, by_meaning

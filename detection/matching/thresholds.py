@@ -3,28 +3,29 @@
 # A word's weight is its rarity less this, since a sentence is many chances to hold a word.
 COMMON = 1.5
 # How fast a term loses weight as more sentences of the two texts hold it: that is their subject, not their wording.
-TOPIC_DISCOUNT = 0.25
+TOPIC_DISCOUNT = 0.33
 # What a synonym earns, as a share of the word itself. Thesauri are loose, so more lets in chance matches.
 SYNONYM_CREDIT = 0.6
 # A missing word tells only this much in Chinese, where one changed character breaks two pairs, and between
 # Belarusian and Russian, where the translator may have chosen another word.
 LOOSE_FIRMNESS = 0.5
 
-# The share of a sentence's weight that may be missing from its source, and the same beside another match.
+# The share of a sentence's weight that may be missing from its source: anywhere, beside another match, in a retelling.
 MISSING_SHARE = 0.8
 MISSING_SHARE_NEAR = 0.82
+MISSING_SHARE_RETOLD = 0.97
 # How many sentences from a match count as beside it, in the document and in the source.
 NEAR = 3
 SOURCE_NEAR = 5
-# A link needs more than one shared term, or one and a synonym: a single word proves nothing.
+# A link needs a shared term, or two synonyms.
 LEAST_TERMS = 1.0
 # What each unit of weight that only the source's sentence has costs: a long sentence holds many words by chance.
 SOURCE_SURPLUS = 0.06
 # What it costs to read a sentence as two of the source's joined.
 JOINING = 2.0
 
-# The evidence that a passage needs. Lower finds shorter and looser borrowing, and reports more stock phrases.
-OPENING = 13.0
+# The evidence that a passage needs. Lower finds shorter and looser borrowing, and flags more texts on one subject.
+OPENING = 12.5
 # A document too short to bring that much needs this share of its own weight.
 OPENING_SHARE = 0.6
 # The share of an opening that a link needs to be found anywhere in the source. Lower is slower.
@@ -32,11 +33,21 @@ SEED_SHARE = 0.1
 # A heading or a formula brings at most this share of an opening, so it is reported only among other matches.
 MINOR_SHARE = 0.4
 # What a sentence pays to continue a passage, and then for each doubling of the distance from where it should be.
-CONTINUING = 1.0
+CONTINUING = 0.5
 DOCUMENT_JUMP = 1.0
-SOURCE_JUMP = 0.7
+SOURCE_JUMP = 1.0
 # How many times matches may spread to their neighbours.
 ROUNDS = 2
+
+# In a retelling a link brings at most this much, so it takes four sentences in step to open a passage.
+RETOLD_MOST = 4.0
+# A retelling is looked for around two links in step that each bring this much. Lower is slower.
+RETOLD_SEED = 2.5
+# What it pays for each of the document's sentences that it skips, and for each doubling of its step in the source.
+RETOLD_SKIP = 2.0
+RETOLD_JUMP = 0.7
+# A link is a loose one, and so part of a retelling, when its evidence is under this share of its sentence's weight.
+LOOSE_SHARE = 0.5
 
 # The longest unmatched gap, in words, that a passage bridges in the document.
 GAP = 50
@@ -48,6 +59,8 @@ LOOSE_END = 20.0
 SOURCE_LOOSE_END = 40.0
 # In finding the matched core of a sentence, an unmatched word counts against it by this share of its weight.
 MISMATCH = 0.5
+# A core lighter than this is a stray word or two: the likeness is then the whole sentence's, and as weak as that.
+LEAST_CORE = 8.0
 
 # Equal running text of this length is a match wherever it stands. 13 characters is the Chinese academic custom.
 RUN_CHARACTERS = 13
@@ -59,29 +72,28 @@ LONG_RUN = 50
 # A run that takes in fewer words of a neighbouring sentence than this does so by chance.
 LEAST_PIECE = 4
 
-# A sentence is a formula or a catalogue line when less than this share of its signs are letters of words.
+# A match with no other near it is a stock phrase when it weighs less than this: about seven everyday words.
+LONE_WEIGHT = 20.0
+# In Chinese, when more than this share of its characters are in grammatical words.
+GRAMMAR_SHARE = 0.6
+# A sentence is a formula when less than this share of its signs are letters of words.
 PROSE_SHARE = 0.6
 # A line of at most this many words, with no closing punctuation, is a heading.
 HEADING_WORDS = 12
 
+# By meaning. A perfect cosine is worth the sentence's own weight, up to this.
 MEANING_WEIGHT = 20.0
-CHANCE_COSINE = 0.78
-CHANCE_COSINE_ACROSS = 0.65
-NEAR_COSINE = 0.05
-NEAR_COSINE_ACROSS = 0.2
-MEANING_SHARE = 0.25
-MEANING_DOUBT = 20.0
-MEANING_SEED_SHARE = 0.85
+# The cosine that is no evidence either way. Lower finds freer translations, and flags more texts on one subject.
+CHANCE_COSINE = 0.65
+# How much lower it is for a translation beside another match.
+NEAR_COSINE = 0.2
+# Within one script, sentences on one subject are alike too, so the cosine alone earns only this share.
+SAME_SCRIPT_SHARE = 0.4
+# In a retelling the order vouches for it: there it earns in full, and the cosine of chance is this much lower.
+RETOLD_COSINE = 0.05
+# Sentences that share words have a higher cosine by chance. Its distance from this moves their evidence, by that share.
+SHARED_WORDS_COSINE = 0.8
+SHARED_WORDS_SHARE = 0.2
+# Within one script the model is asked only about pairs that lack at most this share, and fall at most this far short.
+MISSING_SHARE_MEANING = 0.85
 WORTH_EMBEDDING = -1.0
-ALONE_COSINE = 0.8
-ALONE_SHARE = 1.0
-MISSING_SHARE_RETOLD = 0.97
-RETOLD_OPENING = 13.0
-RETOLD_MOST = 4.0
-RETOLD_SEED = 2.5
-RETOLD_SKIP = 2.0
-RETOLD_CONT = 0.5
-LOOSE_SHARE = 0.5
-LONE_WEIGHT = 20.0
-GRAMMAR_SHARE = 0.6
-LEAST_CORE = 8.0

@@ -15,7 +15,7 @@ from detection.text.spans import Flag, Stretch
 def pack(analysed: Analysed) -> bytes:
     """Each distinct word once, then the text as their numbers. Chinese pairs are left out and made again."""
     spaced = analysed.forms >= HASHED
-    columns = [analysed.forms, analysed.terms * spaced, analysed.alternates, analysed.rarities * spaced]
+    columns = (analysed.forms, analysed.terms * spaced, analysed.alternates, analysed.rarities * spaced)
     rows = np.stack(columns, axis=1).astype("<u4")  # (words, 4)
     distinct, numbers = np.unique(rows.view("V16").ravel(), return_inverse=True)
     parts = [
@@ -38,11 +38,11 @@ def unpack(text: str, data: bytes) -> Analysed:
     sizes, stretches, flags, untranslated = json.loads(header)
     distinct, numbers, *steps = np.split(_from_planes(body), np.cumsum(sizes[:-1]))
     gaps, lengths, sentence_lengths, lead_ins, lead_outs = (step.view(np.int32) for step in steps)
-    forms, terms, alternates, rarities = (column[numbers] for column in distinct.reshape(4, -1))
+    forms, terms, alternates, tenths = (column[numbers] for column in distinct.reshape(4, -1))
     ends = np.cumsum(gaps + lengths, dtype=np.int32)
     starts = ends - lengths
     sentence_words = np.append(0, sentence_lengths).cumsum(dtype=np.int32)
-    rarities = rarities.astype(np.uint8)
+    rarities = tenths.astype(np.uint8)
     pair_characters(forms, terms, rarities, sentence_words)
     return Analysed(
         text=text,

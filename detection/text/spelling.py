@@ -28,7 +28,7 @@ class _Alphabet(NamedTuple):
 
 
 def _table(pairs: str) -> dict[int, int]:
-    return {ord(foreign): ord(own) for foreign, own in pairs.split()}
+    return {ord(pair[0]): ord(pair[1]) for pair in pairs.split()}
 
 
 _CYRILLIC = _Alphabet("cyrillic", re.compile(r"[а-яіўА-ЯІЎ\d]+"), _table(_PASSES_FOR_CYRILLIC), "ru")

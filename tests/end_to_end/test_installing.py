@@ -39,7 +39,7 @@ def test_an_installed_copy_checks_a_document(tmp_path, origin):
         [sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-deps", origin(tmp_path)],
         check=True,
     )
-    # The dependencies are borrowed. A folder named in a .pth file has its own .pth files ignored, so the checkout is not.
+    # The dependencies are borrowed. Their own .pth files are ignored, so the checkout stays out of reach.
     next(home.glob("lib/*/site-packages")).joinpath("dependencies.pth").write_text(sysconfig.get_path("purelib"))
     work = tmp_path / "work"
     work.mkdir()

@@ -97,13 +97,13 @@ def test_a_weak_match_counts_beside_strong_ones_and_not_alone():
 
 def test_a_retelling_is_found_by_its_order_and_the_same_sentences_backwards_are_not():
     source = prose.sentences(1, 40)
+    kept_words = [2, 2, 2, 4, 2, 2, 4, 2, 2, 2, 2, 2]
     retold = [
-        " ".join([*new.split()[:9], old.split()[2], *new.split()[9:]])
-        for old, new in zip(source[10:22], prose.sentences(2, 12), strict=True)
+        new.replace(" ", f" {' '.join(old.split()[3::3][:count])} ", 1)
+        for old, new, count in zip(source[10:22], prose.sentences(2, 12), kept_words, strict=True)
     ]
-    retold[3] = retold[3].replace(" ", f" {source[13].split()[3]} {source[13].split()[5]} {source[13].split()[6]} ", 1)
-    retold[6] = retold[6].replace(" ", f" {source[16].split()[3]} {source[16].split()[5]} {source[16].split()[6]} ", 1)
-    assert len(matched(" ".join(retold), " ".join(source))) >= 10
+    found = matched(" ".join(retold), " ".join(source))
+    assert [part in sentence for part, sentence in zip(found, retold, strict=True)] == [True] * 12
     assert matched(" ".join(reversed(retold)), " ".join(source)) == []
 
 
@@ -118,7 +118,10 @@ def test_a_gap_is_bridged_but_never_highlighted():
 
 def test_thirteen_equal_characters_match_inside_a_longer_sentence():
     run = "淤积的洼地就变成格外肥沃的"
-    frame = "开往海边的夜车从车站最老的月台出发以后列车员说起{}往事而多数乘客在进入第一条隧道以前便睡着了再也没有人理会他手里那把祖父留下的黄铜剪子。"
+    frame = (
+        "开往海边的夜车从车站最老的月台出发以后列车员说起{}往事而多数乘客"
+        "在进入第一条隧道以前便睡着了再也没有人理会他手里那把祖父留下的黄铜剪子。"
+    )
     assert len(run) == 13
     (found,) = matched(frame.format(run), BORROWED["zh"])
     assert run in found
@@ -149,11 +152,13 @@ def test_a_document_that_mixes_languages_is_matched_in_each():
         ("ru", "УДК: 621.311 DOI: 10.1000/182 ISSN: 1234-5678 Том: 12"),
         (
             "ru",
-            "Журнал: Вестник политехнического университета\nРубрика: Электроэнергетика\nИздатель: Техносфера\nГород: Барнаул",
+            "Журнал: Вестник политехнического университета\nРубрика: Электроэнергетика\n"
+            "Издатель: Техносфера\nГород: Барнаул",
         ),
         (
             "zh",
-            "【原文出处】文艺理论研究\n【原刊地名】上海\n【原刊期号】199504\n【分 类 名】中国现代、当代文学研究\n【复印期号】199602",
+            "【原文出处】文艺理论研究\n【原刊地名】上海\n【原刊期号】199504\n"
+            "【分 类 名】中国现代、当代文学研究\n【复印期号】199602",
         ),
         ("zh", "综上所述，我们可以得出以下结论。"),
         ("zh", "［中图分类号］TP391 ［文献标识码］A ［文章编号］1001-3695"),

@@ -5,7 +5,7 @@ import pytest
 
 from detection.matching import sentence_model as models
 from index.errors import CopytrailError
-from tests.support.matching import BORROWED, OTHER, OWN, matched, passages, sentences_of
+from tests.support.matching import BORROWED, OTHER, OWN, matched, passages
 from tests.support.requirements import sentence_model
 
 
@@ -22,17 +22,21 @@ def test_a_translation_is_found_and_marked_as_weaker_evidence(ours, theirs):
 
 def test_heavy_rewording_is_found():
     source = (
-        "The government announced that taxes on fuel would rise sharply next year. Many drivers reacted angrily and "
-        "blocked the main roads into the capital. After a week of protests the minister withdrew the plan."
+        "Many drivers reacted angrily and blocked the main roads into the capital. Shops soon ran out of bread and "
+        "milk. Doctors could not get to their hospitals. The police arrested dozens of people. Schools stayed closed "
+        "for several days. After a week of protests the minister withdrew the plan."
     )
     reworded = (
-        "Officials said petrol duty is going up steeply in the coming twelve months. Lots of furious motorists "
-        "responded by barricading highways leading to the city. Following seven days of demonstrations, the proposal "
-        "was dropped by the ministry."
+        "Lots of furious motorists responded by barricading highways leading to the city. Before long, stores had no "
+        "loaves or dairy left. Physicians were unable to reach the clinics. Officers detained scores of individuals. "
+        "Classes were cancelled for a few days. Following seven days of demonstrations, the ministry dropped "
+        "its proposal."
     )
     document = f"{OTHER['en']} {reworded}"
     assert matched(document, source) == []
-    assert matched(document, source, semantic_model=sentence_model()) == sentences_of(reworded)
+    (passage,) = passages(document, source, semantic_model=sentence_model())
+    assert (passage.kind, passage.by_meaning) == ("reworded", True)
+    assert document[passage.start : passage.end] == reworded
 
 
 def test_a_copy_does_not_rest_on_meaning():

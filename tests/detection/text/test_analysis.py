@@ -112,8 +112,6 @@ def test_the_packed_form_comes_back_whole(text):
 def test_content_words_have_lemmas_and_offsets():
     text = "Рабочие строили плотины на реке.\n\nThe beavers were building their dams.\n\n河狸正在修筑一座新的水坝。"
     words = content_words(analyse(text))
-    assert {"строить", "плотина", "река", "beaver", "build", "dam", "修筑", "水坝"} <= {
-        word.lemma for word in words
-    }
+    assert {"строить", "плотина", "река", "beaver", "build", "dam", "修筑", "水坝"} <= {word.lemma for word in words}
     assert not {"на", "the", "their"} & {word.lemma for word in words}
     assert all(text[word.start : word.end] == word.text for word in words)
