@@ -18,4 +18,4 @@ def mix(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> NDArray[np.uin
     both = first.astype(np.uint64) << np.uint64(32) | second
     both = (both ^ both >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)
     both = (both ^ both >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
-    return np.maximum(both >> np.uint64(32), np.uint64(1)).astype(np.uint32)
+    return np.asarray(np.maximum(both >> np.uint64(32), np.uint64(1)), np.uint32)
