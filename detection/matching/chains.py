@@ -36,13 +36,13 @@ class _Step(NamedTuple):
 def best_links(links: list[Link], document: Analysed, opening: float, jump: Jump) -> list[Link]:
     """At most one link a sentence, with the greatest evidence less costs. `links` are in the document's order."""
     words = document.sentence_words
+    reaches = (words.searchsorted(words[[link.sentence for link in links]] - thresholds.GAP) - 1).tolist()
     best: _Step | None = None  # over the sentences before this one
     recent: list[_Step] = []
     current: list[_Step] = []
-    for link in links:
+    for link, reach in zip(links, reaches, strict=True):
         if current and current[0].link.sentence != link.sentence:
             best = _better(best, current)
-            reach = words.searchsorted(words[link.sentence] - thresholds.GAP) - 1
             # A step that trails the best by a whole opening can never be worth continuing.
             floor = (best.total if best else 0.0) - opening
             recent = [step for step in current + recent if step.link.sentence >= reach and step.total > floor]

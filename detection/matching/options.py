@@ -30,5 +30,9 @@ class MatchOptions:
             raise UsageError("max-missing counts words, so it cannot be negative")
         if self.max_missing is not None and self.method != "sentences":
             raise UsageError(f"max-missing belongs to the method 'sentences', not {self.method!r}")
+        if self.semantic_model and (self.method != "sentences" or self.max_missing is not None):
+            raise UsageError(
+                "matching by meaning belongs to the default method: unset COPYTRAIL_SEMANTIC to use another"
+            )
         if min(self.unit_length, self.block_characters, self.block_words) < 1:
             raise UsageError("the lengths of units and blocks must be at least 1")

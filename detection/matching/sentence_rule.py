@@ -13,8 +13,10 @@ from detection.matching.sentence_index import Bags, Holdings
 
 # These two keep the work for a sentence bounded, however long or repetitive the source is. The price: in a very long
 # source, a reworded sentence with no word that is rare there is found only beside another match.
-MOST_VISITS = 128
+MOST_VISITS = 64
 MOST_CANDIDATES = 6
+# Sentences are taken this many at a time, which bounds the memory.
+BATCH = 2000
 
 _ROUNDING = 1e-6
 
@@ -30,8 +32,15 @@ def find_pairs(
     bags: Bags, holdings: Holdings, weights: Weights, needed: Weights, most_candidates: int = MOST_CANDIDATES
 ) -> tuple[Pairs, Weights]:
     """The pairs whose source sentence holds the `needed` (sentences,) of the `weights` (entries,), and how much."""
-    found = _candidates(bags, holdings, weights, needed, most_candidates)
-    held = _held_weight(bags, holdings, weights, found)
+    holders = np.diff(holdings.bounds)[bags.terms]  # (entries,)
+    batches = []
+    for first in range(0, max(len(needed), 1), BATCH):
+        low, high = bags.bounds[first], bags.bounds[min(first + BATCH, len(needed))]
+        entries = low + np.flatnonzero(holders[low:high])  # a term that no sentence holds needs no visit
+        pairs = _candidates(bags, holdings, entries, weights[entries], holders[entries], needed, most_candidates)
+        batches.append((*pairs, _held_weight(bags, holdings, weights, pairs)))
+    sentences, source_sentences, held = map(np.concatenate, zip(*batches, strict=True))
+    found = Pairs(sentences, source_sentences)
     enough = held >= needed[found.sentences] - _ROUNDING
     return Pairs(found.sentences[enough], found.source_sentences[enough]), held[enough]
 
@@ -47,11 +56,13 @@ def entries_of(bags: Bags, pairs: Pairs) -> tuple[Indexes, Indexes]:
     return spread(firsts, bags.bounds[pairs.sentences + 1] - firsts)
 
 
-def _candidates(bags: Bags, holdings: Holdings, weights: Weights, needed: Weights, most: int) -> Pairs:
-    holders = np.diff(holdings.bounds)[bags.terms]  # (entries,)
-    entries = np.flatnonzero(holders)  # a term that no sentence holds is missing from all, and needs no visit
-    entries = entries[(bags.sentences[entries] * holdings.stride + holders[entries]).argsort(kind="stable")]
-    sentences, weights, holders = bags.sentences[entries], weights[entries], holders[entries]
+def _candidates(
+    bags: Bags, holdings: Holdings, entries: Indexes, weights: Weights, holders: Indexes, needed: Weights, most: int
+) -> Pairs:
+    """`weights` and `holders`, the number of source sentences with the term, are those of the `entries`."""
+    order = (bags.sentences[entries] * holdings.stride + holders).argsort(kind="stable")
+    entries, weights, holders = entries[order], weights[order], holders[order]
+    sentences = bags.sentences[entries]
     attainable = np.bincount(sentences, weights, len(needed))
 
     may_still_enter = sums_before(weights, sentences) <= (attainable - needed)[sentences] + _ROUNDING

@@ -225,7 +225,14 @@ def test_matches_lie_in_order_inside_both_texts_and_never_overlap(ours, theirs, 
 
 
 @pytest.mark.parametrize(
-    "options", [{"method": "fuzzy"}, {"max_missing": -1}, {"method": "units", "max_missing": 1}, {"block_words": 0}]
+    "options",
+    [
+        {"method": "fuzzy"},
+        {"max_missing": -1},
+        {"method": "units", "max_missing": 1},
+        {"block_words": 0},
+        {"method": "blocks", "semantic_model": "any"},
+    ],
 )
 def test_impossible_options_are_wrong_usage(options):
     with pytest.raises(UsageError):

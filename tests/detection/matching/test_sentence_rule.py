@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -37,7 +39,8 @@ def test_pruning_finds_what_trying_every_pair_finds(document, source, values, sh
     bags = Bags.of(analysed(document), [THESAURUS])
     weights = np.zeros(len(bags.terms))
     weights[bags.entry_of_word] = [weight[word] for sentence in document for word in sentence]
-    pairs, held = find_pairs(bags, Holdings.of(analysed(source), bags, credit), weights, np.array(needed))
+    with patch("detection.matching.sentence_rule.BATCH", 4):
+        pairs, held = find_pairs(bags, Holdings.of(analysed(source), bags, credit), weights, np.array(needed))
     assert dict(zip(zip(*pairs, strict=True), held, strict=True)) == pytest.approx(expected)
 
 
