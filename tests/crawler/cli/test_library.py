@@ -189,7 +189,7 @@ def test_import_keeps_what_is_sound_and_what_is_newer_and_names_the_rest(run, tm
         ('{"copytrail_export": 1}\n'.encode("utf-16"), "not an export in UTF-8"),
         (b'{"copytrail_export": 2}\n', "upgrade copytrail"),
         (b"\x1f\x8b not gzip after all", "damaged"),
-        (gzip.compress(b'{"copytrail_export": 1}\n')[:-4], "ends too soon"),
+        (gzip.compress(b'{"copytrail_export": 1}\n', mtime=0)[:-4], "ends too soon"),
         (b'{"copytrail_export": 1}\n{"documents": 2}\n', "was written with 2"),
     ],
 )
