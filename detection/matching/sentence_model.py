@@ -16,6 +16,8 @@ Vectors = NDArray[np.float32]
 
 # About 400 MB with the default model, and ten times the sentences of a long thesis.
 MOST_REMEMBERED = 200_000
+# A batch is padded to its longest sentence, which on a processor costs more than a large batch saves.
+BATCH = 8
 
 
 class SentenceModel:
@@ -30,7 +32,7 @@ class SentenceModel:
         """(sentences, dimensions), each of length 1."""
         with self._lock:
             if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._known]:
-                embedded = self._model.encode(new, normalize_embeddings=True, show_progress_bar=False)
+                embedded = self._model.encode(new, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
                 self._known.update(zip(new, embedded.astype(np.float32), strict=True))
             for sentence in sentences:
                 self._known.move_to_end(sentence)

@@ -13,7 +13,7 @@ from detection.matching.sentence_index import Bags, Holdings
 
 # These two keep the work for a sentence bounded, however long or repetitive the source is. The price: in a very long
 # source, a reworded sentence with no word that is rare there is found only beside another match.
-MOST_VISITS = 64
+MOST_VISITS = 128
 MOST_CANDIDATES = 6
 # Sentences are taken this many at a time, which bounds the memory.
 BATCH = 2000
