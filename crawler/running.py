@@ -1,6 +1,7 @@
 """Run one spider to its end, and say how it went: an exit code, and one line if it failed."""
 
 import asyncio
+import gc
 import io
 import logging
 import os
@@ -38,6 +39,7 @@ _LOG_LEVELS = ("ERROR", "DEBUG", "INFO", "WARNING", "CRITICAL")
 
 # These parts of Scrapy catch an error in a callback, a pipeline or a signal handler, log it, and carry on.
 _SWALLOWERS = ("scrapy.core.engine", "scrapy.core.scraper", "scrapy.utils.signal")
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _FORCED_EXIT = 130  # what shells report for Ctrl-C
 
 
@@ -89,6 +91,9 @@ def _crawl(spider_class: type[Spider], settings: Settings, arguments: Mapping[st
     for name in _SWALLOWERS:
         logging.getLogger(name).setLevel(min(logging.ERROR, logging.getLevelNamesMapping()[settings["LOG_LEVEL"]]))
         logging.getLogger(name).addFilter(partial(_notice_error, crawler))
+    # Each request leaves a burst of short-lived objects, and by default each burst has all the old ones searched.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     with _stopping_on_signals(crawler, crawl.get_loop()):
         process.start(install_signal_handlers=False)
     crawl.result()  # what kept the spider from being built

@@ -54,7 +54,7 @@ class Scales:
         bags, at, totals = self._bags, pairs.source_sentences, self._source_totals
         pair, entries = entries_of(bags, pairs)
         weights, firm_weights = self._weights[entries], bags.weights[entries] * bags.firmness[entries]
-        before, own, after = (self._holdings.credit(bags.terms[entries], at[pair] + step) for step in (-1, 0, 1))
+        before, own, after = self._holdings.credit_around(bags.terms[entries], at[pair])
         required = (1 - missing_share) * self._totals[pairs.sentences]
 
         def evidence(credits: Weights, source_total: Weights) -> Weights:

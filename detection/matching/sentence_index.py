@@ -107,3 +107,16 @@ class Holdings:
         wanted = terms * self.stride + sentences
         at = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
         return np.asarray(self.credits[at] * (self.keys[at] == wanted))
+
+    def credit_around(self, terms: Indexes, sentences: Indexes) -> Weights:
+        """(3, terms): the same for the sentence before, itself and the one after. Their keys are neighbours."""
+        credits = np.zeros((3, len(terms)))
+        if len(self.keys):
+            before = terms * self.stride + sentences - 1
+            at = self.keys.searchsorted(before)
+            for step in range(3):
+                at = np.minimum(at, len(self.keys) - 1)
+                is_held = self.keys[at] == before + step
+                credits[step] = self.credits[at] * is_held
+                at = at + is_held
+        return credits

@@ -44,6 +44,15 @@ def test_pruning_finds_what_trying_every_pair_finds(document, source, values, sh
     assert dict(zip(zip(*pairs, strict=True), held, strict=True)) == pytest.approx(expected)
 
 
+@given(texts, texts)
+def test_one_search_gives_the_credit_of_three_neighbouring_sentences(document, source):
+    bags = Bags.of(analysed(document), [THESAURUS])
+    holdings = Holdings.of(analysed(source), bags, 0.5)
+    terms, sentences = np.divmod(np.arange(len(bags.sentence_counts) * len(source)), len(source))
+    expected = [holdings.credit(terms, sentences + step).tolist() for step in (-1, 0, 1)]
+    assert holdings.credit_around(terms, sentences).tolist() == expected
+
+
 SOURCE = "Beavers build sturdy dams from willow branches every autumn."
 
 
