@@ -134,15 +134,16 @@ def test_an_index_that_goes_down_stops_the_crawl_and_the_next_run_stores_what_it
 
 def test_two_workers_share_a_frontier_and_one_finishes_what_the_killed_one_held(site, tmp_path_factory, tmp_path):
     paths = [f"/{number}" for number in range(24)]
-    stuck = [site.add(f"/stuck{number}", hang=True) for number in range(4)]
+    stuck = [site.add_endless(f"/stuck{number}") for number in range(4)]
     pages = [add_article(site, path, links=[f"{path}/more"]) for path in paths]
     pages += [add_article(site, f"{path}/more") for path in paths]
     urls = list_file(tmp_path, [*pages[:4], *stuck, *pages[4:24]])
-    words = ("crawl", "--urls", urls, "--depth", 1, "--job", "shared", "-s", "CONCURRENT_REQUESTS=2")
+    words = ("crawl", "--urls", urls, "--depth", 1, "--job", "shared")
+    words += ("-s", "DOWNLOAD_TIMEOUT=400", "-s", "CONCURRENT_REQUESTS=2")
     with redis_server(tmp_path_factory.mktemp("r")) as (redis_url, _), temporary_index() as index:
         settings = {"COPYTRAIL_REDIS_URL": redis_url, "COPYTRAIL_INDEX": index}
         with started(*words, **settings) as doomed:
-            until(lambda: indexed() == 4)  # its four hands are now full of pages that never come
+            until(lambda: indexed() == 4)  # its four hands are now full of pages that never end
             astray = copytrail(*words, COPYTRAIL_REDIS_URL=redis_url)
             assert (astray.returncode, "the same COPYTRAIL_INDEX" in astray.stderr) == (1, True)
             with started(*words, **settings) as survivor:

@@ -33,6 +33,7 @@ class Answer:
     headers: dict = field(default_factory=dict)
     delay: float = 0
     hang: bool = False
+    drip: bool = False
 
 
 class Site:
@@ -68,6 +69,11 @@ class Site:
         content_type = content_type or ("text/html; charset=utf-8" if isinstance(body, str) else "text/html")
         headers = {"Content-Type": content_type} | ({"ETag": etag} if etag else {}) | (headers or {})
         self.answers[path] = Answer(body.encode() if isinstance(body, str) else body, status, headers, delay, hang)
+        return self.url(path)
+
+    def add_endless(self, path):
+        """A page that never ends, yet is never silent for long enough to be given up. Returns its address."""
+        self.answers[path] = Answer(b"", 200, {"Content-Type": "text/html", "Content-Length": None}, drip=True)
         return self.url(path)
 
     def redirect(self, path, to, status=302):
@@ -128,6 +134,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+        while answer.drip and not site.closed.wait(1):
+            self.wfile.write(b" ")
 
     do_POST = do_CONNECT = do_GET  # noqa: N815
 

@@ -40,6 +40,7 @@ def test_belarusian_by_spelling_alone():
     assert scored("ntrex-be-ru", PATH="")["all"]["score"] >= 0.80
 
 
+@pytest.mark.timeout(800)  # it embeds 2,000 sentences on a shared core
 @pytest.mark.parametrize("name", ["ntrex-ru-en", "ntrex-zh-en"])
 def test_translations_by_meaning(name):
     figures = scored(name, COPYTRAIL_SEMANTIC=sentence_model(), OMP_NUM_THREADS="1")
