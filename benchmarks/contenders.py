@@ -15,22 +15,22 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from crawler.cli.main import main as copytrail
-from detection.matching.blocks import Run, Shortest
+from copytrail.cli.main import main as copytrail
+from detection.analysis.analyser import analyse
+from detection.matching.blocks import MinimumBlock, Run
 from detection.matching.equal_runs import cut_at_sentences
 from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
 from detection.matching.units import Unit, elements, units_of
-from detection.text.analysed import Analysed
-from detection.text.analysis import analyse
+from detection.text.analysed import AnalysedText
 
 FLAGS = {"default": [], "units": ["--method", "units"], "blocks": ["--method", "blocks"]}
 OPTIONS = MatchOptions()
-SHORTEST = Shortest(OPTIONS.block_words, OPTIONS.block_characters)
+SHORTEST = MinimumBlock(OPTIONS.block_words, OPTIONS.block_characters)
 LEAST_JACCARD, LEAST_EDIT_SIMILARITY = 0.4, 0.55
 
 
-def by_difflib(document: Analysed, source: Analysed) -> Iterator[Match]:
+def by_difflib(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
     least = SHORTEST.characters if document.language == "zh" else SHORTEST.words
     matcher = SequenceMatcher(None, document.forms.tolist(), source.forms.tolist(), autojunk=False)
     for block in matcher.get_matching_blocks():
@@ -38,7 +38,7 @@ def by_difflib(document: Analysed, source: Analysed) -> Iterator[Match]:
             yield from (piece for _, piece in cut_at_sentences(Run(*block), document, 1))
 
 
-def by_jaccard(document: Analysed, source: Analysed) -> Iterator[Match]:
+def by_jaccard(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
     ours, theirs = _units(document), _units(source)
     their_sets = [elements(source, unit) for unit in theirs]
     table = [
@@ -48,10 +48,10 @@ def by_jaccard(document: Analysed, source: Analysed) -> Iterator[Match]:
     return _best(document, ours, theirs, np.array(table), LEAST_JACCARD)
 
 
-def by_edit_distance(document: Analysed, source: Analysed) -> Iterator[Match]:
+def by_edit_distance(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
     from rapidfuzz import distance, process
 
-    def wordings(text: Analysed) -> list[str]:
+    def wordings(text: AnalysedText) -> list[str]:
         return [text.text[text.starts[unit.first] : text.ends[unit.stop - 1]].lower() for unit in _units(text)]
 
     table = process.cdist(wordings(document), wordings(source), scorer=distance.Levenshtein.normalized_similarity)
@@ -61,17 +61,19 @@ def by_edit_distance(document: Analysed, source: Analysed) -> Iterator[Match]:
 BASELINES = {"difflib": by_difflib, "Jaccard": by_jaccard, "edit distance": by_edit_distance}
 
 
-def _units(text: Analysed) -> list[Unit]:
+def _units(text: AnalysedText) -> list[Unit]:
     return units_of(text, OPTIONS.unit_length)
 
 
-def _best(document: Analysed, ours: list[Unit], theirs: list[Unit], table: NDArray, least: float) -> Iterator[Match]:
+def _best(
+    document: AnalysedText, ours: list[Unit], theirs: list[Unit], table: NDArray, least: float
+) -> Iterator[Match]:
     for unit, row in zip(ours, table, strict=True):
         if row.max() >= least:
             yield Match(*unit, *theirs[row.argmax()], float(row.max()))
 
 
-def _compare(baseline: Callable[[Analysed, Analysed], Iterator[Match]], listing: Path) -> int:
+def _compare(baseline: Callable[[AnalysedText, AnalysedText], Iterator[Match]], listing: Path) -> int:
     load = cache(lambda name: analyse(Path(name).read_bytes().decode()))
     for line in listing.read_text().splitlines():
         document, source = map(load, line.split("\t"))

@@ -12,11 +12,12 @@ from pathlib import Path
 from statistics import fmean
 
 import trafilatura
-from w3lib.encoding import html_body_declared_encoding, html_to_unicode
+from w3lib.encoding import html_body_declared_encoding
 
 from benchmarks.public_data import DATA
 from detection.readers import html, read_page
-from detection.readers.errors import Unreadable
+from detection.readers.errors import UnreadableError
+from detection.readers.plain import decode
 
 TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 SHINGLE = 4
@@ -53,10 +54,10 @@ def saved_pages(archive: Path) -> Iterator[Page]:
 
 def ours(page: Page) -> str:
     """As in a crawl whose server names no encoding."""
-    declared = html_to_unicode(None, page.body)[1] if html_body_declared_encoding(page.body) else None
+    text = decode(page.body, html_body_declared_encoding(page.body))
     try:
-        return read_page("http://saved.example/", page.body, content_type="text/html", text=declared).text
-    except Unreadable:
+        return read_page("http://saved.example/", page.body, content_type="text/html", text=text).text
+    except UnreadableError:
         return ""
 
 

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from benchmarks.public_data import DATA
 from benchmarks.scores import verdict
-from detection.checking import Document, build_report, make_document
-from detection.reading import Reading
+from detection.document import Document
+from detection.text.extracted import ExtractedText
+from tests.support.texts import judged
 
 NEIGHBOURS = 10
 MOST_BORROWED = 0.01
@@ -22,7 +23,7 @@ COLLECTIONS = ("ru-news", "ru-science", "zh-articles")
 
 def read_collection(path: Path) -> list[Document]:
     rows = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
-    return [make_document(Reading(row["text"]), row["id"], row["id"]) for row in rows]
+    return [Document.of(ExtractedText(row["text"]), row["id"], row["id"]) for row in rows]
 
 
 def measure(documents: list[Document], show: bool = False) -> tuple[float, float]:
@@ -30,18 +31,18 @@ def measure(documents: list[Document], show: bool = False) -> tuple[float, float
     flagged = borrowed = 0.0
     for at, document in enumerate(documents):
         others = [documents[(at + step) % len(documents)].as_source() for step in range(1, NEIGHBOURS + 1)]
-        report = build_report(document, others)
+        report = judged(document, others)
         passages = [passage for passage in report.passages if passage.status == "borrowed"]
         flagged += len({passage.source for passage in passages})
-        borrowed += report.shares.borrowed * len(document.reading.text)
+        borrowed += report.shares.borrowed * len(document.extracted.text)
         for passage in passages if show else ():
             print(
                 document.name,
-                repr(document.reading.text[passage.match.start : passage.match.end]),
+                repr(document.extracted.text[passage.match.start : passage.match.end]),
                 repr(passage.source_text),
                 sep="\n  ",
             )
-    return flagged / (len(documents) * NEIGHBOURS), borrowed / sum(len(one.reading.text) for one in documents)
+    return flagged / (len(documents) * NEIGHBOURS), borrowed / sum(len(one.extracted.text) for one in documents)
 
 
 def main() -> int:

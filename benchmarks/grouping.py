@@ -9,12 +9,13 @@ from itertools import combinations, islice
 
 from benchmarks.scale_data import Filler, entry_of, fillers, labelled_set, prose
 from benchmarks.scale_stores import Figure, Subject, open_subjects, report
-from detection.corpus import Entry, prepare
+from detection.analysis.analyser import analyse
+from detection.corpus.records import make_record
 from detection.groups.folding import fold_mirrors
 from detection.groups.grouping import members_by_leader
-from detection.groups.keeping import update_groups
-from detection.reading import Reading
-from detection.text.analysis import analyse
+from detection.groups.updating import update_groups
+from detection.text.extracted import ExtractedText
+from index.records import Record
 
 FAMILIES, ADDED = 100, 100
 """Families in each language, each of a real text and one to four near-copies."""
@@ -41,16 +42,16 @@ def real_texts() -> list[list[str]]:
     return chosen
 
 
-def planted(texts: list[list[str]], makers: list[Filler], families: int) -> Iterator[Entry]:
+def planted(texts: list[list[str]], makers: list[Filler], families: int) -> Iterator[Record]:
     """An address is `FAMILY/COPY`. The other real texts stay single, and many of them share a subject."""
     chance = random.Random(0)
     for pages, maker in zip(texts, makers, strict=True):
         for number, text in enumerate(chance.sample(pages, len(pages))):
             family = f"{maker.language}-{number}"
-            yield prepare(f"{family}/0", Reading(text))
+            yield make_record(f"{family}/0", ExtractedText(text))
             for copy in range(1, chance.randint(2, 5) if number < families else 1):
                 stranger = maker.analysed(chance.getrandbits(40)).text
-                yield prepare(f"{family}/{copy}", Reading(near_copy(text, stranger, chance)))
+                yield make_record(f"{family}/{copy}", ExtractedText(near_copy(text, stranger, chance)))
 
 
 def pairwise_f1(groups: list[list[str]], urls: list[str]) -> tuple[float, float, float]:
@@ -65,9 +66,9 @@ def pairwise_f1(groups: list[list[str]], urls: list[str]) -> tuple[float, float,
     return 2 * right / (len(found) + len(true)), right / max(len(found), 1), right / len(true)
 
 
-def measure(subject: Subject, entries: list[Entry]) -> Iterator[Figure]:
+def measure(subject: Subject, entries: list[Record]) -> Iterator[Figure]:
     corpus = subject.corpus
-    urls = {entry.document.listing.id: entry.document.listing.url for entry in entries}
+    urls = {entry.document.metadata.id: entry.document.metadata.url for entry in entries}
     remaining = iter(entries[ADDED:])
     while batch := list(islice(remaining, 500)):
         corpus.add(batch)

@@ -10,8 +10,9 @@ from itertools import accumulate
 import wordfreq
 
 from benchmarks.scores import verdict
-from detection.checking import build_report, make_document
-from detection.reading import Reading
+from detection.document import Document
+from detection.text.extracted import ExtractedText
+from tests.support.texts import judged
 
 SMALL, LARGE, MOST = 50_000, 500_000, 12
 WORDS_A_SENTENCE, SENTENCES_A_PARAGRAPH = 16, 6
@@ -58,8 +59,8 @@ def repeated_exactly(words: int) -> tuple[str, str]:
 
 
 def compare(document: str, source: str) -> float:
-    ours, theirs = (make_document(Reading(text), name, name) for name, text in (("a", document), ("b", source)))
-    return build_report(ours, [theirs.as_source()]).shares.borrowed
+    ours, theirs = (Document.of(ExtractedText(text), name, name) for name, text in (("a", document), ("b", source)))
+    return judged(ours, [theirs.as_source()]).shares.borrowed
 
 
 def cost(texts: Callable[[int], tuple[str, str]], words: int) -> tuple[float, float]:

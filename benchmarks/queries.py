@@ -1,6 +1,6 @@
 """How much borrowed text the planner finds with a tenth of the queries that sending every chunk takes.
 
-The real hunt runs against the demo's full-text engine, which holds the sources of three labelled sets and the prose
+The retrieval runs against the demo's full-text engine, which holds the sources of three labelled sets and the prose
 beside them. Only the sockets are left out. The labels are used for scoring alone.
 """
 
@@ -18,22 +18,24 @@ from zipfile import ZipFile
 from scrapy.http import TextResponse
 
 from benchmarks.public_data import DATA
-from crawler.checks.hunt import Hunt
 from crawler.engines.cache import AnswerCache
-from crawler.engines.line import Line
-from crawler.engines.searcher import Switchboard
+from crawler.engines.client import EngineClient
+from crawler.engines.searcher import EnginePool
 from crawler.engines.searxng import Searxng
-from crawler.pipelines.outcome import PageOutcome
-from crawler.queries.keywords import Collection, keyword_queries, keywords
+from crawler.fetching.outcome import PageOutcome
+from crawler.queries.keywords import DocumentFrequencies, keyword_queries, keywords
 from crawler.queries.planner import Planner
 from crawler.queries.query import QUERY_LENGTH, Query
-from detection.checking import Rules, make_document
-from detection.corpus import Corpus
+from crawler.search.retrieval import SourceRetrieval
+from detection.analysis.analyser import analyse
+from detection.corpus.corpus import Corpus
+from detection.document import Document
+from detection.judging.rules import Rules
 from detection.matching.options import MatchOptions
-from detection.reading import Reading
 from detection.source import Source
-from detection.text.analysis import analyse
+from detection.text.extracted import ExtractedText
 from examples.search_server import PAGE_SIZE, SearchIndex
+from index.opening import open_store
 
 # Language: its set, and how many of the set's documents with borrowed text are taken, evenly spaced.
 SETS = {"Russian": ("paraplag-ru", 38), "English": ("pan-en", 184), "Chinese": ("planted-zh", 103)}
@@ -75,14 +77,14 @@ class Web:
             urls.update(hits[: query.results])
         return urls
 
-    def switchboard(self):
-        line = Line(Searxng("http://127.0.0.1", delay=0), self.download, lambda *_: None)
-        return Switchboard([line], AnswerCache(Path(), hours=0))
+    def pool(self):
+        client = EngineClient(Searxng("http://127.0.0.1", delay=0), self.download, lambda *_: None)
+        return EnginePool([client], AnswerCache(Path(), hours=0))
 
-    async def hunt(self, document, budget):
-        hunt = Hunt(document, MatchOptions(), Rules(), self.switchboard(), self, budget)
-        await hunt.run()
-        return set(hunt.harvest.fetched)
+    async def retrieve(self, document, budget):
+        retrieval = SourceRetrieval(document, MatchOptions(), Rules(), self.pool(), self, budget)
+        await retrieval.run()
+        return set(retrieval.results.fetched)
 
 
 def web_texts():
@@ -92,8 +94,8 @@ def web_texts():
             files = [file for file in archive.namelist() if file.startswith("sources/") and file.endswith(".txt")]
             texts |= {f"{name}/{file}": archive.read(file).decode() for file in files}
     for path in sorted((DATA / "prose").glob("*.jsonl.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as lines:
-            texts |= {record["id"]: record["text"] for record in map(json.loads, lines)}
+        with gzip.open(path, "rt", encoding="utf-8") as clients:
+            texts |= {record["id"]: record["text"] for record in map(json.loads, clients)}
     return texts
 
 
@@ -110,7 +112,7 @@ def labelled_documents(name, most):
                 url: {offset for start, end, *_ in spans for offset in range(start, end)}
                 for url, spans in cases[file].items()
             }
-            yield make_document(Reading(archive.read(file).decode()), file, file), borrowed
+            yield Document.of(ExtractedText(archive.read(file).decode()), file, file), borrowed
 
 
 def measure(web, documents):
@@ -119,13 +121,13 @@ def measure(web, documents):
     for document, borrowed in documents:
         planner = Planner(document)
         phrases = [Query(chunk.words, chunk.language, exact=True) for chunk in planner.chunks]
-        best = keywords(planner.words, Collection())
+        best = keywords(planner.words, DocumentFrequencies())
         # A phrase that no true source holds cannot find one, so leaving those out changes only the time taken.
         true_sources = SearchIndex({url: web.texts[url] for url in borrowed})
         held = {phrase for phrase in phrases if true_sources.find(phrase.text)}
         web.requests = 0
         found = (
-            asyncio.run(web.hunt(document, max(1, len(phrases) // 10))),
+            asyncio.run(web.retrieve(document, max(1, len(phrases) // 10))),
             web.results(held.intersection(phrases[9::10])),
             web.results(keyword_queries(best, ONE_QUERY)),
             web.results(keyword_queries(best, QUERY_LENGTH)),
@@ -170,7 +172,7 @@ def report(language, totals):
 def main(languages=tuple(SETS)) -> int:
     texts = web_texts()
     print(f"Spending queries, on a web of {len(texts):,} texts")
-    with TemporaryDirectory() as home, Corpus.open(home=Path(home)) as corpus:
+    with TemporaryDirectory() as home, Corpus(open_store("", Path(home))) as corpus:
         web = Web(texts, corpus)
         met = [report(language, measure(web, labelled_documents(*SETS[language]))) for language in languages]
     return 0 if all(met) else 1

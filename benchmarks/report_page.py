@@ -16,14 +16,16 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from detection.checking import make_document
+from detection.document import Document
+from detection.judging.judge import judge
+from detection.judging.judgement import Judgement
+from detection.judging.rules import Rules
+from detection.matching.matcher import Matches
+from detection.matching.options import MatchOptions
 from detection.matching.results import Block, Passage, SentenceMatch
-from detection.reading import Reading
-from detection.report.assembly import assemble
-from detection.report.findings import Finding
-from detection.report.model import Report
 from detection.report.writing import write_report
 from detection.source import Source
+from detection.text.extracted import ExtractedText
 
 PAGES, PASSAGES, SOURCES = 1000, 2000, 200
 PARAGRAPHS_A_PAGE, SENTENCES_A_PARAGRAPH, WORDS_A_SENTENCE = 6, 4, 14
@@ -33,7 +35,7 @@ TARGETS = {"open": 2.0, "step to the next passage": 0.2, "dismiss a passage": 0.
 _SETTLED = "async () => { for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame); }"
 
 
-def large_report() -> tuple[Report, float]:
+def large_report() -> tuple[Judgement, float]:
     """The report, and the CPU seconds that judging its passages took."""
     chance = random.Random(1)
     words = ["".join(chance.choices(string.ascii_lowercase, k=chance.randint(2, 10))) for _ in range(5000)]
@@ -47,14 +49,14 @@ def large_report() -> tuple[Report, float]:
             offset += len(parts[-1])
         paragraphs.append(spans)
     page_starts = tuple(spans[0][0] for spans in paragraphs[::PARAGRAPHS_A_PAGE])
-    document = make_document(Reading("".join(parts), page_starts=page_starts), "thesis.pdf", "/thesis.pdf")
+    document = Document.of(ExtractedText("".join(parts), page_starts=page_starts), "thesis.pdf", "/thesis.pdf")
 
     findings = []
     for number in range(SOURCES):
         passages = tuple(map(_copied, sorted(chance.sample(paragraphs, PASSAGES // SOURCES))))
-        findings.append(Finding(Source(f"https://{number}.example/", document.analysed), "ordinary", passages))
+        findings.append((Source(f"https://{number}.example/", document.analysed), passages))
     started = time.process_time()
-    return assemble(document, findings, method="sentences"), time.process_time() - started
+    return judge(document, Matches(findings, [], MatchOptions()), Rules()), time.process_time() - started
 
 
 def _copied(spans: list[tuple[int, int]]) -> Passage:

@@ -21,9 +21,10 @@ from typing import NamedTuple
 from benchmarks.scale_data import entry_of, fillers, labelled_set, thesis
 from benchmarks.scale_recall import FILLER, Trial, recall_figures, trials
 from benchmarks.scale_stores import Figure, Subject, open_subjects, report
-from crawler.library.loading import BATCH_DOCUMENTS
-from detection.corpus import Entry, prepare
-from detection.reading import Reading
+from detection.corpus.records import make_record
+from detection.library.batches import BATCH_DOCUMENTS
+from detection.text.extracted import ExtractedText
+from index.records import Record
 
 SETS = ("pan-en", "paraplag-ru", "planted-zh", "ntrex-be-ru")
 TIMED_BATCHES = 12
@@ -50,7 +51,7 @@ class Growth:
 
     subjects: Sequence[Subject]
     baseline: sqlite3.Connection
-    entries: Iterator[Entry]
+    entries: Iterator[Record]
     documents: int = 0
     text_bytes: int = 0
     seconds: dict[str, list[float]] = field(default_factory=dict)
@@ -83,8 +84,8 @@ def open_baseline(path: Path) -> sqlite3.Connection:
     return database
 
 
-def all_entries() -> Iterator[Entry]:
-    real = (prepare(url, Reading(text)) for name in SETS for url, text in labelled_set(name).sources.items())
+def all_entries() -> Iterator[Record]:
+    real = (make_record(url, ExtractedText(text)) for name in SETS for url, text in labelled_set(name).sources.items())
     makers = fillers()
     return chain(real, (entry_of(f"{FILLER}{n}", makers[n % len(makers)].analysed(n)) for n in count()))
 

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.public_data import DATA
-from detection.entries import Entry, Layout, assemble, now
+from detection.analysis.analyser import analyse
+from detection.corpus.records import Layout, assemble, now
 from detection.languages.chinese import pair_characters
-from detection.text.analysed import Analysed
-from detection.text.analysis import analyse
+from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
-from detection.text.spans import Stretch
-from index.records import Listing, Visit
-from index.sqlite.runs import spread
+from detection.text.spans import LanguageSpan
+from index.records import DocumentMetadata, Record, Visit
+from index.sqlite.segments import spread
 
 FILLER_WORDS = 800
 RUN_WORDS = 2
@@ -71,7 +71,7 @@ class Filler:
         self._characters = np.frombuffer(real.text.encode("utf-32-le"), np.uint32)
         self._widths = np.diff(real.starts, append=len(real.text))  # with the punctuation and space that follow
 
-    def analysed(self, number: int, words: int = FILLER_WORDS) -> Analysed:
+    def analysed(self, number: int, words: int = FILLER_WORDS) -> AnalysedText:
         real, chance, size = self._real, np.random.default_rng(number), int(words * self._scale)
         jumps = chance.integers(len(real.starts), size=size)
         jumps[1:] *= chance.random(size - 1) < 1 / (RUN_WORDS * self._scale)
@@ -84,7 +84,7 @@ class Filler:
         forms, terms, rarities = real.forms[places], real.terms[places], real.rarities[places]
         terms[forms < HASHED] = rarities[forms < HASHED] = 0
         pair_characters(forms, terms, rarities, sentences)
-        return Analysed(
+        return AnalysedText(
             text=text,
             starts=starts,
             ends=ends,
@@ -95,7 +95,7 @@ class Filler:
             sentence_words=sentences,
             sentence_starts=starts[sentences[:-1]],
             sentence_ends=ends[sentences[1:] - 1],
-            stretches=(Stretch(0, len(text), self.language),),
+            language_spans=(LanguageSpan(0, len(text), self.language),),
             flags=(),
         )
 
@@ -121,6 +121,6 @@ def _first_words(texts: Iterable[str], words: int) -> str:
     return "".join(re.findall(r"\S+\s*", "\n\n".join(texts))[:words])
 
 
-def entry_of(url: str, analysed: Analysed) -> Entry:
+def entry_of(url: str, analysed: AnalysedText) -> Record:
     moment = now()
-    return assemble(Listing(url, "", "", "", moment, moment, Visit(moment)), analysed, Layout())
+    return assemble(DocumentMetadata(url, "", "", "", moment, moment, Visit(moment)), analysed, Layout())

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from benchmarks.scale_data import labelled_set
 from benchmarks.scale_stores import Figure
-from detection.checking import Document, build_report, make_document
-from detection.corpus import Corpus
-from detection.reading import Reading
+from detection.analysis.analyser import analyse
+from detection.corpus.corpus import Corpus
+from detection.document import Document
 from detection.source import Source
-from detection.text.analysis import analyse
+from detection.text.extracted import ExtractedText
+from tests.support.texts import judged
 
 FILLER = "filler/"
 MOST_DOCUMENTS = 250
@@ -32,14 +33,14 @@ def trials(set_name: str) -> Iterator[Trial]:
     labelled = labelled_set(set_name)
     step = -(-len(labelled.true_sources) // MOST_DOCUMENTS)
     for url, urls in sorted(labelled.true_sources.items())[::step]:
-        document = make_document(Reading(labelled.texts[url]), url, url)
+        document = Document.of(ExtractedText(labelled.texts[url]), url, url)
         sources = (Source(source, analyse(labelled.texts[source])) for source in urls)
         yield Trial(set_name, document, frozenset(urls), borrowed(document, sources))
 
 
 def borrowed(document: Document, sources: Iterable[Source]) -> NDArray[np.bool_]:
-    marked = np.zeros(len(document.reading.text), np.bool_)
-    for passage in build_report(replace(document), sources).passages:  # a copy, which takes its matcher with it
+    marked = np.zeros(len(document.extracted.text), np.bool_)
+    for passage in judged(replace(document), sources).passages:  # a copy, which takes its matcher with it
         if passage.status == "borrowed":
             for sentence in passage.match.sentences:
                 marked[sentence.start : sentence.end] = True

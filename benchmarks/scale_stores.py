@@ -12,8 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
 
-from detection.corpus import Corpus
+from detection.corpus.corpus import Corpus
 from index.elastic.connection import Connection
+from index.opening import open_store
 
 
 @dataclass(frozen=True)
@@ -69,17 +70,17 @@ class Subject:
             with closing(Connection(self.address)) as connection:
                 connection.call("POST", "/_flush?force=true")
                 connection.call("POST", "/_refresh")
-        return self.corpus.size().bytes
+        return self.corpus.store.size_in_bytes()
 
 
 @contextmanager
 def open_subjects() -> Iterator[list[Subject]]:
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory(prefix="copytrail-benchmark-")))
-        subjects = [Subject("SQLite", stack.enter_context(Corpus.open(home=home)), home)]
+        subjects = [Subject("SQLite", stack.enter_context(Corpus(open_store("", home))), home)]
         if server := os.environ.get("TEST_SEARCH_SERVER"):
             address = f"opensearch+{server}/benchmark-{uuid.uuid4().hex}"
-            corpus = stack.enter_context(Corpus.open(address, home=home))
+            corpus = stack.enter_context(Corpus(open_store(address, home)))
             stack.callback(stack.enter_context(closing(Connection(address))).call, "DELETE", "")
             subjects.append(Subject("OpenSearch", corpus, home, address, server))
         else:

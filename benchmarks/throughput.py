@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from benchmarks.public_data import DATA
 from detection.readers import read_page
-from detection.readers.errors import Unreadable
+from detection.readers.errors import UnreadableError
 from examples.search_server import SearchServer
 from tests.support.web import Site
 
@@ -70,7 +70,7 @@ def children_cpu() -> float:
 def extract(page: tuple[bytes, str]) -> None:
     body, content_type = page
     text = body.decode(content_type.partition("=")[2], errors="replace")
-    with suppress(Unreadable):
+    with suppress(UnreadableError):
         read_page("http://saved.example/", body, content_type=content_type, text=text)
 
 
@@ -167,7 +167,7 @@ def check(pages: list[tuple[bytes, str]], workers: int) -> Check:
             "EXTENSIONS": json.dumps(EXTENSIONS | {"benchmarks.throughput.Stopwatch": 0}),
             "STOPWATCH_FILE": folder / "stopwatch.json",
         }
-        command = [sys.executable, "-c", "import sys; from crawler.cli.main import main; sys.exit(main())"]
+        command = [sys.executable, "-c", "import sys; from copytrail.cli.main import main; sys.exit(main())"]
         command += ["check", str(folder / "thesis.txt"), "--engines", "searxng", "--out", str(folder / "report")]
         command += [f"--set={name}={value}" for name, value in settings.items()]
         environment = {
@@ -185,9 +185,10 @@ def check(pages: list[tuple[bytes, str]], workers: int) -> Check:
 
 
 def main(pages: int = PAGES) -> int:
-    from crawler.pipelines.extraction import default_workers
+    from crawler.pipelines.extraction import MOST_WORKERS
+    from detection.workers import core_count
 
-    workers = default_workers()
+    workers = min(core_count(), MOST_WORKERS)
     served = list(islice(cycle(saved_pages()), pages))
     checked, whole_seconds, usual_stall, longest_stall = check(served, workers)
     alone = extraction_alone(served[: checked.pages], workers)

@@ -1,1 +1,1 @@
-"""The application: the only package that knows Scrapy, the settings or a terminal."""
+"""What runs inside Scrapy: the spiders, and the engines, queries, middlewares and pipelines that they use."""

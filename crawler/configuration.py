@@ -1,49 +1,61 @@
-"""The COPYTRAIL_* settings, from the environment and from `-s NAME=VALUE`. It loads without Scrapy."""
+"""The settings: their names, and their values from the environment and from the caller. It loads without Scrapy."""
 
-import argparse
 import math
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
 
-from crawler.setting_names import PREFIX, refuse_general_slips, refuse_unknown
-from index.errors import UsageError
+from detection.corpus.corpus import Corpus
+from detection.errors import UsageError
+from index.opening import open_store
 
-if TYPE_CHECKING:
-    from detection.corpus import Corpus
-
-_SWITCHES = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", "off", "false", "no"), False)
+PREFIX = "COPYTRAIL_"
+# Each module of crawler.engines, with its class. Where several are free to take a query, the earliest gets it.
+ENGINES = {
+    "searxng": "Searxng",
+    "yandex": "Yandex",
+    "qianfan": "Qianfan",
+    "google": "Google",
+    "brave": "Brave",
+    "duckduckgo": "DuckDuckGo",
+    "baidu": "Baidu",
+    "wikipedia": "Wikipedia",
+    "openalex": "OpenAlex",
+}
+NO_ENGINE = "none"
+SETTINGS = (
+    *("ALLOW_PRIVATE_HOSTS", "BROWSER", "CACHE_HOURS", "CONTACT", "DEADLINE", "ENGINES", "EXTRACTION_TIMEOUT"),
+    *("FRESH_DAYS", "HOME", "INDEX", "INDEX_API_KEY", "INDEX_CA_FILE", "INDEX_PASSWORD", "QUERY_BUDGET"),
+    *("QUERY_LENGTH", "REDIS_URL", "SEMANTIC", "WORKERS", "YANDEX_FOLDER"),
+    *(f"{engine.upper()}_{suffix}" for engine in ENGINES for suffix in ("URL", "DELAY", "KEY")),
+)
+# Scrapy's own settings that the docs offer, each number with its least value.
+SCRAPY_INTEGERS = dict.fromkeys(("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN", "DOWNLOAD_MAXSIZE"), 1)
+SCRAPY_INTEGERS |= dict.fromkeys(("REDIRECT_MAX_TIMES", "RETRY_TIMES"), 0)
+SCRAPY_NUMBERS = {"DOWNLOAD_DELAY": 0, "DOWNLOAD_TIMEOUT": 0.1}
+SCRAPY_SWITCHES = ("DOWNLOAD_VERIFY_CERTIFICATES", "ROBOTSTXT_OBEY")
+SCRAPY_SETTINGS = (*SCRAPY_INTEGERS, *SCRAPY_NUMBERS, *SCRAPY_SWITCHES, "LOG_FILE", "LOG_LEVEL")
+SWITCHES = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", "off", "false", "no"), False)
+SLIP_SIMILARITY = 0.85  # of two names after the prefix; less would take other programs' variables for slips
 _MOST_DIGITS = 18
 
 Default = TypeVar("Default")
 
 
-def environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name.startswith(PREFIX)}
-
-
-def add_settings_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-s",
-        "--set",
-        dest="settings",
-        action="append",
-        default=[],
-        type=_assignment,
-        metavar="NAME=VALUE",
-        help="give a setting, in place of the environment's (may be repeated)",
-    )
-
-
-def _assignment(words: str) -> tuple[str, str]:
-    name, equals, value = words.partition("=")
-    if not equals or not name.strip():
-        raise argparse.ArgumentTypeError("write a setting as NAME=VALUE")
-    return name.strip(), value
+def refuse_unknown(names: Iterable[str], *, only_slips: bool = False) -> None:
+    """Refuse misspelt names: a slip in `ENGINES=none` must not search. `only_slips` lets other programs' names pass."""
+    for name in names:
+        if not name.upper().startswith(PREFIX) or name.removeprefix(PREFIX) in SETTINGS:
+            continue
+        if alike := get_close_matches(name.upper().removeprefix(PREFIX), SETTINGS, 1, SLIP_SIMILARITY):
+            raise UsageError(f"there is no setting {name}: did you mean {PREFIX}{alike[0]}?")
+        if not only_slips:
+            raise UsageError(f"there is no setting {name}: docs/settings.md lists them")
 
 
 @dataclass(frozen=True)
@@ -53,10 +65,22 @@ class Configuration:
     values: Mapping[str, Any] = field(repr=False)  # they hold keys and passwords
 
     @classmethod
-    def from_arguments(cls, arguments: argparse.Namespace) -> Self:
-        refuse_unknown(name for name, _ in arguments.settings)
-        refuse_general_slips(environment())
-        return cls(environment() | dict(arguments.settings))
+    def load(cls, overrides: Mapping[str, Any] | Iterable[tuple[str, Any]] = ()) -> Self:
+        """The environment's COPYTRAIL_* settings, with the caller's over them."""
+        environment = {name: value for name, value in os.environ.items() if name.startswith(PREFIX)}
+        refuse_unknown(dict(overrides))
+        refuse_unknown(environment, only_slips=True)
+        return cls(environment | dict(overrides))
+
+    def with_engines(self, names: str | None) -> Self:
+        """The same, but for a run's own choice of engines if it has made one."""
+        if names is not None and not names.strip(", "):
+            raise UsageError("engines is empty: name the engines, or write none to use the index alone")
+        return self if names is None else replace(self, values={**self.values, "COPYTRAIL_ENGINES": names})
+
+    @property
+    def searches_web(self) -> bool:
+        return self.names("COPYTRAIL_ENGINES") != (NO_ENGINE,)
 
     def text(self, name: str, default: str = "") -> str:
         value = self.values.get(name)
@@ -72,14 +96,14 @@ class Configuration:
         for choice in choices:
             if choice.lower() == text.lower():
                 return choice
-        raise UsageError(f"{name} is {text!r}: it must be one of {', '.join(choices)}")
+        raise UsageError(f"{name} is {text!r}: it must be one of {', '.join(dict.fromkeys(choices))}")
 
     def switch(self, name: str, default: bool = False) -> bool:
         if not (text := self.text(name)):
             return default
-        if text.lower() not in _SWITCHES:
+        if text.lower() not in SWITCHES:
             raise UsageError(f"{name} is {text!r}: it must be on or off (or 1 or 0)")
-        return _SWITCHES[text.lower()]
+        return SWITCHES[text.lower()]
 
     def integer(self, name: str, default: Default, minimum: int = 0) -> int | Default:
         if not (text := self.text(name)):
@@ -108,15 +132,6 @@ class Configuration:
             raise UsageError(f"COPYTRAIL_HOME is {home}, which is a file: it must name a folder")
         return home
 
-    def open_corpus(self, *, create: bool = True, allow_stale: bool = False) -> "Corpus":
-        from detection.corpus import Corpus  # slow to load, and several commands have no use for it
-
-        return Corpus.open(
-            self.text("COPYTRAIL_INDEX"),
-            home=self.home,
-            api_key=self.text("COPYTRAIL_INDEX_API_KEY"),
-            password=self.text("COPYTRAIL_INDEX_PASSWORD"),
-            ca_file=self.text("COPYTRAIL_INDEX_CA_FILE"),
-            create=create,
-            allow_stale=allow_stale,
-        )
+    def open_corpus(self, *, create: bool = True) -> Corpus:
+        names = ("COPYTRAIL_INDEX_API_KEY", "COPYTRAIL_INDEX_PASSWORD", "COPYTRAIL_INDEX_CA_FILE")
+        return Corpus(open_store(self.text("COPYTRAIL_INDEX"), self.home, *map(self.text, names), create=create))

@@ -1,10 +1,8 @@
 """Scrapy's settings for both spiders. docs/settings.md describes those that a user may want to change."""
 
-from crawler.configuration import environment
-
 BOT_NAME = "copytrail"
 SPIDER_MODULES = ["crawler.spiders"]
-COMMANDS_MODULE = "crawler.commands"
+COMMANDS_MODULE = "copytrail.cli.scrapy_commands"
 
 # A run speaks for itself. Scrapy's log is for faults in the program, unless -L or --logfile asks for more.
 LOG_LEVEL = "ERROR"
@@ -15,7 +13,7 @@ WARN_ON_GENERATOR_RETURN_VALUE = False
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
-# Manners. The user agent is put together in crawler.middlewares.identity.
+# Manners. The spider's `user_agent` names the program and its operator.
 ROBOTSTXT_OBEY = True
 COOKIES_ENABLED = True  # some sites redirect to themselves until they see their cookie; none outlives the run
 CONCURRENT_REQUESTS = 64
@@ -40,34 +38,31 @@ METAREFRESH_MAXDELAY = 10  # a page that waits longer is there to be read, and o
 URLLENGTH_LIMIT = 0  # Scrapy would drop a long address in silence, and a Cyrillic letter takes 6 characters
 RETRY_TIMES = 1
 RETRY_HTTP_CODES = [408, 500, 502, 503, 504, 522, 524]
-RETRY_EXCEPTIONS = ["crawler.middlewares.losses.BrokenConnection"]
+RETRY_EXCEPTIONS = ["crawler.fetching.errors.BrokenConnectionError"]
 SCRAPER_SLOT_MAX_ACTIVE_SIZE = 200 * 2**20  # downloads pause while this much waits for extraction
 
 CONCURRENT_ITEMS = 1  # a response gives one item, and Scrapy starts this many tasks for each
 
 DOWNLOAD_HANDLERS = {
-    "http": "crawler.middlewares.connections.GuardedDownloadHandler",
-    "https": "crawler.middlewares.connections.GuardedDownloadHandler",
+    "http": "crawler.fetching.handler.GuardedDownloadHandler",
+    "https": "crawler.fetching.handler.GuardedDownloadHandler",
     **dict.fromkeys(("data", "file", "ftp", "s3")),
 }
 DOWNLOADER_MIDDLEWARES = {
-    "crawler.middlewares.guard.AddressGuard": 10,
+    "crawler.middlewares.guard.AddressGuardMiddleware": 10,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "crawler.middlewares.stored_copies.StoredCopies": 60,
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "crawler.middlewares.robots.Robots": 100,
     "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": None,
-    "crawler.middlewares.identity.Identity": 500,
-    "crawler.middlewares.pace.Pace": 560,
+    "crawler.middlewares.conditional_get.ConditionalGetMiddleware": 60,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "crawler.middlewares.robots.RobotsTxtMiddleware": 100,
+    "crawler.middlewares.throttle.ThrottleMiddleware": 560,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
-    "crawler.middlewares.refresh.Refresh": 580,
+    "crawler.middlewares.meta_refresh.RefreshMiddleware": 580,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
-    "crawler.middlewares.proxies.Proxies": 750,
+    "crawler.fetching.private_api.ProxyMiddleware": 750,
 }
-EXTENSIONS = {"crawler.monitoring.recorder.RunRecorder": 500}
+EXTENSIONS = {"crawler.extensions.StatsRecorder": 500}
 ITEM_PIPELINES = {
     "crawler.pipelines.extraction.ExtractionPipeline": 100,
     "crawler.pipelines.indexing.IndexingPipeline": 200,
 }
-
-globals().update(environment())

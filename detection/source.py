@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     url: str
     """The full address, which is the source's identity. A library file's is its absolute path."""
-    analysed: Analysed
+    analysed: AnalysedText
     title: str = ""
     fetched_at: str | None = None
     """ISO 8601, UTC."""

@@ -17,7 +17,7 @@ from lxml import html
 from examples.search_server import SearchServer
 
 EXAMPLES = Path(__file__).resolve().parent
-COPYTRAIL = [sys.executable, "-c", "from crawler.cli.main import main; raise SystemExit(main())"]
+COPYTRAIL = [sys.executable, "-c", "from copytrail.cli.main import main; raise SystemExit(main())"]
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

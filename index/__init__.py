@@ -1,1 +1,1 @@
-"""Storage only: documents, opaque keys and term counts. It knows no language."""
+"""Storage: documents, opaque keys and term counts, in SQLite or on a search server. It knows no language."""

@@ -9,7 +9,7 @@ EMBEDDED_FILE = "index.sqlite"
 
 
 def open_store(
-    address: str, home: Path, *, api_key: str = "", password: str = "", ca_file: str = "", create: bool = True
+    address: str, home: Path, api_key: str = "", password: str = "", ca_file: str = "", *, create: bool = True
 ) -> Store:
     """An empty address, or `sqlite`, means the embedded index in `home`."""
     if address.strip().lower() in ("", "sqlite"):

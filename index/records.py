@@ -29,7 +29,7 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class Listing:
+class DocumentMetadata:
     """All that is known of a stored document, short of its text."""
 
     url: str
@@ -49,8 +49,8 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Stored:
-    listing: Listing
+class StoredDocument:
+    metadata: DocumentMetadata
     text: str
     layout: str
     """What the reader knew beyond the text. Like `analysis`, it means nothing to a store."""
@@ -61,7 +61,7 @@ class Stored:
 class Record:
     """A document, with what it is found and counted by."""
 
-    document: Stored
+    document: StoredDocument
     parts: tuple[Hashes, ...]
     """The distinct keys of each stretch of the text. Keys count together only within one part."""
     terms: Hashes
@@ -85,7 +85,7 @@ class Hit(NamedTuple):
     score: int
 
 
-def settle(old: Listing | None, new: Listing) -> tuple[Outcome, Listing]:
+def reconcile(old: DocumentMetadata | None, new: DocumentMetadata) -> tuple[Outcome, DocumentMetadata]:
     """What writing `new` over `old` amounts to, and the listing to keep."""
     if old is None:
         return "new", new
@@ -97,6 +97,6 @@ def settle(old: Listing | None, new: Listing) -> tuple[Outcome, Listing]:
     return "unchanged", replace(new, changed_at=min(old.changed_at, new.changed_at))
 
 
-def only_visited(old: Listing | None, new: Listing) -> bool:
+def only_visited(old: DocumentMetadata | None, new: DocumentMetadata) -> bool:
     """Whether the stored text and keys can stay as they are."""
     return old is not None and replace(old, visit=new.visit) == new

@@ -6,32 +6,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from index.errors import CopytrailError
-from index.records import Hashes, Hit, Listing, Outcome, Query, Record, Stored, Visit
+from index.records import DocumentMetadata, Hashes, Hit, Outcome, Query, Record, StoredDocument, Visit
 
 FORMAT = 1
 """The layout of tables and mappings. A release that raises it must still open every earlier one."""
-
-
-class StoreError(CopytrailError):
-    """The index cannot be reached, read or written. Nothing that was reported as stored is lost."""
-
-
-class MissingIndexError(StoreError):
-    def __init__(self, place: str) -> None:
-        super().__init__(place)
-        self.place = place
-
-    def __str__(self) -> str:
-        return f"there is no index at {self.place}: make one with `copytrail add` or `copytrail crawl`"
-
-
-def require_format(found: object, place: str) -> None:
-    if found == FORMAT:
-        return
-    if isinstance(found, int) and found > FORMAT:
-        raise StoreError(f"the index {place} has format {found}, and this copytrail reads {FORMAT}: upgrade copytrail")
-    raise StoreError(f"{place} is not a copytrail index: name another in COPYTRAIL_INDEX or COPYTRAIL_HOME")
 
 
 class Store(Protocol):
@@ -51,8 +29,8 @@ class Store(Protocol):
     def rederive(self, records: Sequence[Record]) -> None:
         """Replace the analysis, keys and terms of those documents that are still stored at the same version."""
 
-    def visit(self, listing: Listing, visit: Visit) -> None:
-        """Record a later visit, unless the document has changed or gone since `listing` was read."""
+    def visit(self, metadata: DocumentMetadata, visit: Visit) -> None:
+        """Record a later visit, unless the document has changed or gone since `metadata` was read."""
 
     def remove(self, ids: Sequence[int]) -> None:
         """Delete documents with their keys, terms and notes."""
@@ -60,9 +38,9 @@ class Store(Protocol):
     def wipe(self) -> None:
         """Clear the store's own files of what is left of removed documents. A cluster can take a minute."""
 
-    def listings(self, ids: Sequence[int]) -> dict[int, Listing]: ...
+    def metadata(self, ids: Sequence[int]) -> dict[int, DocumentMetadata]: ...
 
-    def read(self, ids: Sequence[int]) -> dict[int, Stored]: ...
+    def read(self, ids: Sequence[int]) -> dict[int, StoredDocument]: ...
 
     def versions(self, *, not_by: str | None = None) -> dict[int, str]:
         """The version of every document, or of those whose analyser is not `not_by`."""

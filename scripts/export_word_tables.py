@@ -77,7 +77,7 @@ def root(lemma: str) -> str:
 def russian_families() -> Iterator[tuple[str, str]]:
     """A paraphrase turns a verb into its noun or adjective far more often than it finds a true synonym."""
     listed = (word.replace("ё", "е") for word in wordfreq.top_n_list("ru", LISTED_WORDS, "large"))
-    lemmas = dict.fromkeys(russian.meaning(word).lemma for word in listed if re.fullmatch("[а-я]{3,}", word))
+    lemmas = dict.fromkeys(russian.lemmatise(word).lemma for word in listed if re.fullmatch("[а-я]{3,}", word))
     families = defaultdict(list)
     for lemma in filter(None, lemmas):
         families[root(lemma)].append(lemma)
@@ -88,7 +88,7 @@ def thesaurus(pairs: Iterable[tuple[str, str]], language: Language) -> Iterator[
     related = defaultdict(set)
     for pair in pairs:
         if all(word.isalpha() and len(word) > 2 for word in pair):
-            first, second = sorted(language.meaning(word.lower().replace("ё", "е")).lemma for word in pair)
+            first, second = sorted(language.lemmatise(word.lower().replace("ё", "е")).lemma for word in pair)
             if first and first != second:
                 related[first].add(second)
     return ([lemma, *sorted(related[lemma])] for lemma in sorted(related))

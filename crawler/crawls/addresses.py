@@ -6,7 +6,8 @@ from urllib.parse import urldefrag, urlsplit
 
 from w3lib.url import safe_url_string
 
-from index.errors import UsageError
+from detection.errors import UsageError
+from detection.urls import is_web_address
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # not the colon before a port
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?|[0-9a-f:.]+")
@@ -19,7 +20,7 @@ def web_address(text: str) -> str | None:
     try:
         url = safe_url_string(urldefrag(text.strip()).url)
         parts = urlsplit(url)
-        sound = parts.scheme in ("http", "https") and _HOST.fullmatch(parts.hostname or "") and parts.port != 0
+        sound = is_web_address(url) and _HOST.fullmatch(parts.hostname or "")
     except ValueError:
         return None
     return parts._replace(path=parts.path or "/").geturl() if sound else None

@@ -10,24 +10,24 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from crawler.crawls.addresses import site_of
-from index.errors import CopytrailError
+from detection.errors import CopytrailError
 
 _TURNS_A_DEPTH = 10**9
 
 
 class FrontierError(CopytrailError):
-    """The frontier cannot be reached, or another run has it."""
+    """Redis cannot be reached, or another run has the frontier."""
 
 
 @dataclass(frozen=True)
-class Lead:
+class FrontierEntry:
     url: str
     depth: int
     origin: str
     """The address, topic or sitemap that led here. When that leaves the job's lists, its leads go with it."""
 
 
-class Turns:
+class RoundRobin:
     """Orders leads: the shallowest first, and within a depth one page of each site in turn.
 
     Sites are throttled one by one, so a run of pages from one site would leave the others idle.
@@ -36,36 +36,36 @@ class Turns:
     def __init__(self) -> None:
         self._queued: Counter[tuple[int, str]] = Counter()
 
-    def rank(self, lead: Lead) -> int:
-        key = lead.depth, site_of(lead.url)
+    def rank(self, entry: FrontierEntry) -> int:
+        key = entry.depth, site_of(entry.url)
         self._queued[key] += 1
-        return lead.depth * _TURNS_A_DEPTH + self._queued[key]
+        return entry.depth * _TURNS_A_DEPTH + self._queued[key]
 
 
 class Frontier(Protocol):
-    """Any thread may call it. Calls block, and every failure is a `FrontierError`."""
+    """Any thread may call it. Calls block, and raise `FrontierError` or `StoreError`."""
 
     resumed: bool
     """The pass was under way before this run."""
 
-    def add(self, leads: Sequence[Lead]) -> None:
+    def add(self, entries: Sequence[FrontierEntry]) -> None:
         """Open the leads that this pass has not met, or has met only deeper."""
 
-    def take(self, most: int) -> list[Lead]:
+    def take(self, most: int) -> list[FrontierEntry]:
         """Hand out open leads that nobody holds."""
 
-    def finish(self, lead: Lead, found: Sequence[Lead]) -> None:
+    def finish(self, entry: FrontierEntry, found: Sequence[FrontierEntry]) -> None:
         """Add what its page links to, and close the lead."""
 
-    def note(self, topic: str) -> None:
+    def mark_searched(self, topic: str) -> None:
         """Record that this pass has searched for a topic."""
 
-    def noted(self, topic: str) -> bool: ...
+    def was_searched(self, topic: str) -> bool: ...
 
     def left(self) -> int:
         """How many leads are open, whoever holds them."""
 
-    def rest(self) -> bool:
+    def is_drained(self) -> bool:
         """Say that this run holds nothing and has nothing to add. True if nothing more can come of the pass."""
 
     def end_pass(self) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.crawls.addresses import typed_address
+from detection.errors import CopytrailError
 from detection.readers.plain import decode
-from index.errors import CopytrailError
 
 LARGEST_LIST = 200 * 2**20  # some three million addresses
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")

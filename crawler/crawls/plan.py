@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.crawls.addresses import Domains, site_of, typed_address
-from crawler.monitoring.runs import DAY, HOUR, OVERDUE_AFTER, Job
-from index.errors import UsageError
+from crawler.history.runs import DAY, HOUR, OVERDUE_AFTER, Job
+from detection.errors import UsageError
 
 # name: (placeholder, help)
 ARGUMENTS = {
@@ -29,7 +29,7 @@ _JOB_NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
 @dataclass(frozen=True)
-class Plan:
+class CrawlPlan:
     job: Job
     topics: Path | None
     urls: Path | None
@@ -41,7 +41,7 @@ class Plan:
     max_time: float | None
 
     @classmethod
-    def parse(cls, arguments: Mapping[str, object]) -> "Plan":
+    def parse(cls, arguments: Mapping[str, object]) -> "CrawlPlan":
         if unknown := sorted(set(arguments) - set(ARGUMENTS)):
             raise UsageError(f"the corpus spider has no argument {unknown[0]}; it takes {', '.join(ARGUMENTS)}")
         given = {name: text for name, value in arguments.items() if value is not None and (text := str(value).strip())}

@@ -2,32 +2,33 @@
 
 import random
 from collections.abc import Iterable
+from contextlib import closing
 
 from scrapy import Request
 
 from crawler.crawls.addresses import web_address
-from crawler.crawls.frontier import Frontier, Lead
+from crawler.crawls.frontier import Frontier, FrontierEntry
 from crawler.crawls.lists import AddressList, read_addresses, read_topics
-from crawler.crawls.plan import Plan
-from crawler.crawls.sitemaps import Entries, NotASitemap, read_sitemap
-from crawler.engines.searcher import Searcher
-from crawler.middlewares.losses import PageLost, loss_by_status
-from crawler.pipelines.items import header
-from crawler.spiders.pages import PageSpider
-from index.errors import CopytrailError, UsageError
+from crawler.crawls.plan import CrawlPlan
+from crawler.crawls.sitemaps import Entries, SitemapError, read_sitemap
+from crawler.engines.searcher import EnginePool, Searcher
+from crawler.fetching.errors import FetchError, status_error
+from crawler.fetching.headers import header
+from crawler.fetching.spider import PageSpider
+from detection.errors import CopytrailError, UsageError
+from detection.languages import LANGUAGES
 
 DEEPEST_SITEMAP = 3  # robots.txt, an index, an index again, a sitemap; it also ends indexes that never do
-LEADS_AT_ONCE = 2000  # in one write to the frontier, during which no page can be taken from it
+ENTRIES_AT_ONCE = 2000  # in one write to the frontier, during which no page can be taken from it
 
 
 class Seeds:
-    def __init__(self, spider: PageSpider, plan: Plan) -> None:
+    def __init__(self, spider: PageSpider, plan: CrawlPlan) -> None:
         self._spider = spider
         self._plan = plan
         self._listed = read_addresses(plan.urls) if plan.urls else AddressList((), ())
         self._topics = read_topics(plan.topics) if plan.topics else ()
-        self._searcher = Searcher.from_crawler(spider.crawler, plan.engines) if self._topics else None
-        if self._searcher and not self._searcher.engines:
+        if self._topics and not spider.configuration.searches_web:
             raise UsageError("topics need a search engine, and none is chosen: name one in engines")
         self.origins = frozenset((*self._listed.addresses, *self._topics, plan.sitemap))
         self.problems = list(self._listed.problems)
@@ -36,25 +37,23 @@ class Seeds:
         self.topics_remain = False
         """The engines answered for a while and then stopped, so another run would get further."""
 
-    async def sow(self, frontier: Frontier) -> None:
-        await self._add(frontier, (Lead(url, 0, url) for url in self._listed.addresses))
+    async def enqueue(self, frontier: Frontier) -> None:
+        await self._add(frontier, (FrontierEntry(url, 0, url) for url in self._listed.addresses))
         if self._plan.sitemap:
             await self._walk(frontier, self._plan.sitemap)
-        if self._searcher:
-            await self._search(frontier, self._searcher)
+        if self._topics:
+            pool = EnginePool.open(self._spider.configuration, self._spider.download, self._spider.count)
+            with closing(pool.cache):
+                await self._search(frontier, Searcher(pool, LANGUAGES))
 
-    def close(self) -> None:
-        if self._searcher:
-            self._searcher.close()
-
-    async def _add(self, frontier: Frontier, leads: Iterable[Lead]) -> None:
+    async def _add(self, frontier: Frontier, entries: Iterable[FrontierEntry]) -> None:
         batch = []
-        for lead in leads:
-            if self._plan.domains.admit(lead.url):
-                batch.append(lead)
+        for entry in entries:
+            if self._plan.domains.admit(entry.url):
+                batch.append(entry)
             else:
                 self.outside += 1
-            if len(batch) == LEADS_AT_ONCE:
+            if len(batch) == ENTRIES_AT_ONCE:
                 await self._spider.in_thread(frontier.add, batch)
                 batch = []
         await self._spider.in_thread(frontier.add, batch)
@@ -65,34 +64,34 @@ class Seeds:
             url, level = pending.pop()
             try:
                 entries = await self._read(url, level)
-            except (PageLost, NotASitemap) as error:
+            except (FetchError, SitemapError) as error:
                 problem = f"the sitemap {url} cannot be read: {error}"
                 if url == root and not (self._listed.addresses or self._topics):
                     raise CopytrailError(problem) from error
                 self.problems.append(problem)
                 continue
-            await self._add(frontier, (Lead(page, 0, root) for page in entries.pages))
+            await self._add(frontier, (FrontierEntry(page, 0, root) for page in entries.pages))
             pending += [(child, level + 1) for child in _shuffled(entries.sitemaps) if child not in met]
             met.update(entries.sitemaps)
 
     async def _read(self, url: str, level: int) -> Entries:
         if level > DEEPEST_SITEMAP:
-            raise NotASitemap(f"it lies under more than {DEEPEST_SITEMAP} indexes; give its own address")
+            raise SitemapError(f"it lies under more than {DEEPEST_SITEMAP} indexes; give its own address")
         response = await self._spider.download(Request(url, headers={"Accept": "application/xml,*/*;q=0.8"}))
         if not 200 <= response.status < 300:
-            raise loss_by_status(response)
+            raise status_error(response)
         return await self._spider.in_thread(read_sitemap, response.url, response.body, header(response, "Content-Type"))
 
     async def _search(self, frontier: Frontier, searcher: Searcher) -> None:
         answered = unanswered = 0
         for topic in _shuffled(self._topics):
-            if await self._spider.in_thread(frontier.noted, topic):
+            if await self._spider.in_thread(frontier.was_searched, topic):
                 continue
             found = filter(None, map(web_address, await searcher.addresses(topic)))
-            await self._add(frontier, (Lead(url, 0, topic) for url in found))
+            await self._add(frontier, (FrontierEntry(url, 0, topic) for url in found))
             counts = searcher.counts()
             if counts.planned - counts.answered == unanswered:
-                await self._spider.in_thread(frontier.note, topic)
+                await self._spider.in_thread(frontier.mark_searched, topic)
                 answered += 1
             unanswered = counts.planned - counts.answered
         self.topics_remain = bool(answered and unanswered)

@@ -20,8 +20,8 @@ from scrapy_redis.connection import get_redis
 from scrapy_redis.defaults import REDIS_PARAMS
 from scrapy_redis.queue import PriorityQueue
 
-from crawler.crawls.frontier import FrontierError, Lead, Turns
-from index.errors import UsageError
+from crawler.crawls.frontier import FrontierEntry, FrontierError, RoundRobin
+from detection.errors import UsageError
 
 FORMAT = 1
 SETTING = "COPYTRAIL_REDIS_URL"
@@ -50,8 +50,8 @@ class _Queue(PriorityQueue):  # type: ignore[misc]
     def _encode_request(self, request: Request) -> str:
         return _packed(request.meta["lead"])
 
-    def _decode_request(self, encoded_request: bytes) -> Lead:
-        return Lead(*json.loads(encoded_request))
+    def _decode_request(self, encoded_request: bytes) -> FrontierEntry:
+        return FrontierEntry(*json.loads(encoded_request))
 
 
 class SharedFrontier:
@@ -73,7 +73,7 @@ class SharedFrontier:
         )
         self._pass_keys = (self._open, self._met, self._topics, self._queued)
         self._spider = Spider(job)
-        self._turns = Turns()
+        self._round_robin = RoundRobin()
         self._guard = threading.Lock()
         self._subscription: Any = None
         with self._talking():
@@ -88,32 +88,32 @@ class SharedFrontier:
             self._get_busy()
             self.resumed = bool(self._server.exists(self._met))
 
-    def add(self, leads: Sequence[Lead]) -> None:
+    def add(self, entries: Sequence[FrontierEntry]) -> None:
         with self._talking():
-            self._add(leads)
+            self._add(entries)
 
-    def take(self, most: int) -> list[Lead]:
-        leads: list[Lead] = []
+    def take(self, most: int) -> list[FrontierEntry]:
+        entries: list[FrontierEntry] = []
         with self._talking():
             queue = self._queue(self._server)
             if self._subscription is None and not len(queue):
                 return []
             self._get_busy()
-            while len(leads) < most and (lead := queue.pop()):
-                if self._server.hget(self._open, lead.url) == _packed(lead).encode():
-                    leads.append(lead)
-        return leads
+            while len(entries) < most and (entry := queue.pop()):
+                if self._server.hget(self._open, entry.url) == _packed(entry).encode():
+                    entries.append(entry)
+        return entries
 
-    def finish(self, lead: Lead, found: Sequence[Lead]) -> None:
+    def finish(self, entry: FrontierEntry, found: Sequence[FrontierEntry]) -> None:
         with self._talking():
             self._add(found)
-            self._server.eval(_CLOSE, 1, self._open, lead.url, _packed(lead))
+            self._server.eval(_CLOSE, 1, self._open, entry.url, _packed(entry))
 
-    def note(self, topic: str) -> None:
+    def mark_searched(self, topic: str) -> None:
         with self._talking():
             self._server.sadd(self._topics, topic)
 
-    def noted(self, topic: str) -> bool:
+    def was_searched(self, topic: str) -> bool:
         with self._talking():
             return bool(self._server.sismember(self._topics, topic))
 
@@ -121,12 +121,12 @@ class SharedFrontier:
         with self._talking():
             return int(self._server.hlen(self._open))
 
-    def rest(self) -> bool:
+    def is_drained(self) -> bool:
         with self._talking():
             self._get_idle()
             if self._anyone_busy() or len(self._queue(self._server)):
                 return False
-            orphans = [Lead(*json.loads(packed)) for packed in self._server.hvals(self._open)]
+            orphans = [FrontierEntry(*json.loads(packed)) for packed in self._server.hvals(self._open)]
             self._enqueue(orphans)
             return not orphans
 
@@ -140,16 +140,16 @@ class SharedFrontier:
                 self._subscription.close()
             self._server.close()
 
-    def _add(self, leads: Sequence[Lead]) -> None:
-        if leads:
-            words = [word for lead in leads for word in (lead.url, lead.depth, _packed(lead))]
-            self._enqueue([leads[number] for number in self._server.eval(_OPEN, 2, self._met, self._open, *words)])
+    def _add(self, entries: Sequence[FrontierEntry]) -> None:
+        if entries:
+            words = [word for entry in entries for word in (entry.url, entry.depth, _packed(entry))]
+            self._enqueue([entries[number] for number in self._server.eval(_OPEN, 2, self._met, self._open, *words)])
 
-    def _enqueue(self, leads: Sequence[Lead]) -> None:
+    def _enqueue(self, entries: Sequence[FrontierEntry]) -> None:
         with self._server.pipeline(transaction=False) as pipeline:
             queue = self._queue(pipeline)
-            for lead in leads:
-                queue.push(Request(lead.url, priority=-self._turns.rank(lead), meta={"lead": lead}))
+            for entry in entries:
+                queue.push(Request(entry.url, priority=-self._round_robin.rank(entry), meta={"lead": entry}))
             pipeline.execute()
 
     def _queue(self, server: Any) -> _Queue:
@@ -182,5 +182,5 @@ class SharedFrontier:
             ) from error
 
 
-def _packed(lead: Lead) -> str:
-    return json.dumps(astuple(lead))
+def _packed(entry: FrontierEntry) -> str:
+    return json.dumps(astuple(entry))

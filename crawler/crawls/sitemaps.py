@@ -13,14 +13,14 @@ from lxml.etree import XMLSyntaxError
 from scrapy.utils.sitemap import Sitemap, sitemap_urls_from_robots
 
 from crawler.crawls.addresses import web_address
-from index.errors import CopytrailError
+from detection.errors import CopytrailError
 
 LARGEST_SITEMAP = 100 * 2**20  # unpacked; twice what the sitemap protocol allows
 _GZIP = b"\x1f\x8b"
 _FEED_ROOTS = ("rss", "feed", "RDF")
 
 
-class NotASitemap(CopytrailError):  # noqa: N818
+class SitemapError(CopytrailError):
     """The message is the cause alone: the caller knows the address."""
 
 
@@ -35,7 +35,7 @@ def read_sitemap(url: str, body: bytes, content_type: str = "") -> Entries:
     if urlsplit(url).path == "/robots.txt":
         if sitemaps := _absolute(url, sitemap_urls_from_robots(body)):
             return Entries(sitemaps=sitemaps)
-        raise NotASitemap("it names no sitemap")
+        raise SitemapError("it names no sitemap")
     if body[:4].lower() == b"http":
         return Entries(pages=tuple(filter(None, map(web_address, body.decode(errors="replace").splitlines()))))
     try:
@@ -45,9 +45,9 @@ def read_sitemap(url: str, body: bytes, content_type: str = "") -> Entries:
         if sitemap.type == "sitemapindex":
             return Entries(sitemaps=_absolute(url, (entry["loc"] for entry in sitemap)))
     except (XMLSyntaxError, StopIteration) as error:
-        raise NotASitemap("it is not a sitemap or a feed") from error
+        raise SitemapError("it is not a sitemap or a feed") from error
     if sitemap.type not in _FEED_ROOTS:
-        raise NotASitemap("it is not a sitemap or a feed (the address of an ordinary page goes in the urls list)")
+        raise SitemapError("it is not a sitemap or a feed (the address of an ordinary page goes in the urls list)")
     # A stream, because feedparser would take anything else for a file to open or an address to fetch.
     headers = {"content-type": content_type, "content-location": url}
     feed = feedparser.parse(BytesIO(body), response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
@@ -60,9 +60,9 @@ def _unpacked(body: bytes) -> bytes:
     try:
         body = gzip.GzipFile(fileobj=BytesIO(body)).read(LARGEST_SITEMAP + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise NotASitemap("its gzip packing is damaged") from error
+        raise SitemapError("its gzip packing is damaged") from error
     if len(body) > LARGEST_SITEMAP:
-        raise NotASitemap(f"it unpacks to over {LARGEST_SITEMAP // 2**20} MB")
+        raise SitemapError(f"it unpacks to over {LARGEST_SITEMAP // 2**20} MB")
     return body
 
 

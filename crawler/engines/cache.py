@@ -3,18 +3,21 @@
 import hashlib
 import json
 import logging
-import sqlite3
 import time
 from pathlib import Path
 from typing import Any
 
 from crawler.engines.engine import Engine, Hit, Reply
 from crawler.queries.query import Query
+from index.errors import StoreError
+from index.sqlite.database import Database, Schema
 
 logger = logging.getLogger(__name__)
 
 CACHE_HOURS = 12  # long enough to run a check again, short enough for a nightly crawl to see new results
-FILE_NAME = "answers-1.sqlite"
+FILE_NAME = "answers-1.sqlite"  # the name holds the format's version
+_TABLE = "CREATE TABLE answers (key BLOB PRIMARY KEY, stored_at REAL, more INTEGER, hits TEXT)"
+_SCHEMA = Schema("cache of answers", 0, [_TABLE], if_damaged="delete the file")
 
 
 class AnswerCache:
@@ -23,7 +26,7 @@ class AnswerCache:
     def __init__(self, folder: Path, hours: float = CACHE_HOURS) -> None:
         self._path = folder / FILE_NAME
         self._seconds = hours * 3600
-        self._database: sqlite3.Connection | None = None
+        self._database: Database | None = None
 
     def get(self, engine: Engine, query: Query, page: int) -> Reply | None:
         if not engine.may_cache:
@@ -47,22 +50,14 @@ class AnswerCache:
         if not self._seconds:
             return []
         try:
-            return (self._database or self._open()).execute(statement, values).fetchall()
-        except (sqlite3.Error, OSError) as error:
-            logger.warning("%s: %s. Going on without cached answers; the file can be deleted.", self._path, error)
+            if self._database is None:
+                self._database = Database(self._path, _SCHEMA)
+                self._database.query("DELETE FROM answers WHERE stored_at < ?", time.time() - self._seconds)
+            return self._database.query(statement, *values)
+        except StoreError as error:
+            logger.warning("Going on without cached answers: %s", error)
             self.close()
             return []
-
-    def _open(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._database = database = sqlite3.connect(self._path, isolation_level=None)
-        database.executescript("""
-            PRAGMA journal_mode = WAL;
-            PRAGMA synchronous = NORMAL;
-            CREATE TABLE IF NOT EXISTS answers (key BLOB PRIMARY KEY, stored_at REAL, more INTEGER, hits TEXT);
-        """)
-        database.execute("DELETE FROM answers WHERE stored_at < ?", (time.time() - self._seconds,))
-        return database
 
 
 def _key(engine: Engine, query: Query, page: int) -> bytes:

@@ -26,7 +26,7 @@ def controls(language: str, *, saw_unrelated: bool) -> list[Query]:
     return [Query(word, language) for word in own] + others
 
 
-def bears_on(query: Query, hits: Sequence[Hit]) -> bool:
+def is_relevant(query: Query, hits: Sequence[Hit]) -> bool:
     """Whether some result shows at least half of the query's words."""
     if hits and all(len(hit.snippet) < TELLING_SNIPPET for hit in hits):
         return True

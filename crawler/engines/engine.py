@@ -1,11 +1,9 @@
 """What every engine is: a way to build a request and a way to read the reply. It sends nothing itself."""
 
 import json
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from email.utils import mktime_tz, parsedate_tz
 from typing import Any, ClassVar, Literal, NamedTuple
 from urllib.parse import urlencode
 
@@ -13,6 +11,7 @@ from lxml.etree import LxmlError
 from scrapy import Request, Selector
 from scrapy.http import Response, TextResponse
 
+from crawler.fetching.headers import retry_after
 from crawler.queries.query import Query
 
 Outcome = Literal["results", "empty", "blocked", "unrecognised", "failed"]
@@ -79,13 +78,13 @@ class Engine(ABC):
         """Read a reply with any other status."""
         status = response.status
         if status == 429:
-            return Reply("blocked", cause="HTTP 429, too many requests", retry_after=_retry_after(response))
+            return Reply("blocked", cause="HTTP 429, too many requests", retry_after=retry_after(response))
         if status == 402:
             return NO_QUOTA
         if status in (401, 403):
             return self.refused_key() if self.key else Reply("blocked", cause=f"HTTP {status}", advice="stop")
         if status >= 500:
-            return Reply("failed", cause=f"HTTP {status}", retry_after=_retry_after(response))
+            return Reply("failed", cause=f"HTTP {status}", retry_after=retry_after(response))
         return Reply("unrecognised", cause=f"HTTP {status}")
 
     def read(self, response: Response, query: Query) -> Reply:
@@ -131,11 +130,3 @@ def text_of(element: Selector, css: str) -> str:
 def _one_line(text: str | None) -> str:
     """JSON can carry half of a surrogate pair, where an engine cut a snippet short; no file can."""
     return " ".join((text or "").encode(errors="ignore").decode().split())
-
-
-def _retry_after(response: Response) -> float:
-    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
-    if value.isdecimal():
-        return float(value)
-    date = parsedate_tz(value)
-    return max(0.0, mktime_tz(date) - time.time()) if date else 0.0

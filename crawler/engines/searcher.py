@@ -5,50 +5,47 @@ import math
 import re
 from collections.abc import Collection, Coroutine, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, cast
-
-from scrapy.crawler import Crawler
+from typing import Any, Self
 
 from crawler.configuration import Configuration
 from crawler.engines.budget import Budget
 from crawler.engines.cache import CACHE_HOURS, AnswerCache
-from crawler.engines.choice import choose_engines, named_engines
+from crawler.engines.choice import choose_engines
+from crawler.engines.client import Count, Download, EngineClient
 from crawler.engines.engine import Engine, Hit
-from crawler.engines.inquiry import Asked, Inquiry
-from crawler.engines.line import Count, Download, Line
+from crawler.engines.session import EngineSession, SentQuery
 from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, plain
-from detection.report.coverage import EngineOutcome, QueryCounts
+from detection.judging.coverage import EngineOutcome, QueryCounts
 
 SHORTEST_LIMIT = 20  # characters: the control queries must fit
 ATTEMPTS = 2  # of one query on one engine, so that a query which it cannot take does not close its line
 
 
 @dataclass(frozen=True)
-class Switchboard:
+class EnginePool:
     """What lasts for a whole run: an engine blocked during one document stays blocked for the next."""
 
-    lines: Sequence[Line]
+    clients: Sequence[EngineClient]
     cache: AnswerCache
     length: int = QUERY_LENGTH
     named: bool = True
     """The user chose the engines."""
 
     @classmethod
-    def open(cls, configuration: Configuration, names: str | None, download: Download, count: Count) -> Self:
-        chosen = named_engines(configuration, names)
+    def open(cls, configuration: Configuration, download: Download, count: Count) -> Self:
         return cls(
-            [Line(engine, download, count) for engine in choose_engines(configuration, chosen)],
+            [EngineClient(engine, download, count) for engine in choose_engines(configuration)],
             AnswerCache(configuration.home, configuration.number("COPYTRAIL_CACHE_HOURS", CACHE_HOURS)),
             configuration.integer("COPYTRAIL_QUERY_LENGTH", QUERY_LENGTH, SHORTEST_LIMIT),
-            bool(chosen),
+            bool(configuration.names("COPYTRAIL_ENGINES")),
         )
 
-    def lines_for(self, languages: Collection[str]) -> list[Line]:
+    def clients_for(self, languages: Collection[str]) -> list[EngineClient]:
         """The engines that may see fragments of a text in these languages."""
         return [
-            line
-            for line in self.lines
-            if line.engine.whole_web or any(self.suits(line.engine, language) for language in languages)
+            client
+            for client in self.clients
+            if client.engine.whole_web or any(self.suits(client.engine, language) for language in languages)
         ]
 
     def suits(self, engine: Engine, language: str) -> bool:
@@ -63,57 +60,43 @@ class Searcher:
     answer in their place. Without a whole-web engine, the first one named is the main engine.
     """
 
-    def __init__(self, switchboard: Switchboard, languages: Collection[str], budget: float = math.inf) -> None:
-        lines = switchboard.lines_for(languages)
-        main = [line for line in lines if line.engine.whole_web] or lines[:1]
+    def __init__(self, pool: EnginePool, languages: Collection[str], budget: float = math.inf) -> None:
+        clients = pool.clients_for(languages)
+        main = [client for client in clients if client.engine.whole_web] or clients[:1]
         self.budget = Budget(budget, len(main))
-        self._switchboard = switchboard
-        self._main = [Inquiry(line, switchboard.cache, self.budget) for line in main]
-        self._side = [Inquiry(line, switchboard.cache, self.budget) for line in lines if line not in main]
-        self._asked: list[Asked] = []
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, names: str | None) -> Self:
-        """A searcher without a budget, for topics in any language."""
-        switchboard = Switchboard.open(
-            Configuration(crawler.settings),
-            names,
-            lambda request: cast(Any, crawler.spider).download(request),
-            lambda name, amount: crawler.stats.inc_value(name, cast(int, amount)),
-        )
-        return cls(switchboard, ("en", "ru", "be", "zh"))
-
-    def close(self) -> None:
-        self._switchboard.cache.close()
+        self._pool = pool
+        self._main = [EngineSession(client, pool.cache, self.budget) for client in main]
+        self._side = [EngineSession(client, pool.cache, self.budget) for client in clients if client not in main]
+        self._asked: list[SentQuery] = []
 
     @property
     def engines(self) -> list[str]:
-        return [inquiry.engine.name for inquiry in self._main + self._side]
+        return [session.engine.name for session in self._main + self._side]
 
     async def addresses(self, topic: str) -> list[str]:
         """The results for a topic. One that is longer than a query may be goes as several queries."""
-        lines = packed(plain(topic).split(), self._switchboard.length)
+        clients = packed(plain(topic).split(), self._pool.length)
         hits = [
-            hit for words in lines for hit in await self.ask(Query(words, _language(topic), False, KEYWORD_RESULTS))
+            hit for words in clients for hit in await self.ask(Query(words, _language(topic), False, KEYWORD_RESULTS))
         ]
         return list(dict.fromkeys(hit.url for hit in hits + await self.settle()))
 
     def ask(self, query: Query) -> Coroutine[Any, Any, list[Hit]]:
         """The query is counted at once, so that the budget's room is right before the search begins."""
-        if not 0 < len(query.text) <= self._switchboard.length:
+        if not 0 < len(query.text) <= self._pool.length:
             raise ValueError(f"a query of {len(query.text)} characters must not be sent")
         self.budget.pay_for_query()
-        self._asked.append(asked := Asked(query))
+        self._asked.append(asked := SentQuery(query))
         return self._ask(asked)
 
     async def settle(self) -> list[Hit]:
         """Verify the answers that are still in doubt. Returns what other engines found in place of worthless ones."""
         hits: list[Hit] = []
         for _ in self._main:  # queries passed on from one engine may raise new doubts about another
-            for inquiry in self._main:
-                hits += await self._verify(inquiry, at_end=True)
-        for inquiry in self._side:
-            await inquiry.verify(at_end=True)
+            for session in self._main:
+                hits += await self._verify(session, at_end=True)
+        for session in self._side:
+            await session.verify(at_end=True)
         return hits
 
     def answered(self) -> list[Query]:
@@ -125,8 +108,8 @@ class Searcher:
 
     def outcomes(self) -> tuple[EngineOutcome, ...]:
         return tuple(
-            EngineOutcome(inquiry.engine.name, **inquiry.outcomes, note=_trouble(inquiry))
-            for inquiry in self._main + self._side
+            EngineOutcome(session.engine.name, **session.outcomes, note=_trouble(session))
+            for session in self._main + self._side
         )
 
     def problems(self, finished: bool = True) -> list[str]:
@@ -144,68 +127,68 @@ class Searcher:
         """What went wrong, or was left out, without costing a query its answer."""
         troubled = self._side if self.problems(finished) else self._main + self._side
         notes = [
-            f"{inquiry.engine.name}: {_trouble(inquiry)}. This left no query without an answer."
-            if inquiry in self._main
-            else f"{inquiry.engine.name}: {_trouble(inquiry)}."
-            for inquiry in troubled
-            if _trouble(inquiry)
+            f"{session.engine.name}: {_trouble(session)}. This left no query without an answer."
+            if session in self._main
+            else f"{session.engine.name}: {_trouble(session)}."
+            for session in troubled
+            if _trouble(session)
         ]
         if self._main and not self._main[0].engine.whole_web:
             notes.append(f"Only {' and '.join(self.engines)} searched, not the whole web.")
         return notes
 
-    def _answered(self) -> list[Asked]:
-        main = {inquiry.engine.name for inquiry in self._main}
+    def _answered(self) -> list[SentQuery]:
+        main = {session.engine.name for session in self._main}
         return [asked for asked in self._asked if asked.answered_by & main]
 
-    async def _ask(self, asked: Asked) -> list[Hit]:
+    async def _ask(self, asked: SentQuery) -> list[Hit]:
         hits = await self._ask_main(asked)
-        sides = [self._ask_side(inquiry, asked) for inquiry in self._side]
+        sides = [self._ask_side(session, asked) for session in self._side]
         return hits + [hit for found in await asyncio.gather(*sides) for hit in found]
 
-    async def _ask_main(self, asked: Asked) -> list[Hit]:
+    async def _ask_main(self, asked: SentQuery) -> list[Hit]:
         attempts = dict.fromkeys(self._main, 0)
-        while inquiry := self._choose(asked.query, [main for main in attempts if attempts[main] < ATTEMPTS]):
+        while session := self._choose(asked.query, [main for main in attempts if attempts[main] < ATTEMPTS]):
             if not (asked.paid or self.budget.grant("repeat")):
                 break
             asked.paid = False
-            reply = await inquiry.ask(asked)
+            reply = await session.ask(asked)
             if reply is None:
                 asked.paid = True
             elif reply.answered:
-                return [*reply.hits, *await self._verify(inquiry)]
+                return [*reply.hits, *await self._verify(session)]
             elif reply.outcome != "blocked":  # a rate limit is not the query's fault, and closes the line by itself
-                attempts[inquiry] += 1 if reply.advice == "retry" else ATTEMPTS
+                attempts[session] += 1 if reply.advice == "retry" else ATTEMPTS
         return []
 
     @staticmethod
-    def _choose(query: Query, inquiries: list[Inquiry]) -> Inquiry | None:
+    def _choose(query: Query, sessions: list[EngineSession]) -> EngineSession | None:
         """The engine that has the answer already; or else, of those that suit the language, the one free soonest."""
-        return next((inquiry for inquiry in inquiries if inquiry.remembers(query)), None) or min(
-            (inquiry for inquiry in inquiries if not inquiry.line.closed),
-            key=lambda inquiry: (query.language not in inquiry.engine.languages, inquiry.line.wait),
+        return next((session for session in sessions if session.remembers(query)), None) or min(
+            (session for session in sessions if not session.client.closed),
+            key=lambda session: (query.language not in session.engine.languages, session.client.wait),
             default=None,
         )
 
-    async def _verify(self, inquiry: Inquiry, *, at_end: bool = False) -> list[Hit]:
-        return [hit for asked in await inquiry.verify(at_end=at_end) for hit in await self._ask_main(asked)]
+    async def _verify(self, session: EngineSession, *, at_end: bool = False) -> list[Hit]:
+        return [hit for asked in await session.verify(at_end=at_end) for hit in await self._ask_main(asked)]
 
-    async def _ask_side(self, inquiry: Inquiry, asked: Asked) -> list[Hit]:
-        engine, query = inquiry.engine, asked.query
-        suits = self._switchboard.suits(engine, query.language)
-        if inquiry.line.closed or not suits or (engine.keywords_only and query.place):
+    async def _ask_side(self, session: EngineSession, asked: SentQuery) -> list[Hit]:
+        engine, query = session.engine, asked.query
+        suits = self._pool.suits(engine, query.language)
+        if session.client.closed or not suits or (engine.keywords_only and query.place):
             return []
         if not (asked.paid or self.budget.grant("side")):  # still paid for, if no main engine could take it
             return []
         asked.paid = False
-        reply = await inquiry.ask(asked)
-        await inquiry.verify()
+        reply = await session.ask(asked)
+        await session.verify()
         return list(reply.hits) if reply else []
 
 
-def _trouble(inquiry: Inquiry) -> str:
-    failures = inquiry.outcomes.total() - inquiry.outcomes["results"] - inquiry.outcomes["empty"]
-    return inquiry.line.cause if inquiry.line.closed or failures else ""
+def _trouble(session: EngineSession) -> str:
+    failures = session.outcomes.total() - session.outcomes["results"] - session.outcomes["empty"]
+    return session.client.cause if session.client.closed or failures else ""
 
 
 def _language(topic: str) -> str:

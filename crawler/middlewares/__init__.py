@@ -1,1 +1,1 @@
-"""What stands between a request and the web: the guard, robots.txt, stored copies, the browser."""
+"""Downloader middlewares: the address guard, robots.txt, conditional requests and throttling."""

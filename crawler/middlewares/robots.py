@@ -16,11 +16,11 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.middlewares.base import Component
-from crawler.middlewares.identity import ROBOT_NAME
-from crawler.middlewares.losses import PageLost, loss_of
-from crawler.middlewares.marks import RENDERED_HOST
-from crawler.middlewares.pace import Pace
+from crawler.fetching.component import Component
+from crawler.fetching.errors import FetchError, as_fetch_error
+from crawler.fetching.meta import RENDERED_HOST
+from crawler.fetching.spider import ROBOT_NAME
+from crawler.middlewares.throttle import ThrottleMiddleware
 
 PARSED_BYTES = 500 * 1024  # what the RFC asks for
 LARGEST_FILE = 5 * 2**20
@@ -38,15 +38,15 @@ class _Site(NamedTuple):
     """The other host whose page in the browser is asking. The guard is stricter then, with robots.txt too."""
 
 
-class Robots(Component):
+class RobotsTxtMiddleware(Component):
     """Asks each site once. A site that cannot be asked is not fetched from, and its pages are lost for that cause."""
 
     def __init__(self, crawler: Crawler) -> None:
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
         super().__init__(crawler)
-        self._sites: LocalCache[_Site, tuple[float, asyncio.Task[Protego | PageLost]]] = LocalCache(REMEMBERED_SITES)
-        self._pace = Pace(crawler)
+        self._sites: LocalCache[_Site, tuple[float, asyncio.Task[Protego | FetchError]]] = LocalCache(REMEMBERED_SITES)
+        self._throttle = ThrottleMiddleware(crawler)
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
@@ -55,24 +55,24 @@ class Robots(Component):
         page_host = request.meta.get(RENDERED_HOST)
         site = _Site(f"{parts.scheme}://{parts.netloc}", None if page_host == parts.hostname else page_host)
         rules = await self._remembered_rules(site)
-        if isinstance(rules, PageLost):
-            raise PageLost(rules.cause, str(rules))
+        if isinstance(rules, FetchError):
+            raise FetchError(rules.cause, str(rules))
         if not rules.can_fetch(request.url, ROBOT_NAME):
-            raise PageLost("robots", "the site's robots.txt forbids it")
+            raise FetchError("robots", "the site's robots.txt forbids it")
         if delay := rules.crawl_delay(ROBOT_NAME):
-            self._pace.slow_down(parts.hostname or "", delay)
+            self._throttle.slow_down(parts.hostname or "", delay)
 
-    def _remembered_rules(self, site: _Site) -> asyncio.Task[Protego | PageLost]:
+    def _remembered_rules(self, site: _Site) -> asyncio.Task[Protego | FetchError]:
         if site in self._sites:
             asked_at, rules = self._sites[site]
-            failed = rules.done() and isinstance(rules.result(), PageLost)
+            failed = rules.done() and isinstance(rules.result(), FetchError)
             if time.monotonic() - asked_at < (FAILURE_LASTS if failed else RULES_LAST):
                 return rules
         rules = asyncio.ensure_future(self._rules(site))
         self._sites[site] = time.monotonic(), rules
         return rules
 
-    async def _rules(self, site: _Site) -> Protego | PageLost:
+    async def _rules(self, site: _Site) -> Protego | FetchError:
         meta: dict[str, object] = {"dont_obey_robotstxt": True, "download_maxsize": LARGEST_FILE}
         if site.for_page_at:
             meta[RENDERED_HOST] = site.for_page_at
@@ -81,9 +81,9 @@ class Robots(Component):
                 Request(f"{site.origin}/robots.txt", NO_CALLBACK, meta=meta)
             )
         except Exception as error:  # noqa: BLE001 - whatever it is, it is the site's, and becomes a loss
-            loss = loss_of(error)
+            loss = as_fetch_error(error)
             return Protego.parse("") if loss.cause in _NO_RULES else loss
         if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            return PageLost("http_error", f"the site answered HTTP {response.status} for its robots.txt")
+            return FetchError("http_error", f"the site answered HTTP {response.status} for its robots.txt")
         rules = response.body[:PARSED_BYTES] if response.status == HTTPStatus.OK else b""
         return Protego.parse(rules.decode("utf-8-sig", errors="replace"))

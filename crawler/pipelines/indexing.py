@@ -7,13 +7,14 @@ from dataclasses import replace
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.middlewares.base import Component
-from crawler.middlewares.marks import CONTEXT, PAGE
-from crawler.middlewares.stored_copies import FRESH
-from crawler.pipelines.items import Page, header
-from crawler.pipelines.outcome import PageOutcome
-from detection.corpus import Entry, Outcome
-from detection.entries import as_source
+from crawler.fetching.component import Component
+from crawler.fetching.headers import header
+from crawler.fetching.items import Page
+from crawler.fetching.meta import OUTCOME, PAGE
+from crawler.fetching.outcome import PageOutcome
+from crawler.middlewares.conditional_get import FRESH
+from detection.corpus.records import as_source
+from index.records import Outcome, Record
 
 logger = logging.getLogger(__name__)
 
@@ -26,35 +27,37 @@ class IndexingPipeline(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._waiting: list[tuple[Entry, asyncio.Future[Outcome]]] = []
+        self._waiting: list[tuple[Record, asyncio.Future[Outcome]]] = []
         self._writer: asyncio.Task[None] | None = None
 
     async def process_item(self, item: object) -> object:
         if not isinstance(item, Page):
             return item
         meta = item.request.meta
-        outcome = PageOutcome(meta[PAGE], item.url, "lost", links=item.links, context=meta[CONTEXT])
+        outcome = PageOutcome(meta[PAGE], item.url, "lost", links=item.links)
         if item.loss:
             logger.info("Lost %s: %s", outcome.url, item.loss)
             outcome = replace(outcome, cause=item.loss.cause, detail=str(item.loss))
             if outcome.cause == "not_found":
                 outcome = await self.spider.in_thread(self._gone, outcome)
-        elif item.entry:
-            written = await self._write(item.entry)
+        elif item.record:
+            written = await self._write(item.record)
             outcome = replace(outcome, status="unchanged" if written == "unchanged" else "indexed")
             if self.spider.wants_sources:  # unpacking a long book would hold up the downloads
-                outcome = replace(outcome, source=await self.spider.in_thread(as_source, item.entry.document))
+                outcome = replace(outcome, source=await self.spider.in_thread(as_source, item.record.document))
         else:
             outcome = await self.spider.in_thread(self._revisited, outcome, item.response)
-        self._count(outcome)
+        if outcome.status != "lost":
+            self.spider.count("pages/indexed" if outcome.status == "indexed" else "pages/unchanged")
+        elif outcome.cause != "stopped":
+            self.spider.count(f"pages/failed/{outcome.cause}")
+        if not meta[OUTCOME].done():  # a stop cancels it
+            meta[OUTCOME].set_result(outcome)
         return outcome
 
-    async def close_spider(self) -> None:
-        await self.spider.wind_up()
-
-    async def _write(self, entry: Entry) -> Outcome:
+    async def _write(self, record: Record) -> Outcome:
         written: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
-        self._waiting.append((entry, written))
+        self._waiting.append((record, written))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.ensure_future(self._write_batches())
         return await written
@@ -68,7 +71,7 @@ class IndexingPipeline(Component):
             try:
                 if failure:  # an index that is down would keep each batch waiting through its retries
                     raise failure
-                outcomes = await self.spider.in_thread(self.spider.corpus.add, [entry for entry, _ in batch])
+                outcomes = await self.spider.in_thread(self.spider.corpus.add, [record for record, _ in batch])
             except Exception as error:  # noqa: BLE001 - raised in every page of the batch
                 failure = error
                 for _, written in batch:
@@ -80,26 +83,18 @@ class IndexingPipeline(Component):
     def _gone(self, outcome: PageOutcome) -> PageOutcome:
         corpus = self.spider.corpus
         corpus.mark_vanished(outcome.final_url)
-        return replace(outcome, vanished=corpus.listing(outcome.final_url) is not None)
+        return replace(outcome, vanished=corpus.metadata(outcome.final_url) is not None)
 
     def _revisited(self, outcome: PageOutcome, response: Response) -> PageOutcome:
         """The stored copy is fresh, or its server has answered 304."""
         corpus, url = self.spider.corpus, outcome.final_url
         if FRESH not in response.flags:
             corpus.mark_seen(url, etag=header(response, "ETag"), last_modified=header(response, "Last-Modified"))
-        if (listing := corpus.listing(url)) is None:
+        if (metadata := corpus.metadata(url)) is None:
             return replace(outcome, cause="http_error", detail="the site answered HTTP 304, but no copy is stored")
         return replace(
             outcome,
             status="fresh" if FRESH in response.flags else "unchanged",
             source=corpus.source(url) if self.spider.wants_sources else None,
-            links=listing.visit.links or (),
+            links=metadata.visit.links or (),
         )
-
-    def _count(self, outcome: PageOutcome) -> None:
-        stats = self.crawler.stats
-        if outcome.status == "lost":
-            if outcome.cause != "stopped":
-                stats.inc_value(f"copytrail/pages/failed/{outcome.cause}")
-        else:
-            stats.inc_value(f"copytrail/pages/{'indexed' if outcome.status == 'indexed' else 'unchanged'}")

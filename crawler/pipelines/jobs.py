@@ -1,19 +1,22 @@
-"""The work that a worker process does on one page: read it, analyse it, and list its links."""
+"""The work that a worker process does on one page: decode it, read it, analyse it, and list its links."""
 
 from dataclasses import dataclass
 
-from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from crawler.pipelines.links import links_in
-from detection.corpus import Entry, prepare
+from detection.corpus.records import make_record
 from detection.readers import read_page
-from detection.readers.errors import Unreadable
+from detection.readers.errors import UnreadableError
 from detection.readers.formats import binary_format
-from detection.readers.plain import decode_markup
+from detection.readers.plain import decode
+from index.records import Record
 
 
 @dataclass(frozen=True)
 class Job:
+    """A downloaded page, with the headers that matter."""
+
     url: str
     body: bytes
     content_type: str
@@ -23,24 +26,25 @@ class Job:
 
 
 @dataclass(frozen=True, eq=False)
-class Extracted:
-    entry: Entry | Unreadable
+class ExtractedPage:
+    """A page's record for the index, or the reason why it has none."""
+
+    record: Record | UnreadableError
     extractor: str = ""
     links: tuple[str, ...] = ()
+    markup: str = ""
+    """The decoded page, if it needs the browser."""
 
 
-def extract(job: Job) -> Extracted:
-    # What `response.text` would give for a declared encoding. An undeclared one is for the reader to find: Scrapy's
-    # guess is poor on short Russian pages, and would be made on the reactor.
+def extract(job: Job) -> ExtractedPage:
     declared = http_content_type_encoding(job.content_type) or html_body_declared_encoding(job.body)
-    text = html_to_unicode(job.content_type, job.body)[1] if declared else None
-    links: tuple[str, ...] = ()
-    if job.wants_links and not binary_format(job.body):
-        links = links_in(decode_markup(job.body, text), job.url, declared or "utf-8")
+    text = "" if binary_format(job.body) else decode(job.body, declared)
+    links = links_in(text, job.url, declared or "utf-8") if job.wants_links and text else ()
     try:
-        reading = read_page(job.url, job.body, content_type=job.content_type, text=text)
-    except Unreadable as error:
-        return Extracted(error, links=() if error.cause == "wall" else links)
+        extracted = read_page(job.url, job.body, content_type=job.content_type, text=text)
+    except UnreadableError as error:
+        markup = text if error.cause == "needs_javascript" else ""
+        return ExtractedPage(error, links=() if error.cause == "wall" else links, markup=markup)
     collected = links if job.wants_links else None
-    entry = prepare(job.url, reading, etag=job.etag, last_modified=job.last_modified, links=collected)
-    return Extracted(entry, reading.extractor, links)
+    record = make_record(job.url, extracted, etag=job.etag, last_modified=job.last_modified, links=collected)
+    return ExtractedPage(record, extracted.extractor, links)

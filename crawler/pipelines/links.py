@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 from lxml import etree
 from w3lib.url import safe_url_string
 
-from crawler.middlewares.addresses import is_web_address
+from detection.urls import is_web_address
 
 MOST_LINKS = 10_000  # from one page; a year's table of contents has a few thousand
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, plain
+from detection.analysis.lexicon import spell
+from detection.analysis.spelling import bare
+from detection.analysis.words import visible_text
 from detection.languages import LANGUAGES
-from detection.text.analysed import Analysed
-from detection.text.lexicon import spell
+from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
-from detection.text.spelling import bare
-from detection.text.words import visible_text
 
 SHORTEST = 5  # characters; anything shorter is on every page
 
@@ -36,22 +36,22 @@ class _Run(NamedTuple):
 
 
 def chunks(
-    analysed: Analysed, length: int = QUERY_LENGTH - QUOTATION_MARKS, hidden: Sequence[Span] = ()
+    analysed: AnalysedText, length: int = QUERY_LENGTH - QUOTATION_MARKS, hidden: Sequence[Span] = ()
 ) -> list[Chunk]:
     """Sentences are cut at punctuation, and neighbouring pieces are joined from the front while they fit.
 
     A piece that is too long is cut between words. Disguised letters are mended, or they would hide the source.
     """
-    if not analysed.stretches:
+    if not analysed.language_spans:
         return []
     text = visible_text(analysed.text, hidden)
     spans = list(zip(analysed.starts.tolist(), analysed.ends.tolist(), strict=True))
-    stretch_ends = [stretch.end for stretch in analysed.stretches[:-1]]
-    stretches = np.searchsorted(stretch_ends, analysed.sentence_starts, "right").tolist()
+    stretch_ends = [language_span.end for language_span in analysed.language_spans[:-1]]
+    language_spans = np.searchsorted(stretch_ends, analysed.sentence_starts, "right").tolist()
     bounds = analysed.sentence_words.tolist()
     found = []
-    for first, last, stretch in zip(bounds, bounds[1:], stretches, strict=False):
-        language = analysed.stretches[stretch].language
+    for first, last, language_span in zip(bounds, bounds[1:], language_spans, strict=False):
+        language = analysed.language_spans[language_span].language
         parts = [part for piece in _pieces(text, spans[first:last], language) for part in _joined(piece, length)]
         found += [
             Chunk(words, start, end, language)

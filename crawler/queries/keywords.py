@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crawler.queries.query import KEYWORD_RESULTS, Query, packed, plain
+from detection.analysis.vocabulary import Word
 from detection.languages.frequencies import rarities
-from detection.text.vocabulary import Word
 
 KEYWORDS = 15
 WORDS_IN_QUERY = 4  # more words find fewer strangers, but a source must hold every one of them
@@ -19,7 +19,7 @@ PRIOR_WORDS = 800
 
 
 @dataclass(frozen=True)
-class Collection:
+class DocumentFrequencies:
     """How many documents the index holds, and how many of them hold each term."""
 
     size: int = 0
@@ -30,7 +30,7 @@ class Collection:
         return math.log((self.size + PRIOR_DOCUMENTS) / (self.holding.get(word.term, 0) + PRIOR_DOCUMENTS * expected))
 
 
-def keywords(words: Iterable[Word], collection: Collection, count: int = KEYWORDS) -> list[Word]:
+def keywords(words: Iterable[Word], frequencies: DocumentFrequencies, count: int = KEYWORDS) -> list[Word]:
     """The weightiest terms first, each as it first appears."""
     frequency: Counter[str] = Counter()
     first: dict[str, Word] = {}
@@ -38,7 +38,7 @@ def keywords(words: Iterable[Word], collection: Collection, count: int = KEYWORD
         if not word.text.isdigit():
             frequency[word.lemma] += 1
             first.setdefault(word.lemma, word)
-    idf = {lemma: collection.idf(word) for lemma, word in first.items()}
+    idf = {lemma: frequencies.idf(word) for lemma, word in first.items()}
     telling = [lemma for lemma in first if idf[lemma] >= LEAST_IDF]
     return [first[lemma] for lemma in sorted(telling, key=lambda lemma: -frequency[lemma] * idf[lemma])[:count]]
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from crawler.queries.keywords import WORDS_IN_QUERY, Collection, has_russian
+from crawler.queries.keywords import WORDS_IN_QUERY, DocumentFrequencies, has_russian
 from crawler.queries.query import plain
+from detection.analysis.vocabulary import Word
 from detection.languages.frequencies import RAREST
-from detection.text.vocabulary import Word
 
 FEWEST_WORDS = 2
 
@@ -24,7 +24,7 @@ AFTER_A_CROWD = 2.0  # added
 AFTER_NOTHING = 0.6  # multiplied: the whole web has pages for any four words, so one empty answer says much
 
 
-class Aim:
+class QuerySpecificity:
     """How telling a query's words must be. Each word more shuts out strangers, but the source may lack it."""
 
     def __init__(self, words: Iterable[Word]) -> None:
@@ -55,7 +55,7 @@ class Aim:
             if word.lemma in chosen or not 0 < len(text) < room or (in_russian and not has_russian(word)):
                 continue
             chosen[word.lemma] = (word.start, text)
-            room, idf = room - len(text) - 1, idf + Collection().idf(word)
+            room, idf = room - len(text) - 1, idf + DocumentFrequencies().idf(word)
             if len(chosen) == WORDS_IN_QUERY or (len(chosen) >= FEWEST_WORDS and idf >= self._idf):
                 break
         return " ".join(text for _, text in sorted(chosen.values())) if len(chosen) >= FEWEST_WORDS else ""

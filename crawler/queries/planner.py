@@ -7,13 +7,13 @@ from typing import Literal
 import numpy as np
 
 from crawler.queries.chunks import chunks
-from crawler.queries.gaps import Offsets, Terrain
-from crawler.queries.keywords import Collection, keyword_queries, keywords
-from crawler.queries.loose import Aim
+from crawler.queries.keywords import DocumentFrequencies, keyword_queries, keywords
+from crawler.queries.loose import QuerySpecificity
+from crawler.queries.probes import Offsets, ProbeSelector
 from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, Query
-from detection.checking import Document
+from detection.analysis.vocabulary import Word, content_words
+from detection.document import Document
 from detection.text.spans import Span
-from detection.text.vocabulary import Word, content_words
 
 Kind = Literal["phrase", "loose", "russian"]
 
@@ -36,12 +36,12 @@ class Planner:
         """`unwanted` is text that needs no search, beside the bibliography and the contents."""
         analysed = document.analysed
         self._length = length
-        self._headings = [heading.start for heading in document.reading.headings]
+        self._headings = [heading.start for heading in document.extracted.headings]
         self._explained_text = np.zeros(len(analysed.text), bool)
         wanted = np.ones(len(analysed.text), bool)
         for start, end in [*document.unjudged, *unwanted]:
             wanted[start:end] = False
-        hidden = [Span(flag.start, flag.end) for flag in document.reading.flags]
+        hidden = document.extracted.hidden
         self.chunks = [chunk for chunk in chunks(analysed, length - QUOTATION_MARKS, hidden) if wanted[chunk.start]]
         self.words = [word for word in content_words(analysed) if wanted[word.start]]
 
@@ -58,8 +58,8 @@ class Planner:
         numbers: dict[str, int] = {}
         self._wordings = np.array([numbers.setdefault(chunk.words, len(numbers)) for chunk in self.chunks], int)
 
-        self._terrain = Terrain(analysed, self._starts, weights)
-        self._aim = Aim(self.words)
+        self._selector = ProbeSelector(analysed, self._starts, weights)
+        self._specificity = QuerySpecificity(self.words)
         self._places: dict[str, list[Offsets]] = {}
         """The chunks that each query so far stands for."""
 
@@ -73,16 +73,16 @@ class Planner:
         found = {chunk.language for chunk in self.chunks} | {word.language for word in self.words}
         return found | {"ru"} if "be" in found else found
 
-    def queries(self, budget: int, collection: Collection) -> Iterator[Query]:
+    def queries(self, budget: int, frequencies: DocumentFrequencies) -> Iterator[Query]:
         """The best next query each time, given what is explained by then. The caller stops at the budget."""
         share = max(1, round(KEYWORD_SHARE * budget))
-        yield from self._keyword_queries(slice(None), collection, share)
+        yield from self._keyword_queries(slice(None), frequencies, share)
         loose: list[Kind] = ["russian", "loose"] if "be" in self.languages else ["loose"]
         if len(self.chunks) <= EVERY_CHUNK * budget:
             yield from self._probes(repeat("phrase"))
         else:
             for section in self._sections(share):
-                yield from self._keyword_queries(section, collection, len(loose))
+                yield from self._keyword_queries(section, frequencies, len(loose))
             yield from self._probes(self._in_turn(loose))
             yield from self._probes(repeat("phrase"))
         for kind in loose:
@@ -98,7 +98,7 @@ class Planner:
     def learn(self, query: Query, results: int) -> None:
         """Fit the loose queries to the size of the engine."""
         if not query.exact:
-            self._aim.learn(results)
+            self._specificity.learn(results)
 
     def probed(self, answered: Iterable[Query]) -> float:
         """The share of the text that is explained, or that one of these queries was taken from."""
@@ -109,10 +109,10 @@ class Planner:
         lengths = self._ends - self._starts
         return float(lengths[reached].sum() / lengths.sum()) if self.chunks else 1.0
 
-    def _keyword_queries(self, place: slice, collection: Collection, most: int) -> Iterator[Query]:
-        best = keywords(self._words_of(place) if self.chunks else self.words, collection)
+    def _keyword_queries(self, place: slice, frequencies: DocumentFrequencies, most: int) -> Iterator[Query]:
+        best = keywords(self._words_of(place) if self.chunks else self.words, frequencies)
         for _ in range(most):
-            queries = keyword_queries(best, self._length, self._aim.keywords)
+            queries = keyword_queries(best, self._length, self._specificity.keywords)
             query = next((query for query in queries if query.text not in self._places), None)
             if query is None or (self.chunks and self._explained[place].all()):
                 return
@@ -135,14 +135,14 @@ class Planner:
     def _in_turn(self, loose: Sequence[Kind]) -> Iterator[Kind]:
         for turn in count(1):
             yield from loose
-            if self._aim.engine_is_large or turn % PHRASE_TURN == 0:
+            if self._specificity.engine_is_large or turn % PHRASE_TURN == 0:
                 yield "phrase"
 
     def _probes(self, kinds: Iterable[Kind]) -> Iterator[Query]:
         """Go over all that is unexplained. A place with too few words for a loose query gets a phrase."""
         probed, spent = np.zeros((2, len(self.chunks)), bool)
         for kind in kinds:
-            best = self._terrain.next_place(~(spent | self._explained), self._explained, probed)
+            best = self._selector.next_place(~(spent | self._explained), self._explained, probed)
             if best is None:
                 return
             place = self._around(best)
@@ -167,7 +167,7 @@ class Planner:
         return Query(words, language, exact=True, place=Span(start, end))
 
     def _loose(self, place: slice, *, in_russian: bool) -> Query | None:
-        words = self._aim.choose(self._words_of(place), self._length, in_russian=in_russian)
+        words = self._specificity.choose(self._words_of(place), self._length, in_russian=in_russian)
         first, last = self.chunks[place.start], self.chunks[place.stop - 1]
         return (
             Query(words, "ru" if in_russian else first.language, place=Span(first.start, last.end)) if words else None

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from detection.corpus.keys import pair_hashes
 from detection.groups.grouping import group
-from detection.groups.portraits import draw, tally
-from detection.keys import pair_hashes
-from detection.text.analysed import Analysed, Hashes
+from detection.groups.portraits import count_terms, make_portrait
+from detection.text.analysed import AnalysedText, Hashes
 
 SHINGLE_WORDS = 4
 MIRROR_OVERLAP = 0.8
@@ -24,7 +24,7 @@ SHINGLES_AT_ONCE = 10_000
 """Bounds MinHash's memory."""
 
 
-def fold_mirrors(texts: Sequence[Analysed]) -> list[list[int]]:
+def fold_mirrors(texts: Sequence[AnalysedText]) -> list[list[int]]:
     shingles = [_shingles(text) for text in texts]
     folds: dict[int, list[int]] = {}
     for place, near in enumerate(_sketched(shingles) if len(texts) > FEW_TEXTS else map(range, range(len(texts)))):
@@ -34,8 +34,8 @@ def fold_mirrors(texts: Sequence[Analysed]) -> list[list[int]]:
     return list(folds.values())
 
 
-def fold_similar(texts: Sequence[Analysed]) -> list[list[int]]:
-    portraits = {place: portrait for place, text in enumerate(texts) if (portrait := draw(tally(text)))}
+def fold_similar(texts: Sequence[AnalysedText]) -> list[list[int]]:
+    portraits = {place: portrait for place, text in enumerate(texts) if (portrait := make_portrait(count_terms(text)))}
     leaders = group(portraits)
     folds: dict[int, list[int]] = {}
     for place in range(len(texts)):
@@ -44,7 +44,7 @@ def fold_similar(texts: Sequence[Analysed]) -> list[list[int]]:
     return list(folds.values())
 
 
-def _shingles(text: Analysed) -> Hashes:
+def _shingles(text: AnalysedText) -> Hashes:
     shingles = text.forms
     for shift in range(1, min(SHINGLE_WORDS, len(text.forms))):
         shingles = pair_hashes(shingles[:-1], text.forms[shift:])

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from detection.corpus import Corpus
+from detection.corpus.corpus import Corpus
 from detection.groups.grouping import members_by_leader
-from detection.groups.keeping import Grouping
 from detection.groups.portraits import name_terms, similarity
+from detection.groups.updating import Grouping
 
 SHOWN_TERMS = 8
 
@@ -43,11 +43,11 @@ class Overview:
 
 def describe(corpus: Corpus, grouping: Grouping) -> Overview:
     """A document that was removed since the grouping is left out."""
-    names = {listing.id: Named(listing.url, listing.title) for listing in corpus.listings()}
+    names = {metadata.id: Named(metadata.url, metadata.title) for metadata in corpus.all_metadata()}
     portraits, members = grouping.portraits, members_by_leader(grouping.leaders)
     groups = []
     for stored in corpus.documents(list(members)):
-        leader = stored.listing
+        leader = stored.metadata
         portrait = portraits[leader.id]
         listed = [
             Member(names[member].url, names[member].title, round(similarity(portrait, portraits[member]), 3))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from detection.keys import pair_hashes
-from detection.text.analysed import Analysed, Hashes
+from detection.analysis.vocabulary import content_words
+from detection.corpus.keys import pair_hashes
+from detection.text.analysed import AnalysedText, Hashes
 from detection.text.hashing import HASHED
-from detection.text.vocabulary import content_words
 
 Numbers = NDArray[np.float64]
 
@@ -36,7 +36,7 @@ class Portrait:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class TermCounts:
     """What a portrait is drawn from: a document's distinct terms, and its repeated pairs of them."""
 
     terms: Hashes
@@ -47,7 +47,7 @@ class Tally:
     pair_counts: NDArray[np.int64]
 
 
-def tally(analysed: Analysed) -> Tally:
+def count_terms(analysed: AnalysedText) -> TermCounts:
     if (analysed.forms < HASHED).any():  # in Chinese, whole words rather than every pair of characters
         words = content_words(analysed)
         running = np.array([word.term for word in words], np.uint32)
@@ -59,10 +59,10 @@ def tally(analysed: Analysed) -> Tally:
     pairs, pair_counts = np.unique(places[:-1] * len(terms) + places[1:], return_counts=True)
     repeated = pair_counts >= PAIR_REPEATS
     both = np.stack(np.divmod(pairs[repeated], max(len(terms), 1)), axis=1)
-    return Tally(terms, counts, rarities[firsts], both, pair_counts[repeated])
+    return TermCounts(terms, counts, rarities[firsts], both, pair_counts[repeated])
 
 
-def draw(document: Tally, holders: ArrayLike = 0, documents: int = 0) -> Portrait:
+def make_portrait(document: TermCounts, holders: ArrayLike = 0, documents: int = 0) -> Portrait:
     """`holders` of the set's `documents` hold each term. With no set, the language's own frequencies decide."""
     background = BACKGROUND_DOCUMENTS * -np.expm1(-BACKGROUND_WORDS * 10**-document.rarities)
     idf = np.log((documents + BACKGROUND_DOCUMENTS) / (np.asarray(holders) + background))
@@ -89,7 +89,7 @@ def agreement(one: ArrayLike, other: ArrayLike) -> Numbers:
     return terms
 
 
-def name_terms(analysed: Analysed, terms: Sequence[int]) -> list[str]:
+def name_terms(analysed: AnalysedText, terms: Sequence[int]) -> list[str]:
     """Terms of this text's portrait, as lemmas that a person can read."""
     words = content_words(analysed)
     shown = [word.text.lower() if word.language == "en" else word.lemma for word in words]  # a stem is no word

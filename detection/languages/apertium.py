@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Sequence
 from functools import cache
 
-from index.errors import CopytrailError
+from detection.errors import CopytrailError
 
 PAIR = "bel-rus"
 MISSING = (

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from detection.languages import apertium, cognates, russian
 from detection.languages.frequencies import RAREST
-from detection.languages.language import Language, Meaning
+from detection.languages.language import Language, LemmaInfo
 
 # As folded: no apostrophes, `е` for `ё`, and `у` for a leading `ў`.
 FUNCTION_WORDS = frozenset(
@@ -63,15 +63,15 @@ def _counterpart(word: str) -> str:
     return _translations.get(word) or cognates.by_skeleton(word) or cognates.by_stem(word)
 
 
-def meaning(word: str) -> Meaning:
+def lemmatise(word: str) -> LemmaInfo:
     """The alternate goes by the stem alone, so it joins the forms of a word even where Apertium knows only some."""
     word = _plain(word)
     if word in FUNCTION_WORDS:
-        return Meaning()
+        return LemmaInfo()
     counterpart, cognate = _counterpart(word), cognates.by_stem(word)
-    by_stem = (russian.meaning(cognate).lemma if cognate else "") or cognates.stem(word)
-    lemma, _, rarity = russian.meaning(counterpart) if counterpart else Meaning(by_stem, "", RAREST)
-    return Meaning(lemma, by_stem if lemma and by_stem != lemma else "", rarity)
+    by_stem = (russian.lemmatise(cognate).lemma if cognate else "") or cognates.stem(word)
+    lemma, _, rarity = russian.lemmatise(counterpart) if counterpart else LemmaInfo(by_stem, "", RAREST)
+    return LemmaInfo(lemma, by_stem if lemma and by_stem != lemma else "", rarity)
 
 
-BELARUSIAN = Language("be", "cyrillic", meaning, ABBREVIATIONS, prepare)
+BELARUSIAN = Language("be", "cyrillic", lemmatise, ABBREVIATIONS, prepare)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.languages.frequencies import RAREST, rarities
-from detection.languages.language import Language, Meaning
+from detection.languages.language import Language, LemmaInfo
 from detection.text.analysed import Hashes, Positions
 from detection.text.hashing import HASHED, mix
 
@@ -73,4 +73,4 @@ def pair_characters(forms: Hashes, terms: Hashes, tenths: NDArray[np.uint8], sen
 
 
 # A character means nothing to the matcher until it is paired.
-CHINESE = Language("zh", "han", lambda character: Meaning())
+CHINESE = Language("zh", "han", lambda character: LemmaInfo())

@@ -6,7 +6,7 @@ from threading import Lock
 import Stemmer
 
 from detection.languages.frequencies import rarity
-from detection.languages.language import Language, Meaning
+from detection.languages.language import Language, LemmaInfo
 from detection.languages.tables import shipped_rows
 
 # Apostrophes are gone by the time a word arrives here, hence `dont`.
@@ -44,12 +44,12 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
-def meaning(word: str) -> Meaning:
+def lemmatise(word: str) -> LemmaInfo:
     if word in FUNCTION_WORDS:
-        return Meaning()
+        return LemmaInfo()
     base = _base_forms().get(word, word)
     lemma, plain = stem(base), stem(word)
-    return Meaning(lemma, plain if plain != lemma else "", rarity("en", word, base))
+    return LemmaInfo(lemma, plain if plain != lemma else "", rarity("en", word, base))
 
 
-ENGLISH = Language("en", "latin", meaning, ABBREVIATIONS)
+ENGLISH = Language("en", "latin", lemmatise, ABBREVIATIONS)

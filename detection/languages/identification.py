@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.text.characters import CYRILLIC, HAN, LATIN
-from detection.text.spans import Stretch
+from detection.text.spans import LanguageSpan
 
 # A paragraph with fewer letters than this takes the language of its neighbours.
 SHORT_PARAGRAPH = 20
@@ -44,7 +44,7 @@ def _classes() -> NDArray[np.uint8]:
     return table
 
 
-def identify(text: str, paragraph_starts: Sequence[int]) -> tuple[Stretch, ...]:
+def identify(text: str, paragraph_starts: Sequence[int]) -> tuple[LanguageSpan, ...]:
     """Stretches that cover the text; none if it has no letter of a known script."""
     counts = _letter_counts(text, paragraph_starts)  # (paragraphs, classes)
     russian, belarusian = counts[:, _RUSSIAN], counts[:, _BELARUSIAN]
@@ -59,7 +59,7 @@ def identify(text: str, paragraph_starts: Sequence[int]) -> tuple[Stretch, ...]:
     languages = scripts + (scripts == _CODES.index("ru")) * is_belarusian
     firsts = np.flatnonzero(np.diff(languages, prepend=_UNKNOWN)).tolist()
     edges = [*(paragraph_starts[first] for first in firsts), len(text)]
-    return tuple(Stretch(edges[at], edges[at + 1], _CODES[languages[first]]) for at, first in enumerate(firsts))
+    return tuple(LanguageSpan(edges[at], edges[at + 1], _CODES[languages[first]]) for at, first in enumerate(firsts))
 
 
 def _letter_counts(text: str, paragraph_starts: Sequence[int]) -> NDArray[np.int64]:

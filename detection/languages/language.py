@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 Script = Literal["latin", "cyrillic", "han"]
 
 
-class Meaning(NamedTuple):
+class LemmaInfo(NamedTuple):
     """What a word is matched by. A function word has no lemma."""
 
     lemma: str = ""
@@ -20,9 +20,9 @@ class Meaning(NamedTuple):
 class Language:
     code: str
     script: Script
-    meaning: Callable[[str], Meaning]
+    lemmatise: Callable[[str], LemmaInfo]
     """Takes a word with its spelling folded."""
     abbreviations: frozenset[str] = frozenset()
     """Words whose full stop does not end a sentence, even before a capital or a number."""
     prepare: Callable[[Collection[str]], None] | None = None
-    """Sees all of a text's new words before `meaning` sees each, for work that is cheaper in bulk."""
+    """Sees all of a text's new words before `lemmatise` sees each, for work that is cheaper in bulk."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from detection.languages import cognates
 from detection.languages.frequencies import RAREST, rarity
-from detection.languages.language import Language, Meaning
+from detection.languages.language import Language, LemmaInfo
 
 FUNCTION_GRAMMEMES = frozenset({"PREP", "CONJ", "PRCL", "INTJ", "NPRO", "Apro"})
 FUNCTION_LEMMAS = frozenset(
@@ -33,7 +33,7 @@ def _morphology() -> Any:
         return [] if unit.__init__ is object.__init__ else sorted(inspect.getfullargspec(unit.__init__).args[1:])
 
     # The library's own version calls inspect.getargspec, which Python 3.11 removed.
-    BaseAnalyzerUnit._get_param_names = classmethod(parameter_names)
+    BaseAnalyzerUnit._get_param_names = classmethod(parameter_names)  # noqa: SLF001
     # Without a path it looks for its dictionary through pkg_resources, which new environments lack.
     return pymorphy2.MorphAnalyzer(path=pymorphy2_dicts_ru.get_path())
 
@@ -44,15 +44,15 @@ def _lemma(parse: Any) -> str:
     return lemma[:-2] if lemma.endswith(("ться", "тись", "чься")) else lemma
 
 
-def meaning(word: str) -> Meaning:
+def lemmatise(word: str) -> LemmaInfo:
     parses = _morphology().parse(word)
     likeliest = _lemma(parses[0])
     if likeliest in FUNCTION_LEMMAS or not FUNCTION_GRAMMEMES.isdisjoint(parses[0].tag.grammemes):
-        return Meaning()
+        return LemmaInfo()
     alternate = next((lemma for lemma in map(_lemma, parses[1:]) if lemma != likeliest), "")
     its_rarity = rarity("ru", word, likeliest)
     # Belarusian spelling rules lead only to listed words. A rarer one, often a name, meets them halfway.
-    return Meaning(likeliest, cognates.stem(word) if its_rarity == RAREST else alternate, its_rarity)
+    return LemmaInfo(likeliest, cognates.stem(word) if its_rarity == RAREST else alternate, its_rarity)
 
 
-RUSSIAN = Language("ru", "cyrillic", meaning, ABBREVIATIONS)
+RUSSIAN = Language("ru", "cyrillic", lemmatise, ABBREVIATIONS)

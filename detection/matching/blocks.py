@@ -30,7 +30,7 @@ class Run(NamedTuple):
     length: int
 
 
-class Shortest(NamedTuple):
+class MinimumBlock(NamedTuple):
     """The least block. In mixed text a word and a character each count as their share of it."""
 
     words: int
@@ -40,7 +40,7 @@ class Shortest(NamedTuple):
 class BlockFinder:
     """Finds the blocks of one text `a` in any number of others."""
 
-    def __init__(self, forms: Hashes, shortest: Shortest) -> None:
+    def __init__(self, forms: Hashes, shortest: MinimumBlock) -> None:
         self._forms, self._shortest = forms, shortest
         self._width = min(shortest)
         shingles = _shingles(forms, self._width)
@@ -64,7 +64,7 @@ class BlockFinder:
         return [Run(a_places[first], b_places[other], length) for first, other, length in _runs(a, b, self._shortest)]
 
 
-def find_runs(forms: Hashes, source_forms: Hashes, shortest: Shortest) -> list[Run]:
+def find_runs(forms: Hashes, source_forms: Hashes, shortest: MinimumBlock) -> list[Run]:
     if len(forms) + len(source_forms) >= _WORTH_SIEVING:
         return BlockFinder(forms, shortest).runs(source_forms)
     return _runs(forms.tolist(), source_forms.tolist(), shortest)
@@ -87,7 +87,7 @@ def _covered(forms: Hashes, firsts: Indexes, width: int, separator: int) -> tupl
     return np.where(kept[places], forms[places].astype(np.int64), separator).tolist(), places.tolist()
 
 
-def _runs(a: list[int], b: list[int], shortest: Shortest) -> list[Run]:
+def _runs(a: list[int], b: list[int], shortest: MinimumBlock) -> list[Run]:
     sizes = [0, *accumulate(shortest.characters if form >= HASHED else shortest.words for form in a)]
     least = shortest.words * shortest.characters
     if a == b:

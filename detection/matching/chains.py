@@ -9,10 +9,10 @@ from math import inf, log2
 from typing import NamedTuple
 
 from detection.matching import thresholds
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 
 
-class Link(NamedTuple):
+class SentencePair(NamedTuple):
     """A sentence of the document, the source sentences that it may come from, and the evidence for that."""
 
     sentence: int
@@ -23,59 +23,63 @@ class Link(NamedTuple):
     """A run of equal words supports it, and so only those words, not the rest of the sentence."""
 
 
-Jump = Callable[[Link, Link], float]
+TransitionCost = Callable[[SentencePair, SentencePair], float]
 """What it costs, never below 0, to continue a passage from one link to a later one."""
 
 
 class _Step(NamedTuple):
     total: float
-    link: Link
+    pair: SentencePair
     previous: "_Step | None"
 
 
-def best_links(links: list[Link], document: Analysed, opening: float, jump: Jump) -> list[Link]:
-    """At most one link a sentence, with the greatest evidence less costs. `links` are in the document's order."""
+def best_chain(
+    pairs: list[SentencePair], document: AnalysedText, opening: float, jump: TransitionCost
+) -> list[SentencePair]:
+    """At most one link a sentence, with the greatest evidence less costs. `pairs` are in the document's order."""
     words = document.sentence_words
-    reaches = (words.searchsorted(words[[link.sentence for link in links]] - thresholds.GAP) - 1).tolist()
+    reaches = (words.searchsorted(words[[pair.sentence for pair in pairs]] - thresholds.GAP) - 1).tolist()
     best: _Step | None = None  # over the sentences before this one
     recent: list[_Step] = []
     current: list[_Step] = []
-    for link, reach in zip(links, reaches, strict=True):
-        if current and current[0].link.sentence != link.sentence:
+    for pair, reach in zip(pairs, reaches, strict=True):
+        if current and current[0].pair.sentence != pair.sentence:
             best = _better(best, current)
             # A step that trails the best by a whole opening can never be worth continuing.
             floor = (best.total if best else 0.0) - opening
-            recent = [step for step in current + recent if step.link.sentence >= reach and step.total > floor]
+            recent = [step for step in current + recent if step.pair.sentence >= reach and step.total > floor]
             current = []
         total, previous = (best.total if best else 0.0) - opening, best
         for step in recent:
-            if step.total > total and (continued := step.total - jump(step.link, link)) > total:
+            if step.total > total and (continued := step.total - jump(step.pair, pair)) > total:
                 total, previous = continued, step
-        current.append(_Step(total + link.evidence, link, previous))
+        current.append(_Step(total + pair.evidence, pair, previous))
     chosen = []
     last = _better(best, current)
     while last:
-        chosen.append(last.link)
+        chosen.append(last.pair)
         last = last.previous
     return chosen[::-1]
 
 
-def additions(chosen: list[Link], others: list[Link], document: Analysed, opening: float, jump: Jump) -> list[Link]:
+def additions(
+    chosen: list[SentencePair], others: list[SentencePair], document: AnalysedText, opening: float, jump: TransitionCost
+) -> list[SentencePair]:
     """Those of the others that are worth adding to the chosen links, which stay. They are for other sentences."""
     if not others:
         return []
-    taken = {link.sentence for link in chosen}
-    anchors = [link._replace(evidence=2 * opening) for link in chosen]  # so each is kept, even alone
+    taken = {pair.sentence for pair in chosen}
+    anchors = [pair._replace(evidence=2 * opening) for pair in chosen]  # so each is kept, even alone
     return [
-        link for link in best_links(sorted(anchors + others), document, opening, jump) if link.sentence not in taken
+        pair for pair in best_chain(sorted(anchors + others), document, opening, jump) if pair.sentence not in taken
     ]
 
 
-def within_one_place(source: Analysed) -> Jump:
+def within_one_place(source: AnalysedText) -> TransitionCost:
     """The source's sentences may come in any order, at a small cost for each doubling of the distance."""
     source_words = source.sentence_words.tolist()
 
-    def jump(before: Link, after: Link) -> float:
+    def jump(before: SentencePair, after: SentencePair) -> float:
         ahead = source_words[after.source_first] - source_words[before.source_last + 1]
         behind = source_words[before.source_first] - source_words[after.source_last + 1]
         if max(ahead, behind) > thresholds.PLACE:

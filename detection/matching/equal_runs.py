@@ -7,12 +7,12 @@ from itertools import chain, pairwise
 import numpy as np
 
 from detection.matching import thresholds
-from detection.matching.blocks import BlockFinder, Run, Shortest
-from detection.matching.chains import Link
+from detection.matching.blocks import BlockFinder, MinimumBlock, Run
+from detection.matching.chains import SentencePair
 from detection.matching.passages import Match
 from detection.matching.prose import is_catalogue_line, is_prose
 from detection.matching.weights import word_weights
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
 
 Pieces = dict[int, list[Match]]
@@ -20,25 +20,25 @@ Pieces = dict[int, list[Match]]
 
 
 class EqualRuns:
-    def __init__(self, document: Analysed) -> None:
+    def __init__(self, document: AnalysedText) -> None:
         self._document = document
         self._weights = word_weights(document)
-        self._finder = BlockFinder(document.forms, Shortest(thresholds.RUN_WORDS, thresholds.RUN_CHARACTERS))
+        self._finder = BlockFinder(document.forms, MinimumBlock(thresholds.RUN_WORDS, thresholds.RUN_CHARACTERS))
 
-    def by_sentence(self, source: Analysed) -> Pieces:
+    def by_sentence(self, source: AnalysedText) -> Pieces:
         pieces = defaultdict(list)
         for run in self._runs(source):
             for sentence, piece in cut_at_sentences(run, self._document, thresholds.LEAST_PIECE):
                 pieces[sentence].append(piece)
         return dict(pieces)
 
-    def _runs(self, source: Analysed) -> list[Run]:
+    def _runs(self, source: AnalysedText) -> list[Run]:
         forms = self._document.forms
         if np.array_equal(forms, source.forms):  # however short it is
             return [Run(0, 0, len(forms))] if len(forms) else []
-        return [run for run in self._finder.runs(source.forms) if self._tells(run)]
+        return [run for run in self._finder.runs(source.forms) if self._is_distinctive(run)]
 
-    def _tells(self, run: Run) -> bool:
+    def _is_distinctive(self, run: Run) -> bool:
         document, words = self._document, slice(run.first, run.first + run.length)
         if run.length >= thresholds.LONG_RUN:
             return True
@@ -51,7 +51,7 @@ class EqualRuns:
         return bool(characters >= thresholds.RUN_CHARACTERS or self._weights[words].sum() >= thresholds.RUN_WEIGHT)
 
 
-def cut_at_sentences(run: Run, document: Analysed, least_words: int) -> Iterator[tuple[int, Match]]:
+def cut_at_sentences(run: Run, document: AnalysedText, least_words: int) -> Iterator[tuple[int, Match]]:
     """Each sentence's part of the run, if that is the whole sentence or has the least words."""
     stop, shift = run.first + run.length, run.source_first - run.first
     low, high = document.sentence_words.searchsorted((run.first, stop - 1), "right").tolist()
@@ -62,22 +62,24 @@ def cut_at_sentences(run: Run, document: Analysed, least_words: int) -> Iterator
             yield sentence, Match(first, last, first + shift, last + shift, 1.0)
 
 
-def with_runs(links: list[Link], pieces: Pieces, source: Analysed, opening: float) -> list[Link]:
+def with_runs(pairs: list[SentencePair], pieces: Pieces, source: AnalysedText, opening: float) -> list[SentencePair]:
     """A run is evidence enough for a passage: it lifts its sentence's link to that place, or stands in for one."""
     if not pieces:
-        return links
+        return pairs
     longest = [max(own, key=lambda piece: piece.stop - piece.first) for own in pieces.values()]
     edges = [(piece.source_first, piece.source_stop - 1) for piece in longest]
     places = dict(zip(pieces, (source.sentence_words.searchsorted(edges, "right") - 1).tolist(), strict=True))
-    unlinked, lifted = dict(places), []
-    for link in links:
-        place = places.get(link.sentence)
-        if place and link.source_first <= place[1] and place[0] <= link.source_last:
-            unlinked.pop(link.sentence, None)
-            link = link._replace(evidence=link.evidence + opening)
-        lifted.append(link)
+    unpaired, lifted = dict(places), []
+    for pair in pairs:
+        place = places.get(pair.sentence)
+        if place and pair.source_first <= place[1] and place[0] <= pair.source_last:
+            unpaired.pop(pair.sentence, None)
+            pair = pair._replace(evidence=pair.evidence + opening)
+        lifted.append(pair)
     least = opening + thresholds.CONTINUING
-    return sorted(lifted + [Link(sentence, first, last, least, True) for sentence, (first, last) in unlinked.items()])
+    return sorted(
+        lifted + [SentencePair(sentence, first, last, least, True) for sentence, (first, last) in unpaired.items()]
+    )
 
 
 def merged_with_pieces(by_sentence: dict[int, Match], pieces: Pieces) -> list[Match]:
@@ -95,7 +97,7 @@ def merged_with_pieces(by_sentence: dict[int, Match], pieces: Pieces) -> list[Ma
     return sorted([*matches.values(), *outside])
 
 
-def copied_sentences(pieces: Pieces, source: Analysed) -> set[int]:
+def copied_sentences(pieces: Pieces, source: AnalysedText) -> set[int]:
     """The source's sentences that lie wholly in runs."""
     if not pieces:
         return set()

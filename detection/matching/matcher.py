@@ -1,10 +1,12 @@
 """The one way from two analysed texts to their passages, for `check` and `compare` alike."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
 from detection.languages import apertium
-from detection.matching.blocks import BlockFinder, Shortest
+from detection.matching.blocks import BlockFinder, MinimumBlock
 from detection.matching.blocks_method import BlocksMethod
 from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
@@ -13,7 +15,8 @@ from detection.matching.results import Passage, Ratios
 from detection.matching.sentence_model import sentence_model
 from detection.matching.sentences_method import SentencesMethod
 from detection.matching.thesaurus import SHIPPED, read_thesaurus, shipped_thesaurus
-from detection.text.analysed import Analysed
+from detection.source import Source
+from detection.text.analysed import AnalysedText
 
 STALE_SOURCE = (
     "Belarusian sources were indexed without a translator, so translated text may have been missed: "
@@ -22,23 +25,41 @@ STALE_SOURCE = (
 
 
 class Method(Protocol):
-    def matches(self, source: Analysed) -> list[Match]:
+    def matches(self, source: AnalysedText) -> list[Match]:
         """In the document's order, and never overlapping there."""
+
+
+@dataclass(frozen=True)
+class Matches:
+    """The sources that share passages with a document, and the reasons why some may have been missed."""
+
+    found: list[tuple[Source, tuple[Passage, ...]]]
+    problems: list[str]
+    options: MatchOptions
 
 
 class Matcher:
     """Matches one document against any number of sources. It indexes the document once."""
 
-    def __init__(self, document: Analysed, options: MatchOptions) -> None:
-        self._document = document
-        self._shortest = Shortest(options.block_words, options.block_characters)
+    def __init__(self, document: AnalysedText, options: MatchOptions) -> None:
+        self._document, self._options = document, options
+        self._shortest = MinimumBlock(options.block_words, options.block_characters)
         self._method = _method(document, options, self._shortest)
 
-    def passages(self, source: Analysed) -> tuple[Passage, ...]:
+    def match(self, sources: Iterable[Source]) -> Matches:
+        """Match each source in turn. Only those that match are kept in memory."""
+        matches = Matches([], list(self.problems()), self._options)
+        for source in _distinct(sources):
+            if passages := self.passages(source.analysed):
+                matches.found.append((source, passages))
+            matches.problems.extend(self.problems(source.analysed))
+        return matches
+
+    def passages(self, source: AnalysedText) -> tuple[Passage, ...]:
         """In the document's order. They never overlap there."""
         return build_passages(self._method.matches(source), self._document, source, self._shortest)
 
-    def ratios(self, source: Analysed) -> Ratios:
+    def ratios(self, source: AnalysedText) -> Ratios:
         """By matching blocks in any order, counted in words."""
         runs = self._blocks.runs(source.forms)
         matched = sum(run.length for run in runs)
@@ -49,7 +70,7 @@ class Matcher:
         words, source_words = len(self._document.forms), len(source.forms)
         return Ratios(matched / max(words, 1), (matched + in_source) / max(words + source_words, 1))
 
-    def problems(self, source: Analysed | None = None) -> tuple[str, ...]:
+    def problems(self, source: AnalysedText | None = None) -> tuple[str, ...]:
         """Why matches may have been missed. Any of these makes a check incomplete."""
         if self._document.untranslated or (source and source.untranslated):
             return (STALE_SOURCE if apertium.installed() else apertium.MISSING,)
@@ -60,14 +81,27 @@ class Matcher:
         return BlockFinder(self._document.forms, self._shortest)
 
 
-def _method(document: Analysed, options: MatchOptions, shortest: Shortest) -> Method:
+def _distinct(sources: Iterable[Source]) -> Iterator[Source]:
+    """One source for each address: the first, except that a snippet gives way to the whole page."""
+    seen: set[str] = set()
+    snippets: dict[str, Source] = {}
+    for source in sources:
+        if source.snippet_only:
+            snippets.setdefault(source.url, source)
+        elif source.url not in seen:
+            seen.add(source.url)
+            yield source
+    yield from (snippet for url, snippet in snippets.items() if url not in seen)
+
+
+def _method(document: AnalysedText, options: MatchOptions, shortest: MinimumBlock) -> Method:
     if options.method == "units":
         from detection.matching.units_method import UnitsMethod  # datasketch brings in SciPy, which is slow to import
 
         return UnitsMethod(document, options.unit_length)
     if options.method == "blocks":
         return BlocksMethod(document, shortest)
-    shipped = sorted({name for part in document.stretches for name in SHIPPED.get(part.language, ())})
+    shipped = sorted({name for part in document.language_spans for name in SHIPPED.get(part.language, ())})
     thesauri = [*map(shipped_thesaurus, shipped), *map(read_thesaurus, options.thesauri)]
     if options.max_missing is not None:
         return PlainRuleMethod(document, thesauri, options.max_missing)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from index.errors import UsageError
+from detection.errors import UsageError
 
 METHODS = ("sentences", "units", "blocks")
 

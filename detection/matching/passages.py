@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.matching import thresholds
-from detection.matching.blocks import Shortest, find_runs
+from detection.matching.blocks import MinimumBlock, find_runs
 from detection.matching.results import Block, Kind, Passage, SentenceMatch
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 
 # A passage is verbatim when blocks cover this share of its matched words: a few slips do not make it a rewording.
@@ -27,7 +27,7 @@ class Match(NamedTuple):
 
 
 def build_passages(
-    matches: Sequence[Match], document: Analysed, source: Analysed, shortest: Shortest
+    matches: Sequence[Match], document: AnalysedText, source: AnalysedText, shortest: MinimumBlock
 ) -> tuple[Passage, ...]:
     """`matches` are in the document's order and do not overlap there."""
     if not matches:
@@ -54,7 +54,7 @@ def _groups(matches: Sequence[Match]) -> Iterator[Span]:
     yield Span(start, len(matches))
 
 
-def _offsets(text: Analysed, firsts: np.ndarray, stops: np.ndarray) -> tuple[list[int], list[int]]:
+def _offsets(text: AnalysedText, firsts: np.ndarray, stops: np.ndarray) -> tuple[list[int], list[int]]:
     """A match that reaches the edge of a sentence takes in the punctuation there."""
     opening = text.sentence_words.searchsorted(firsts, "right") - 1
     closing = text.sentence_words.searchsorted(stops) - 1
@@ -66,9 +66,9 @@ def _offsets(text: Analysed, firsts: np.ndarray, stops: np.ndarray) -> tuple[lis
 def _passage(
     matches: Sequence[Match],
     sentences: Sequence[SentenceMatch],
-    document: Analysed,
-    source: Analysed,
-    shortest: Shortest,
+    document: AnalysedText,
+    source: AnalysedText,
+    shortest: MinimumBlock,
 ) -> Passage:
     blocks, shared_words = _blocks(matches, document, source, shortest)
     start, end = sentences[0].start, sentences[-1].end
@@ -95,7 +95,7 @@ def _passage(
 
 
 def _blocks(
-    matches: Sequence[Match], document: Analysed, source: Analysed, shortest: Shortest
+    matches: Sequence[Match], document: AnalysedText, source: AnalysedText, shortest: MinimumBlock
 ) -> tuple[tuple[Block, ...], int]:
     """The exact wording inside the matches, never in a gap between them, and the number of its words."""
     first, source_first = matches[0].first, min(match.source_first for match in matches)
@@ -115,9 +115,9 @@ def _blocks(
     return blocks, sum(run.length for run in runs)
 
 
-def _language(text: Analysed, start: int, end: int) -> str:
+def _language(text: AnalysedText, start: int, end: int) -> str:
     return (
-        max(text.stretches, key=lambda part: min(part.end, end) - max(part.start, start)).language
-        if text.stretches
+        max(text.language_spans, key=lambda part: min(part.end, end) - max(part.start, start)).language
+        if text.language_spans
         else ""
     )

@@ -3,7 +3,7 @@
 import re
 
 from detection.matching import thresholds
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 from detection.text.characters import HAN
 
 _WORDS = re.compile(f"[^\\W\\d_]{{2,}}|[{HAN}]")
@@ -24,7 +24,7 @@ def is_prose(text: str) -> bool:
     return letters >= thresholds.PROSE_SHARE * signs and len(_CODED_FIELD.findall(text)) < 2
 
 
-def is_running_sentence(text: Analysed, sentence: int) -> bool:
+def is_running_sentence(text: AnalysedText, sentence: int) -> bool:
     wording = _wording(text, sentence)
     words = text.sentence_words[sentence + 1] - text.sentence_words[sentence]
     is_last = sentence == len(text.sentence_starts) - 1
@@ -32,10 +32,10 @@ def is_running_sentence(text: Analysed, sentence: int) -> bool:
     return not is_heading and is_prose(wording)
 
 
-def is_catalogue_line(text: Analysed, sentence: int) -> bool:
+def is_catalogue_line(text: AnalysedText, sentence: int) -> bool:
     wording = _wording(text, sentence)
     return bool(_LABELLED_LINE.fullmatch(wording)) and not _ENDS_A_SENTENCE.search(wording[-6:])
 
 
-def _wording(text: Analysed, sentence: int) -> str:
+def _wording(text: AnalysedText, sentence: int) -> str:
     return text.text[text.sentence_starts[sentence] : text.sentence_ends[sentence]]

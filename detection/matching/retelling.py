@@ -10,38 +10,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.chains import Link, best_links
-from detection.matching.links import Scales
+from detection.matching.chains import SentencePair, best_chain
 from detection.matching.prose import is_catalogue_line, is_running_sentence
-from detection.text.analysed import Analysed
+from detection.matching.scoring import PairScorer
+from detection.text.analysed import AnalysedText
 
 
 def retold(
-    found: list[Link], chosen: list[Link], scales: Scales, document: Analysed, free: NDArray[np.bool_]
-) -> list[Link]:
+    found: list[SentencePair],
+    chosen: list[SentencePair],
+    scorer: PairScorer,
+    document: AnalysedText,
+    free: NDArray[np.bool_],
+) -> list[SentencePair]:
     """Links for `free` (sentences,), to add to those `chosen` from the `found`.
 
     A close copy says nothing for its neighbours: who copies so closely does not retell the next sentence.
     """
     most = thresholds.RETOLD_MOST
-    anchors = [link._replace(evidence=most * scales.is_loose(link)) for link in chosen]
-    seeds = [link for link in found if free[link.sentence]] + anchors
-    centres = _in_step(sorted(link for link in seeds if link.evidence >= thresholds.RETOLD_SEED))
-    links: list[Link] = []
+    anchors = [pair._replace(evidence=most * scorer.is_loose(pair)) for pair in chosen]
+    seeds = [pair for pair in found if free[pair.sentence]] + anchors
+    centres = _in_step(sorted(pair for pair in seeds if pair.evidence >= thresholds.RETOLD_SEED))
+    pairs: list[SentencePair] = []
     for _ in range(thresholds.ROUNDS):
         others = [
-            link._replace(evidence=min(link.evidence, most))
-            for link in scales.around(centres, free, thresholds.MISSING_SHARE_RETOLD)
-            if is_running_sentence(document, link.sentence) and not is_catalogue_line(document, link.sentence)
+            pair._replace(evidence=min(pair.evidence, most))
+            for pair in scorer.around(centres, free, thresholds.MISSING_SHARE_RETOLD)
+            if is_running_sentence(document, pair.sentence) and not is_catalogue_line(document, pair.sentence)
         ]
-        chain = best_links(sorted(anchors + links + others), document, thresholds.OPENING, _forward) if others else []
-        centres = [link for link in chain if free[link.sentence]]
-        free[[link.sentence for link in centres]] = False
-        links += centres
-    return links
+        chain = best_chain(sorted(anchors + pairs + others), document, thresholds.OPENING, _forward) if others else []
+        centres = [pair for pair in chain if free[pair.sentence]]
+        free[[pair.sentence for pair in centres]] = False
+        pairs += centres
+    return pairs
 
 
-def _in_step(seeds: list[Link]) -> list[Link]:
+def _in_step(seeds: list[SentencePair]) -> list[SentencePair]:
     """Those with another a little before or after them in both texts."""
     reach = 2 * thresholds.NEAR + 1
     kept = set()
@@ -54,7 +58,7 @@ def _in_step(seeds: list[Link]) -> list[Link]:
     return sorted(kept)
 
 
-def _forward(before: Link, after: Link) -> float:
+def _forward(before: SentencePair, after: SentencePair) -> float:
     step = after.source_first - before.source_last
     if not 0 < step <= thresholds.SOURCE_NEAR:
         return inf

@@ -8,22 +8,22 @@ from numpy.typing import NDArray
 
 from detection.matching.ranges import Indexes, Weights, firsts_of_runs, look_up
 from detection.matching.thesaurus import Thesaurus
-from detection.matching.weights import word_firmness, word_weights
-from detection.text.analysed import Analysed, Hashes
+from detection.matching.weights import word_miss_penalties, word_weights
+from detection.text.analysed import AnalysedText, Hashes
 
 
-def sentence_of_words(text: Analysed) -> Indexes:
+def sentence_of_words(text: AnalysedText) -> Indexes:
     return np.arange(len(text.sentence_starts)).repeat(np.diff(text.sentence_words))
 
 
 @dataclass(frozen=True, eq=False)
-class Bags:
+class SentenceTerms:
     """The document's sentences as sets of terms. An entry is one term of one sentence; a term is its number."""
 
     sentences: Indexes
     terms: Indexes
     weights: Weights
-    firmness: Weights
+    miss_penalty: Weights
     """(entries,), in the order of the sentences."""
     bounds: Indexes
     """(sentences + 1,): where each sentence's entries begin."""
@@ -31,13 +31,13 @@ class Bags:
     """(words,): -1 for a function word."""
     sentence_counts: Indexes
     """(terms,): how many sentences have each."""
-    stand_ins: Hashes
-    stands_for: Indexes
+    equivalents: Hashes
+    equivalent_terms: Indexes
     is_synonym: NDArray[np.bool_]
     """(stand-ins,): every hash, in order, that counts as one of the terms, itself included."""
 
     @classmethod
-    def of(cls, document: Analysed, thesauri: Sequence[Thesaurus]) -> "Bags":
+    def of(cls, document: AnalysedText, thesauri: Sequence[Thesaurus]) -> "SentenceTerms":
         words = np.flatnonzero(document.terms)
         hashes, terms = np.unique(document.terms[words], return_inverse=True)
         sentences = sentence_of_words(document)[words]
@@ -48,31 +48,31 @@ class Bags:
             sentences[firsts],
             terms[firsts],
             word_weights(document)[words[firsts]],
-            word_firmness(document)[words[firsts]],
+            word_miss_penalties(document)[words[firsts]],
             sentences[firsts].searchsorted(np.arange(len(document.sentence_words))),
             entry_of_word,
             np.bincount(terms[firsts], minlength=len(hashes)),
-            *_stand_ins(hashes, document.alternates[words], terms, thesauri),
+            *_equivalents(hashes, document.alternates[words], terms, thesauri),
         )
 
 
-def _stand_ins(
+def _equivalents(
     hashes: Hashes, alternates: Hashes, terms: Indexes, thesauri: Sequence[Thesaurus]
 ) -> tuple[Hashes, Indexes, NDArray[np.bool_]]:
-    readings = np.unique((alternates.astype(np.uint64) << np.uint64(32) | terms.astype(np.uint64))[alternates != 0])
-    stand_ins = [hashes, (readings >> np.uint64(32)).astype(np.uint32)]
-    stands_for = [np.arange(len(hashes)), readings.astype(np.uint32).astype(np.int64)]
+    variants = np.unique((alternates.astype(np.uint64) << np.uint64(32) | terms.astype(np.uint64))[alternates != 0])
+    equivalents = [hashes, (variants >> np.uint64(32)).astype(np.uint32)]
+    equivalent_terms = [np.arange(len(hashes)), variants.astype(np.uint32).astype(np.int64)]
     for thesaurus in thesauri:
-        known, pairs = look_up(thesaurus.terms, hashes)
-        stand_ins.append(thesaurus.synonyms[pairs])
-        stands_for.append(known)
-    joined = np.concatenate(stand_ins)
+        known, candidates = look_up(thesaurus.terms, hashes)
+        equivalents.append(thesaurus.synonyms[candidates])
+        equivalent_terms.append(known)
+    joined = np.concatenate(equivalents)
     order = joined.argsort(kind="stable")
-    return joined[order], np.concatenate(stands_for)[order], order >= len(hashes) + len(readings)
+    return joined[order], np.concatenate(equivalent_terms)[order], order >= len(hashes) + len(variants)
 
 
 @dataclass(frozen=True, eq=False)
-class Holdings:
+class SourcePostings:
     """Which of a source's sentences hold each of the document's terms, or a synonym of it."""
 
     stride: int
@@ -87,17 +87,19 @@ class Holdings:
     """Each word of the source that counts as a term, in order, and that term."""
 
     @classmethod
-    def of(cls, source: Analysed, bags: Bags, synonym_credit: float) -> "Holdings":
-        readings = np.stack([source.terms, source.alternates], axis=1).ravel()
-        present = np.flatnonzero(readings)
-        found, stand_ins = look_up(bags.stand_ins, readings[present])
-        words, terms = present[found] // 2, bags.stands_for[stand_ins]
+    def of(cls, source: AnalysedText, sentence_terms: SentenceTerms, synonym_credit: float) -> "SourcePostings":
+        variants = np.stack([source.terms, source.alternates], axis=1).ravel()
+        present = np.flatnonzero(variants)
+        found, equivalents = look_up(sentence_terms.equivalents, variants[present])
+        words, terms = present[found] // 2, sentence_terms.equivalent_terms[equivalents]
         stride = len(source.sentence_words)
         # The lowest bit sorts the term itself before its synonyms.
-        marked = np.sort((terms * stride + sentence_of_words(source)[words]) * 2 + bags.is_synonym[stand_ins])
+        marked = np.sort(
+            (terms * stride + sentence_of_words(source)[words]) * 2 + sentence_terms.is_synonym[equivalents]
+        )
         marked = marked[firsts_of_runs(marked >> 1)]
         keys = marked >> 1
-        bounds = np.append(0, np.bincount(keys // stride, minlength=len(bags.sentence_counts)).cumsum())
+        bounds = np.append(0, np.bincount(keys // stride, minlength=len(sentence_terms.sentence_counts)).cumsum())
         return cls(stride, keys, np.where(marked & 1, synonym_credit, 1.0), bounds, words, terms)
 
     def credit(self, terms: Indexes, sentences: Indexes) -> Weights:

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from index.errors import CopytrailError
+from detection.errors import CopytrailError
 
 Vectors = NDArray[np.float32]
 
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # About 400 MB with the default model, and ten times the sentences of a long thesis.
 MOST_REMEMBERED = 200_000
 # A batch is padded to its longest sentence, which on a processor costs more than a large batch saves.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.matching.ranges import Indexes, Weights, spread, sums_before
-from detection.matching.sentence_index import Bags, Holdings
+from detection.matching.sentence_index import SentenceTerms, SourcePostings
 
 # These two keep the work for a sentence bounded, however long or repetitive the source is. The price: in a very long
 # source, a reworded sentence with no word that is rare there is found only beside another match.
@@ -21,61 +21,75 @@ BATCH = 2000
 _ROUNDING = 1e-6
 
 
-class Pairs(NamedTuple):
+class Candidates(NamedTuple):
     """Sentences of the document, in order, each with a sentence of the source."""
 
     sentences: Indexes
     source_sentences: Indexes
 
 
-def find_pairs(
-    bags: Bags, holdings: Holdings, weights: Weights, needed: Weights, most_candidates: int = MOST_CANDIDATES
-) -> tuple[Pairs, Weights]:
+def find_candidates(
+    sentence_terms: SentenceTerms,
+    postings: SourcePostings,
+    weights: Weights,
+    needed: Weights,
+    most_candidates: int = MOST_CANDIDATES,
+) -> tuple[Candidates, Weights]:
     """The pairs whose source sentence holds the `needed` (sentences,) of the `weights` (entries,), and how much."""
-    holders = np.diff(holdings.bounds)[bags.terms]  # (entries,)
+    holders = np.diff(postings.bounds)[sentence_terms.terms]  # (entries,)
     batches = []
     for first in range(0, max(len(needed), 1), BATCH):
-        low, high = bags.bounds[first], bags.bounds[min(first + BATCH, len(needed))]
+        low, high = sentence_terms.bounds[first], sentence_terms.bounds[min(first + BATCH, len(needed))]
         entries = low + np.flatnonzero(holders[low:high])  # a term that no sentence holds needs no visit
-        pairs = _candidates(bags, holdings, entries, weights[entries], holders[entries], needed, most_candidates)
-        batches.append((*pairs, _held_weight(bags, holdings, weights, pairs)))
+        candidates = _candidates(
+            sentence_terms, postings, entries, weights[entries], holders[entries], needed, most_candidates
+        )
+        batches.append((*candidates, _held_weight(sentence_terms, postings, weights, candidates)))
     sentences, source_sentences, held = map(np.concatenate, zip(*batches, strict=True))
-    found = Pairs(sentences, source_sentences)
+    found = Candidates(sentences, source_sentences)
     enough = held >= needed[found.sentences] - _ROUNDING
-    return Pairs(found.sentences[enough], found.source_sentences[enough]), held[enough]
+    return Candidates(found.sentences[enough], found.source_sentences[enough]), held[enough]
 
 
-def _held_weight(bags: Bags, holdings: Holdings, weights: Weights, pairs: Pairs) -> Weights:
-    pair, entries = entries_of(bags, pairs)
-    credits = holdings.credit(bags.terms[entries], pairs.source_sentences[pair])
-    return np.bincount(pair, credits * weights[entries], len(pairs.sentences)).astype(np.float64)
+def _held_weight(
+    sentence_terms: SentenceTerms, postings: SourcePostings, weights: Weights, candidates: Candidates
+) -> Weights:
+    candidate, entries = entries_of(sentence_terms, candidates)
+    credits = postings.credit(sentence_terms.terms[entries], candidates.source_sentences[candidate])
+    return np.bincount(candidate, credits * weights[entries], len(candidates.sentences)).astype(np.float64)
 
 
-def entries_of(bags: Bags, pairs: Pairs) -> tuple[Indexes, Indexes]:
-    firsts = bags.bounds[pairs.sentences]
-    return spread(firsts, bags.bounds[pairs.sentences + 1] - firsts)
+def entries_of(sentence_terms: SentenceTerms, candidates: Candidates) -> tuple[Indexes, Indexes]:
+    firsts = sentence_terms.bounds[candidates.sentences]
+    return spread(firsts, sentence_terms.bounds[candidates.sentences + 1] - firsts)
 
 
 def _candidates(
-    bags: Bags, holdings: Holdings, entries: Indexes, weights: Weights, holders: Indexes, needed: Weights, most: int
-) -> Pairs:
+    sentence_terms: SentenceTerms,
+    postings: SourcePostings,
+    entries: Indexes,
+    weights: Weights,
+    holders: Indexes,
+    needed: Weights,
+    most: int,
+) -> Candidates:
     """`weights` and `holders`, the number of source sentences with the term, are those of the `entries`."""
-    order = (bags.sentences[entries] * holdings.stride + holders).argsort(kind="stable")
+    order = (sentence_terms.sentences[entries] * postings.stride + holders).argsort(kind="stable")
     entries, weights, holders = entries[order], weights[order], holders[order]
-    sentences = bags.sentences[entries]
+    sentences = sentence_terms.sentences[entries]
     attainable = np.bincount(sentences, weights, len(needed))
 
     may_still_enter = sums_before(weights, sentences) <= (attainable - needed)[sentences] + _ROUNDING
     visits = np.clip(MOST_VISITS - sums_before(holders, sentences).astype(np.int64), 0, holders) * may_still_enter
     unvisited = attainable - np.bincount(sentences, weights * (visits == holders), len(needed))
 
-    visitor, holding = spread(holdings.bounds[bags.terms[entries]], visits)
-    keys = sentences[visitor] * holdings.stride + holdings.keys[holding] % holdings.stride
-    keys, pair = np.unique(keys, return_inverse=True)
-    held = np.bincount(pair, weights[visitor] * holdings.credits[holding], len(keys))
-    sentences = keys // holdings.stride
+    visitor, holding = spread(postings.bounds[sentence_terms.terms[entries]], visits)
+    keys = sentences[visitor] * postings.stride + postings.keys[holding] % postings.stride
+    keys, candidate = np.unique(keys, return_inverse=True)
+    held = np.bincount(candidate, weights[visitor] * postings.credits[holding], len(keys))
+    sentences = keys // postings.stride
 
     alive = np.flatnonzero(held + unvisited[sentences] >= needed[sentences] - _ROUNDING)
     alive = alive[np.lexsort((-held[alive], sentences[alive]))]
     best = alive[sums_before(np.ones(len(alive)), sentences[alive]) < most]
-    return Pairs(*np.divmod(np.sort(keys[best]), holdings.stride))
+    return Candidates(*np.divmod(np.sort(keys[best]), postings.stride))

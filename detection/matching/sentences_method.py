@@ -6,55 +6,55 @@ from functools import cache, partial
 import numpy as np
 
 from detection.matching import thresholds
-from detection.matching.chains import Link, additions, best_links, within_one_place
+from detection.matching.chains import SentencePair, additions, best_chain, within_one_place
 from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
-from detection.matching.extents import Extents, whole_sentences
-from detection.matching.links import Scales
-from detection.matching.meaning import Embedded, MeaningScales
 from detection.matching.passages import Match
 from detection.matching.prose import is_catalogue_line, is_running_sentence
 from detection.matching.retelling import retold
-from detection.matching.sentence_index import Bags, Holdings
+from detection.matching.scoring import PairScorer
+from detection.matching.semantic import SemanticPairScorer, SentenceEmbeddings
+from detection.matching.sentence_index import SentenceTerms, SourcePostings
 from detection.matching.sentence_model import SentenceModel
-from detection.matching.stock import StockPhrases
+from detection.matching.stock_phrases import StockPhrases
 from detection.matching.thesaurus import Thesaurus
-from detection.matching.weights import sentence_firmness
-from detection.text.analysed import Analysed
+from detection.matching.trimming import MatchTrimmer, whole_sentences
+from detection.matching.weights import sentence_miss_penalties
+from detection.text.analysed import AnalysedText
 
 
 class SentencesMethod:
-    def __init__(self, document: Analysed, thesauri: Sequence[Thesaurus], model: SentenceModel | None) -> None:
+    def __init__(self, document: AnalysedText, thesauri: Sequence[Thesaurus], model: SentenceModel | None) -> None:
         self._document, self._model = document, model
-        self._bags = Bags.of(document, thesauri)
+        self._sentence_terms = SentenceTerms.of(document, thesauri)
         self._runs = EqualRuns(document)
         self._stock = StockPhrases(document)
         self._is_running = cache(partial(is_running_sentence, document))
         self._is_catalogue_line = cache(partial(is_catalogue_line, document))
         self._lengths = np.diff(document.sentence_words).tolist()
-        self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
+        self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._sentence_terms.weights.sum()))
 
-    def matches(self, source: Analysed) -> list[Match]:
+    def matches(self, source: AnalysedText) -> list[Match]:
         document = self._document
         if not len(document.forms) or not len(source.forms):
             return []
         pieces = self._runs.by_sentence(source)
-        holdings = Holdings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
-        firmness = sentence_firmness(document, source.language)
-        links = self._links(Scales(self._bags, holdings, source, firmness), source, pieces)
+        postings = SourcePostings.of(source, self._sentence_terms, thresholds.SYNONYM_CREDIT)
+        miss_penalty = sentence_miss_penalties(document, source.language)
+        pairs = self._pairs(PairScorer(self._sentence_terms, postings, source, miss_penalty), source, pieces)
         by_sentence: dict[int, Match] = {}
         if self._model:
-            embedded = Embedded(document, self._model), Embedded(source, self._model)
-            scales = MeaningScales(self._bags, holdings, source, firmness, *embedded)
-            links, by_meaning = _told_apart(self._links(scales, source, pieces), links, pieces)
-            for link in by_meaning:
-                by_sentence[link.sentence] = Match(
-                    *whole_sentences(link, document, source), scales.similarity(link), True
+            embedded = SentenceEmbeddings(document, self._model), SentenceEmbeddings(source, self._model)
+            scorer = SemanticPairScorer(self._sentence_terms, postings, source, miss_penalty, *embedded)
+            pairs, by_meaning = _split_by_evidence(self._pairs(scorer, source, pieces), pairs, pieces)
+            for pair in by_meaning:
+                by_sentence[pair.sentence] = Match(
+                    *whole_sentences(pair, document, source), scorer.similarity(pair), True
                 )
-        extents = Extents(document, self._bags, source, holdings, firmness)
-        by_sentence |= {link.sentence: extents.match(link) for link in links if not link.only_run}
+        trimmer = MatchTrimmer(document, self._sentence_terms, source, postings, miss_penalty)
+        by_sentence |= {pair.sentence: trimmer.match(pair) for pair in pairs if not pair.only_run}
         return self._stock.without(merged_with_pieces(by_sentence, pieces))
 
-    def _links(self, scales: Scales, source: Analysed, pieces: Pieces) -> list[Link]:
+    def _pairs(self, scorer: PairScorer, source: AnalysedText, pieces: Pieces) -> list[SentencePair]:
         """The links that can open a passage, then the weaker ones beside them, then those of a retelling."""
         document, opening, jump = self._document, self._opening, within_one_place(source)
         free = np.ones(len(self._lengths), np.bool_)  # (sentences,): still without a match
@@ -62,42 +62,44 @@ class SentencesMethod:
             free[sentence] = sum(piece.stop - piece.first for piece in own) < self._lengths[sentence]
         if not free.any():
             return []
-        spent = copied_sentences(pieces, source)
-        found = self._tempered(scales.anywhere(free, thresholds.SEED_SHARE * opening), spent)
-        chosen = new = best_links(with_runs(found, pieces, source, opening), document, opening, jump)
-        free[[link.sentence for link in new]] = False
+        copied = copied_sentences(pieces, source)
+        found = self._discounted(scorer.anywhere(free, thresholds.SEED_SHARE * opening), copied)
+        chosen = new = best_chain(with_runs(found, pieces, source, opening), document, opening, jump)
+        free[[pair.sentence for pair in new]] = False
         for _ in range(thresholds.ROUNDS):
-            near = self._tempered(scales.around(new, free, thresholds.MISSING_SHARE_NEAR), spent)
+            near = self._discounted(scorer.around(new, free, thresholds.MISSING_SHARE_NEAR), copied)
             new = additions(chosen, near, document, opening, jump)
-            free[[link.sentence for link in new]] = False
+            free[[pair.sentence for pair in new]] = False
             chosen = chosen + new
-        return chosen + retold(found, chosen, scales, document, free)
+        return chosen + retold(found, chosen, scorer, document, free)
 
-    def _tempered(self, links: list[Link], spent: set[int]) -> list[Link]:
+    def _discounted(self, pairs: list[SentencePair], copied: set[int]) -> list[SentencePair]:
         """Less those that prove nothing, and with little evidence for what is not running text.
 
-        A source sentence that is `spent` was copied whole, so it is not also the source of a vague likeness.
+        A source sentence that is `copied` was copied whole, so it is not also the source of a vague likeness.
         """
         most = thresholds.MINOR_SHARE * thresholds.OPENING
         return [
-            link._replace(evidence=most) if link.evidence > most and not self._is_running(link.sentence) else link
-            for link in links
-            if not (link.source_first in spent and link.evidence < self._opening)
-            and not self._is_catalogue_line(link.sentence)
+            pair._replace(evidence=most) if pair.evidence > most and not self._is_running(pair.sentence) else pair
+            for pair in pairs
+            if not (pair.source_first in copied and pair.evidence < self._opening)
+            and not self._is_catalogue_line(pair.sentence)
         ]
 
 
-def _told_apart(links: list[Link], plain: list[Link], pieces: Pieces) -> tuple[list[Link], list[Link]]:
+def _split_by_evidence(
+    pairs: list[SentencePair], plain: list[SentencePair], pieces: Pieces
+) -> tuple[list[SentencePair], list[SentencePair]]:
     """The links that shared words support without the model, and those that rest on meaning.
 
     `plain` were chosen without the model. It has no say over a sentence that holds a run of equal words.
     """
-    places = {link.sentence: link for link in plain}
-    by_terms = [link for link in plain if link.sentence in pieces]
-    by_meaning: list[Link] = []
-    for link in links:
-        if link.sentence not in pieces:
-            own = places.get(link.sentence)
-            agrees = own and own.source_first <= link.source_last and link.source_first <= own.source_last
-            (by_terms if agrees else by_meaning).append(link)
+    places = {pair.sentence: pair for pair in plain}
+    by_terms = [pair for pair in plain if pair.sentence in pieces]
+    by_meaning: list[SentencePair] = []
+    for pair in pairs:
+        if pair.sentence not in pieces:
+            own = places.get(pair.sentence)
+            agrees = own and own.source_first <= pair.source_last and pair.source_first <= own.source_last
+            (by_terms if agrees else by_meaning).append(pair)
     return by_terms, by_meaning

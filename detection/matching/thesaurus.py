@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from detection.analysis.analyser import analyse
+from detection.errors import CopytrailError
 from detection.languages.tables import shipped_rows
 from detection.readers import read_file
 from detection.text.analysed import Hashes
-from detection.text.analysis import analyse
 from detection.text.hashing import word_hash
-from index.errors import CopytrailError
 
 SHIPPED = {"en": ("synonyms-en",), "ru": ("synonyms-ru", "families-ru"), "be": ("synonyms-ru", "families-ru")}
 # Far above any real set of synonyms. A longer line is prose, or a file whose line ends were lost.

@@ -8,7 +8,7 @@ TOPIC_DISCOUNT = 0.33
 SYNONYM_CREDIT = 0.6
 # A missing word tells only this much in Chinese, where one changed character breaks two pairs, and between
 # Belarusian and Russian, where the translator may have chosen another word.
-LOOSE_FIRMNESS = 0.5
+LOOSE_MISS_PENALTY = 0.5
 
 # The share of a sentence's weight that may be missing from its source: anywhere, beside another match, in a retelling.
 MISSING_SHARE = 0.8

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 
 _MARK = re.compile(r"[,;，；](?!\d{3})")
 
@@ -17,7 +17,7 @@ class Unit(NamedTuple):
     stop: int
 
 
-def units_of(text: Analysed, least_characters: int) -> list[Unit]:
+def units_of(text: AnalysedText, least_characters: int) -> list[Unit]:
     """They cover the text. Only words count to the length, and a short last piece joins the unit before."""
     marks = text.starts.searchsorted([mark.start() for mark in _MARK.finditer(text.text)])
     cuts = np.union1d(marks, text.sentence_words)
@@ -33,6 +33,6 @@ def units_of(text: Analysed, least_characters: int) -> list[Unit]:
     return units
 
 
-def elements(text: Analysed, unit: Unit) -> frozenset[int]:
+def elements(text: AnalysedText, unit: Unit) -> frozenset[int]:
     """What units are compared by: their words, or their characters in Chinese."""
     return frozenset(text.forms[unit.first : unit.stop].tolist())

@@ -8,7 +8,7 @@ from datasketch import MinHash, MinHashLSHForest
 
 from detection.matching.passages import Match
 from detection.matching.units import Unit, elements, units_of
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 
 PERMUTATIONS = 128
 CANDIDATES = 5
@@ -17,12 +17,12 @@ LEAST_SIMILARITY = 0.4
 
 
 class UnitsMethod:
-    def __init__(self, document: Analysed, least_characters: int) -> None:
+    def __init__(self, document: AnalysedText, least_characters: int) -> None:
         self._document, self._least_characters = document, least_characters
         self._units = units_of(document, least_characters)
         self._sketches = _sketches(elements(document, unit) for unit in self._units)
 
-    def matches(self, source: Analysed) -> list[Match]:
+    def matches(self, source: AnalysedText) -> list[Match]:
         by_elements: dict[frozenset[int], Unit] = {}  # the first of equal units stands for them all
         for unit in units_of(source, self._least_characters):
             by_elements.setdefault(elements(source, unit), unit)
@@ -39,7 +39,7 @@ class UnitsMethod:
         return matches
 
 
-def unit_matches(document: Analysed, unit: Unit, source_unit: Unit, similarity: float) -> Iterator[Match]:
+def unit_matches(document: AnalysedText, unit: Unit, source_unit: Unit, similarity: float) -> Iterator[Match]:
     """One for each sentence that the unit has words of."""
     low, high = document.sentence_words.searchsorted((unit.first + 1, unit.stop))
     for first, stop in pairwise([unit.first, *document.sentence_words[low:high].tolist(), unit.stop]):

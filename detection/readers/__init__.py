@@ -1,54 +1,57 @@
 """Files and fetched pages, read into text. A format's library is imported when the format is first met."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from detection.readers import formats, plain
-from detection.readers.errors import Unreadable
+from detection.readers import formats
+from detection.readers.errors import UnreadableError
 from detection.readers.formats import Format
+from detection.readers.legibility import is_misdecoded
 from detection.readers.limits import MAX_CHARACTERS, MAX_FILE_BYTES, refuse_past, refuse_past_bytes
-from detection.reading import Reading
-
-__all__ = ["SUFFIXES", "read_bytes", "read_file", "read_page"]
+from detection.readers.plain import decode
+from detection.text.extracted import ExtractedText
 
 SUFFIXES = frozenset(suffix for kind in formats.FORMATS for suffix in kind.suffixes)
 
 
-def read_file(path: Path | str) -> Reading:
-    """The whole text of a file. Raises `Unreadable`."""
+def read_file(path: Path | str) -> ExtractedText:
+    """The whole text of a file. Raises `UnreadableError`."""
     path = Path(path)
     try:
         with _named(str(path)):
             refuse_past_bytes(MAX_FILE_BYTES, path.stat().st_size)
         data = path.read_bytes()
     except OSError as error:
-        raise Unreadable(f"{path}: {error.strerror}; check the path", "inaccessible") from error
+        raise UnreadableError(f"{path}: {error.strerror}; check the path", "inaccessible") from error
     return read_bytes(data, name=str(path))
 
 
-def read_bytes(data: bytes, *, name: str) -> Reading:
-    """The whole text of a document. Raises `Unreadable`."""
+def read_bytes(data: bytes, *, name: str) -> ExtractedText:
+    """The whole text of a document. Raises `UnreadableError`."""
     with _named(name):
         kind = _format(data, name, "")
-        return _checked(kind.read(data if kind.signature else _text(data, kind, name)))
+        return _checked(kind.read(data if kind.signature else _legible(decode(data), data, name)))
 
 
-def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None = None) -> Reading:
-    """The main text of a fetched page, or the whole of a fetched file. `text` is the body in its declared encoding.
+def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None = None) -> ExtractedText:
+    """The main text of a fetched page, or the whole of a fetched file. `text` is the body, if it is decoded already.
 
-    Raises `Unreadable`; with the cause `needs_javascript`, render the page and call again.
+    Raises `UnreadableError`; with the cause `needs_javascript`, render the page and call again.
     """
     with _named(url):
         name = urlsplit(url).path
         kind = _format(body, name, content_type)
+        if kind.signature:
+            return replace(_checked(kind.read(body)), extractor=kind.name)
+        text = _legible(decode(body) if text is None else text, body, name)
         if kind is formats.HTML:
             from detection.readers.web import main_text
 
-            return _checked(main_text.read(formats.as_text(plain.decode_markup(body, text), name)))
-        return replace(_checked(kind.read(body if kind.signature else _text(body, kind, name))), extractor=kind.name)
+            return _checked(main_text.read(text))
+        return replace(_checked(kind.read(text)), extractor=kind.name)
 
 
 def _format(data: bytes, name: str, content_type: str) -> Format:
@@ -56,27 +59,24 @@ def _format(data: bytes, name: str, content_type: str) -> Format:
     return formats.binary_format(data) or formats.text_format(data, name, content_type.lower())
 
 
-def _text(data: bytes, kind: Format, name: str) -> str:
-    if kind is formats.HTML:
-        return formats.as_text(plain.decode_markup(data), name)
-    encoding = plain.encoding_of(data)
-    text = formats.as_text(plain.decode(data, encoding), name)
-    is_certain = encoding.startswith(("utf", "ascii")) and "\ufffd" not in text
-    if not is_certain and not plain.is_rightly_decoded(text):
-        raise Unreadable("the text is in an unknown or mixed encoding; save it as UTF-8", "broken_text")
+def _legible(text: str, data: bytes, name: str) -> str:
+    """The text that was decoded from the data, unless it is garbage. Valid UTF-8 is what it says."""
+    formats.refuse_binary(text, name)
+    if not data.endswith(text.encode()) and is_misdecoded(text):
+        raise UnreadableError("the text is in an unknown or mixed encoding; save it as UTF-8", "broken_text")
     return text
 
 
-def _checked(reading: Reading) -> Reading:
-    if not reading.text or reading.text.isspace():
-        raise Unreadable("No text to check; see that it is the right file", "no_text")
-    refuse_past(MAX_CHARACTERS, len(reading.text), "characters")
-    return reading
+def _checked(extracted: ExtractedText) -> ExtractedText:
+    if not extracted.text or extracted.text.isspace():
+        raise UnreadableError("No text to check; see that it is the right file", "no_text")
+    refuse_past(MAX_CHARACTERS, len(extracted.text), "characters")
+    return extracted
 
 
 @contextmanager
 def _named(name: str) -> Iterator[None]:
     try:
         yield
-    except Unreadable as error:
-        raise Unreadable(f"{name}: {error}", error.cause) from error
+    except UnreadableError as error:
+        raise UnreadableError(f"{name}: {error}", error.cause) from error

@@ -5,7 +5,7 @@ from typing import Literal
 
 from detection.readers.limits import MAX_CHARACTERS, refuse_past
 from detection.readers.visibility import DOUBTFUL, WHITE_TEXT
-from detection.reading import Reading
+from detection.text.extracted import ExtractedText
 from detection.text.spans import Flag, Span
 
 Role = Literal["text", "heading", "quote"]
@@ -76,9 +76,9 @@ class TextBuilder:
             self._spans[role].append(Span(start, self.length))
         self._last_role = role
 
-    def reading(self, title: str = "") -> Reading:
+    def extracted(self, title: str = "") -> ExtractedText:
         self.end_paragraph()
-        return Reading(
+        return ExtractedText(
             "".join(self._pieces),
             title=" ".join(title.split()),
             flags=tuple(self._flags),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lxml.html import HtmlElement
 
-from detection.readers.visibility import BLACK, WHITE, Colour, Look, from_hex
+from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle, from_hex
 
 Declarations = dict[str, str]
 
@@ -18,7 +18,7 @@ RGB = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})\s*\)")
 class Sheet:
     def __init__(self, root: HtmlElement) -> None:
         self._rules: dict[str, Declarations] = {}
-        self.page = Look()
+        self.page = TextStyle()
         depth = 0
         source = COMMENT.sub("", " ".join(style.text or "" for style in root.iter("style")))
         for rule in source.split("}"):
@@ -28,9 +28,9 @@ class Sheet:
                 if not depth and SIMPLE_SELECTOR.fullmatch(selector.strip()):
                     self._rules.setdefault(selector.strip(), {}).update(_declarations(body))
                 elif "background" in body:
-                    self.page = Look(background=None)
+                    self.page = TextStyle(background=None)
 
-    def look(self, element: HtmlElement, around: Look) -> Look:
+    def text_style(self, element: HtmlElement, around: TextStyle) -> TextStyle:
         tag = element.tag
         names = [f".{name}" for name in element.get("class", "").split()] + [f"#{element.get('id')}"]
         style: Declarations = {}
@@ -48,19 +48,19 @@ def is_undisplayed(element: HtmlElement) -> bool:
     return _declarations(element.get("style", "")).get("display") == "none"
 
 
-def _applied(look: Look, style: Declarations) -> Look:
+def _applied(text_style: TextStyle, style: Declarations) -> TextStyle:
     if not style:
-        return look
+        return text_style
     unseen = (style.get("display"), style.get("visibility"), style.get("opacity"), style.get("color"))
     background = style.get("background-color") or style.get("background-image") or style.get("background", "none")
     size = SIZE.match(style.get("font-size", ""))
-    units = {"pt": 1.0, "px": 0.75, "": 0.75, "em": look.points, "%": look.points / 100}
+    units = {"pt": 1.0, "px": 0.75, "": 0.75, "em": text_style.points, "%": text_style.points / 100}
     return replace(
-        look,
-        hidden=look.hidden or any(value in ("none", "hidden", "0", "transparent") for value in unseen),
-        points=float(size[1]) * units[size[2]] if size else look.points,
-        colour=_colour(style["color"]) if "color" in style else look.colour,
-        background=look.background if background in ("none", "transparent") else _colour(background),
+        text_style,
+        hidden=text_style.hidden or any(value in ("none", "hidden", "0", "transparent") for value in unseen),
+        points=float(size[1]) * units[size[2]] if size else text_style.points,
+        colour=_colour(style["color"]) if "color" in style else text_style.colour,
+        background=text_style.background if background in ("none", "transparent") else _colour(background),
     )
 
 

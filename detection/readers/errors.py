@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from index.errors import CopytrailError
+from detection.errors import CopytrailError
 
 Cause = Literal[
     "inaccessible",
@@ -18,7 +18,7 @@ Cause = Literal[
 ]
 
 
-class Unreadable(CopytrailError):  # noqa: N818
+class UnreadableError(CopytrailError):
     """A file or page that cannot be read. `cause` is for programs; the message adds the name and the remedy."""
 
     def __init__(self, message: str, cause: Cause) -> None:
@@ -30,17 +30,19 @@ class Unreadable(CopytrailError):  # noqa: N818
         return str(self.args[0])
 
 
-def damaged(kind: str) -> Unreadable:
-    return Unreadable(f"the {kind} file is damaged or cut short; ask for a new copy", "damaged")
+def damaged(kind: str) -> UnreadableError:
+    return UnreadableError(f"the {kind} file is damaged or cut short; ask for a new copy", "damaged")
 
 
-def locked() -> Unreadable:
-    return Unreadable("the file is protected by a password; save a copy without one", "password")
+def locked() -> UnreadableError:
+    return UnreadableError("the file is protected by a password; save a copy without one", "password")
 
 
-def only_pictures() -> Unreadable:
-    return Unreadable("the file is a scan: it holds pictures and no text; run OCR, or ask for the original", "scan")
+def only_pictures() -> UnreadableError:
+    return UnreadableError(
+        "the file is a scan: it holds pictures and no text; run OCR, or ask for the original", "scan"
+    )
 
 
-def unsupported(what: str) -> Unreadable:
-    return Unreadable(f"{what}; save it as DOCX, PDF or text", "unsupported")
+def unsupported(what: str) -> UnreadableError:
+    return UnreadableError(f"{what}; save it as DOCX, PDF or text", "unsupported")

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from detection.readers.errors import damaged, unsupported
-from detection.reading import Reading
+from detection.text.extracted import ExtractedText
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Format:
     signature: re.Pattern[bytes] | None = None
 
     @property
-    def read(self) -> Callable[[Any], Reading]:
-        reader: Callable[[Any], Reading] = import_module(f"detection.readers.{self.module}").read
+    def read(self) -> Callable[[Any], ExtractedText]:
+        reader: Callable[[Any], ExtractedText] = import_module(f"detection.readers.{self.module}").read
         return reader
 
 
@@ -66,9 +66,8 @@ def text_format(data: bytes, name: str, media_type: str) -> Format:
     return TEXT
 
 
-def as_text(decoded: str, name: str) -> str:
+def refuse_binary(decoded: str, name: str) -> None:
     """Refuses what was never text: a picture, an archive, or a document that has lost its signature."""
     if "\0" in decoded and len(CONTROL.findall(sample := decoded[:20_000])) > MOST_CONTROLS * len(sample):
         named = next((kind for kind in BINARY if PurePath(name).suffix.lower() in kind.suffixes), None)
         raise damaged(named.name.upper()) if named else unsupported("this is not text or a known kind of document")
-    return decoded

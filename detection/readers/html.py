@@ -11,9 +11,9 @@ from lxml.html import HtmlElement, HTMLParser
 
 from detection.readers.builder import Role, Run, TextBuilder
 from detection.readers.css import Sheet, is_undisplayed
-from detection.readers.errors import Unreadable
-from detection.readers.visibility import Look
-from detection.reading import Reading
+from detection.readers.errors import UnreadableError
+from detection.readers.visibility import TextStyle
+from detection.text.extracted import ExtractedText
 
 NOT_TEXT = frozenset(
     {"title", "script", "style", "template", "svg", "math", "select", "iframe", "noscript", "rt", "xml"}
@@ -28,7 +28,7 @@ BLOCKS = {
 SPACES = re.compile(r"[ \t\r\n\f]+")
 BLANK_LINE = re.compile(r"\n\s*\n")
 EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-PLAIN = Look()
+PLAIN = TextStyle()
 
 
 @dataclass
@@ -54,14 +54,14 @@ class Block:
 
 class _Context(NamedTuple):
     block: HtmlElement
-    look: Look
+    text_style: TextStyle
     role: Role = "text"
     in_chrome: bool = False
     in_link: bool = False
     in_pre: bool = False
 
 
-def read(markup: str) -> Reading:
+def read(markup: str) -> ExtractedText:
     root = parse(markup)
     # Scripts and outside style sheets may show what the markup hides, as with tabs and menus.
     is_live = bool(root.xpath("//script | //link[@rel='stylesheet']"))
@@ -73,7 +73,7 @@ def parse(markup: str) -> HtmlElement:
     # Browsers read on past these end tags, and libxml2 does not.
     root = etree.fromstring(EARLY_END.sub("", markup).encode("utf-8", errors="replace"), parser)
     if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
-        raise Unreadable("its tags are nested too deeply to be read; save it as PDF", "too_large")
+        raise UnreadableError("its tags are nested too deeply to be read; save it as PDF", "too_large")
     return parser.makeelement("html") if root is None else root
 
 
@@ -81,11 +81,11 @@ def title(root: HtmlElement) -> str:
     return " ".join((root.findtext(".//title") or "").split())
 
 
-def written(paragraphs: Iterable[Block], heading: str) -> Reading:
+def written(paragraphs: Iterable[Block], heading: str) -> ExtractedText:
     builder = TextBuilder()
     for block in paragraphs:
         builder.paragraph(block.runs, block.role)
-    return builder.reading(heading)
+    return builder.extracted(heading)
 
 
 def blocks(root: HtmlElement, sheet: Sheet | None = None) -> Iterator[Block]:
@@ -116,7 +116,7 @@ def blocks(root: HtmlElement, sheet: Sheet | None = None) -> Iterator[Block]:
             if number:
                 yield from _unless_empty(block)
                 block = Block(context.block, context.role, context.in_chrome)
-            block.runs.append((SPACES.sub(" ", piece), context.look.concealment))
+            block.runs.append((SPACES.sub(" ", piece), context.text_style.concealment))
             block.linked += context.in_link and len(piece.strip())
     yield from _unless_empty(block)
 
@@ -133,12 +133,18 @@ def _entered(element: HtmlElement, around: _Context, sheet: Sheet | None) -> _Co
     tag = element.tag
     if tag not in BLOCKS:
         hidden = not sheet and tag in ("span", "font") and is_undisplayed(element)
-        look = sheet.look(element, around.look) if sheet else Look(hidden=True) if hidden else around.look
+        text_style = (
+            sheet.text_style(element, around.text_style)
+            if sheet
+            else TextStyle(hidden=True)
+            if hidden
+            else around.text_style
+        )
         in_link = around.in_link or (tag == "a" and element.get("href") is not None)
-        return _Context(around.block, look, around.role, around.in_chrome, in_link, around.in_pre)
+        return _Context(around.block, text_style, around.role, around.in_chrome, in_link, around.in_pre)
     return _Context(
         element,
-        sheet.look(element, around.look) if sheet else PLAIN,
+        sheet.text_style(element, around.text_style) if sheet else PLAIN,
         "quote" if tag == "blockquote" else "heading" if tag in HEADINGS else around.role,
         around.in_chrome or tag in CHROME,
         around.in_link,

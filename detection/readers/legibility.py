@@ -17,6 +17,9 @@ HAN = re.compile("[\u3400-\u9fff]")
 OTHER_LETTER = re.compile("[\u0530-\u1cff\ua000-\uabff]")
 ODD_SIGNS = re.compile(r"[!\"#$%&'*;<>?@\\^`{}~]")
 WESTERN_ACCENTED = re.compile("[¡-ÿ]{3,}")
+BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
+UTF8_PUNCTUATION = re.compile("â€|вЂ")
+"""How UTF-8's dashes and quotation marks begin, when they are read as windows-1252 or windows-1251."""
 
 MOST_NO_CHARACTERS = 0.3
 """Formulas and bullets in symbol fonts give some such codes on a sound page."""
@@ -39,6 +42,15 @@ def is_legible(text: str) -> bool:
         or _is_random_han(sample)
         or _is_scattered(sample, size)
     )
+
+
+def is_misdecoded(text: str) -> bool:
+    """Whether a whole file came out of the wrong encoding. Only what lies beyond ASCII can tell."""
+    rest = " ".join(BEYOND_ASCII.findall(text))
+    # All through the text, since files get joined; and one probe in five may fall on formulas or a drawn table.
+    places = range(0, max(1, len(rest) - SAMPLE // 2), max(SAMPLE, len(rest) // 10))
+    garbled = sum(not is_legible(rest[place : place + SAMPLE]) for place in places)
+    return bool(UTF8_PUNCTUATION.search(rest)) or (len(rest) >= 40 and 5 * garbled > len(places))
 
 
 def mend_cyrillic(text: str) -> str:

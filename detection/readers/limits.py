@@ -1,6 +1,6 @@
 """The most that is read. Each limit lies well above a long illustrated thesis, and bounds time and memory."""
 
-from detection.readers.errors import Unreadable
+from detection.readers.errors import UnreadableError
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 300 * MEGABYTE
@@ -12,7 +12,7 @@ MAX_CHARACTERS = 30_000_000
 
 def refuse_past(limit: int, amount: int, unit: str) -> None:
     if amount > limit:
-        raise Unreadable(f"too large: the limit is {limit:,} {unit}; split it into parts", "too_large")
+        raise UnreadableError(f"too large: the limit is {limit:,} {unit}; split it into parts", "too_large")
 
 
 def refuse_past_bytes(limit: int, size: int, unit: str = "MB") -> None:

@@ -3,8 +3,8 @@
 from markdown_it import MarkdownIt
 
 from detection.readers import html
-from detection.reading import Reading
+from detection.text.extracted import ExtractedText
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ExtractedText:
     return html.read(MarkdownIt("gfm-like", {"linkify": False}).render(text))

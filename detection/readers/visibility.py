@@ -22,7 +22,7 @@ DOUBTFUL = "doubtful"
 
 
 @dataclass(frozen=True)
-class Look:
+class TextStyle:
     """How a run is drawn."""
 
     hidden: bool = False

@@ -1,1 +1,1 @@
-"""From passages to a verdict: exclusions, quotations, shares, and the report as JSON and HTML."""
+"""How a judgement is shown: as JSON, as a page, and as the overview of a batch."""

@@ -7,10 +7,10 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from detection.matching.offsets import blocks_between, words_between
 from detection.matching.results import Passage, SentenceMatch
 from detection.report.layout import showable
-from detection.report.offsets import blocks_between, words_between
-from detection.text.analysed import Analysed
+from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 
 # Characters of the source that are shown between two matches. The rest of a longer gap is cut.
@@ -40,7 +40,7 @@ class Row(NamedTuple):
     source: Cell
 
 
-def aligned(passage: Passage, document: Analysed, source: Analysed) -> Iterator[Row]:
+def aligned(passage: Passage, document: AnalysedText, source: AnalysedText) -> Iterator[Row]:
     """Each cell runs on through the unmatched text after it, so the document's side is the whole passage."""
     groups = _sharing_a_source_span(passage.sentences)
     source_starts = sorted(reach.start for _, reach in groups)
@@ -74,7 +74,7 @@ def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[lis
     return groups
 
 
-def _words(text: Analysed, spans: Iterable[Span]) -> list[tuple[Span, set[int]]]:
+def _words(text: AnalysedText, spans: Iterable[Span]) -> list[tuple[Span, set[int]]]:
     """The content words, each with its terms. In Chinese a term is a pair of characters."""
     words = []
     for span in set(spans):
@@ -92,7 +92,7 @@ def _shared(words: Iterable[tuple[Span, set[int]]], others: Iterable[tuple[Span,
     return [span for span, terms in words if not held.isdisjoint(terms)]
 
 
-def _cell(text: Analysed, shown: Span, *layers: Iterable[Sequence[int]]) -> Cell:
+def _cell(text: AnalysedText, shown: Span, *layers: Iterable[Sequence[int]]) -> Cell:
     """`layers` hold the spans of each likeness from MATCHED up, in any order."""
     likenesses = bytearray(shown.end - shown.start)
     for likeness, spans in enumerate(layers, Likeness.MATCHED):

@@ -15,19 +15,20 @@ from urllib.parse import quote, unquote
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
+from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
 from detection.report.alignment import aligned
-from detection.report.figures import percent
 from detection.report.layout import sheets, showable
-from detection.report.model import FORMAT, Report, ReportedPassage, ReportedSource
 from detection.report.overview import Work
-from detection.report.rules import is_web_address
+from detection.report.percent import percent
+from detection.report.serialising import FORMAT
 from detection.report.wording import wording
+from detection.urls import has_web_scheme, is_web_address
 
-SCRIPTS = ("ledger.js", "format.js", "review.js", "summary.js", "text.js", "evidence.js", "main.js")
+SCRIPTS = ("attribution.js", "format.js", "review.js", "summary.js", "text.js", "evidence.js", "main.js")
 COLOURS = 8  # as in base.css
 
 
-def report_page(report: Report, language: str) -> str:
+def report_page(report: Judgement, language: str) -> str:
     numbers = {source.id: number for number, source in enumerate(report.sources)}
     followers = defaultdict(list)
     for source in report.sources:
@@ -37,7 +38,7 @@ def report_page(report: Report, language: str) -> str:
         "report.html",
         language,
         report=report,
-        settlement=report.ledger.settle(),
+        counts=report.attribution.count(),
         sheets=sheets(report),
         numbers=numbers,
         followers=followers,
@@ -57,13 +58,13 @@ def overview_page(works: Sequence[Work], language: str) -> str:
     return _render("overview.html", language, works=ranked, statuses=Counter(work.status for work in works))
 
 
-def _page_data(report: Report, numbers: dict[str, int], language: str) -> dict[str, Any]:
+def _page_data(report: Judgement, numbers: dict[str, int], language: str) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "name": PurePath(report.document.name).stem,
         "words": wording(language),
         "colours": COLOURS,
-        "ledger": vars(report.ledger),
+        "attribution": vars(report.attribution),
         "exclusions": report.exclusions,
         "flags": [flag.start for flag in report.flags],
         "sources": [_source_data(source) for source in report.sources],
@@ -106,7 +107,7 @@ def _title(source: ReportedSource) -> str:
 
 def _readable(url: str) -> str:
     """Russian and Chinese addresses arrive percent-encoded. The host stays as it is, so that it cannot mislead."""
-    if is_web_address(url) and (path := url.find("/", len("https://"))) > 0:
+    if has_web_scheme(url) and (path := url.find("/", len("https://"))) > 0:
         decoded = unquote(url[path:])
         url = url if "\ufffd" in decoded else url[:path] + decoded
     return showable(url)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from detection.report.ledger import Claim
-from detection.report.model import Report
+from detection.judging.attribution import Claim
+from detection.judging.judgement import Judgement
 from detection.text.characters import INVISIBLE
 
 # The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
@@ -43,9 +43,9 @@ class Sheet(NamedTuple):
     runs: list[Run]
 
 
-def sheets(report: Report) -> Iterator[Sheet]:
-    document, cuts = report.document, report.ledger.cuts
-    holders = report.ledger.settle().holders
+def sheets(report: Judgement) -> Iterator[Sheet]:
+    document, cuts = report.document, report.attribution.cuts
+    holders = report.attribution.count().holders
     styled = [
         *((start, end, "heading") for start, end in document.headings),
         *((start, end, "unjudged") for start, end, reason in report.exclusions if reason != "template"),
@@ -58,12 +58,12 @@ def sheets(report: Report) -> Iterator[Sheet]:
         for at in range(bisect_left(edges, start), bisect_left(edges, end)):
             styles[at] = f"{styles[at]} {style}".lstrip()
     flag_at = {flag.start: flag for flag in report.flags}
-    section_at = {zone.start: number for number, zone in enumerate(report.exclusions)}
+    section_at = {region.start: number for number, region in enumerate(report.exclusions)}
 
     def run(at: int) -> Run:
         start, piece = edges[at], bisect_right(cuts, edges[at]) - 1
         text = showable(document.text[start : edges[at + 1]])
-        holder = holders[piece] if report.ledger.sizes[piece] or not text.isspace() else None
+        holder = holders[piece] if report.attribution.sizes[piece] or not text.isspace() else None
         flag = flag_at.get(start)
         kind, disguise = (flag.kind, _disguise(flag.kind, document.text[flag.start : flag.end])) if flag else ("", "")
         return Run(text, piece, holder, styles[at], kind, disguise, section_at.get(start))

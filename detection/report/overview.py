@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Self
 
-from detection.report.figures import percent
-from detection.report.ledger import Shares
-from detection.report.model import Report, ReportedSource
+from detection.judging.attribution import Shares
+from detection.judging.judgement import Judgement, ReportedSource
+from detection.report.percent import percent
 
 COLUMNS = (
     *("document", "status", "borrowed", "quoted", "own", "original", "unverified", "total_rate", "by_meaning"),
@@ -40,7 +40,7 @@ class Work:
     sources: tuple[ReportedSource, ...] = ()
 
     @classmethod
-    def checked(cls, name: str, subfolder: str | PurePath, report: Report) -> Self:
+    def checked(cls, name: str, subfolder: str | PurePath, report: Judgement) -> Self:
         judged = not report.nothing_judged
         borrowed_from = {passage.source for passage in report.passages if passage.status in ("borrowed", "quoted")}
         return cls(

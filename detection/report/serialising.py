@@ -3,10 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from detection.report.model import FORMAT, Report, ReportedPassage
+from detection.judging.judgement import Judgement, ReportedPassage
+
+FORMAT = 1
 
 
-def as_json(report: Report, *, with_text: bool = True) -> dict[str, Any]:
+def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
     document = dict(vars(report.document))
     del document["headings"]
     if not with_text:

@@ -4,14 +4,22 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
+from detection.errors import UsageError
+
 LANGUAGES = ("en", "ru", "zh")
 
 
 @cache
 def wording(language: str) -> dict[str, str]:
+    require_interface_language(language)
     return tomllib.loads((files("detection.report") / "wordings" / f"{language}.toml").read_text(encoding="utf-8"))
 
 
 def interface_language(document_language: str) -> str:
     """Whoever examines a Belarusian thesis reads Russian."""
     return {"be": "ru"}.get(document_language, document_language if document_language in LANGUAGES else "en")
+
+
+def require_interface_language(language: str | None) -> None:
+    if language not in (None, *LANGUAGES):
+        raise UsageError(f"there is no report language {language!r}: choose one of {', '.join(LANGUAGES)}")

@@ -1,1 +1,1 @@
-"""Normalising with offsets, sentences, and the analysed form of a text."""
+"""The values that describe a text: spans, paragraphs, its extracted form and its analysed form."""

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.text.spans import Flag, Stretch
+from detection.text.spans import Flag, LanguageSpan
 
 Positions = NDArray[np.int32]
 Hashes = NDArray[np.uint32]
 
 
 @dataclass(frozen=True, eq=False)
-class Analysed:
+class AnalysedText:
     """A text as arrays with one entry a word. A Chinese character counts as a word."""
 
     text: str
@@ -35,7 +35,7 @@ class Analysed:
     sentence_starts: Positions
     sentence_ends: Positions
     """(sentences,): offsets, with the sentence's own punctuation."""
-    stretches: tuple[Stretch, ...]
+    language_spans: tuple[LanguageSpan, ...]
     """The language of every part of the text, in order."""
     flags: tuple[Flag, ...]
     untranslated: bool = False
@@ -45,7 +45,7 @@ class Analysed:
     def language(self) -> str:
         """The language with the most words: `ru`, `be`, `zh` or `en`. Empty when the text has no letters."""
         words: dict[str, int] = {}
-        for start, end, language in self.stretches:
+        for start, end, language in self.language_spans:
             first, last = np.searchsorted(self.starts, (start, end))
             words[language] = words.get(language, 0) + int(last - first)
         return max(words, key=words.__getitem__, default="")

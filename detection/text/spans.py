@@ -9,7 +9,7 @@ class Span(NamedTuple):
     end: int
 
 
-class Stretch(NamedTuple):
+class LanguageSpan(NamedTuple):
     """Neighbouring paragraphs in one language."""
 
     start: int

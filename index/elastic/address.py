@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from index.errors import UsageError
+from index.errors import AddressError
 
 DEFAULT_NAME = "copytrail"
 DEFAULT_PORT = 9200
@@ -28,7 +28,7 @@ class Address:
 def parse_address(address: str) -> Address:
     scheme = _SCHEME.match(address)
     if not scheme:
-        raise UsageError(
+        raise AddressError(
             "COPYTRAIL_INDEX must be empty, or elasticsearch+http(s)://host:port/name,"
             " or opensearch+http(s)://host:port/name"
         )
@@ -39,12 +39,12 @@ def parse_address(address: str) -> Address:
         parts = urlsplit(f"//{rest}")
         port = parts.port or DEFAULT_PORT
     except ValueError:
-        raise UsageError("the host or port in COPYTRAIL_INDEX is malformed: write it as host:9200") from None
+        raise AddressError("the host or port in COPYTRAIL_INDEX is malformed: write it as host:9200") from None
     if not parts.hostname or parts.query or parts.fragment:
-        raise UsageError("COPYTRAIL_INDEX needs a host, and nothing after the index's name")
+        raise AddressError("COPYTRAIL_INDEX needs a host, and nothing after the index's name")
     prefix, _, name = parts.path.rstrip("/").rpartition("/")
     if name and not _NAME.fullmatch(name):
-        raise UsageError("the index's name in COPYTRAIL_INDEX may hold only small Latin letters, digits, . _ and -")
+        raise AddressError("the index's name in COPYTRAIL_INDEX may hold only small Latin letters, digits, . _ and -")
     host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
     server = f"{scheme[2].lower()}://{host}:{port}{prefix}"
     return Address(scheme[1].lower(), server, name or DEFAULT_NAME, unquote(user), unquote(password))

@@ -11,8 +11,7 @@ from typing import Any
 
 from index.elastic.address import Address, parse_address
 from index.elastic.clients import Client, ElasticsearchClient, NoReplyError, OpenSearchClient, Reply
-from index.errors import UsageError
-from index.store import StoreError
+from index.errors import AddressError, StoreError
 
 Json = dict[str, Any]
 
@@ -149,11 +148,11 @@ def _batches(items: Sequence[bytes]) -> Iterator[list[int]]:
 def _authorisation(address: Address, api_key: str, password: str) -> dict[str, str]:
     password = password or address.password
     if api_key and (address.user or password):
-        raise UsageError("the index has both an API key and a user or password: keep one of the two")
+        raise AddressError("the index has both an API key and a user or password: keep one of the two")
     if not (api_key.isascii() and api_key.isprintable()):
-        raise UsageError("COPYTRAIL_INDEX_API_KEY is malformed: give the key's `encoded` form, on one line")
+        raise AddressError("COPYTRAIL_INDEX_API_KEY is malformed: give the key's `encoded` form, on one line")
     if password and not address.user:
-        raise UsageError("the index's password needs a user: write COPYTRAIL_INDEX as …://user@host:port/name")
+        raise AddressError("the index's password needs a user: write COPYTRAIL_INDEX as …://user@host:port/name")
     if address.user:
         return {"authorization": f"Basic {b64encode(f'{address.user}:{password}'.encode()).decode()}"}
     return {"authorization": f"ApiKey {api_key}"} if api_key else {}
@@ -162,11 +161,11 @@ def _authorisation(address: Address, api_key: str, password: str) -> dict[str, s
 def _tls(address: Address, ca_file: str) -> ssl.SSLContext | None:
     if not address.server.startswith("https:"):
         if ca_file:
-            raise UsageError(f"COPYTRAIL_INDEX_CA_FILE is set, but {address} is not encrypted: write +https://")
+            raise AddressError(f"COPYTRAIL_INDEX_CA_FILE is set, but {address} is not encrypted: write +https://")
         return None
     try:
         return ssl.create_default_context(cafile=ca_file or None)
     except OSError as error:
-        raise UsageError(
+        raise AddressError(
             f"{ca_file} is no use as COPYTRAIL_INDEX_CA_FILE ({error.strerror}): name a PEM certificate"
         ) from error

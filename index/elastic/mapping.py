@@ -8,9 +8,10 @@ import secrets
 from base64 import b64decode, b64encode
 from dataclasses import replace
 
+import msgspec
+
 from index.elastic.connection import Json
-from index.records import Hashes, Listing, Query, Record, Stored, Visit
-from index.serialising import plain_listing, plain_visit, read_listing, read_visit
+from index.records import DocumentMetadata, Hashes, Query, Record, StoredDocument, Visit
 from index.store import FORMAT
 
 _KEPT_ONLY = {"type": "object", "enabled": False}
@@ -62,39 +63,39 @@ def note_id(id_: int) -> str:
     return f"note-{id_}"
 
 
-def write_document(listing: Listing, record: Record, **condition: int) -> list[Json]:
+def write_document(metadata: DocumentMetadata, record: Record, **condition: int) -> list[Json]:
     stored = record.document
     entry = {
-        "id": listing.id,
-        "version": listing.version,
-        "analyser": listing.analyser,
+        "id": metadata.id,
+        "version": metadata.version,
+        "analyser": metadata.analyser,
         "stamp": secrets.token_hex(8),  # a visit counts only for the write that it names
-        "listing": plain_listing(listing),
+        "listing": msgspec.to_builtins(metadata),
         "content": {"text": stored.text, "layout": stored.layout, "analysis": b64encode(stored.analysis).decode()},
         "terms": record.terms.tolist(),
         "parts": [{"keys": _spell(part)} for part in record.parts],
     }
-    return [{"index": {"_id": str(listing.id), **condition}}, entry]
+    return [{"index": {"_id": str(metadata.id), **condition}}, entry]
 
 
 def write_visit(id_: int, stamp: str, visit: Visit) -> list[Json]:
-    return [{"index": {"_id": visit_id(id_)}}, {"stamp": stamp, "visit": plain_visit(visit)}]
+    return [{"index": {"_id": visit_id(id_)}}, {"stamp": stamp, "visit": msgspec.to_builtins(visit)}]
 
 
 def write_note(id_: int, note: bytes) -> list[Json]:
     return [{"index": {"_id": note_id(id_)}}, {"note_of": id_, "note": b64encode(note).decode()}]
 
 
-def listing_of(document: Json, visit: Json | None) -> Listing:
-    listing = read_listing(document["listing"])
+def metadata_of(document: Json, visit: Json | None) -> DocumentMetadata:
+    metadata = msgspec.convert(document["listing"], DocumentMetadata)
     if visit and visit["stamp"] == document["stamp"]:
-        return replace(listing, visit=read_visit(visit["visit"]))
-    return listing
+        return replace(metadata, visit=msgspec.convert(visit["visit"], Visit))
+    return metadata
 
 
-def stored_of(listing: Listing, document: Json) -> Stored:
+def stored_of(metadata: DocumentMetadata, document: Json) -> StoredDocument:
     content = document["content"]
-    return Stored(listing, content["text"], content["layout"], b64decode(content["analysis"]))
+    return StoredDocument(metadata, content["text"], content["layout"], b64decode(content["analysis"]))
 
 
 def documents_not_by(analyser: str | None) -> Json:

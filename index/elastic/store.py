@@ -13,8 +13,20 @@ from numpy.typing import NDArray
 
 from index.elastic import mapping
 from index.elastic.connection import Connection, Json
-from index.records import Hashes, Hit, Listing, Outcome, Query, Record, Stored, Visit, only_visited, settle
-from index.store import MissingIndexError, StoreError, require_format
+from index.errors import MissingIndexError, StoreError, require_format
+from index.records import (
+    DocumentMetadata,
+    Hashes,
+    Hit,
+    Outcome,
+    Query,
+    Record,
+    StoredDocument,
+    Visit,
+    only_visited,
+    reconcile,
+)
+from index.store import FORMAT
 
 OPENING_TIMEOUT = 15.0
 """Seconds after which a silent server counts as down."""
@@ -30,7 +42,7 @@ COUNTED_DOCUMENTS = 250_000
 
 
 class Found(NamedTuple):
-    listing: Listing
+    metadata: DocumentMetadata
     reply: Json
 
     @property
@@ -50,33 +62,35 @@ class ElasticStore:
             raise
 
     def write(self, records: Sequence[Record]) -> list[Outcome]:
-        olds = self._find([record.document.listing.id for record in records])
+        olds = self._find([record.document.metadata.id for record in records])
         outcomes, actions = [], []
         for record in records:
-            old = olds.get(record.document.listing.id)
-            outcome, listing = settle(old.listing if old else None, record.document.listing)
+            old = olds.get(record.document.metadata.id)
+            outcome, metadata = reconcile(old.metadata if old else None, record.document.metadata)
             outcomes.append(outcome)
-            if not old or not only_visited(old.listing, listing):
-                actions.append(mapping.write_document(listing, record))
-            elif listing.visit != old.listing.visit:
-                actions.append(mapping.write_visit(listing.id, old.entry["stamp"], listing.visit))
+            if not old or not only_visited(old.metadata, metadata):
+                actions.append(mapping.write_document(metadata, record))
+            elif metadata.visit != old.metadata.visit:
+                actions.append(mapping.write_visit(metadata.id, old.entry["stamp"], metadata.visit))
         self._server.bulk(actions)
         return outcomes
 
     def rederive(self, records: Sequence[Record]) -> None:
-        olds = self._find([record.document.listing.id for record in records])
+        olds = self._find([record.document.metadata.id for record in records])
         actions = []
         for record in records:
-            new = record.document.listing
-            if (old := olds.get(new.id)) and old.listing.version == new.version:
+            new = record.document.metadata
+            if (old := olds.get(new.id)) and old.metadata.version == new.version:
                 untouched = {"if_seq_no": old.reply["_seq_no"], "if_primary_term": old.reply["_primary_term"]}
-                actions.append(mapping.write_document(replace(old.listing, analyser=new.analyser), record, **untouched))
+                actions.append(
+                    mapping.write_document(replace(old.metadata, analyser=new.analyser), record, **untouched)
+                )
         self._server.bulk(actions, allow=[HTTPStatus.CONFLICT])  # someone has stored a newer version meanwhile
 
-    def visit(self, listing: Listing, visit: Visit) -> None:
-        current = self._find([listing.id]).get(listing.id)
-        if current and current.listing.version == listing.version:
-            self._server.bulk([mapping.write_visit(listing.id, current.entry["stamp"], visit)])
+    def visit(self, metadata: DocumentMetadata, visit: Visit) -> None:
+        current = self._find([metadata.id]).get(metadata.id)
+        if current and current.metadata.version == metadata.version:
+            self._server.bulk([mapping.write_visit(metadata.id, current.entry["stamp"], visit)])
 
     def remove(self, ids: Sequence[int]) -> None:
         # The document goes last, so that an interrupted removal can still find it and be run again.
@@ -101,12 +115,12 @@ class ElasticStore:
         for step in ("/_flush?force=true", "/_refresh", "/_forcemerge?only_expunge_deletes=true", "/_refresh"):
             self._server.whole(self._server.call("POST", step).body)
 
-    def listings(self, ids: Sequence[int]) -> dict[int, Listing]:
-        return {id_: found.listing for id_, found in self._find(ids).items()}
+    def metadata(self, ids: Sequence[int]) -> dict[int, DocumentMetadata]:
+        return {id_: found.metadata for id_, found in self._find(ids).items()}
 
-    def read(self, ids: Sequence[int]) -> dict[int, Stored]:
+    def read(self, ids: Sequence[int]) -> dict[int, StoredDocument]:
         found = self._find(ids, with_content=True)
-        return {id_: mapping.stored_of(document.listing, document.entry) for id_, document in found.items()}
+        return {id_: mapping.stored_of(document.metadata, document.entry) for id_, document in found.items()}
 
     def versions(self, *, not_by: str | None = None) -> dict[int, str]:
         search = {"query": mapping.documents_not_by(not_by), "stored_fields": "_none_", "docvalue_fields": ["version"]}
@@ -169,7 +183,7 @@ class ElasticStore:
             reply = self._server.call("GET", "/_mapping")
         described = next(iter(reply.body.values()), None)
         meta = described.get("mappings", {}).get("_meta", {}) if isinstance(described, dict) else {}
-        require_format(meta.get("copytrail_format"), self.place)
+        require_format(meta.get("copytrail_format"), FORMAT, "index", self.place)
         self._server.wait_for_shard()
 
     def _refresh(self) -> None:
@@ -197,7 +211,7 @@ class ElasticStore:
         replies = self._get(names, f"_source_includes=stamp,listing,visit{',content' if with_content else ''}")
         return {
             id_: Found(
-                mapping.listing_of(reply["_source"], replies.get(mapping.visit_id(id_), {}).get("_source")), reply
+                mapping.metadata_of(reply["_source"], replies.get(mapping.visit_id(id_), {}).get("_source")), reply
             )
             for id_ in ids
             if (reply := replies.get(str(id_)))

@@ -1,55 +1,67 @@
-"""The SQLite file: opening it, its transactions, and its failures in plain words."""
+"""One SQLite file, for the index and for all else that is kept in one: its schema, transactions and errors."""
 
 import sqlite3
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
-from index.store import FORMAT, MissingIndexError, StoreError, require_format
+from index.errors import StoreError, require_format
 
-APPLICATION_ID = int.from_bytes(b"cptr")
-LOCK_WAIT = 300.0
-"""Seconds to wait for another writer. The longest write, a removal from a large index, takes far less."""
-_DAMAGED = "move it away and restore an export with `copytrail import`"
 _REMEDIES = {
     "SQLITE_FULL": "free some disk space and run the command again; all that was stored is safe",
     "SQLITE_IOERR": "check that the disk has room and works, and run the command again",
-    "SQLITE_BUSY": "another process has held it for minutes; end that one and run the command again",
-    "SQLITE_CORRUPT": _DAMAGED,
-    "SQLITE_NOTADB": _DAMAGED,
+    "SQLITE_BUSY": "another process holds it; end that one and run the command again",
 }
 _OTHER_REMEDY = "check that you may write to it and its folder, or set COPYTRAIL_HOME"
 
 
-class Database:
-    """Each transaction borrows a connection of its own, so that one thread's reads never wait for another's write."""
+@dataclass(frozen=True)
+class Schema:
+    """One kind of file: what messages call it, its format number, and how it is made and opened."""
 
-    def __init__(self, path: Path, schema: Sequence[str], *, create: bool) -> None:
-        self.path = path
+    kind: str
+    format: int
+    tables: Sequence[str]
+    if_damaged: str
+    application_id: int = 0
+    on_creation: Sequence[str] = ("PRAGMA journal_mode = WAL",)
+    synchronous: str = "NORMAL"
+    lock_wait: float = 5.0
+
+
+class Database:
+    """A file that is made if it is missing. Each transaction has its own connection, so reads never wait for writes."""
+
+    def __init__(self, path: Path, schema: Schema) -> None:
+        self.path, self._schema = path, schema
         self._idle: deque[sqlite3.Connection] = deque()
         self._thread = threading.local()
         self._closed = False
         with self._explained():
-            if not create and not path.exists():
-                raise MissingIndexError(str(path))
             path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with self._borrowed():
-                self._prepare(schema)
+                self._prepare()
         except BaseException:
             self.close()
             raise
 
     @contextmanager
-    def transaction(self, *, writing: bool = False) -> Iterator[None]:
+    def transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
         with self._borrowed() as connection, connection:
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            yield
+            yield connection
+
+    def query(self, statement: str, *values: Any, writing: bool = False) -> list[Any]:
+        """Run one statement as a transaction of its own, and return its rows."""
+        with self.transaction(writing=writing) as connection:
+            return connection.execute(statement, values).fetchall()
 
     def execute(self, statement: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
         """Run a statement in this thread's transaction."""
@@ -59,15 +71,10 @@ class Database:
     def execute_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
         self._thread.connection.executemany(statement, rows)
 
-    def wipe_log(self) -> None:
-        """Empty the write-ahead log, which holds earlier copies of the pages."""
+    def truncate_log(self) -> bool:
+        """Empty the write-ahead log, which holds earlier copies of the pages. False if a reader prevents it."""
         with self._borrowed():
-            blocked = self._pragma("wal_checkpoint(TRUNCATE)")
-        if blocked:
-            raise StoreError(
-                f"the documents are out of the index, but another process is using {self.path}-wal, which may hold"
-                " copies: they go when the last process closes the index"
-            )
+            return not self._pragma("wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         """A connection that another thread is using is closed when that thread is done."""
@@ -92,27 +99,27 @@ class Database:
                     self.close()
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, LOCK_WAIT, isolation_level=None, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = FULL")
+        connection = sqlite3.connect(self.path, self._schema.lock_wait, isolation_level=None, check_same_thread=False)
+        connection.execute(f"PRAGMA synchronous = {self._schema.synchronous}")
         connection.execute("PRAGMA secure_delete = ON")  # always, so that a text's older versions go too
         connection.execute("PRAGMA journal_size_limit = 67108864")
         connection.execute("PRAGMA cache_size = -32768")
         return connection
 
-    def _prepare(self, schema: Sequence[str]) -> None:
+    def _prepare(self) -> None:
         if self._is_blank():
             # Switching to WAL does not wait for SQLite's own locks, so first comers need another.
             with FileLock(f"{self.path}.lock"):
                 if self._is_blank():
-                    self._create(schema)
-        ours = self._pragma("application_id") == APPLICATION_ID
-        require_format(self._pragma("user_version") if ours else None, str(self.path))
+                    self._create(self._schema)
+        ours = self._pragma("application_id") == self._schema.application_id
+        found = self._pragma("user_version") if ours else None
+        require_format(found, self._schema.format, self._schema.kind, str(self.path))
 
-    def _create(self, schema: Sequence[str]) -> None:
-        self.execute("PRAGMA journal_mode = WAL")
+    def _create(self, schema: Schema) -> None:
+        marks = f"PRAGMA application_id = {schema.application_id}", f"PRAGMA user_version = {schema.format}"
         with self._thread.connection:
-            self.execute("BEGIN IMMEDIATE")
-            for statement in (*schema, f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}"):
+            for statement in (*schema.on_creation, "BEGIN IMMEDIATE", *schema.tables, *marks):
                 self.execute(statement)
 
     def _is_blank(self) -> bool:
@@ -125,8 +132,8 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            raise StoreError(f"the index {self.path} failed ({error}): {_REMEDIES.get(code, _OTHER_REMEDY)}") from error
-        except OSError as error:
-            raise StoreError(f"the index {self.path} cannot be opened ({error.strerror}): {_OTHER_REMEDY}") from error
+            is_damaged = code in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+            remedy = self._schema.if_damaged if is_damaged else _REMEDIES.get(code, _OTHER_REMEDY)
+            raise StoreError(f"the {self._schema.kind} {self.path} failed ({error}): {remedy}") from error

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.records import Hit, Query
-from index.sqlite.runs import Pairs, join, spread
+from index.sqlite.segments import Pairs, join, spread
 
 Numbers = NDArray[np.int64]
 

@@ -8,18 +8,31 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from index.records import Hashes, Hit, Listing, Outcome, Query, Record, Stored, Visit, only_visited, settle
-from index.serialising import plain_listing, read_listing
-from index.sqlite import runs
-from index.sqlite.database import Database
+from index.errors import MissingIndexError, StoreError
+from index.records import (
+    DocumentMetadata,
+    Hashes,
+    Hit,
+    Outcome,
+    Query,
+    Record,
+    StoredDocument,
+    Visit,
+    only_visited,
+    reconcile,
+)
+from index.sqlite import segments
+from index.sqlite.database import Database, Schema
 from index.sqlite.ranking import best_documents, score_parts
-from index.sqlite.runs import Pairs, Runs, join, split
+from index.sqlite.segments import Pairs, PostingSegments, join, split
+from index.store import FORMAT
 
 # `documents` is small and keyed by id. The bulky tables are keyed by rising numbers, so writing only appends to them.
-SCHEMA = (
+TABLES = (
     "CREATE TABLE documents (id INTEGER PRIMARY KEY, number INTEGER NOT NULL, version TEXT NOT NULL,"
     " analyser TEXT NOT NULL, first_part INTEGER NOT NULL, parts INTEGER NOT NULL)",
     "CREATE INDEX documents_by_analyser ON documents (analyser, number)",
@@ -31,7 +44,16 @@ SCHEMA = (
     # A part's number is never used again, for its postings stay in the runs until they are next tidied.
     "CREATE TABLE tally (next_part INTEGER NOT NULL, dead_parts INTEGER NOT NULL)",
     "INSERT INTO tally VALUES (0, 0)",
-    *runs.SCHEMA,
+    *segments.TABLES,
+)
+SCHEMA = Schema(
+    "index",
+    FORMAT,
+    TABLES,
+    if_damaged="move it away and restore an export with `copytrail import`",
+    application_id=int.from_bytes(b"cptr"),
+    synchronous="FULL",
+    lock_wait=300.0,  # the longest write, a removal from a large index, takes far less
 )
 DEAD_SHARE = 0.25
 """Dead parts, as a share of live ones, at which all runs are tidied. Less saves space and costs time."""
@@ -44,42 +66,44 @@ _TERM = np.dtype("<u4")
 class SqliteStore:
     def __init__(self, path: Path, *, create: bool = True) -> None:
         self.place = str(path)
-        self._database = Database(path, SCHEMA, create=create)
+        if not create and not path.exists():
+            raise MissingIndexError(self.place)
+        self._database = Database(path, SCHEMA)
         self._sql = self._database.execute
-        self._postings = Runs(self._database, "postings", self._live_postings)
-        self._term_counts = Runs(self._database, "term counts", _sum_counts)
+        self._postings = PostingSegments(self._database, "postings", self._live_postings)
+        self._term_counts = PostingSegments(self._database, "term counts", _sum_counts)
 
     def write(self, records: Sequence[Record]) -> list[Outcome]:
         outcomes, rewritten = [], []
         with self._database.transaction(writing=True):
-            olds = self._listings([record.document.listing.id for record in records])
+            olds = self._metadata([record.document.metadata.id for record in records])
             for record in records:
-                old = olds.get(record.document.listing.id)
-                outcome, listing = settle(old, record.document.listing)
+                old = olds.get(record.document.metadata.id)
+                outcome, metadata = reconcile(old, record.document.metadata)
                 outcomes.append(outcome)
-                if only_visited(old, listing):
-                    self._relist(listing)
+                if only_visited(old, metadata):
+                    self._update_metadata(metadata)
                 else:
-                    rewritten.append((listing, record))
+                    rewritten.append((metadata, record))
             self._put(rewritten)
         return outcomes
 
     def rederive(self, records: Sequence[Record]) -> None:
         with self._database.transaction(writing=True):
-            olds = self._listings([record.document.listing.id for record in records])
+            olds = self._metadata([record.document.metadata.id for record in records])
             self._put(
                 [
                     (replace(old, analyser=new.analyser), record)
                     for record in records
-                    if (old := olds.get((new := record.document.listing).id)) and old.version == new.version
+                    if (old := olds.get((new := record.document.metadata).id)) and old.version == new.version
                 ]
             )
 
-    def visit(self, listing: Listing, visit: Visit) -> None:
+    def visit(self, metadata: DocumentMetadata, visit: Visit) -> None:
         with self._database.transaction(writing=True):
-            current = self._listings([listing.id]).get(listing.id)
-            if current and current.version == listing.version:
-                self._relist(replace(current, visit=visit))
+            current = self._metadata([metadata.id]).get(metadata.id)
+            if current and current.version == metadata.version:
+                self._update_metadata(replace(current, visit=visit))
 
     def remove(self, ids: Sequence[int]) -> None:
         with self._database.transaction(writing=True):
@@ -89,18 +113,22 @@ class SqliteStore:
             self._term_counts.merge_all()
 
     def wipe(self) -> None:
-        self._database.wipe_log()
+        if not self._database.truncate_log():
+            raise StoreError(
+                f"the documents are out of the index, but another process is using {self.place}-wal, which may hold"
+                " copies: they go when the last process closes the index"
+            )
 
-    def listings(self, ids: Sequence[int]) -> dict[int, Listing]:
+    def metadata(self, ids: Sequence[int]) -> dict[int, DocumentMetadata]:
         with self._database.transaction():
-            return self._listings(ids)
+            return self._metadata(ids)
 
-    def read(self, ids: Sequence[int]) -> dict[int, Stored]:
+    def read(self, ids: Sequence[int]) -> dict[int, StoredDocument]:
         with self._database.transaction():
             rows = self._select("id, listing, layout, text, analysis", "listings NATURAL JOIN texts", ids)
         return {
-            id_: Stored(_unpack_listing(listing), zlib.decompress(text).decode(), layout, analysis)
-            for id_, listing, layout, text, analysis in rows
+            id_: StoredDocument(_unpack_metadata(metadata), zlib.decompress(text).decode(), layout, analysis)
+            for id_, metadata, layout, text, analysis in rows
         }
 
     def versions(self, *, not_by: str | None = None) -> dict[int, str]:
@@ -155,27 +183,27 @@ class SqliteStore:
         query = f"SELECT {columns} FROM documents NATURAL JOIN {tables} WHERE id {_AMONG}"
         return self._sql(query, (json.dumps(list(ids)),)).fetchall()
 
-    def _listings(self, ids: Sequence[int]) -> dict[int, Listing]:
-        return {id_: _unpack_listing(listing) for id_, listing in self._select("id, listing", "listings", ids)}
+    def _metadata(self, ids: Sequence[int]) -> dict[int, DocumentMetadata]:
+        return {id_: _unpack_metadata(metadata) for id_, metadata in self._select("id, listing", "listings", ids)}
 
-    def _relist(self, listing: Listing) -> None:
+    def _update_metadata(self, metadata: DocumentMetadata) -> None:
         query = "UPDATE listings SET listing = ? WHERE number = (SELECT number FROM documents WHERE id = ?)"
-        self._sql(query, (_pack_listing(listing), listing.id))
+        self._sql(query, (_pack_metadata(metadata), metadata.id))
 
-    def _put(self, documents: Sequence[tuple[Listing, Record]]) -> None:
+    def _put(self, documents: Sequence[tuple[DocumentMetadata, Record]]) -> None:
         if not documents:
             return
-        self._delete([listing.id for listing, _ in documents])
+        self._delete([metadata.id for metadata, _ in documents])
         next_part, dead_parts = self._sql("SELECT next_part, dead_parts FROM tally").fetchone()
         owners: list[int] = []  # the document of each new part
-        for listing, record in documents:
-            stored, id_ = record.document, listing.id
-            number = self._sql("INSERT INTO listings (listing) VALUES (?)", (_pack_listing(listing),)).lastrowid
+        for metadata, record in documents:
+            stored, id_ = record.document, metadata.id
+            number = self._sql("INSERT INTO listings (listing) VALUES (?)", (_pack_metadata(metadata),)).lastrowid
             terms, text = record.terms.astype(_TERM).tobytes(), zlib.compress(stored.text.encode(), 1)
             self._sql("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", (number, terms, stored.layout, text, stored.analysis))
             self._sql(
                 "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)",
-                (id_, number, listing.version, listing.analyser, next_part + len(owners), len(record.parts)),
+                (id_, number, metadata.version, metadata.analyser, next_part + len(owners), len(record.parts)),
             )
             owners += [id_] * len(record.parts)
         self._database.execute_many("INSERT INTO parts VALUES (?, ?)", enumerate(owners, next_part))
@@ -199,7 +227,7 @@ class SqliteStore:
             self._term_counts.add(join(np.frombuffer(b"".join(row[-1] for row in rows), _TERM), -1))
 
     def _drop_dead_postings(self) -> None:
-        self._postings.tidy_each()
+        self._postings.compact_each()
         self._sql("UPDATE tally SET dead_parts = 0")
 
     def _live_postings(self, postings: Pairs) -> Pairs:
@@ -220,10 +248,10 @@ def _sum_counts(changes: Pairs) -> Pairs:
     return join(terms[firsts], sums).compress(sums != 0)
 
 
-def _pack_listing(listing: Listing) -> bytes:
+def _pack_metadata(metadata: DocumentMetadata) -> bytes:
     """Compressed, because a page's links can outweigh its text."""
-    return zlib.compress(json.dumps(plain_listing(listing)).encode(), 1)
+    return zlib.compress(msgspec.json.encode(metadata), 1)
 
 
-def _unpack_listing(data: bytes) -> Listing:
-    return read_listing(json.loads(zlib.decompress(data)))
+def _unpack_metadata(data: bytes) -> DocumentMetadata:
+    return msgspec.json.decode(zlib.decompress(data), type=DocumentMetadata)

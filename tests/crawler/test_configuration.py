@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from crawler.configuration import Configuration, add_settings_flag
-from index.errors import UsageError
+from copytrail.cli.flags import add_settings_flag
+from crawler.configuration import Configuration
+from detection.errors import UsageError
 
 NAME = "COPYTRAIL_EXAMPLE"
 
@@ -18,7 +19,7 @@ def given(value):
 def parse(*words):
     parser = argparse.ArgumentParser()
     add_settings_flag(parser)
-    return Configuration.from_arguments(parser.parse_args(words))
+    return Configuration.load(parser.parse_args(words).settings)
 
 
 @pytest.mark.parametrize("value", ["1", "on", "ON", " True\r", "yes", True, 1])
@@ -91,5 +92,5 @@ def test_keys_stay_out_of_its_repr():
 
 
 def test_it_loads_without_scrapy():
-    code = "import sys, crawler.configuration, crawler.pipelines.outcome; sys.exit('scrapy' in sys.modules)"
+    code = "import sys, crawler.configuration, crawler.fetching.outcome; sys.exit('scrapy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -5,19 +5,19 @@ import re
 import pytest
 from scrapy.settings import default_settings
 
+from copytrail.cli.main import main
 from crawler import settings
-from crawler.cli.main import main
+from crawler.configuration import ENGINES, PREFIX, SCRAPY_SETTINGS, SETTINGS, refuse_unknown
 from crawler.engines.cache import CACHE_HOURS
-from crawler.engines.choice import ENGINES
 from crawler.pipelines.extraction import MOST_WORKERS, SECONDS_PER_PAGE
 from crawler.queries.planner import LEAST_BUDGET, MOST_BUDGET
 from crawler.queries.query import QUERY_LENGTH
-from crawler.setting_names import GENERAL, engine_settings, refuse_unknown
-from crawler.spiders.check import DEADLINE
-from crawler.spiders.pages import FRESH_DAYS
-from index.errors import UsageError
+from crawler.spiders.check import DEADLINE, FRESH_DAYS
+from detection.errors import UsageError
 from tests.support.fetching import ROOT
 
+ALL = {PREFIX + name for name in SETTINGS}
+OF_ENGINES = {name for name in ALL if name.split("_")[1].lower() in ENGINES}
 NAME = re.compile(r"COPYTRAIL_[A-Z_]*[A-Z]\b")
 PAGE = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
 ROWS = re.findall(r"^\| `([A-Z_<>]+)` \|([^|]*)\|", PAGE, re.MULTILINE)
@@ -25,12 +25,15 @@ DEFAULTS = {name: default.strip() for name, default in ROWS}
 
 
 def names_in(*patterns):
-    paths = [path for pattern in patterns for path in ROOT.glob(pattern) if path.name != "setting_names.py"]
+    paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
     return {name for path in paths for name in NAME.findall(path.read_text(encoding="utf-8"))}
 
 
 def test_the_list_holds_exactly_what_the_code_reads():
-    assert names_in("crawler/**/*.py", "detection/**/*.py", "index/**/*.py") - set(engine_settings()) == set(GENERAL)
+    assert (
+        names_in(*(f"{name}/**/*.py" for name in ("copytrail", "crawler", "detection", "index"))) - OF_ENGINES
+        == ALL - OF_ENGINES
+    )
 
 
 def test_the_page_has_one_row_for_each_setting():
@@ -40,17 +43,17 @@ def test_the_page_has_one_row_for_each_setting():
         for engine in (ENGINES if "<ENGINE>" in name else [""])
         if name.startswith("COPYTRAIL_")
     ]
-    assert sorted(listed) == sorted([*GENERAL, *engine_settings()])
+    assert sorted(listed) == sorted(ALL)
     assert all(f"`{engine.upper()}`" in PAGE for engine in ENGINES)
 
 
 def test_no_page_names_a_setting_that_does_not_exist():
-    assert names_in("README.md", "docs/*.md") <= {*GENERAL, *engine_settings()}
+    assert names_in("README.md", "docs/*.md") <= ALL
 
 
 def test_the_page_gives_the_real_defaults():
     of_scrapy = {name: default for name, default in DEFAULTS.items() if not name.startswith("COPYTRAIL_")}
-    assert len(of_scrapy) > 5
+    assert of_scrapy.keys() == set(SCRAPY_SETTINGS)
     for name, default in of_scrapy.items():
         value = getattr(settings, name) if hasattr(settings, name) else getattr(default_settings, name) or ""
         assert default == ("on" if value is True else str(value)), name

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from crawler.monitoring.health import RULES
+from copytrail.monitoring.health import RULES
 from tests.support.crawls import ROOT, SCRIPTS, add_article, list_file, runs, surroundings
 from tests.support.requirements import program
 from tests.support.web import Site

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from urllib.parse import unquote_plus
 
-from crawler.engines.choice import ENGINES
+from crawler.configuration import ENGINES
 from tests.support.checks import KEEPERS, check, environment, report_in, write
 from tests.support.web import Site
 

@@ -3,9 +3,9 @@
 import pytest
 
 from benchmarks.scale_data import labelled_set, prose
-from detection.corpus import prepare
-from detection.reading import Reading
-from detection.text.analysis import analyse
+from detection.analysis.analyser import analyse
+from detection.corpus.records import make_record
+from detection.text.extracted import ExtractedText
 from tests.support.checks import check, environment, report_in, write
 from tests.support.corpus import opened
 from tests.support.requirements import program, public_data
@@ -25,14 +25,16 @@ def stories():
 @pytest.fixture(scope="module")
 def news():
     public_data("prose/ru-news.jsonl.gz")
-    return [prepare(f"news/{name}", Reading(text)) for name, text in prose("ru-news").items()]
+    return [make_record(f"news/{name}", ExtractedText(text)) for name, text in prose("ru-news").items()]
 
 
 @pytest.mark.parametrize(("checked", "indexed"), [("be", "ru"), ("ru", "be")])
 def test_check_names_the_right_source_for_nine_stories_in_ten(stories, news, checked, indexed, tmp_path, monkeypatch):
     monkeypatch.setenv("COPYTRAIL_HOME", str(tmp_path / "home"))
     with opened() as corpus:
-        corpus.add([*news, *(prepare(f"story/{n}", Reading(story[indexed])) for n, story in enumerate(stories))])
+        corpus.add(
+            [*news, *(make_record(f"story/{n}", ExtractedText(story[indexed])) for n, story in enumerate(stories))]
+        )
     for number, story in enumerate(stories):
         write(tmp_path / "works" / f"{number}.txt", story[checked])
 

@@ -13,10 +13,10 @@ import pytest
 from index.elastic import connection
 from index.elastic import store as elastic_store
 from index.elastic.address import parse_address
-from index.errors import UsageError
+from index.errors import AddressError, StoreError
 from index.opening import open_store
 from index.records import identify
-from index.store import FORMAT, StoreError
+from index.store import FORMAT
 from tests.support.records import hashes, query, record
 from tests.support.requirements import program
 from tests.support.search_server import StandIn, ask_server, temporary_index
@@ -94,7 +94,7 @@ def test_addresses(written, shown, password):
     ],
 )
 def test_a_malformed_address_is_refused_without_its_password(address):
-    with pytest.raises(UsageError, match="COPYTRAIL_INDEX") as refusal:
+    with pytest.raises(AddressError, match="COPYTRAIL_INDEX") as refusal:
         parse_address(address)
     assert "secret" not in str(refusal.value)
 
@@ -145,7 +145,7 @@ def test_credentials_are_sent_and_a_refusal_names_the_remedy(server, tmp_path):
     with pytest.raises(StoreError, match=r"\(HTTP 401\): check COPYTRAIL_INDEX_API_KEY"):
         open_store(server.index, tmp_path, api_key="wrong")
     for mistake in ({"password": "x"}, {"api_key": "a\nb"}, {"ca_file": "ca.pem"}):
-        with pytest.raises(UsageError):
+        with pytest.raises(AddressError):
             open_store(server.index, tmp_path, **mistake)
 
 
@@ -160,7 +160,7 @@ def test_a_certificate_is_trusted_only_through_its_ca_file(product, tmp_path):
     with StandIn(product, tls) as server, temporary_index(server.address) as address:
         with pytest.raises(StoreError, match=r"not trusted.*COPYTRAIL_INDEX_CA_FILE"):
             open_store(address, tmp_path)
-        with pytest.raises(UsageError, match="PEM"):
+        with pytest.raises(AddressError, match="PEM"):
             open_store(address, tmp_path, ca_file=str(tmp_path / "missing.pem"))
         with closing(open_store(address, tmp_path, ca_file=str(certificate))) as store:
             assert store.count() == 0
@@ -214,7 +214,7 @@ def test_large_jobs_go_in_pieces(tmp_path, monkeypatch):
         monkeypatch.setattr(elastic_store, name, 7)
     with temporary_index() as address, closing(open_store(address, tmp_path)) as store:
         store.write([record(str(number), parts=[[number]], terms=range(number + 1)) for number in range(100)])
-        assert len(store.versions()) == len(store.listings([identify(str(number)) for number in range(100)])) == 100
+        assert len(store.versions()) == len(store.metadata([identify(str(number)) for number in range(100)])) == 100
         assert [hits[0].id for hits in store.rank([query([n]) for n in range(20)], 1)] == [
             identify(str(n)) for n in range(20)
         ]

@@ -12,11 +12,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from index.errors import StoreError
 from index.records import identify
-from index.sqlite import runs
+from index.sqlite import segments
 from index.sqlite.database import Database
-from index.sqlite.store import SqliteStore
-from index.store import FORMAT, StoreError
+from index.sqlite.store import SCHEMA, SqliteStore
+from index.store import FORMAT
 from tests.support.records import hashes, query, record
 
 EDGES = st.sampled_from([0, 1, 2**31 - 1, 2**31, 2**32 - 1]) | st.integers(0, 2**32 - 1)
@@ -28,14 +29,14 @@ def test_runs_find_what_a_list_does(tmp_path_factory, batches, others):
     wanted = others | {key for key, _ in added[::2]}
     with (
         pytest.MonkeyPatch.context() as patch,
-        closing(Database(tmp_path_factory.mktemp("runs") / "db", runs.SCHEMA, create=True)) as database,
+        closing(Database(tmp_path_factory.mktemp("runs") / "db", SCHEMA)) as database,
     ):
-        patch.setattr(runs, "BUCKET_PAIRS", 2)
+        patch.setattr(segments, "BUCKET_PAIRS", 2)
         with database.transaction(writing=True):
-            table = runs.Runs(database, "test", lambda pairs: pairs)
+            table = segments.PostingSegments(database, "test", lambda pairs: pairs)
             for batch in batches:
-                table.add(runs.join(*np.array(batch, np.int64).reshape(-1, 2).T))
-            keys, values = runs.split(table.find(np.array(sorted(wanted), np.uint32)))
+                table.add(segments.join(*np.array(batch, np.int64).reshape(-1, 2).T))
+            keys, values = segments.split(table.find(np.array(sorted(wanted), np.uint32)))
     assert sorted(zip(keys.tolist(), values.tolist(), strict=True)) == sorted(
         pair for pair in added if pair[0] in wanted
     )
@@ -47,7 +48,7 @@ def test_single_writes_and_endless_changes_leave_few_runs_and_little_waste(tmp_p
             store.write([record(str(step % 100), str(step), parts=[range(step, step + 50)])])
     with closing(sqlite3.connect(tmp_path / "db")) as database:
         count, postings = database.execute("SELECT count(*), sum(size) FROM runs WHERE kind = 'postings'").fetchone()
-    assert count < 3 * runs.FAN_IN
+    assert count < 3 * segments.FAN_IN
     assert 5000 <= postings <= 6500
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
+from index.errors import MissingIndexError
 from index.opening import open_store
 from index.records import Hit, Visit, identify
-from index.store import MissingIndexError
 from tests.support.records import FRIDAY, MONDAY, TUESDAY, hashes, query, record
 
 A, B, C = map(identify, "abc")
@@ -17,7 +17,7 @@ A, B, C = map(identify, "abc")
 
 def test_an_empty_index_answers_every_question(store):
     assert store.write([]) == []
-    assert (store.count(), store.versions(), store.read([A]), store.listings([]), [*store.notes()]) == (
+    assert (store.count(), store.versions(), store.read([A]), store.metadata([]), [*store.notes()]) == (
         0,
         {},
         {},
@@ -37,7 +37,7 @@ def test_documents_come_back_unchanged_after_reopening(store, address, tmp_path)
     ]
     assert store.write(records) == ["new"] * 3
     with closing(open_store(address, tmp_path, create=False)) as again:
-        expected = {made.document.listing.id: made.document for made in records}
+        expected = {made.document.metadata.id: made.document for made in records}
         assert again.read([*expected, A]) == expected
         assert again.count() == 3
         assert again.size_in_bytes() > 0
@@ -51,15 +51,15 @@ def test_a_missing_index_is_made_only_on_request(address, tmp_path):
 
 def test_a_document_keeps_its_history_through_visits_and_changes(store):
     def history():
-        listing = store.listings([A])[A]
-        return listing.first_seen, listing.changed_at, listing.visit
+        metadata = store.metadata([A])[A]
+        return metadata.first_seen, metadata.changed_at, metadata.visit
 
     store.write([record("a", "one", etag="1", links=("x",))])
     assert store.write([record("a", "one", seen=TUESDAY, etag="2")]) == ["unchanged"]
     assert history() == (MONDAY, MONDAY, Visit(TUESDAY, "2", links=("x",)))
     assert store.term_counts(hashes([1])).tolist() == [1]
 
-    first_version = store.listings([A])[A]
+    first_version = store.metadata([A])[A]
     store.visit(first_version, Visit(TUESDAY, vanished_at=FRIDAY))
     assert history() == (MONDAY, MONDAY, Visit(TUESDAY, vanished_at=FRIDAY))
     assert store.rank([query([1])], 5) == [[Hit(A, 1)]]
@@ -79,25 +79,25 @@ def test_removal_takes_keys_terms_and_notes(store):
     store.annotate({A: b"\0a", B: b"old", C: b"no such document"})
     store.annotate({B: b"b"})
     assert dict(store.notes()) == {A: b"\0a", B: b"b"}
-    store.visit(store.listings([A])[A], Visit(TUESDAY, "gone"))
+    store.visit(store.metadata([A])[A], Visit(TUESDAY, "gone"))
     store.remove([A, C])
     assert (store.versions(), dict(store.notes())) == ({B: "v-text"}, {B: b"b"})
     assert store.rank([query([1])], 5) == [[Hit(B, 1)]]
     assert store.term_counts(hashes([1, 2])).tolist() == [1, 0]
     assert store.write([record("a", seen=FRIDAY)]) == ["new"]
-    assert store.listings([A])[A] == record("a", seen=FRIDAY).document.listing
+    assert store.metadata([A])[A] == record("a", seen=FRIDAY).document.metadata
 
 
 def test_rederiving_never_undoes_a_change_a_visit_or_a_removal(store):
     store.write([record("a"), record("b")])
-    store.visit(store.listings([A])[A], Visit(TUESDAY))
+    store.visit(store.metadata([A])[A], Visit(TUESDAY))
     store.write([record("b", "newer")])
     assert store.analysers() == {"a1": 2}
     store.rederive([record(url, parts=[[9]], terms=[9], analyser="a2") for url in "abc"])
     assert store.versions() == {A: "v-text", B: "v-newer"}
     assert (store.analysers(), store.versions(not_by="a2")) == ({"a1": 1, "a2": 1}, {B: "v-newer"})
     wanted = record("a", analyser="a2").document
-    assert store.read([A])[A] == replace(wanted, listing=replace(wanted.listing, visit=Visit(TUESDAY)))
+    assert store.read([A])[A] == replace(wanted, metadata=replace(wanted.metadata, visit=Visit(TUESDAY)))
     assert store.rank([query([1]), query([9])], 5) == [[Hit(B, 1)], [Hit(A, 1)]]
 
     assert store.write([record("b", "newer", analyser="a2")]) == ["unchanged"]

@@ -4,7 +4,7 @@ from contextlib import contextmanager, nullcontext
 
 import pytest
 
-from crawler.configuration import Configuration, environment
+from crawler.configuration import Configuration
 from tests.support.search_server import temporary_index
 
 STORES = ["sqlite", "opensearch"]
@@ -20,5 +20,5 @@ def chosen_store(name):
         yield
 
 
-def opened(**options):
-    return Configuration(environment()).open_corpus(**options)
+def opened():
+    return Configuration.load().open_corpus()

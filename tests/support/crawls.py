@@ -9,8 +9,8 @@ from pathlib import Path
 
 import redis
 
-from crawler.configuration import Configuration, environment
-from crawler.monitoring.history import History
+from crawler.configuration import Configuration
+from crawler.history.store import History
 from tests.support.fetching import prose
 from tests.support.requirements import program
 from tests.support.web import html_page
@@ -66,12 +66,12 @@ def list_file(folder, lines, name="list.txt"):
 
 def stored(**settings):
     """The index's listings, by address."""
-    with Configuration(environment() | settings).open_corpus() as corpus:
-        return {listing.url: listing for listing in corpus.listings()}
+    with Configuration.load(settings).open_corpus() as corpus:
+        return {metadata.url: metadata for metadata in corpus.all_metadata()}
 
 
 def runs():
-    return History(Configuration(environment()).home).runs()
+    return History(Configuration.load().home).runs()
 
 
 @contextmanager

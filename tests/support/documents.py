@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from detection.readers import read_bytes
-from detection.readers.errors import Unreadable
+from detection.readers.errors import UnreadableError
 from tests.support.requirements import program
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -134,20 +134,20 @@ def pdf(*pages, rotate=0):
 
 
 def refusal(data, name="work"):
-    with pytest.raises(Unreadable) as caught:
+    with pytest.raises(UnreadableError) as caught:
         read_bytes(data, name=name)
     assert str(caught.value).startswith(f"{name}: ")
     return caught.value
 
 
-def flagged(reading):
-    return [(flag.kind, reading.text[flag.start : flag.end].strip()) for flag in reading.flags]
+def flagged(extracted):
+    return [(flag.kind, extracted.text[flag.start : flag.end].strip()) for flag in extracted.flags]
 
 
-def seen(reading):
+def seen(extracted):
     """The text that analysis does not step over, with single spaces."""
-    text = reading.text
-    for flag in reversed(reading.flags):
+    text = extracted.text
+    for flag in reversed(extracted.flags):
         text = text[: flag.start] + text[flag.end :]
     return " ".join(text.split())
 

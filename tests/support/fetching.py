@@ -18,15 +18,12 @@ class Run:
     pages: dict
     """Each outcome, by the address asked for."""
     ending: dict | None
-    """What `finish` saw, if it ran."""
+    """How the spider ended, unless it failed."""
 
 
 def start(urls, home, settings=None, environment=None, **arguments):
-    words = [sys.executable, "-m", "scrapy", "crawl", "probe", "-s", "SPIDER_MODULES=tests.support.probe"]
-    for name, value in ({"COPYTRAIL_HOME": home, "COPYTRAIL_WORKERS": 1} | (settings or {})).items():
-        words += ["-s", f"{name}={value}"]
-    for name, value in (arguments | {"urls": list(urls)}).items():
-        words += ["-a", f"{name}={json.dumps(value) if isinstance(value, list) else value}"]
+    settings = {"COPYTRAIL_HOME": str(home), "COPYTRAIL_WORKERS": 1} | (settings or {})
+    words = [sys.executable, "-m", "tests.support.probe", *map(json.dumps, (settings, arguments | {"urls": [*urls]}))]
     inherited = {
         name: value
         for name, value in os.environ.items()

@@ -1,8 +1,8 @@
 """Short texts in each language, written for the tests, and a one-line way to match two."""
 
+from detection.analysis.analyser import analyse
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
-from detection.text.analysis import analyse
 
 BORROWED = {
     "en": "Beavers build their dams from willow branches, mud and stones, and repair them every autumn before the "

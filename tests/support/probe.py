@@ -1,18 +1,20 @@
-"""The smallest PageSpider, for tests/support/fetching.py. Its arguments make it misbehave."""
+"""The smallest PageSpider, for tests/support/fetching.py. It prints each outcome, and misbehaves on demand."""
 
+import asyncio
 import json
-import pickle
 import sys
 
 from scrapy import Request
-from scrapy.utils.request import request_from_dict
 
-from crawler.middlewares import connections
-from crawler.middlewares.losses import PageLost
-from crawler.middlewares.marks import as_engine_request
-from crawler.spiders.pages import PageSpider
-from index.errors import CopytrailError
-from index.store import StoreError
+from copytrail.cli.exit_codes import ExitCode, run_command
+from crawler.configuration import Configuration
+from crawler.fetching import handler
+from crawler.fetching.errors import FetchError
+from crawler.fetching.meta import as_engine_request
+from crawler.fetching.spider import PageSpider
+from crawler.running import run_spider
+from detection.errors import CopytrailError
+from index.errors import StoreError
 
 
 def say(**fields):
@@ -27,10 +29,16 @@ class Probe(PageSpider):
     name = "probe"
     wants_sources = True
     wants_links = True
-    urls = engines = "[]"
+    urls = engines = ()
     public = ""
     """A loopback address that is to count as public, since a test can serve from no other kind."""
     crash_in = refuse_in = break_index = deadline = ""
+
+    def __init__(self, *context, **arguments):
+        super().__init__(*context)
+        self.fresh_for = self.configuration.number("COPYTRAIL_FRESH_DAYS", 7) * 86400
+        vars(self).update(arguments)
+        self.misbehave("init")
 
     def misbehave(self, place):
         if place == self.crash_in:
@@ -38,44 +46,45 @@ class Probe(PageSpider):
         if place == self.refuse_in:
             raise CopytrailError("refused on purpose")
 
-    async def begin(self):
-        self.misbehave("begin")
+    async def run(self):
+        self.misbehave("run")
         if self.break_index:
             setattr(self.corpus, self.break_index, full_disk)
         if self.public:
-            connections.is_public = lambda address: address == self.public
-
-    async def start(self):
-        self.misbehave("start")
-        for url in json.loads(self.engines):
+            handler.is_public = lambda address: address == self.public
+        for url in self.engines:
             try:
                 say(url=f"engine {url}", status=(await self.download(as_engine_request(Request(url)))).status)
-            except PageLost as loss:
+            except FetchError as loss:
                 say(url=f"engine {url}", status="lost", cause=loss.cause)
-        for url in json.loads(self.urls):
-            request = self.page_request(url, context={"asked": url})
-            # As a queue in Redis would hand it back.
-            yield request_from_dict(pickle.loads(pickle.dumps(request.to_dict(spider=self))), spider=self)
+        await asyncio.gather(*(self.spawn(self.visit(url)) for url in self.urls))
 
-    def take_page(self, response):
+    def parse(self, response):
         self.misbehave("callback")
-        return super().take_page(response)
+        return super().parse(response)
 
-    async def page_done(self, page):
-        self.misbehave("page_done")
-        assert page.context == {"asked": page.url}
-        if self.deadline:
-            self.stop_after(float(self.deadline))
-        stored = self.corpus.source(page.final_url)
+    async def visit(self, url):
+        page = await self.fetch_page(url)
+        self.misbehave("task")
+        self.stop_after(self.deadline, "deadline")
         say(
             **{name: getattr(page, name) for name in ("url", "final_url", "status", "cause", "detail", "links")},
             vanished=page.vanished,
             is_failure=page.is_failure,
             text=page.source and page.source.analysed.text,
-            stored=stored is not None,
+            stored=self.corpus.source(page.final_url) is not None,
         )
 
-    async def finish(self):
-        self.misbehave("finish")
-        stats = {name: value for name, value in self.crawler.stats.get_stats().items() if name.startswith("copytrail")}
-        say(stats=stats, stopped=self.stopped, documents=len(self.corpus), playwright="playwright" in sys.modules)
+
+def main():
+    settings, arguments = map(json.loads, sys.argv[1:])
+    configuration = Configuration.load(settings)
+    with configuration.open_corpus() as corpus:
+        spider = run_spider(Probe, configuration, corpus, None, print, **arguments)
+        stats = {name: value for name, value in spider.crawler.stats.get_stats().items() if "copytrail" in name}
+        say(stats=stats, stopped=spider.reason, documents=len(corpus), playwright="playwright" in sys.modules)
+    return ExitCode.COMPLETE if spider.reason == "finished" else ExitCode.INCOMPLETE
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))

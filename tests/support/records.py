@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from index.records import Listing, Query, Record, Stored, Visit
+from index.records import DocumentMetadata, Query, Record, StoredDocument, Visit
 
 MONDAY, TUESDAY, FRIDAY = (f"2026-03-0{day}T10:00:00+00:00" for day in (2, 3, 6))
 
@@ -13,8 +13,10 @@ def hashes(numbers):
 
 
 def record(url, text="text", *, parts=((1, 2, 3),), terms=(1,), seen=MONDAY, analyser="a1", **visit):
-    listing = Listing(url, f"v-{text[:40]}", analyser, f"Title of {url}", seen, seen, Visit(seen, **visit))
-    return Record(Stored(listing, text, "{}", b"\0\xff" + analyser.encode()), tuple(map(hashes, parts)), hashes(terms))
+    metadata = DocumentMetadata(url, f"v-{text[:40]}", analyser, f"Title of {url}", seen, seen, Visit(seen, **visit))
+    return Record(
+        StoredDocument(metadata, text, "{}", b"\0\xff" + analyser.encode()), tuple(map(hashes, parts)), hashes(terms)
+    )
 
 
 def query(weights, least_keys=1, least_score=1):

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.public_data import DATA
-from crawler.cli.judging import DEFAULT_SEMANTIC_MODEL
 from detection.languages import apertium
+from detection.matching.sentence_model import DEFAULT_MODEL
 
 DATA_ABSENT = "the public data is absent"
 
@@ -40,4 +40,4 @@ def sentence_model() -> str:
     """The name of the default model, which is downloaded on first use."""
     if not find_spec("sentence_transformers"):
         pytest.skip("the semantic extra is not installed: pip install '.[semantic]'")
-    return DEFAULT_SEMANTIC_MODEL
+    return DEFAULT_MODEL

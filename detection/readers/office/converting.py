@@ -7,37 +7,39 @@ from typing import Literal
 import anydoc
 
 from detection.readers.builder import Role, TextBuilder
-from detection.readers.errors import Unreadable, damaged, locked, only_pictures
+from detection.readers.errors import UnreadableError, damaged, locked, only_pictures
 from detection.readers.office import marks
-from detection.reading import Reading
+from detection.text.extracted import ExtractedText
 
 PAGE_PICTURE = (370, 540)
 """13 by 19 cm: a scanned page, set within margins."""
 PAGE_CHARACTERS = 1_800
 
 
-def convert(data: bytes, kind: Literal["docx", "odt", "rtf"], *, title: str = "", pictures: bool = False) -> Reading:
+def convert(
+    data: bytes, kind: Literal["docx", "odt", "rtf"], *, title: str = "", pictures: bool = False
+) -> ExtractedText:
     try:
         document = anydoc.to_document(data, kind)
     except anydoc.EncryptedError as error:
         raise locked() from error
     except anydoc.ResourceLimitError as error:
-        raise Unreadable(f"too large or too deeply nested ({error.limit}); save it as PDF", "too_large") from error
+        raise UnreadableError(f"too large or too deeply nested ({error.limit}); save it as PDF", "too_large") from error
     except anydoc.ConvertError as error:
         raise damaged(kind.upper()) from error
-    reading = _Writer(document).reading(title)
-    if pictures and not reading.text:
+    extracted = _Writer(document).extracted(title)
+    if pictures and not extracted.text:
         raise only_pictures()
-    return reading
+    return extracted
 
 
-def noting_scans(reading: Reading, pictures: Iterable[tuple[float, float]]) -> Reading:
+def noting_scans(extracted: ExtractedText, pictures: Iterable[tuple[float, float]]) -> ExtractedText:
     """`pictures` are widths and heights in points. A thesis may have scans in its appendix, but has more text."""
     pages = sum(min(sides) >= PAGE_PICTURE[0] and max(sides) >= PAGE_PICTURE[1] for sides in pictures)
-    if pages * PAGE_CHARACTERS <= len(reading.text):
-        return reading
+    if pages * PAGE_CHARACTERS <= len(extracted.text):
+        return extracted
     problem = f"most of the file is page-sized pictures ({pages}), which are not read; run OCR, or ask for the original"
-    return replace(reading, problems=(*reading.problems, problem))
+    return replace(extracted, problems=(*extracted.problems, problem))
 
 
 class _Writer:
@@ -50,13 +52,13 @@ class _Writer:
         self._footnotes = {note.id: note for note in notes if note.kind == "footnote"}
         self._endnotes = [note for note in notes if note.kind != "footnote"]
 
-    def reading(self, title: str) -> Reading:
+    def extracted(self, title: str) -> ExtractedText:
         self._blocks(self._document.blocks, "text")
         while self._footnotes:
             self._blocks(self._footnotes.pop(next(iter(self._footnotes))).blocks, "text")
         for note in self._endnotes:
             self._blocks(note.blocks, "text")
-        return self._builder.reading(title)
+        return self._builder.extracted(title)
 
     def _blocks(self, blocks: list[anydoc.Block], role: Role, label: str = "") -> None:
         for block in blocks:

@@ -13,9 +13,9 @@ from functools import cache, lru_cache
 
 from detection.readers.builder import Role, Run, TextBuilder
 from detection.readers.errors import damaged, only_pictures
-from detection.readers.office.doc_file import Modifiers, Stretch, WordFile, modifiers
-from detection.readers.visibility import BLACK, WHITE, Colour, Look
-from detection.reading import Reading
+from detection.readers.office.doc_file import Modifiers, TextRun, WordFile, modifiers
+from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle
+from detection.text.extracted import ExtractedText
 
 # Property codes of [MS-DOC].
 DELETED, HIDDEN, SIZE, WIDTH, SPACING, CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43, 0x4852, 0x8840, 0x4A30
@@ -35,13 +35,13 @@ class _Paragraph:
     role: Role
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> ExtractedText:
     try:
         file = WordFile(data)
-        stretches = list(file.stretches())
+        text_runs = list(file.text_runs())
         formatting = _Formatting(file)
         stories = {
-            name: list(formatting.paragraphs([part for part in stretches if part.start in file.stories[name]], name))
+            name: list(formatting.paragraphs([part for part in text_runs if part.start in file.stories[name]], name))
             for name in ("boxes", "main", "footnotes", "endnotes")
         }
         footnotes = file.footnotes()
@@ -59,9 +59,9 @@ def read(data: bytes) -> Reading:
     builder = TextBuilder()
     for paragraph in (*stories["boxes"], *(paragraph for _, paragraph in placed), *stories["endnotes"]):
         builder.paragraph(paragraph.runs, paragraph.role)
-    if not builder.length and any("\x01" in part.text or "\x08" in part.text for part in stretches):
+    if not builder.length and any("\x01" in part.text or "\x08" in part.text for part in text_runs):
         raise only_pictures()
-    return builder.reading()
+    return builder.extracted()
 
 
 class _Formatting:
@@ -70,25 +70,25 @@ class _Formatting:
         self._concealment = cache(self._find_concealment)
         self._role = cache(self._find_role)
 
-    def paragraphs(self, stretches: list[Stretch], story: str) -> Iterator[_Paragraph]:
+    def paragraphs(self, text_runs: list[TextRun], story: str) -> Iterator[_Paragraph]:
         pieces: list[tuple[str, bytes]] = []
         in_instruction: list[bool] = []  # For each open field: only its result is shown.
-        for stretch in stretches:
-            if _switched_on(stretch.characters, DELETED):
+        for text_run in text_runs:
+            if _switched_on(text_run.characters, DELETED):
                 continue
-            end = stretch.start
-            for piece in STRUCTURE.split(stretch.text):
+            end = text_run.start
+            for piece in STRUCTURE.split(text_run.text):
                 end += len(piece)
                 if piece == FIELD_START:
                     in_instruction.append(True)
                 elif piece in (FIELD_RESULT, FIELD_END):
                     in_instruction[-1:] = [False] if piece == FIELD_RESULT else []
                 elif piece in ("\r", "\x07", "\x0c"):
-                    if piece != "\r" or not _switched_on(stretch.characters, HIDDEN):
-                        yield self._paragraph(end, pieces, stretch.paragraph, story)
+                    if piece != "\r" or not _switched_on(text_run.characters, HIDDEN):
+                        yield self._paragraph(end, pieces, text_run.paragraph, story)
                         pieces = []
                 elif piece and not any(in_instruction):
-                    pieces.append((piece.translate(CONTROLS), stretch.characters))
+                    pieces.append((piece.translate(CONTROLS), text_run.characters))
         if pieces:
             yield self._paragraph(end, pieces, b"", story)
 
@@ -116,10 +116,10 @@ class _Formatting:
         character_style = dict(own).get(CHARACTER_STYLE)
         inherited = self._of_style(paragraph) + modifiers(paragraph[2:])
         inherited += self._of_style(character_style) if character_style else ()
-        look = Look(background=None if in_box else WHITE)
+        text_style = TextStyle(background=None if in_box else WHITE)
         for code, operand in inherited + own:
-            look = _applied(look, code, operand)
-        return look.concealment
+            text_style = _applied(text_style, code, operand)
+        return text_style.concealment
 
 
 @lru_cache(maxsize=4096)
@@ -127,24 +127,26 @@ def _switched_on(characters: bytes, code: int) -> bool:
     return dict(modifiers(characters)).get(code) in (b"\x01", b"\x81")
 
 
-def _applied(look: Look, code: int, operand: bytes) -> Look:
+def _applied(text_style: TextStyle, code: int, operand: bytes) -> TextStyle:
     number = int.from_bytes(operand, "little", signed=code == SPACING)
     if code == HIDDEN:
-        return replace(look, hidden={0x80: look.hidden, 0x81: not look.hidden}.get(number, bool(number)))
+        return replace(
+            text_style, hidden={0x80: text_style.hidden, 0x81: not text_style.hidden}.get(number, bool(number))
+        )
     if code == SIZE:
-        return replace(look, points=number / 2)
+        return replace(text_style, points=number / 2)
     if code == WIDTH:
-        return replace(look, width=number / 100 or 1)
+        return replace(text_style, width=number / 100 or 1)
     if code == SPACING:
-        return replace(look, spacing=number / 20)
+        return replace(text_style, spacing=number / 20)
     if code in (PALETTE_COLOUR, COLOUR):
-        return replace(look, colour=_colour(operand) if code == COLOUR else PALETTE.get(number))
+        return replace(text_style, colour=_colour(operand) if code == COLOUR else PALETTE.get(number))
     if code in SHADINGS and not any(operand[8:]):  # No pattern, so the second colour is all that shows.
-        return replace(look, background=_colour(operand[4:8]) or look.background)
+        return replace(text_style, background=_colour(operand[4:8]) or text_style.background)
     if code in (IN_TABLE, FRAME_WIDTH, HIGHLIGHT, *SHADINGS, *PALETTE_SHADINGS) and number:
         dark_highlight = code == HIGHLIGHT and PALETTE.get(number) != WHITE
-        return replace(look, background=PALETTE.get(number, (128, 128, 128)) if dark_highlight else None)
-    return look
+        return replace(text_style, background=PALETTE.get(number, (128, 128, 128)) if dark_highlight else None)
+    return text_style
 
 
 def _colour(colorref: bytes) -> Colour | None:

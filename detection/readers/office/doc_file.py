@@ -33,7 +33,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Stretch:
+class TextRun:
     """Text of one formatting, within one paragraph."""
 
     start: int
@@ -104,7 +104,7 @@ class WordFile:
             position += 2 + size + size % 2
         return styles
 
-    def stretches(self) -> Iterator[Stretch]:
+    def text_runs(self) -> Iterator[TextRun]:
         character_ends, characters = self._formatting(CHARACTER_PAGES)
         paragraph_ends, paragraphs = self._formatting(PARAGRAPH_PAGES)
         story_ends = [story.stop for story in self.stories.values()]
@@ -117,7 +117,7 @@ class WordFile:
                 if len(raw) < length * width:
                     raise ValueError("the text runs past the end of the file")
                 text = raw.decode("utf-16-le" if width == 2 else "cp1252", errors="replace")
-                yield Stretch(start, text, characters[run], paragraphs[paragraph])
+                yield TextRun(start, text, characters[run], paragraphs[paragraph])
                 start, place = start + length, place + length * width
 
     def _part(self, index: int) -> bytes:

@@ -12,8 +12,8 @@ from detection.readers.office.docx_boxes import box_changes, lies_behind_text, p
 from detection.readers.office.docx_styles import Changes, Styles, attribute, shading, switched_on
 from detection.readers.office.marks import marked
 from detection.readers.office.package import Element, Package
-from detection.readers.visibility import HIDDEN_TEXT, Look, from_hex
-from detection.reading import Reading
+from detection.readers.visibility import HIDDEN_TEXT, TextStyle, from_hex
+from detection.text.extracted import ExtractedText
 
 PICTURE_REACH = 40
 """A picture behind the text may lie under this many paragraphs after its anchor: about a title page."""
@@ -22,7 +22,7 @@ LOOKS_ONLY = ("rPr", "proofErr", "lastRenderedPageBreak", "tcBorders", "tcMar")
 EMBEDDED = "part of the text is an embedded file, which was not read; open the document in Word and save it again"
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> ExtractedText:
     package = Package(data, "DOCX")
     main = _related(package, "").get("officeDocument", "word/document.xml")
     if main not in package.parts:
@@ -31,8 +31,8 @@ def read(data: bytes) -> Reading:
     embeds_files = package.tree(main).find(".//{*}altChunk") is not None
     pictures = picture_sizes(package.tree(main))
     title = package.title("docProps/core.xml")
-    reading = convert(package.packed(), "docx", title=title, pictures=package.has_pictures)
-    return noting_scans(replace(reading, problems=(EMBEDDED,) if embeds_files else ()), pictures)
+    extracted = convert(package.packed(), "docx", title=title, pictures=package.has_pictures)
+    return noting_scans(replace(extracted, problems=(EMBEDDED,) if embeds_files else ()), pictures)
 
 
 def _prepare(package: Package, main: str) -> None:
@@ -110,8 +110,8 @@ class _Marker:
             changes["hidden"] = True
         key = tuple(changes.items())
         if key not in self._verdicts:
-            look: Look = replace(self._styles.base, **changes)
-            self._verdicts[key] = look.concealment
+            text_style: TextStyle = replace(self._styles.base, **changes)
+            self._verdicts[key] = text_style.concealment
         concealment = self._verdicts[key]
         for citation in run.iterchildren("{*}footnoteReference", "{*}endnoteReference"):
             self.hidden_citations[citation.tag, attribute(citation, "id")] = concealment == HIDDEN_TEXT

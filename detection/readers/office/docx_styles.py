@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from detection.readers.office.package import Element
-from detection.readers.visibility import BLACK, WHITE, Colour, Look, from_hex
+from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle, from_hex
 
 Changes = dict[str, Any]
-"""Fields of `Look`."""
+"""Fields of `TextStyle`."""
 
 NUMBER = re.compile(r"-?\d{1,9}(\.\d+)?")
 MID_TONE: Colour = (128, 128, 128)
@@ -83,7 +83,7 @@ class Styles:
     def __init__(self, root: Element) -> None:
         self._styles = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
         self._changes: dict[str, Changes] = {}
-        self.base = replace(Look(), **run_changes(root.iterfind("{*}docDefaults/{*}rPrDefault/{*}rPr/*")))
+        self.base = replace(TextStyle(), **run_changes(root.iterfind("{*}docDefaults/{*}rPrDefault/{*}rPr/*")))
         self._default_paragraph = next(
             (
                 name

@@ -9,8 +9,8 @@ from detection.readers.errors import damaged, locked
 from detection.readers.office.converting import convert, noting_scans
 from detection.readers.office.marks import marked
 from detection.readers.office.package import Element, Package
-from detection.readers.visibility import HIDDEN_TEXT, Look, from_hex, overfull
-from detection.reading import Reading
+from detection.readers.visibility import HIDDEN_TEXT, TextStyle, from_hex, overfull
+from detection.text.extracted import ExtractedText
 
 MEASURE = re.compile(r"(-?\d{1,9}(?:\.\d+)?)(pt|in|cm|mm|%)")
 POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835}
@@ -21,7 +21,7 @@ FAMILIES |= {name: name for name in ("section", "table", "table-row", "table-cel
 Settings = dict[str, str]
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> ExtractedText:
     package = Package(data, "ODT")
     if next(package.tree("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
         raise locked()
@@ -38,7 +38,7 @@ def _prepare(content: Element, common: Element) -> None:
         raise damaged("ODT")
     etree.strip_elements(body, "{*}annotation", "{*}tracked-changes", "{*}ruby-text", with_tail=False)
     styles = _Styles(common, content)
-    page = Look()
+    page = TextStyle()
     for layout in common.iterfind(".//{*}page-layout-properties"):
         page = _applied(page, _settings(layout))
     looks = [page]
@@ -48,9 +48,9 @@ def _prepare(content: Element, common: Element) -> None:
         name = element.tag.rpartition("}")[2]
         is_paragraph = name in ("p", "h")
         if event == "start":
-            look = styles.look(name, element, looks[-1])
-            verdicts.append(verdicts[-1] if look is looks[-1] else look.concealment)
-            looks.append(look)
+            text_style = styles.text_style(name, element, looks[-1])
+            verdicts.append(verdicts[-1] if text_style is looks[-1] else text_style.concealment)
+            looks.append(text_style)
             in_paragraph += is_paragraph
             if in_paragraph and element.text and name != "note-citation":
                 element.text = _marked(element.text, verdicts[-1])
@@ -79,16 +79,16 @@ def _points(measure: str | None, whole: float) -> float:
     return float(found[1]) * (whole / 100 if found[2] == "%" else POINTS[found[2]])
 
 
-def _applied(look: Look, settings: Settings) -> Look:
-    background = from_hex(settings.get("background-color")) or look.background
+def _applied(text_style: TextStyle, settings: Settings) -> TextStyle:
+    background = from_hex(settings.get("background-color")) or text_style.background
     if settings.get("fill", "none") != "none":
         background = from_hex(settings.get("fill-color")) if settings["fill"] == "solid" else None
-    colour = from_hex(settings["color"]) if "color" in settings else look.colour
-    return Look(
-        hidden=look.hidden or settings.get("display") == "none",
-        points=_points(settings.get("font-size"), look.points),
-        width=_points(settings["text-scale"], 1.0) if "text-scale" in settings else look.width,
-        spacing=_points(settings.get("letter-spacing"), look.spacing),
+    colour = from_hex(settings["color"]) if "color" in settings else text_style.colour
+    return TextStyle(
+        hidden=text_style.hidden or settings.get("display") == "none",
+        points=_points(settings.get("font-size"), text_style.points),
+        width=_points(settings["text-scale"], 1.0) if "text-scale" in settings else text_style.width,
+        spacing=_points(settings.get("letter-spacing"), text_style.spacing),
         colour=None if settings.get("use-window-font-color") == "true" else colour,
         background=background,
     )
@@ -100,16 +100,16 @@ class _Styles:
         for style in (style for root in roots for style in root.iterfind("*/{*}style")):
             settings = _settings(style)
             self._styles[settings.get("family", ""), settings.get("name", "")] = style
-        self._looks: dict[tuple[str, str, Look], Look] = {}
+        self._looks: dict[tuple[str, str, TextStyle], TextStyle] = {}
 
-    def look(self, name: str, element: Element, around: Look) -> Look:
+    def text_style(self, name: str, element: Element, around: TextStyle) -> TextStyle:
         if name == "note":
-            return Look(hidden=around.concealment == HIDDEN_TEXT)
+            return TextStyle(hidden=around.concealment == HIDDEN_TEXT)
         if name not in FAMILIES:
             return around
         family, own = FAMILIES[name], _settings(element)
         if family == "graphic":
-            around = Look(hidden=around.hidden or _too_small(element, own), background=None)
+            around = TextStyle(hidden=around.hidden or _too_small(element, own), background=None)
         elif own.get("display") == "none":
             around = replace(around, hidden=True)
         key = (family, own.get("style-name", ""), around)

@@ -11,7 +11,7 @@ from lxml import etree
 from detection.readers.errors import damaged, locked
 from detection.readers.limits import MAX_UNPACKED_BYTES, refuse_past_bytes
 
-Element: TypeAlias = etree._Element
+Element: TypeAlias = etree._Element  # noqa: SLF001
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError, ValueError)
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".emf", ".wmf")
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from detection.readers.errors import damaged
 from detection.readers.office.converting import convert
 from detection.readers.office.marks import ZERO_WIDTH, mark
-from detection.readers.visibility import WHITE, Colour, Look
-from detection.reading import Reading
+from detection.readers.visibility import WHITE, Colour, TextStyle
+from detection.text.extracted import ExtractedText
 
 TOKEN = re.compile(
     rb"(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\u-?\d+ ?|\\[\\{}~_-])++)"
@@ -28,7 +28,7 @@ OPTIONAL_TEXT = frozenset((b"footnote", b"shpinst"))
 class _Group:
     """What a pair of braces keeps to itself."""
 
-    look: Look = Look()  # noqa: RUF009 - frozen
+    text_style: TextStyle = TextStyle()  # noqa: RUF009 - frozen
     shading: Colour | None = None
     highlight: Colour | None = None
     paragraph_shading: Colour | None = None
@@ -38,7 +38,7 @@ class _Group:
     is_text: bool = True
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> ExtractedText:
     return convert(_Marker(data).marked(), "rtf", pictures=b"\\pict" in data)
 
 
@@ -87,7 +87,9 @@ class _Marker:
     def _concealment(self, group: _Group) -> str:
         unknown = group.in_shape or (group.in_table and self._row_is_shaded)
         background = group.highlight or group.shading or group.paragraph_shading or (None if unknown else WHITE)
-        return (group.look if background == WHITE else replace(group.look, background=background)).concealment
+        return (
+            group.text_style if background == WHITE else replace(group.text_style, background=background)
+        ).concealment
 
     def _sign(self, sign: bytes) -> bool:
         """Returns whether the document has ended."""
@@ -133,22 +135,22 @@ def _mark(concealment: str) -> bytes:
     return b"{\\plain " + mark(concealment).encode() + b"}"
 
 
-def _looking(group: _Group, **changes: object) -> _Group:
-    return replace(group, look=replace(group.look, **changes))  # type: ignore[arg-type]
+def _restyled(group: _Group, **changes: object) -> _Group:
+    return replace(group, text_style=replace(group.text_style, **changes))  # type: ignore[arg-type]
 
 
 FORMATTING: dict[bytes, Callable[[_Group, int, Colour | None], _Group]] = {
-    b"plain": lambda group, _, __: replace(group, look=Look(), shading=None, highlight=None, deleted=False),
+    b"plain": lambda group, _, __: replace(group, text_style=TextStyle(), shading=None, highlight=None, deleted=False),
     b"pard": lambda group, _, __: replace(group, paragraph_shading=None, in_table=False),
     b"intbl": lambda group, _, __: replace(group, in_table=True),
     b"shp": lambda group, _, __: replace(group, in_shape=True),
     b"shpgrp": lambda group, _, __: replace(group, in_shape=True),
     b"deleted": lambda group, number, _: replace(group, deleted=bool(number)),
-    b"v": lambda group, number, _: _looking(group, hidden=bool(number)),
-    b"fs": lambda group, number, _: _looking(group, points=number / 2 or 12),
-    b"charscalex": lambda group, number, _: _looking(group, width=number / 100 or 1),
-    b"expndtw": lambda group, number, _: _looking(group, spacing=number / 20),
-    b"cf": lambda group, _, colour: _looking(group, colour=colour),
+    b"v": lambda group, number, _: _restyled(group, hidden=bool(number)),
+    b"fs": lambda group, number, _: _restyled(group, points=number / 2 or 12),
+    b"charscalex": lambda group, number, _: _restyled(group, width=number / 100 or 1),
+    b"expndtw": lambda group, number, _: _restyled(group, spacing=number / 20),
+    b"cf": lambda group, _, colour: _restyled(group, colour=colour),
     b"cb": lambda group, _, colour: replace(group, shading=colour),
     b"chcbpat": lambda group, _, colour: replace(group, shading=colour),
     b"highlight": lambda group, _, colour: replace(group, highlight=colour),

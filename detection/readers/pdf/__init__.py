@@ -8,13 +8,13 @@ from itertools import groupby
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from detection.readers.errors import Cause, Unreadable, damaged, locked
+from detection.readers.errors import Cause, UnreadableError, damaged, locked
 from detection.readers.limits import MAX_CHARACTERS, MAX_PAGES, refuse_past
-from detection.readers.pdf.furniture import without_furniture
+from detection.readers.pdf.headers_footers import without_headers_footers
 from detection.readers.pdf.pages import Page, read_page
 from detection.readers.pdf.paragraphs import body_size, paragraphs
 from detection.readers.pdf.writing import write
-from detection.reading import Reading
+from detection.text.extracted import ExtractedText
 
 FAULTS: dict[Cause, str] = {
     "scan": "a scan or a picture, without a text layer; run OCR, or ask for the original file",
@@ -25,7 +25,7 @@ PDFIUM = threading.Lock()
 """pdfium must not be entered by two threads at once, even for different files."""
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> ExtractedText:
     with PDFIUM, closing(_open(data)) as document:
         refuse_past(MAX_PAGES, len(document), "pages")
         title = _title(document)
@@ -33,11 +33,11 @@ def read(data: bytes) -> Reading:
     faulty = {cause: [n for n, page in enumerate(pages, 1) if page.fault == cause] for cause in FAULTS}
     problems = [f"{_listed(numbers)} unreadable: {FAULTS[cause]}" for cause, numbers in faulty.items() if numbers]
     if problems and not any(page.lines and not page.fault for page in pages):
-        raise Unreadable("; ".join(problems), max(faulty, key=lambda cause: len(faulty[cause])))
+        raise UnreadableError("; ".join(problems), max(faulty, key=lambda cause: len(faulty[cause])))
     size = body_size(pages)
-    reading = write(paragraphs(without_furniture(pages, size), size), len(pages), size, title)
+    extracted = write(paragraphs(without_headers_footers(pages, size), size), len(pages), size, title)
     unreadable = tuple(number for number, page in enumerate(pages, 1) if page.fault)
-    return replace(reading, unreadable_pages=unreadable, problems=tuple(problems))
+    return replace(extracted, unreadable_pages=unreadable, problems=tuple(problems))
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

@@ -11,7 +11,7 @@ from detection.readers.builder import Run, TextBuilder
 from detection.readers.pdf.lines import LINE_END_HYPHEN, Line
 from detection.readers.pdf.paragraphs import Paragraph
 from detection.readers.visibility import WHITE_TEXT
-from detection.reading import Reading
+from detection.text.extracted import ExtractedText
 
 HYPHENS = (LINE_END_HYPHEN, "-", "\u2010", "\xad")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -26,7 +26,7 @@ GLYPH_FORMS = re.compile(
 HEADING_SIZE = 1.12
 
 
-def write(paragraphs: list[Paragraph], page_count: int, body_size: float, title: str) -> Reading:
+def write(paragraphs: list[Paragraph], page_count: int, body_size: float, title: str) -> ExtractedText:
     builder = TextBuilder()
     hyphens = _Hyphens(paragraphs)
     page_starts = [0]
@@ -39,7 +39,7 @@ def write(paragraphs: list[Paragraph], page_count: int, body_size: float, title:
         is_heading = len(lines) <= 3 and lines[0].size >= HEADING_SIZE * body_size and not lines[-1].text.endswith(".")
         builder.end_paragraph("heading" if is_heading and lines[0].text else "text")
     page_starts += [builder.length] * (page_count - len(page_starts))
-    return replace(builder.reading(title), page_starts=tuple(page_starts))
+    return replace(builder.extracted(title), page_starts=tuple(page_starts))
 
 
 def _plain(glyph: re.Match[str]) -> str:

@@ -12,8 +12,8 @@ from lxml.html import HtmlElement
 from detection.readers import html
 from detection.readers.html import Block
 from detection.readers.web import jparser_text
-from detection.readers.web.walls import refuse_if_not_content, weight
-from detection.reading import Reading
+from detection.readers.web.block_pages import refuse_if_not_content, weight
+from detection.text.extracted import ExtractedText
 
 with warnings.catch_warnings():
     # Its downloader, which is never used here, looks for an optional library.
@@ -33,7 +33,7 @@ NOSCRIPT_ARTICLE = 500
 """Forums serve their whole text in <noscript>; a notice there is shorter than this."""
 
 
-def read(markup: str) -> Reading:
+def read(markup: str) -> ExtractedText:
     root = html.parse(markup)
     for element in root.iter("noscript"):
         if len(element.text_content()) > NOSCRIPT_ARTICLE and element.find(".//p") is not None:
@@ -45,10 +45,10 @@ def read(markup: str) -> Reading:
     if not text:
         etree.strip_elements(root, "script", "style", with_tail=False)
         extractor, text = "jparser", jparser_text.extract(etree.tostring(root, encoding="unicode", method="html"))
-    reading = html.written(_main_blocks(blocks, text), title)
-    if len(_letters(reading.text)) < 0.5 * len(_letters(text)):  # It came from the page's metadata, not its body.
-        reading = Reading("\n\n".join(filter(None, map(str.strip, text.split("\n")))), title)
-    return replace(reading, extractor=extractor)
+    extracted = html.written(_main_blocks(blocks, text), title)
+    if len(_letters(extracted.text)) < 0.5 * len(_letters(text)):  # It came from the page's metadata, not its body.
+        extracted = ExtractedText("\n\n".join(filter(None, map(str.strip, text.split("\n")))), title)
+    return replace(extracted, extractor=extractor)
 
 
 def _main_blocks(blocks: list[Block], extracted: str) -> list[Block]:

@@ -3,13 +3,13 @@
 const GRAVEST_FIRST = [...COUNTED, 'template', 'bibliography', 'contents', 'excluded_source', 'own_address'];
 
 // What the passage's text now counts as. A passage can be part quotation and part borrowing.
-function verdictsOn(number, settlement) {
+function verdictsOn(number, counts) {
   if (isDismissed(number)) return ['dismissed'];
   const verdicts = new Set();
   for (const claim of passages[number].claims) {
     for (const piece of piecesOf(claim)) {
       if (!COUNTED.includes(claim.verdict)) verdicts.add(claim.verdict);
-      else if (ledger.sizes[piece]) verdicts.add(settlement.holders[piece].verdict);
+      else if (attribution.sizes[piece]) verdicts.add(counts.holders[piece].verdict);
     }
   }
   return GRAVEST_FIRST.filter((verdict) => verdicts.has(verdict));
@@ -17,9 +17,9 @@ function verdictsOn(number, settlement) {
 
 // The other sources' passages that cover some of the same text, the strongest first.
 function rivalsOf(number) {
-  const pieces = new Set(passages[number].claims.flatMap(piecesOf).filter((piece) => ledger.sizes[piece]));
+  const pieces = new Set(passages[number].claims.flatMap(piecesOf).filter((piece) => attribution.sizes[piece]));
   const rivals = new Set();
-  for (const claim of ledger.claims) {
+  for (const claim of attribution.claims) {
     for (let piece = claim.first; piece < claim.last; piece++) {
       if (pieces.has(piece) && claim.passage !== number) rivals.add(claim.passage);
     }
@@ -69,13 +69,13 @@ function sourceHeading(number) {
   );
 }
 
-function exhibit(number, settlement, firstRow = 0, rowCount = Infinity) {
+function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
   const passage = passages[number];
-  const verdicts = verdictsOn(number, settlement);
-  const credited = settlement.credited[number];
+  const verdicts = verdictsOn(number, counts);
+  const credited = counts.credited[number];
   const facts = [
     say('similarity', { share: `${Math.round(passage.similarity * 100)}%` }),
-    credited > 0 && say('credited', { share: percent(settlement.share(credited)) }),
+    credited > 0 && say('credited', { share: percent(counts.share(credited)) }),
     credited === 0 && COUNTED.includes(verdicts[0]) && words.credited_elsewhere,
   ];
   const sides = comparison(passage, firstRow, rowCount);
@@ -101,12 +101,12 @@ function exhibit(number, settlement, firstRow = 0, rowCount = Infinity) {
 }
 
 // `offset` is the place in the document that was clicked, if one was.
-function showEvidence(number, settlement, offset) {
+function showEvidence(number, counts, offset) {
   byId('evidence').hidden = number === null;
   if (number === null) return;
   const { rows } = passages[number];
   const row = Math.max(rows.findLastIndex(([start]) => start <= offset), 0);
-  const article = exhibit(number, settlement, row - (row % ROWS_AT_ONCE), ROWS_AT_ONCE);
+  const article = exhibit(number, counts, row - (row % ROWS_AT_ONCE), ROWS_AT_ONCE);
   const close = element('button', { id: 'close', title: words.close, ariaLabel: words.close }, '×');
   article.append(close);
 
@@ -143,7 +143,7 @@ function pointAtRow(place) {
 // The author's own work and templates stay, since dismissing them clears nobody.
 function dismissibleRivals(number) {
   const pieces = new Set(passages[number].claims.flatMap(piecesOf));
-  const size = (some) => some.reduce((sum, piece) => sum + ledger.sizes[piece], 0);
+  const size = (some) => some.reduce((sum, piece) => sum + attribution.sizes[piece], 0);
   return rivalsOf(number).filter((rival) => {
     const its = passages[rival].claims.flatMap(piecesOf);
     const accuses = passages[rival].claims.some((claim) => claim.verdict === 'borrowed' || claim.verdict === 'quoted');
@@ -152,12 +152,12 @@ function dismissibleRivals(number) {
 }
 
 // Paper cannot be clicked, so every passage that counts is set beside its source at the end.
-function prepareForPrint(settlement) {
+function prepareForPrint(counts) {
   const exhibits = document.createDocumentFragment();
-  settlement.credited.forEach((credited, number) => {
+  counts.credited.forEach((credited, number) => {
     if (!credited) return;
     const { note } = decisionOn('passages', number);
-    const article = exhibits.appendChild(exhibit(number, settlement));
+    const article = exhibits.appendChild(exhibit(number, counts));
     if (note) article.append(element('p', {}, `${words.note}: ${note}`));
   });
   if (exhibits.hasChildNodes()) exhibits.prepend(element('h1', {}, words.evidence));

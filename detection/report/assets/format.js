@@ -2,14 +2,14 @@
 
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId('report-data').textContent);
-const { words, ledger, passages, sources } = report;
-const textLength = ledger.cuts.at(-1);
+const { words, attribution, passages, sources } = report;
+const textLength = attribution.cuts.at(-1);
 
-ledger.claims = ledger.claims.map(([first, last, passage, verdict, similarity]) => (
+attribution.claims = attribution.claims.map(([first, last, passage, verdict, similarity]) => (
   { first, last, passage, verdict, similarity }
 ));
 for (const passage of passages) passage.claims = [];
-for (const claim of ledger.claims) passages[claim.passage].claims.push(claim);
+for (const claim of attribution.claims) passages[claim.passage].claims.push(claim);
 
 function say(key, values) {
   return words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);

@@ -1,16 +1,16 @@
 // What the pointer and the keyboard do.
 
-let settlement = asFound;
+let counts = asFound;
 let stops = [];
 let chosen = null;
 let clickedOffset;
 
 function recount() {
-  settlement = settle(ledger, passages.length, isDismissed);
-  stops = paintText(settlement);
-  showShares(settlement);
-  showSources(settlement);
-  drawMap(settlement);
+  counts = countShares(attribution, passages.length, isDismissed);
+  stops = paintText(counts);
+  showShares(counts);
+  showSources(counts);
+  drawMap(counts);
   listDecisions();
   showChoice();
 }
@@ -18,7 +18,7 @@ function recount() {
 function showChoice() {
   highlight(passages[chosen]);
   pointOnMap(passages[chosen]);
-  showEvidence(chosen, settlement, clickedOffset);
+  showEvidence(chosen, counts, clickedOffset);
   byId('position').textContent = chosen === null
     ? say('passage_count', { count: passages.length })
     : say('position', { number: chosen + 1, count: passages.length });
@@ -84,7 +84,7 @@ byId('note').oninput = () => {
   decide('passages', chosen, { note: byId('note').value });
   listDecisions();
 };
-on('text', 'click', 'mark', ({ dataset: { piece } }) => choose(shownClaim(settlement, piece).passage, ledger.cuts[piece]));
+on('text', 'click', 'mark', ({ dataset: { piece } }) => choose(shownClaim(counts, piece).passage, attribution.cuts[piece]));
 on('evidence', 'click', '.turn', (button) => choose(chosen, Number(button.value)));
 on('evidence', 'click', '#close', () => choose(null));
 on('evidence', 'click', '[data-passage]', (button) => choose(Number(button.dataset.passage)));
@@ -116,11 +116,11 @@ on('map', 'click', 'svg', (map, event) => {
   const NEAR_PIXELS = 4;
   const box = map.getBoundingClientRect();
   const offset = Math.max(0, ((event.clientX - box.left) / box.width) * textLength);
-  const distance = (claim) => Math.max(ledger.cuts[claim.first] - offset, offset - ledger.cuts[claim.last], 0);
-  const near = settlement.holders.filter((claim) => claim && distance(claim) <= (NEAR_PIXELS / box.width) * textLength);
+  const distance = (claim) => Math.max(attribution.cuts[claim.first] - offset, offset - attribution.cuts[claim.last], 0);
+  const near = counts.holders.filter((claim) => claim && distance(claim) <= (NEAR_PIXELS / box.width) * textLength);
   const nearest = near.reduce((best, claim) => (distance(claim) < distance(best) ? claim : best), near[0]);
   const mark = nearest && marksOfPiece.slice(nearest.first, nearest.last).flat()[0];
-  if (nearest) choose(nearest.passage, ledger.cuts[nearest.first]);
+  if (nearest) choose(nearest.passage, attribution.cuts[nearest.first]);
   if (mark) reveal(mark);
   else revealOffset(offset);
 });
@@ -146,7 +146,7 @@ addEventListener('keydown', (event) => {
     KEYS[event.code]();
   }
 });
-addEventListener('beforeprint', () => prepareForPrint(settlement));
+addEventListener('beforeprint', () => prepareForPrint(counts));
 addEventListener('afterprint', () => byId('printed-evidence').replaceChildren());
 addEventListener('beforeunload', (event) => {
   if (!byId('unsaved').hidden) event.preventDefault();

@@ -1,44 +1,44 @@
 // The shares, the ranking of sources, and the map.
 
-const asFound = settle(ledger, passages.length, () => false);
+const asFound = countShares(attribution, passages.length, () => false);
 const sourceRows = [];
 for (const row of document.querySelectorAll('#source-list .source')) sourceRows[row.dataset.source] = row;
 
-function showShares(settlement) {
-  for (const [name, share] of Object.entries(settlement.shares)) {
+function showShares(counts) {
+  for (const [name, share] of Object.entries(counts.shares)) {
     const before = asFound.shares[name];
     byId(`share-${name}`).textContent = percent(share);
     byId(`share-${name}`).dataset.exact = share;
     byId(`bar-${name}`).style.flexGrow = share;
     byId(`before-${name}`).textContent = share === before ? '' : say('before_review', { share: percent(before) });
   }
-  byId('running-share').textContent = settlement.judged ? percent(settlement.shares.borrowed) : '—';
-  byId('total-rate').textContent = percent(settlement.totalRate);
-  byId('judged').textContent = settlement.judged.toLocaleString(document.documentElement.lang);
-  byId('shares').hidden = settlement.judged === 0;
-  byId('nothing-judged').hidden = settlement.judged > 0;
+  byId('running-share').textContent = counts.judged ? percent(counts.shares.borrowed) : '—';
+  byId('total-rate').textContent = percent(counts.totalRate);
+  byId('judged').textContent = counts.judged.toLocaleString(document.documentElement.lang);
+  byId('shares').hidden = counts.judged === 0;
+  byId('nothing-judged').hidden = counts.judged > 0;
 
   let weaker = 0;
-  settlement.holders.forEach((holder, piece) => {
-    if (holder?.verdict === 'borrowed' && passages[holder.passage].byMeaning) weaker += ledger.sizes[piece];
+  counts.holders.forEach((holder, piece) => {
+    if (holder?.verdict === 'borrowed' && passages[holder.passage].byMeaning) weaker += attribution.sizes[piece];
   });
   byId('weaker').hidden = weaker === 0;
-  byId('weaker-share').textContent = percent(settlement.share(weaker));
+  byId('weaker-share').textContent = percent(counts.share(weaker));
 }
 
 // Rows keep their numbers and places, so that nothing moves from under the pointer or out of the expert's notes.
-function showSources(settlement) {
+function showSources(counts) {
   const credited = sources.map(() => 0);
   const matched = sources.map(() => 0);
-  passages.forEach((passage, number) => { credited[passage.source] += settlement.credited[number]; });
-  for (const claim of ledger.claims) {
+  passages.forEach((passage, number) => { credited[passage.source] += counts.credited[number]; });
+  for (const claim of attribution.claims) {
     for (let piece = claim.first; piece < claim.last; piece++) {
-      if (settlement.holders[piece]?.verdict !== 'template') matched[passages[claim.passage].source] += ledger.sizes[piece];
+      if (counts.holders[piece]?.verdict !== 'template') matched[passages[claim.passage].source] += attribution.sizes[piece];
     }
   }
   sourceRows.forEach((row, source) => {
     const { dismissed, note } = decisionOn('sources', source);
-    const [share, overlap] = [credited[source], matched[source]].map((size) => percent(settlement.share(size)));
+    const [share, overlap] = [credited[source], matched[source]].map((size) => percent(counts.share(size)));
     row.classList.toggle('dismissed', dismissed);
     row.querySelector('.share').textContent = share;
     row.querySelector('.overlap').textContent = overlap === share ? '' : say('overlap', { share: overlap });
@@ -55,7 +55,7 @@ const onMap = (offset) => (offset / textLength) * MAP_WIDTH;
 const widthOnMap = (start, end) => Math.max(onMap(end - start), 0.2);
 
 // Borrowing stands full height; quotations and the author's own work a third; flags are ticks along the top.
-function drawMap(settlement) {
+function drawMap(counts) {
   const outlines = new Map();
   const draw = (style, start, width, top, height) => {
     const box = `M${onMap(start).toFixed(2)} ${top}h${width.toFixed(2)}v${height}h-${width.toFixed(2)}z`;
@@ -63,13 +63,13 @@ function drawMap(settlement) {
   };
   for (const [start, end] of report.exclusions) draw('unjudged', start, widthOnMap(start, end), 0, 30);
   const stretches = [];
-  settlement.holders.forEach((holder, piece) => {
-    if (ledger.sizes[piece] === 0) return;
+  counts.holders.forEach((holder, piece) => {
+    if (attribution.sizes[piece] === 0) return;
     const shape = `${passages[holder?.passage]?.byMeaning ? 'weaker ' : ''}${holder?.verdict === 'borrowed' ? 'borrowed' : 'apart'}`;
     const style = COUNTED.includes(holder?.verdict) ? `${colourOf(passages[holder.passage].source)} ${shape}` : null;
     const last = stretches.at(-1);
-    if (last && last.style === style && last.passage === holder?.passage) last.end = ledger.cuts[piece + 1];
-    else stretches.push({ style, passage: holder?.passage, start: ledger.cuts[piece], end: ledger.cuts[piece + 1] });
+    if (last && last.style === style && last.passage === holder?.passage) last.end = attribution.cuts[piece + 1];
+    else stretches.push({ style, passage: holder?.passage, start: attribution.cuts[piece], end: attribution.cuts[piece + 1] });
   });
   for (const { style, start, end } of stretches) {
     if (style) draw(style, start, widthOnMap(start, end), style.endsWith('apart') ? 20 : 0, 30);
@@ -90,7 +90,7 @@ function drawMap(settlement) {
 
 function pointOnMap(passage) {
   const start = passage?.start ?? 0;
-  const end = passage?.claims.reduce((furthest, claim) => Math.max(furthest, ledger.cuts[claim.last]), start);
+  const end = passage?.claims.reduce((furthest, claim) => Math.max(furthest, attribution.cuts[claim.last]), start);
   byId('map-cursor').setAttribute('x', onMap(start));
   byId('map-cursor').setAttribute('width', passage ? widthOnMap(start, end) : 0);
 }

@@ -1,10 +1,10 @@
 // The document's text: colouring its pieces, and scrolling to them.
 
-const marksOfPiece = ledger.sizes.map(() => []);
+const marksOfPiece = attribution.sizes.map(() => []);
 for (const mark of byId('text').querySelectorAll('mark')) marksOfPiece[mark.dataset.piece].push(mark);
 
 // Where every claim is dismissed the piece still shows its first holder, struck out, so that it can be restored.
-const shownClaim = (settlement, piece) => settlement.holders[piece] ?? asFound.holders[piece];
+const shownClaim = (counts, piece) => counts.holders[piece] ?? asFound.holders[piece];
 const marksOf = (passage) => passage.claims.flatMap(piecesOf).sort((a, b) => a - b).flatMap((piece) => marksOfPiece[piece]);
 
 function labelOf(passage, status) {
@@ -17,18 +17,18 @@ function labelOf(passage, status) {
 }
 
 // Returns the passages that show in the text, in order: those that the keyboard steps through.
-function paintText(settlement) {
+function paintText(counts) {
   const shown = new Set();
   let previous = '';
   marksOfPiece.forEach((marks, piece) => {
     if (marks.length === 0) return;
-    const claim = shownClaim(settlement, piece);
+    const claim = shownClaim(counts, piece);
     const passage = passages[claim.passage];
     const counted = COUNTED.includes(claim.verdict) ? claim.verdict : 'excluded';
-    const status = settlement.holders[piece] ? counted : 'dismissed';
+    const status = counts.holders[piece] ? counted : 'dismissed';
     const className = [colourOf(passage.source), status, passage.byMeaning && 'weaker', claim.verdict === 'own_address' && 'itself']
       .filter(Boolean).join(' ');
-    const opens = `${claim.passage} ${status}` !== previous && (ledger.sizes[piece] > 0 || !shown.has(claim.passage));
+    const opens = `${claim.passage} ${status}` !== previous && (attribution.sizes[piece] > 0 || !shown.has(claim.passage));
     if (opens) previous = `${claim.passage} ${status}`;
     shown.add(claim.passage);
     marks.forEach((mark, place) => {

@@ -6,29 +6,29 @@ from contextlib import ExitStack
 import pytest
 from redis import Redis
 
-from crawler.crawls.frontier import FrontierError, Lead
+from crawler.crawls.frontier import FrontierEntry, FrontierError
 from crawler.crawls.local_frontier import LocalFrontier, lock_job
 from crawler.crawls.shared_frontier import SharedFrontier
-from index.errors import UsageError
+from detection.errors import UsageError
 from tests.support.crawls import redis_server, until
 
 
-def lead(name, depth=0, site="a"):
-    return Lead(f"https://{site}.example.org/{name}", depth, "топик")
+def entry(name, depth=0, site="a"):
+    return FrontierEntry(f"https://{site}.example.org/{name}", depth, "топик")
 
 
 def drain(frontier):
     """Finish all that there is, as a run does."""
-    leads = []
+    entries = []
 
     def step():
         for taken in frontier.take(100):
-            leads.append(taken)
+            entries.append(taken)
             frontier.finish(taken, [])
-        return frontier.rest()
+        return frontier.is_drained()
 
     until(step)
-    return leads
+    return entries
 
 
 @pytest.fixture(scope="module")
@@ -60,50 +60,50 @@ def open_frontier(request, tmp_path):
 
 def test_each_page_comes_once_the_shallowest_first_and_sites_in_turn(open_frontier):
     frontier = open_frontier()
-    frontier.add([lead("deep", 1), lead(1), lead(2), lead(1), lead(3, site="b")])
+    frontier.add([entry("deep", 1), entry(1), entry(2), entry(1), entry(3, site="b")])
     first = frontier.take(2)
-    assert set(first) == {lead(1), lead(3, site="b")}
+    assert set(first) == {entry(1), entry(3, site="b")}
     for taken in first:
-        frontier.finish(taken, [lead(1, 1), lead(2, 1)])
-    assert drain(frontier) == [lead(2), lead("deep", 1)]
+        frontier.finish(taken, [entry(1, 1), entry(2, 1)])
+    assert drain(frontier) == [entry(2), entry("deep", 1)]
 
 
 def test_a_page_met_again_nearer_the_start_is_visited_at_that_depth(open_frontier):
     frontier = open_frontier()
-    frontier.add([lead("held", 2)])
+    frontier.add([entry("held", 2)])
     (held,) = frontier.take(1)
-    frontier.add([lead("waiting", 2)])
-    frontier.add([lead("held", 1), lead("waiting", 1)])
+    frontier.add([entry("waiting", 2)])
+    frontier.add([entry("held", 1), entry("waiting", 1)])
     frontier.finish(held, [])
-    assert drain(frontier) == [lead("held", 1), lead("waiting", 1)]
+    assert drain(frontier) == [entry("held", 1), entry("waiting", 1)]
 
 
 def test_the_next_run_gets_what_was_held_or_waiting_and_the_one_after_begins_anew(open_frontier):
-    leads = [lead(number) for number in range(3)]
+    entries = [entry(number) for number in range(3)]
     first = open_frontier()
-    first.add(leads)
-    first.note("otters")
+    first.add(entries)
+    first.mark_searched("otters")
     first.finish(first.take(2)[0], [])
     first.end_pass()
     assert (first.resumed, first.left()) == (False, 2)
     first.close()
 
     second = open_frontier()
-    second.add(leads)
-    assert (second.resumed, second.noted("otters"), second.noted("herons")) == (True, True, False)
-    assert set(drain(second)) == set(leads[1:])
+    second.add(entries)
+    assert (second.resumed, second.was_searched("otters"), second.was_searched("herons")) == (True, True, False)
+    assert set(drain(second)) == set(entries[1:])
     second.end_pass()
     second.close()
 
     third = open_frontier()
-    third.add(leads)
-    assert (third.resumed, third.noted("otters"), drain(third)) == (False, False, leads)
+    third.add(entries)
+    assert (third.resumed, third.was_searched("otters"), drain(third)) == (False, False, entries)
 
 
 def test_another_reach_begins_a_new_pass(open_frontier):
     first = open_frontier()
-    first.add([lead(1)])
-    assert not first.rest()
+    first.add([entry(1)])
+    assert not first.is_drained()
     first.close()
     assert open_frontier("depth 2").left() == 0
 
@@ -119,17 +119,17 @@ def test_a_job_is_locked_until_its_run_lets_go(tmp_path):
 
 def test_a_worker_waits_while_another_holds_or_may_add_leads_and_inherits_them_when_it_goes(open_shared):
     first, second = open_shared(), open_shared()
-    assert not second.rest()
-    first.add([lead(1)])
-    assert first.take(5) == [lead(1)]
-    assert (second.rest(), second.take(5)) == (False, [])
+    assert not second.is_drained()
+    first.add([entry(1)])
+    assert first.take(5) == [entry(1)]
+    assert (second.is_drained(), second.take(5)) == (False, [])
     first.close()
-    assert drain(second) == [lead(1)]
+    assert drain(second) == [entry(1)]
 
 
 def test_a_worker_with_other_arguments_cannot_join(open_shared):
     first = open_shared()
-    first.add([lead(1)])
+    first.add([entry(1)])
     with pytest.raises(FrontierError, match="is running with depth 1"):
         open_shared("depth 2")
     assert first.left() == 1

@@ -2,7 +2,7 @@ import pytest
 
 from crawler.crawls.addresses import Domains, typed_address
 from crawler.crawls.lists import read_addresses, read_topics
-from index.errors import CopytrailError, UsageError
+from detection.errors import CopytrailError, UsageError
 
 RUSSIAN = ("история белорусского языка", "прочность стали при нагреве")
 CHINESE = ("中国古代建筑的历史与发展", "人工智能在医学上的应用研究")

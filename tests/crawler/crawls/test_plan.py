@@ -1,12 +1,12 @@
 import pytest
 
-from crawler.crawls.plan import Plan
-from index.errors import UsageError
+from crawler.crawls.plan import CrawlPlan
+from detection.errors import UsageError
 
 
 @pytest.mark.parametrize(("text", "seconds"), [("90", 90), ("45m", 2700), (" 1.5 H", 5400), ("8d", 691_200)])
 def test_times(text, seconds):
-    assert Plan.parse({"urls": "a", "max_time": text}).max_time == seconds
+    assert CrawlPlan.parse({"urls": "a", "max_time": text}).max_time == seconds
 
 
 @pytest.mark.parametrize(
@@ -24,13 +24,13 @@ def test_times(text, seconds):
 )
 def test_a_wrong_argument_is_named(name, value):
     with pytest.raises(UsageError, match=name):
-        Plan.parse({"urls": "a", name: value})
+        CrawlPlan.parse({"urls": "a", name: value})
 
 
 def test_a_job_without_a_name_is_known_by_its_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     here, same, other = (
-        Plan.parse({"urls": path}).job for path in ("my news.txt", tmp_path / "my news.txt", "a/my news.txt")
+        CrawlPlan.parse({"urls": path}).job for path in ("my news.txt", tmp_path / "my news.txt", "a/my news.txt")
     )
     assert here == same != other
     assert (here.name[:8], here.named) == ("my-news-", False)

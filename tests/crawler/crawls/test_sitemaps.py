@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from crawler.crawls import sitemaps
-from crawler.crawls.sitemaps import Entries, NotASitemap, read_sitemap
+from crawler.crawls.sitemaps import Entries, SitemapError, read_sitemap
 
 AT = "https://example.org/maps/map"
 PAGES = Entries(pages=("https://example.org/a?x=1&y=2", "https://example.org/%D1%8F"))
@@ -43,13 +43,13 @@ def test_an_index_and_a_robots_file_name_further_sitemaps():
 
 @pytest.mark.parametrize("body", [b"", b"Not found", b"<html><body>Log in</body></html>", b"\x1f\x8bbroken", b"\0\1"])
 def test_anything_else_is_refused(body):
-    with pytest.raises(NotASitemap):
+    with pytest.raises(SitemapError):
         read_sitemap(AT, body)
 
 
 def test_unpacking_has_a_limit(monkeypatch):
     monkeypatch.setattr(sitemaps, "LARGEST_SITEMAP", 2**20)
-    with pytest.raises(NotASitemap, match="over 1 MB"):
+    with pytest.raises(SitemapError, match="over 1 MB"):
         read_sitemap(AT, gzip.compress(b" " * 2**21))
 
 

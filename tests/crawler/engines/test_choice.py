@@ -1,14 +1,17 @@
 import pytest
 
 from crawler.configuration import Configuration
-from crawler.engines.searcher import Switchboard
-from index.errors import UsageError
+from crawler.engines.searcher import EnginePool
+from detection.errors import UsageError
 
 
 def chosen(names=None, languages=("en",), **settings):
     """Nothing is sent: there is no way to download."""
     configuration = Configuration({f"COPYTRAIL_{name}": value for name, value in settings.items()})
-    return [line.engine.name for line in Switchboard.open(configuration, names, None, None).lines_for(languages)]
+    return [
+        client.engine.name
+        for client in EnginePool.open(configuration.with_engines(names), None, None).clients_for(languages)
+    ]
 
 
 def test_the_default_is_the_keyless_engines_that_suit_the_language():

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 from scrapy.http import Response, TextResponse
 
-from crawler.engines.choice import ENGINES
+from crawler.engines.choice import ENGINE_CLASSES
 from crawler.engines.engine import Hit
 from crawler.queries.query import Query
 from tests.support.requirements import public_data
@@ -21,7 +21,7 @@ HIT = Hit("https://example.org/a", "A lamp", "to light the lamp & wait")
 
 
 def engine(name):
-    kind = ENGINES[name]
+    kind = ENGINE_CLASSES[name]
     return kind(kind.default_url or "http://127.0.0.1:1", 0, KEY if "KEY" in kind.needs else "")
 
 
@@ -103,7 +103,7 @@ def test_half_a_character_in_a_snippet_is_dropped():
     assert hit.snippet == "cut"
 
 
-@pytest.mark.parametrize("name", ENGINES)
+@pytest.mark.parametrize("name", ENGINE_CLASSES)
 def test_empty_needs_its_marker(name):
     assert read(name, EMPTY[name]).outcome == "empty"
     odd = ["", "<html><body>Welcome</body></html>", {}, [], "null", {"results": None}, {"results": [{}]}]
@@ -112,7 +112,7 @@ def test_empty_needs_its_marker(name):
     assert engine(name).read(Response("http://a/", body=b"\xff\x00"), QUERY).outcome == "unrecognised"
 
 
-@pytest.mark.parametrize("name", ENGINES)
+@pytest.mark.parametrize("name", ENGINE_CLASSES)
 def test_statuses(name):
     outcomes = {status: read(name, EMPTY[name], status).outcome for status in (302, 402, 403, 404, 429, 503)}
     assert outcomes == {302: "unrecognised", 404: "unrecognised", 503: "failed"} | dict.fromkeys(

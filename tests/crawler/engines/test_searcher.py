@@ -12,8 +12,8 @@ import pytest
 from scrapy.http import TextResponse
 
 from crawler.configuration import Configuration
-from crawler.engines.searcher import Searcher, Switchboard
-from crawler.middlewares.losses import PageLost
+from crawler.engines.searcher import EnginePool, Searcher
+from crawler.fetching.errors import FetchError
 from crawler.queries.query import Query
 from detection.text.spans import Span
 
@@ -82,13 +82,12 @@ class Engines:
         for name in self.scripts:
             prefix = f"COPYTRAIL_{name.upper()}"
             settings |= {f"{prefix}_URL": f"http://127.0.0.1:1/{name}", f"{prefix}_KEY": "k", f"{prefix}_DELAY": 1}
-        switchboard = Switchboard.open(
-            Configuration(settings | self.settings),
-            ",".join(self.scripts),
+        pool = EnginePool.open(
+            Configuration(settings | self.settings).with_engines(",".join(self.scripts)),
             self.download,
             lambda name, amount: self.stats.update({name: amount}),
         )
-        return Searcher(switchboard, ["en"], budget)
+        return Searcher(pool, ["en"], budget)
 
     def ask(self, home, queries=5, budget=math.inf, at_once=1):
         """Sets `hits`, and returns the searcher."""
@@ -105,7 +104,7 @@ class Engines:
             self.hits.extend(await searcher.settle())
 
         run(ask_all())
-        searcher.close()
+        searcher._pool.cache.close()
         return searcher
 
 
@@ -159,7 +158,7 @@ def test_a_query_that_an_engine_cannot_take_costs_only_that_query(tmp_path):
 
 def test_an_unreachable_engine_names_its_setting(tmp_path):
     def unreachable(*_):
-        raise PageLost("timeout", "no answer from http://user:password@host")
+        raise FetchError("timeout", "no answer from http://user:password@host")
 
     (problem,) = Engines(searxng=unreachable).ask(tmp_path).problems()
     assert "COPYTRAIL_SEARXNG_URL" in problem
@@ -279,4 +278,4 @@ def test_a_long_topic_is_split_and_acts_as_no_operator(tmp_path):
     assert len(urls) == 2
     with pytest.raises(ValueError, match="39 characters"):
         searcher.ask(Query("x" * 37, "en", exact=True))
-    searcher.close()
+    searcher._pool.cache.close()

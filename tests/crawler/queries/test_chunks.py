@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from crawler.queries.chunks import chunks
 from crawler.queries.query import packed, plain
-from detection.text.analysis import analyse
+from detection.analysis.analyser import analyse
 from detection.text.spans import Span
 
 

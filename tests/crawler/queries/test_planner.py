@@ -7,14 +7,14 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from crawler.queries.gaps import CONTEXT, foreignness
-from crawler.queries.keywords import Collection, keyword_queries, keywords
+from crawler.queries.keywords import DocumentFrequencies, keyword_queries, keywords
 from crawler.queries.planner import Planner
-from detection.checking import make_document
-from detection.reading import Reading
-from detection.text.analysis import analyse
+from crawler.queries.probes import CONTEXT, novelty
+from detection.analysis.analyser import analyse
+from detection.analysis.vocabulary import content_words
+from detection.document import Document
+from detection.text.extracted import ExtractedText
 from detection.text.spans import Span
-from detection.text.vocabulary import content_words
 from examples.demo import EXAMPLES
 
 ESSAY = (EXAMPLES / "essay.txt").read_text(encoding="utf-8")
@@ -22,11 +22,11 @@ VOCABULARY = sorted(set(re.findall("[a-z]{4,}", ESSAY)))
 
 
 def planner_for(text, length=38, unwanted=()):
-    return Planner(make_document(Reading(text), "essay.txt", "/essay.txt"), length, unwanted)
+    return Planner(Document.of(ExtractedText(text), "essay.txt", "/essay.txt"), length, unwanted)
 
 
 def plan(planner, budget=100):
-    return list(islice(planner.queries(budget, Collection()), budget))
+    return list(islice(planner.queries(budget, DocumentFrequencies()), budget))
 
 
 @pytest.fixture(scope="module")
@@ -101,13 +101,13 @@ def test_foreignness_against_its_definition():
     for at, terms in enumerate(held):
         around = set().union(*held[max(0, at - CONTEXT) : at], *held[at + 1 : at + 1 + CONTEXT])
         expected.append(len(terms - around) / (len(terms) + 3))
-    assert foreignness(analysed).tolist() == pytest.approx(expected)
+    assert novelty(analysed).tolist() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("results", "words", "phrases"), [(10, 4, 0.5), (0, 2, 0.125)])
 def test_queries_are_fitted_to_the_size_of_the_engine(thesis, results, words, phrases):
     planner, probes = planner_for(thesis), []
-    for query in islice(planner.queries(100, Collection()), 100):
+    for query in islice(planner.queries(100, DocumentFrequencies()), 100):
         planner.learn(query, results)
         probes += [query] if query.place else []
     assert sum(query.exact for query in probes) / len(probes) == pytest.approx(phrases, abs=0.03)
@@ -123,7 +123,7 @@ def test_a_slip_of_the_pen_stays_out_of_loose_queries():
 
 def test_the_plan_ends_once_all_is_explained():
     planner = planner_for(ESSAY)
-    queries = planner.queries(100, Collection())
+    queries = planner.queries(100, DocumentFrequencies())
     next(queries)
     planner.explain([Span(0, len(ESSAY))])
     assert list(queries) == []
@@ -150,11 +150,11 @@ def test_keywords_weigh_lemmas_by_tf_idf():
     holding = {word.term: counts.get(word.lemma, 999_000) for word in words}
     frequency = {"маяк": 3, "дом": 2, "смотритель": 1, "лампа": 1}
     expected = sorted(counts, key=lambda lemma: -frequency[lemma] * math.log(1_000_000 / counts[lemma]))
-    assert [word.lemma for word in keywords(words, Collection(1_000_000, holding))] == expected
+    assert [word.lemma for word in keywords(words, DocumentFrequencies(1_000_000, holding))] == expected
 
 
 def test_fifteen_keywords_are_split_to_fit_or_go_as_one_query():
-    best = keywords(content_words(analyse(ESSAY)), Collection())
+    best = keywords(content_words(analyse(ESSAY)), DocumentFrequencies())
     (whole,) = keyword_queries(best, 300)
     assert len(whole.text.split()) == 15
     assert "lighthouse" in whole.text

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from detection.analysis.analyser import analyse
 from detection.groups import folding
 from detection.groups.folding import fold_mirrors, fold_similar
-from detection.groups.portraits import LARGEST, draw, name_terms, tally
-from detection.text.analysis import analyse
+from detection.groups.portraits import LARGEST, count_terms, make_portrait, name_terms
 from tests.support.prose import sentences, text
 
 
@@ -18,7 +18,7 @@ from tests.support.prose import sentences, text
 )
 def test_a_repeated_pair_of_lemmas_is_a_term(written, expected):
     analysed = analyse(written)
-    portrait = draw(tally(analysed))
+    portrait = make_portrait(count_terms(analysed))
     names = name_terms(analysed, portrait.terms.tolist())
     assert expected in names[:3]
     assert len(names) == len(portrait)
@@ -26,17 +26,17 @@ def test_a_repeated_pair_of_lemmas_is_a_term(written, expected):
 
 
 def test_a_portrait_keeps_what_the_set_lacks():
-    document = tally(analyse(text(1, 40)))
-    assert len(draw(document)) == LARGEST
+    document = count_terms(analyse(text(1, 40)))
+    assert len(make_portrait(document)) == LARGEST
     holders = np.full(len(document.terms), 900)
-    assert len(draw(document, holders, 1000)) == 0
+    assert len(make_portrait(document, holders, 1000)) == 0
     holders[:3] = 1
-    assert set(draw(document, holders, 1000).terms) == set(document.terms[:3])
+    assert set(make_portrait(document, holders, 1000).terms) == set(document.terms[:3])
 
 
 @pytest.mark.parametrize("written", ["", "and of the", "Time, people, time."])
 def test_ordinary_words_make_no_portrait(written):
-    assert len(draw(tally(analyse(written)))) == 0
+    assert len(make_portrait(count_terms(analyse(written)))) == 0
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "zh"])

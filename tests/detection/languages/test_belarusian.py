@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
+from detection.analysis.analyser import analyse
 from detection.languages import cognates
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
-from detection.text.analysis import analyse
 from tests.support.matching import BORROWED, OTHER, OWN, passages
 from tests.support.requirements import translator
 
@@ -50,7 +50,7 @@ def test_belarusian_matches_belarusian_up_to_inflection():
 def test_without_apertium_spelling_still_matches_and_the_report_names_the_package(tmp_path):
     for language in ("be", "ru"):
         (tmp_path / f"{language}.txt").write_text(BORROWED[language])
-    program = "import sys; from crawler.cli.main import main; sys.exit(main())"
+    program = "import sys; from copytrail.cli.main import main; sys.exit(main())"
     run = subprocess.run(
         [sys.executable, "-c", program, "compare", "--json", tmp_path / "be.txt", tmp_path / "ru.txt"],
         env=os.environ | {"PATH": ""},

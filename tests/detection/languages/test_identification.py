@@ -3,15 +3,15 @@ import json
 
 import pytest
 
+from detection.analysis.analyser import analyse
 from detection.languages.identification import identify
-from detection.text.analysis import analyse
 from detection.text.paragraphs import paragraph_starts
 from tests.support.matching import BORROWED, OWN
 from tests.support.requirements import public_data
 
 
 def languages(text):
-    return [stretch.language for stretch in identify(text, paragraph_starts(text))]
+    return [language_span.language for language_span in identify(text, paragraph_starts(text))]
 
 
 def test_each_paragraph_has_its_own_language():

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from detection.matching.blocks import BlockFinder, Run, Shortest, find_runs
+from detection.analysis.analyser import analyse
+from detection.matching.blocks import BlockFinder, MinimumBlock, Run, find_runs
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
-from detection.text.analysis import analyse
 from detection.text.hashing import HASHED
 from tests.support.matching import BORROWED, OTHER, OWN, matched, passages
 
@@ -31,8 +31,8 @@ sequences = st.lists(st.integers(1, 3), max_size=30)
 def test_the_blocks_are_the_textbooks(a, b, words, characters, chinese):
     ours, theirs = (np.array(one, np.uint32) | np.uint32(0 if chinese else HASHED) for one in (a, b))
     expected = textbook(a, b, characters if chinese else words)
-    assert find_runs(ours, theirs, Shortest(words, characters)) == expected
-    assert BlockFinder(ours, Shortest(words, characters)).runs(theirs) == expected
+    assert find_runs(ours, theirs, MinimumBlock(words, characters)) == expected
+    assert BlockFinder(ours, MinimumBlock(words, characters)).runs(theirs) == expected
 
 
 def test_moved_text_counts_in_both_ratios():

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from detection.errors import UsageError
 from detection.matching.options import MatchOptions
-from index.errors import UsageError
 from tests.support import prose
 from tests.support.matching import BORROWED, OTHER, OWN, matched, passages, sentences_of
 

@@ -1,7 +1,7 @@
 import pytest
 
+from detection.errors import CopytrailError
 from detection.matching.thesaurus import read_thesaurus
-from index.errors import CopytrailError
 from tests.support.matching import matched
 
 SOURCE = "Инженер проверил трансформатор перед запуском турбины."

@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+from detection.analysis.analyser import analyse
 from detection.matching.units import units_of
-from detection.text.analysis import analyse
 from tests.support.matching import BORROWED, OTHER, OWN, matched, passages
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from detection.checking import build_report, make_document
+from detection.document import Document
 from detection.readers import read_bytes
 from tests.support.documents import docx, paragraph, run
+from tests.support.texts import judged
 
 RUSSIAN = "Стивен ещё осенью заметил, что бобры перегораживают лесные ручьи плотинами из веток, ила и камней."
 BELARUSIAN = "Кожную вясну буслы дабудоўваюць гняздо галінкамі, і яго аб'ём з гадамі робіцца ўсё большым."
@@ -14,10 +15,10 @@ WRITERS = {"txt": str.encode, "docx": lambda text: docx(paragraph(*map(run, text
 
 def check(text, source, suffix):
     def load(data, name):
-        return make_document(read_bytes(data, name=name), name, f"/{name}")
+        return Document.of(read_bytes(data, name=name), name, f"/{name}")
 
     document = load(WRITERS[suffix](text), f"work.{suffix}")
-    report = build_report(document, [load(source.encode(), "source.txt").as_source()])
+    report = judged(document, [load(source.encode(), "source.txt").as_source()])
     assert (report.shares.borrowed, [passage.match.kind for passage in report.passages]) == (1, ["verbatim"])
     return {flag.kind for flag in report.flags}
 

@@ -47,8 +47,8 @@ def test_runs_join_into_words_and_cells_stay_apart():
 
 def test_a_footnote_follows_its_paragraph_and_leaves_the_sentence_whole():
     body = paragraph(run("Tides"), citation(2), run(" turn twice.")) + paragraph(run("References"))
-    reading = read(body, footnotes=note(2, "In most seas.") + note(3, "Nothing cites this."))
-    assert reading.text == "Tides turn twice.\n\nIn most seas.\n\nReferences"
+    extracted = read(body, footnotes=note(2, "In most seas.") + note(3, "Nothing cites this."))
+    assert extracted.text == "Tides turn twice.\n\nIn most seas.\n\nReferences"
 
 
 def test_tracked_changes_are_read_as_accepted():
@@ -68,9 +68,9 @@ def test_headings_and_block_quotes_are_marked():
         paragraph(run(text), properties=f'<w:pStyle w:val="{style}"/>')
         for text, style in (("Tides", "H"), ("He wrote:", ""), ("The sea is calm.", "Q"))
     )
-    reading = read(body, styles=styles)
-    assert [reading.text[start:end] for start, end in reading.headings] == ["Tides"]
-    assert [reading.text[start:end] for start, end in reading.block_quotes] == ["The sea is calm."]
+    extracted = read(body, styles=styles)
+    assert [extracted.text[start:end] for start, end in extracted.headings] == ["Tides"]
+    assert [extracted.text[start:end] for start, end in extracted.block_quotes] == ["The sea is calm."]
 
 
 @pytest.mark.parametrize(
@@ -93,9 +93,9 @@ def test_unseen_runs_are_flagged(properties, kind):
         f'<w:style w:type="character" w:styleId="Parent"><w:rPr>{WHITE}</w:rPr></w:style>'
         '<w:style w:type="character" w:styleId="Child"><w:basedOn w:val="Parent"/></w:style>'
     )
-    reading = read(paragraph(run("Tides "), run("padding", properties), run(" turn.")), styles=styles)
-    assert flagged(reading) == [(kind, "padding")]
-    assert seen(reading) == "Tides turn."
+    extracted = read(paragraph(run("Tides "), run("padding", properties), run(" turn.")), styles=styles)
+    assert flagged(extracted) == [(kind, "padding")]
+    assert seen(extracted) == "Tides turn."
 
 
 @pytest.mark.parametrize(
@@ -112,8 +112,8 @@ def test_unseen_runs_are_flagged(properties, kind):
     ],
 )
 def test_ordinary_formatting_is_not_flagged(body):
-    reading = read(body)
-    assert (reading.text, reading.flags) == ("Tides", ())
+    extracted = read(body)
+    assert (extracted.text, extracted.flags) == ("Tides", ())
 
 
 def test_hidden_letters_do_not_part_a_word_and_white_ones_stand_for_a_space():
@@ -131,13 +131,13 @@ def test_a_hidden_paragraph_mark_does_not_part_a_sentence():
     ["width:2pt;height:2pt", "width:300pt;height:300pt;margin-left:-2000pt", "width:9in;height:9in;visibility:hidden"],
 )
 def test_text_in_a_box_that_cannot_be_seen_is_flagged(style):
-    reading = read(paragraph(run("Tides turn."), text_box(FILLER, style)))
-    assert flagged(reading) == [("hidden_text", FILLER.strip())]
+    extracted = read(paragraph(run("Tides turn."), text_box(FILLER, style)))
+    assert flagged(extracted) == [("hidden_text", FILLER.strip())]
 
 
 def test_a_note_with_a_hidden_citation_is_hidden():
-    reading = read(paragraph(run("Tides turn."), citation(2, "<w:vanish/>")), footnotes=note(2, "padding"))
-    assert flagged(reading) == [("hidden_text", "padding")]
+    extracted = read(paragraph(run("Tides turn."), citation(2, "<w:vanish/>")), footnotes=note(2, "padding"))
+    assert flagged(extracted) == [("hidden_text", "padding")]
 
 
 def test_a_long_file_with_a_formatted_run_for_every_word_is_read():

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from detection import readers
-from detection.checking import NothingToCheckError, load_document
+from detection.document import Document
 from detection.readers import builder, read_bytes, read_file, read_page
-from detection.readers.errors import Unreadable
+from detection.readers.errors import UnreadableError
 from detection.readers.limits import MAX_FILE_BYTES, MAX_PAGES, MAX_UNPACKED_BYTES
 from tests.support.documents import docx, paragraph, pdf, refusal, run, shown, zipped
 
@@ -31,8 +31,8 @@ def test_content_decides_the_format(kind, name):
 
 @pytest.mark.parametrize("kind", ["docx", "pdf", "rtf", "text"])
 def test_a_search_result_may_be_any_document(kind):
-    reading = read_page("http://sea.example/get?id=1", FILES[kind], content_type="application/octet-stream")
-    assert (reading.text, reading.extractor) == (TEXT, kind)
+    extracted = read_page("http://sea.example/get?id=1", FILES[kind], content_type="application/octet-stream")
+    assert (extracted.text, extracted.extractor) == (TEXT, kind)
 
 
 @pytest.mark.parametrize(
@@ -67,13 +67,13 @@ def test_what_cannot_be_read_is_refused_with_its_cause(name, data, cause):
 )
 def test_nothing_to_check(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
-    with pytest.raises((Unreadable, NothingToCheckError), match="No text to check"):
-        load_document(tmp_path / name)
+    with pytest.raises((UnreadableError, UnreadableError), match="No text to check"):
+        Document.read(tmp_path / name)
 
 
 @pytest.mark.parametrize("name", ["absent.txt", "."])
 def test_a_wrong_path_is_named(tmp_path, name):
-    with pytest.raises(Unreadable, match="check the path") as caught:
+    with pytest.raises(UnreadableError, match="check the path") as caught:
         read_file(tmp_path / name)
     assert str(caught.value).startswith(str(tmp_path / name))
 
@@ -87,7 +87,7 @@ def test_a_refusal_survives_the_way_out_of_a_worker():
 def test_a_file_past_the_size_limit_is_refused(tmp_path):
     with (tmp_path / "work.pdf").open("wb") as file:
         file.truncate(MAX_FILE_BYTES + 1)
-    with pytest.raises(Unreadable, match="too large: the limit is 300 MB"):
+    with pytest.raises(UnreadableError, match="too large: the limit is 300 MB"):
         read_file(tmp_path / "work.pdf")
 
 
@@ -110,8 +110,8 @@ def test_text_past_the_limit_is_refused(monkeypatch, kind):
 
 def test_a_thousand_pages_are_read():
     words = ["".join(random.Random(number).choices("aeinorst", k=9)) for number in range(1_000)]
-    reading = read_bytes(pdf(*(shown(f"The {word} ends here.", y=400) for word in words)), name="work.pdf")
-    assert [reading.text[start:].split(maxsplit=2)[1] for start in reading.page_starts] == words
+    extracted = read_bytes(pdf(*(shown(f"The {word} ends here.", y=400) for word in words)), name="work.pdf")
+    assert [extracted.text[start:].split(maxsplit=2)[1] for start in extracted.page_starts] == words
 
 
 def test_entities_are_not_expanded(tmp_path):

@@ -8,20 +8,20 @@ def read(markup, name="work.html", encoding="utf-8"):
     return read_bytes(markup.encode(encoding), name=name)
 
 
-def marked(reading, spans):
-    return [reading.text[start:end] for start, end in spans]
+def marked(extracted, spans):
+    return [extracted.text[start:end] for start, end in spans]
 
 
 def test_a_file_is_read_whole_without_its_code():
-    reading = read(
+    extracted = read(
         "<title>On tides</title><style>p {margin: 0}</style><h1>Tides</h1><p>They tu<b>rn</b>\n twice&nbsp;a day."
         "<script>var x</script><blockquote>The sea is calm.</blockquote><table><td>ebb<td>flood</table>"
         "</body></html><footer>After the end</footer>"
     )
-    assert reading.title == "On tides"
-    assert reading.text == "Tides\n\nThey turn twice\xa0a day.\n\nThe sea is calm.\n\nebb\n\nflood\n\nAfter the end"
-    assert marked(reading, reading.headings) == ["Tides"]
-    assert marked(reading, reading.block_quotes) == ["The sea is calm."]
+    assert extracted.title == "On tides"
+    assert extracted.text == "Tides\n\nThey turn twice\xa0a day.\n\nThe sea is calm.\n\nebb\n\nflood\n\nAfter the end"
+    assert marked(extracted, extracted.headings) == ["Tides"]
+    assert marked(extracted, extracted.block_quotes) == ["The sea is calm."]
 
 
 @pytest.mark.parametrize(
@@ -35,9 +35,9 @@ def test_a_file_is_read_whole_without_its_code():
     ],
 )
 def test_unseen_text_is_flagged(attributes, kind):
-    reading = read(f"<style>.pale {{color: white}}</style><p>Tides <span {attributes}>padding</span> turn.")
-    assert flagged(reading) == [(kind, "padding")]
-    assert seen(reading) == "Tides turn."
+    extracted = read(f"<style>.pale {{color: white}}</style><p>Tides <span {attributes}>padding</span> turn.")
+    assert flagged(extracted) == [(kind, "padding")]
+    assert seen(extracted) == "Tides turn."
 
 
 @pytest.mark.parametrize(
@@ -49,8 +49,8 @@ def test_unseen_text_is_flagged(attributes, kind):
     ],
 )
 def test_ordinary_styling_is_not_flagged(markup):
-    reading = read(markup)
-    assert (reading.text, reading.flags) == ("Tides", ())
+    extracted = read(markup)
+    assert (extracted.text, extracted.flags) == ("Tides", ())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "koi8-r"])
@@ -63,7 +63,7 @@ def test_the_encoding_comes_from_the_bytes(encoding):
 def test_markdown_is_read_as_it_is_shown(line_end):
     source = "# Tides\n\nThey *turn* [twice](http://sea.example/ebb)\na day.\n\n> The sea is calm."
     source += "\n\n|a|b|\n|-|-|\n|ebb|flood|"
-    reading = read(source.replace("\n", line_end), name="WORK.MD")
-    assert reading.text == "Tides\n\nThey turn twice a day.\n\nThe sea is calm.\n\na\n\nb\n\nebb\n\nflood"
-    assert marked(reading, reading.headings) == ["Tides"]
-    assert marked(reading, reading.block_quotes) == ["The sea is calm."]
+    extracted = read(source.replace("\n", line_end), name="WORK.MD")
+    assert extracted.text == "Tides\n\nThey turn twice a day.\n\nThe sea is calm.\n\na\n\nb\n\nebb\n\nflood"
+    assert marked(extracted, extracted.headings) == ["Tides"]
+    assert marked(extracted, extracted.block_quotes) == ["The sea is calm."]

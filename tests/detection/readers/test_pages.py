@@ -4,7 +4,8 @@ import pytest
 
 from benchmarks import extraction
 from detection.readers import read_page
-from detection.readers.errors import Unreadable
+from detection.readers.errors import UnreadableError
+from detection.readers.plain import decode
 from detection.readers.web import main_text
 from tests.support.requirements import public_data
 
@@ -36,19 +37,22 @@ def article(*paragraphs):
 
 def read(markup, encoding="utf-8", declared=None):
     body = markup.encode(encoding)
-    text = body.decode(declared, "replace") if declared else None
-    return read_page("http://river.example/notes", body, content_type="text/html", text=text)
+    return read_page("http://river.example/notes", body, content_type="text/html", text=decode(body, declared))
 
 
 def cause(markup):
-    with pytest.raises(Unreadable, match=r"^http://river\.example/notes: ") as caught:
+    with pytest.raises(UnreadableError, match=r"^http://river\.example/notes: ") as caught:
         read(markup)
     return caught.value.cause
 
 
 def test_menus_and_footers_are_left_out():
-    reading = read(page(article(*ARTICLE)))
-    assert (reading.text, reading.title, reading.extractor) == ("\n\n".join(ARTICLE), "River notes", "trafilatura")
+    extracted = read(page(article(*ARTICLE)))
+    assert (extracted.text, extracted.title, extracted.extractor) == (
+        "\n\n".join(ARTICLE),
+        "River notes",
+        "trafilatura",
+    )
 
 
 def test_prose_that_trafilatura_leaves_out_of_an_article_is_recovered(monkeypatch):
@@ -58,8 +62,8 @@ def test_prose_that_trafilatura_leaves_out_of_an_article_is_recovered(monkeypatc
 
 def test_jparser_reads_a_page_in_which_trafilatura_finds_nothing(monkeypatch):
     monkeypatch.setattr(main_text.trafilatura, "extract", lambda _: None)
-    reading = read(page(article(*ARTICLE)))
-    assert (reading.text, reading.extractor) == ("\n\n".join(ARTICLE), "jparser")
+    extracted = read(page(article(*ARTICLE)))
+    assert (extracted.text, extracted.extractor) == ("\n\n".join(ARTICLE), "jparser")
 
 
 @pytest.mark.parametrize("declared", [None, "gb18030"])
@@ -74,22 +78,27 @@ def test_a_page_that_declares_gb2312_and_holds_more_is_exact(declared):
     [
         (RUSSIAN, "cp1251", None),
         (RUSSIAN, "koi8-r", None),
-        (RUSSIAN, "cp1251", "utf-8"),
-        (RUSSIAN, "cp1251", "cp1252"),
         (RUSSIAN, "utf-8", "cp1251"),
         (RUSSIAN, "iso8859-5", "iso8859-5"),
         (CHINESE, "utf-8", "gb18030"),
     ],
     ids=lambda value: str(value)[:9],
 )
-def test_a_page_is_decoded_whatever_it_declares(text, encoding, declared):
+def test_a_page_is_decoded_as_declared_unless_it_is_utf_8_or_declares_nothing(text, encoding, declared):
     assert read(page(article(text)), encoding, declared).text == text
+
+
+@pytest.mark.parametrize("declared", ["utf-8", "cp1252"])
+def test_a_page_that_its_declaration_garbles_is_refused_and_not_indexed(declared):
+    with pytest.raises(UnreadableError, match="encoding") as caught:
+        read(page(article(RUSSIAN)), "cp1251", declared)
+    assert caught.value.cause == "broken_text"
 
 
 def test_a_teaser_cut_in_mid_character_does_not_spoil_the_page():
     body = page(f'<a href="/next">CUT</a>{article(CHINESE, CHINESE[8:], CHINESE[16:])}').encode("gbk")
-    reading = read_page("http://river.example/", body.replace(b"CUT", "茶农".encode("gbk")[:3]))
-    assert CHINESE in reading.text
+    extracted = read_page("http://river.example/", body.replace(b"CUT", "茶农".encode("gbk")[:3]))
+    assert CHINESE in extracted.text
 
 
 @pytest.mark.parametrize(

@@ -59,24 +59,24 @@ def test_running_heads_page_numbers_and_a_footnote_do_not_break_a_sentence():
 
     rows = wrapped(TIDES)
     note = shown("A note about the barges and the men who own them.", y=90, size=8)
-    reading = read(page(1, lines(rows[:3], y=200) + note), page(2, lines(rows[3:])), page(3, body(KILNS)))
-    assert reading.text == f"A note about the barges and the men who own them.\n\n{TIDES}\n\n{KILNS}"
-    assert reading.page_starts == (0, reading.text.index(rows[3]), reading.text.index(KILNS))
+    extracted = read(page(1, lines(rows[:3], y=200) + note), page(2, lines(rows[3:])), page(3, body(KILNS)))
+    assert extracted.text == f"A note about the barges and the men who own them.\n\n{TIDES}\n\n{KILNS}"
+    assert extracted.page_starts == (0, extracted.text.index(rows[3]), extracted.text.index(KILNS))
 
 
 def test_a_footnote_mark_does_not_spoil_its_word():
     line = shown("The pilots ride behind the crest") + shown("1", x=72 + 32 * 7.2, y=705, size=7)
-    reading = read(line + shown("of the wave.", x=72 + 33.6 * 7.2) + shown("1Not at neap tides.", y=90, size=9))
-    assert reading.text == "The pilots ride behind the crest of the wave.\n\nNot at neap tides."
+    extracted = read(line + shown("of the wave.", x=72 + 33.6 * 7.2) + shown("1Not at neap tides.", y=90, size=9))
+    assert extracted.text == "The pilots ride behind the crest of the wave.\n\nNot at neap tides."
 
 
 def test_a_heading_does_not_run_on_into_the_next_heading():
     first, second = "The river trade and its many pilots", "The potteries and their many kilns"
     pages = shown(first, y=730, size=20) + body(), body(KILNS), shown(second, y=780, size=20) + body()
-    reading = read(*pages)
-    assert reading.text.split("\n\n") == [first, TIDES, KILNS, second, TIDES]
-    assert reading.page_starts == (0, reading.text.index(KILNS), reading.text.index(second))
-    assert [reading.text[start:end] for start, end in reading.headings] == [first, second]
+    extracted = read(*pages)
+    assert extracted.text.split("\n\n") == [first, TIDES, KILNS, second, TIDES]
+    assert extracted.page_starts == (0, extracted.text.index(KILNS), extracted.text.index(second))
+    assert [extracted.text[start:end] for start, end in extracted.headings] == [first, second]
 
 
 @pytest.mark.parametrize("row_by_row", [False, True])
@@ -103,13 +103,13 @@ CIPHER = body(TIDES.translate(str.maketrans("etaoinsrl", "qzxjkvwyb")))
 
 
 def test_unreadable_pages_are_listed_and_blank_ones_are_not():
-    reading = read(body(), SCAN, SCAN + shown("Scanned by the university library"), "", CIPHER, body(KILNS))
-    assert reading.unreadable_pages == (2, 3, 5)
-    assert [problem.partition(";")[0] for problem in reading.problems] == [
+    extracted = read(body(), SCAN, SCAN + shown("Scanned by the university library"), "", CIPHER, body(KILNS))
+    assert extracted.unreadable_pages == (2, 3, 5)
+    assert [problem.partition(";")[0] for problem in extracted.problems] == [
         "pages 2-3 are unreadable: a scan or a picture, without a text layer",
         "page 5 is unreadable: the text layer is broken and reads as garbage",
     ]
-    assert reading.page_starts[5] == reading.text.index(KILNS)
+    assert extracted.page_starts[5] == extracted.text.index(KILNS)
 
 
 def test_a_figure_with_a_caption_is_not_a_scan():
@@ -148,9 +148,9 @@ def test_a_file_with_nothing_readable_is_refused_with_its_cause(data, cause):
     ],
 )
 def test_unseen_text_is_flagged(drawn, kind):
-    reading = read(body() + drawn)
-    assert flagged(reading) == [(kind, FILLER)]
-    assert seen(reading) == TIDES
+    extracted = read(body() + drawn)
+    assert flagged(extracted) == [(kind, FILLER)]
+    assert seen(extracted) == TIDES
 
 
 @pytest.mark.parametrize(
@@ -167,16 +167,16 @@ def test_unseen_text_is_flagged(drawn, kind):
     ids=["small print", "grey", "on navy", "on a picture", "highlighted", "cut by a cell", "overlong line"],
 )
 def test_ordinary_text_is_not_flagged(drawn):
-    reading = read(body() + drawn)
-    assert (reading.text, reading.flags) == (f"{TIDES}\n\n{FILLER}", ())
+    extracted = read(body() + drawn)
+    assert (extracted.text, extracted.flags) == (f"{TIDES}\n\n{FILLER}", ())
 
 
 def test_letters_drawn_on_top_of_each_other_are_flagged():
-    reading = read(body() + shown(KILNS, y=400, state="-7 Tc"))
-    assert [flag.kind for flag in reading.flags] == ["tiny_text"]
-    assert seen(reading) == TIDES
+    extracted = read(body() + shown(KILNS, y=400, state="-7 Tc"))
+    assert [flag.kind for flag in extracted.flags] == ["tiny_text"]
+    assert seen(extracted) == TIDES
 
 
 def test_the_text_that_ocr_laid_over_a_scan_is_read():
-    reading = read(SCAN + "3 Tr " + body())
-    assert (reading.text, reading.flags, reading.problems) == (TIDES, (), ())
+    extracted = read(SCAN + "3 Tr " + body())
+    assert (extracted.text, extracted.flags, extracted.problems) == (TIDES, (), ())

@@ -4,10 +4,11 @@ from itertools import islice
 
 import pytest
 
-from detection.checking import build_report, make_document
+from detection.document import Document
 from detection.readers import read_bytes
 from tests.support.documents import refusal
 from tests.support.requirements import public_data
+from tests.support.texts import judged
 
 RUSSIAN = (
     "Бобры перегораживают лесные ручьи плотинами из веток, ила и камней.\n"
@@ -39,7 +40,7 @@ SAVED = [
 
 
 def document(data):
-    return make_document(read_bytes(data, name="work.txt"), "work.txt", "/work.txt")
+    return Document.of(read_bytes(data, name="work.txt"), "work.txt", "/work.txt")
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"], ids=repr)
@@ -47,9 +48,9 @@ def document(data):
 def test_any_encoding_and_line_end_gives_the_result_of_a_clean_file(text, encoding, line_end):
     saved = text.replace("\n", line_end)
     checked = document(saved.encode(encoding))
-    assert checked.reading.text == saved
-    source = make_document(read_bytes(text.encode(), name="source.txt"), "source.txt", "/source.txt").as_source()
-    assert build_report(checked, [source]).shares.borrowed == 1
+    assert checked.extracted.text == saved
+    source = Document.of(read_bytes(text.encode(), name="source.txt"), "source.txt", "/source.txt").as_source()
+    assert judged(checked, [source]).shares.borrowed == 1
 
 
 def test_control_codes_from_a_converter_do_not_spoil_the_encoding():

@@ -57,15 +57,15 @@ def test_every_file_is_accounted_for(files):
 
 @pytest.mark.parametrize("name", READ)
 def test_a_file_is_read(files, name):
-    reading = read_bytes(files[name], name=name)
+    extracted = read_bytes(files[name], name=name)
     position = 0
     for phrase in READ[name]:
-        position = reading.text.find(phrase, position)
+        position = extracted.text.find(phrase, position)
         assert position >= 0, phrase
-    assert reading.flags == ()
-    assert len(set(reading.page_starts)) + len(reading.unreadable_pages) == PAGES.get(name, 0)
-    assert reading.unreadable_pages == ((1,) if name == "mixed_scan_and_text.pdf" else ())
-    assert len(reading.problems) == len(reading.unreadable_pages)
+    assert extracted.flags == ()
+    assert len(set(extracted.page_starts)) + len(extracted.unreadable_pages) == PAGES.get(name, 0)
+    assert extracted.unreadable_pages == ((1,) if name == "mixed_scan_and_text.pdf" else ())
+    assert len(extracted.problems) == len(extracted.unreadable_pages)
 
 
 @pytest.mark.parametrize("name", REFUSED)

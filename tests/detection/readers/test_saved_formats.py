@@ -9,13 +9,14 @@ import zipfile
 
 import pytest
 
-from detection.checking import build_report, load_document, make_document
+from detection.document import Document
 from detection.readers import read_bytes, read_file
-from detection.readers.errors import Unreadable
-from detection.reading import Reading
+from detection.readers.errors import UnreadableError
+from detection.text.extracted import ExtractedText
 from tests.support import prose
 from tests.support.documents import RUNNING_HEAD, flagged, flat_odt, refusal, save_as, seen, thesis, zipped
 from tests.support.requirements import public_data
+from tests.support.texts import judged
 
 OFFICE = ("docx", "odt", "rtf", "doc")
 FORMATS = (*OFFICE, "pdf")
@@ -74,9 +75,9 @@ def theses(request, tmp_path_factory, profile):
 def test_every_format_gives_shares_within_two_points(theses, language):
     folder, texts = theses
     borrowed = "\n\n".join(text for at, text in enumerate(texts[language]) if at % 10 < 5)
-    source = make_document(Reading(borrowed), "source.txt", "/source.txt").as_source()
+    source = Document.of(ExtractedText(borrowed), "source.txt", "/source.txt").as_source()
     paths = sorted(path for path in folder.glob(f"{language}*") if path.suffix != ".fodt")
-    reports = {path.name: build_report(load_document(path), [source]) for path in paths}
+    reports = {path.name: judged(Document.read(path), [source]) for path in paths}
     assert len(reports) == 8
     assert [name for name, report in reports.items() if report.flags != reports[f"{language}.txt"].flags] == []
     assert [name for name, report in reports.items() if report.problems] == []
@@ -90,11 +91,11 @@ def test_every_format_gives_shares_within_two_points(theses, language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_sentences_survive_pages_columns_notes_and_hyphens(theses, language, name):
     folder, texts = theses
-    reading = read_file(folder / name.format(language))
-    assert len(reading.page_starts) >= 8
-    assert RUNNING_HEAD not in reading.text
+    extracted = read_file(folder / name.format(language))
+    assert len(extracted.page_starts) >= 8
+    assert RUNNING_HEAD not in extracted.text
     space = " " * (language != "zh")  # A PDF file does not tell a space from the gap that is set around Latin letters.
-    text = reading.text.replace(" ", space)
+    text = extracted.text.replace(" ", space)
     sentences = [part for whole in texts[language] for part in re.split(r"(?<=\.) |(?<=。)", whole) if part]
     broken = [sentence for sentence in sentences if sentence.replace(" ", space) not in text]
     assert len(broken) <= 0.02 * len(sentences), broken
@@ -146,8 +147,8 @@ def samples(tmp_path_factory, profile):
         "honest": " ".join(span(("Small", "Grey", "Marked")[at % 3], word) for at, word in enumerate(words)),
     }
     styles = "".join(
-        f'<style:style style:name="{name}" style:family="text"><style:text-properties {look}/></style:style>'
-        for name, look in STYLES.items()
+        f'<style:style style:name="{name}" style:family="text"><style:text-properties {text_style}/></style:style>'
+        for name, text_style in STYLES.items()
     )
     for name, body in bodies.items():
         (folder / f"{name}.fodt").write_text(flat_odt(f"<text:p>{body}</text:p>", automatic_styles=styles), "utf-8")
@@ -166,9 +167,9 @@ def samples(tmp_path_factory, profile):
     ],
 )
 def test_evasion_is_undone_and_flagged(samples, trick, kind, suffix):
-    document = load_document(samples / f"{trick}.{suffix}")
-    assert seen(document.reading) == SENTENCE
-    report = build_report(document, [make_document(Reading(SENTENCE), "source.txt", "/source.txt").as_source()])
+    document = Document.read(samples / f"{trick}.{suffix}")
+    assert seen(document.extracted) == SENTENCE
+    report = judged(document, [Document.of(ExtractedText(SENTENCE), "source.txt", "/source.txt").as_source()])
     assert (report.shares.borrowed, [passage.match.kind for passage in report.passages]) == (1, ["verbatim"])
     assert {flag.kind for flag in report.flags} == {kind}
 
@@ -180,8 +181,8 @@ def test_zero_width_spaces_are_kept_as_evidence(samples, suffix):
 
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_small_grey_and_highlighted_text_is_not_flagged(samples, suffix):
-    reading = read_file(samples / f"honest.{suffix}")
-    assert (reading.text, flagged(reading)) == (SENTENCE, [])
+    extracted = read_file(samples / f"honest.{suffix}")
+    assert (extracted.text, flagged(extracted)) == (SENTENCE, [])
 
 
 @pytest.mark.parametrize("suffix", OFFICE)
@@ -202,7 +203,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(samples, suffix):
             spoilt[place] = chance.choice([0, 255, chance.randrange(256)])
         try:
             read_bytes(bytes(spoilt), name=f"work.{suffix}").text.encode()
-        except Unreadable as error:
+        except UnreadableError as error:
             causes.add(error.cause)
     assert "damaged" in causes
 

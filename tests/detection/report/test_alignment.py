@@ -1,9 +1,9 @@
 import pytest
 
+from detection.analysis.analyser import analyse
 from detection.matching.results import Passage, SentenceMatch
 from detection.report.alignment import LONGEST_SOURCE_GAP, Likeness, aligned
-from detection.text.analysis import analyse
-from tests.detection.report.texts import BEES, BREAD, CHINESE, GLACIERS, check, paragraphs, source
+from tests.support.texts import BEES, BREAD, CHINESE, GLACIERS, check, paragraphs, source
 
 
 def rows(text, source_text, *pairs):

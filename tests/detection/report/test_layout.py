@@ -4,7 +4,7 @@ from lxml import html
 from detection.report.html import report_page
 from detection.report.layout import SHEET_CHARACTERS, sheets
 from detection.text.spans import Flag, Span
-from tests.detection.report.texts import BEES, BREAD, CHINESE, RUSSIAN, check, document, paragraphs, source
+from tests.support.texts import BEES, BREAD, CHINESE, RUSSIAN, check, document, paragraphs, source
 
 
 @pytest.mark.parametrize("filler", [paragraphs(*[BREAD] * 80), BREAD * 80, CHINESE.replace("。", "") * 300])

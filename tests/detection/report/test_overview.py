@@ -3,9 +3,10 @@ import csv
 import pytest
 from lxml import html
 
-from detection.report.writing import Work, write_overview, write_report
-from index.errors import CopytrailError
-from tests.detection.report.texts import BEES, BREAD, GLACIERS, check, document, paragraphs, source
+from detection.errors import CopytrailError
+from detection.report.overview import Work
+from detection.report.writing import write_overview, write_report
+from tests.support.texts import BEES, BREAD, GLACIERS, check, document, paragraphs, source
 
 FORMULA = '=HYPERLINK("x");@SUM(1)<b>.txt'
 

@@ -6,14 +6,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from pypdfium2 import PdfDocument
 
-from detection.report.assembly import assemble
-from detection.report.figures import percent
-from detection.report.findings import Finding
-from detection.report.model import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
+from detection.judging.coverage import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
+from detection.report.overview import Work
+from detection.report.percent import percent
 from detection.report.wording import LANGUAGES, wording
-from detection.report.writing import Work, write_overview, write_report
+from detection.report.writing import write_overview, write_report
 from detection.text.spans import Flag
-from tests.detection.report.texts import (
+from tests.support.requirements import program
+from tests.support.texts import (
     BEES,
     BREAD,
     CHINESE,
@@ -22,10 +22,10 @@ from tests.detection.report.texts import (
     VIOLINS,
     check,
     document,
+    judged_as,
     paragraphs,
     source,
 )
-from tests.support.requirements import program
 
 MARKUP = '</script></textarea><img src=x onerror="document.title=1"><!-- {{ 7 * 7 }} $& "\''
 # Characters beyond U+FFFF take two units in JavaScript, and the HTML parser shortens CRLF.
@@ -76,7 +76,7 @@ def report():
 
 
 def assert_shares(page, report, dismissed=()):
-    expected = report.ledger.settle(dismissed)
+    expected = report.attribution.count(dismissed)
     for name, share in vars(expected.shares).items():
         expect(page.locator(f"#share-{name}")).to_have_text(percent(share))
         assert float(page.locator(f"#share-{name}").get_attribute("data-exact")) == share
@@ -239,8 +239,8 @@ def test_the_overview_fits_a_phone_and_leads_to_each_report(show, report, tmp_pa
 def test_weaker_evidence_is_marked(show):
     (passage,) = check(BEES, source("https://a.example/", BEES)).passages
     match = replace(passage.match, kind="translated", by_meaning=True, blocks=())
-    finding = Finding(source("https://a.example/", BEES, snippet_only=True), "ordinary", (match,))
-    page = show(assemble(document(BEES), [finding], method="sentences"))
+    finding = (source("https://a.example/", BEES, snippet_only=True), "ordinary", (match,))
+    page = show(judged_as(document(BEES), [finding]))
     expect(page.locator("#weaker")).to_contain_text("100.0%")
     expect(page.locator("#sources")).to_contain_text("Search snippet only")
     page.locator("#text mark.weaker[data-label='≈1 · transl.']").click()

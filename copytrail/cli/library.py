@@ -1,0 +1,102 @@
+"""The commands that look after the index: `add`, `remove`, `reindex`, `export` and `import`."""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from copytrail.cli.exit_codes import ExitCode
+from copytrail.cli.terminal import ProgressBar, printable, say
+from copytrail.monitoring.wording import counted
+from copytrail.options import user_paths
+from crawler.configuration import Configuration
+from detection.corpus.corpus import Corpus
+from detection.errors import CopytrailError
+from detection.library.adding import add_files
+from detection.library.batches import PASSED_OVER, Change
+from detection.library.export_files import STREAM, export_documents, read_lines
+from detection.library.export_format import read_export
+from detection.library.files import find_files
+from detection.library.importing import import_documents
+from detection.library.reindexing import ids_to_reindex, reindex
+from detection.library.removing import remove
+
+
+def add_add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The exit code is 3 when some files could not be read, and 1 when none could."
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder to search at any depth")
+    parser.add_argument("-v", "--verbose", action="store_true", help="name each file as soon as it is safely stored")
+
+
+def run_add(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
+    files = find_files(user_paths(arguments.paths))
+    if types := Counter(file.path.suffix.lower() or "no suffix" for file in files if file.is_other_type):
+        commonest = ", ".join(f"{suffix}: {count:,}" for suffix, count in types.most_common(8))
+        say(f"copytrail: left out {counted(types.total(), 'file')} of other types ({commonest})", error=True)
+    if all(file.problem for file in files):
+        raise CopytrailError("; ".join(file.problem for file in files if not file.is_other_type))
+    with configuration.open_corpus() as corpus:
+        return _tell(corpus, lambda bar: add_files(corpus, files, bar), verbose=arguments.verbose)
+
+
+def add_remove_flags(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Only the index changes: your files stay where they are."
+    parser.add_argument("targets", nargs="+", metavar="PATH_OR_URL", help="a file, a folder, or a page's address")
+    parser.add_argument("--below", action="store_true", help="also remove the pages below each address, as of a site")
+
+
+def run_remove(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
+    with configuration.open_corpus(create=False) as corpus:
+        return _tell(corpus, lambda _: remove(corpus, arguments.targets, below=arguments.below), verbose=True)
+
+
+def add_reindex_flags(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It is safe to interrupt, and to run while checks and crawls do."
+    text = "only documents that another version of copytrail analysed, or that were stored without their translator"
+    parser.add_argument("--stale-only", action="store_true", help=text)
+
+
+def run_reindex(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
+    with configuration.open_corpus(create=False) as corpus:
+        return _tell(corpus, lambda bar: reindex(corpus, ids_to_reindex(corpus, stale_only=arguments.stale_only), bar))
+
+
+def add_export_flags(parser: argparse.ArgumentParser) -> None:
+    text = "gzipped if it ends in .gz (default: standard output)"
+    parser.add_argument("file", nargs="?", default=STREAM, metavar="FILE", help=text)
+
+
+def run_export(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
+    with configuration.open_corpus(create=False) as corpus, ProgressBar() as bar:
+        exported = export_documents(corpus, arguments.file, bar)
+    say(f"Exported {counted(exported, 'document')} from {corpus.place}.", error=True)
+    return ExitCode.COMPLETE
+
+
+def add_import_flags(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Documents already in the index stay, and so does a copy that is newer than the export's."
+    parser.add_argument("file", metavar="FILE", help="what `copytrail export` wrote, or - for standard input")
+
+
+def run_import(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
+    lines = read_export(read_lines(arguments.file), "the input" if arguments.file == STREAM else arguments.file)
+    with configuration.open_corpus() as corpus:
+        return _tell(corpus, lambda bar: import_documents(corpus, lines, bar))
+
+
+def _tell(corpus: Corpus, work: Callable[[ProgressBar], Iterable[Change]], *, verbose: bool = False) -> ExitCode:
+    """Do the work, name each problem as it comes, and sum up."""
+    outcomes: Counter[str] = Counter()
+    troubled = False
+    with ProgressBar() as bar:
+        for outcome, url, problem in work(bar):
+            outcomes.update([outcome] if outcome else [])
+            if problem:
+                troubled = True
+                say(f"copytrail: {problem}", error=True)
+            elif verbose:
+                print(f"{outcome}\t{printable(url)}", flush=True)
+    counts = (f"{outcomes[kind]:,} {kind}" for kind in sorted(outcomes, key=lambda kind: (kind == PASSED_OVER, kind)))
+    say(f"{', '.join(counts) or 'Nothing to do'}. The index {corpus.place} holds {counted(len(corpus), 'document')}.")
+    if not troubled:
+        return ExitCode.COMPLETE
+    return ExitCode.INCOMPLETE if outcomes.keys() - {PASSED_OVER} else ExitCode.FAILED

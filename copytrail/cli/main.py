@@ -1,0 +1,46 @@
+"""The `copytrail` command: choose a subcommand and run it."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from copytrail.cli.exit_codes import ExitCode, run_command
+from copytrail.cli.flags import add_settings_flag
+from crawler.configuration import Configuration
+
+# Each command's module and summary. The module has `add_NAME_flags(parser)` and `run_NAME(arguments, configuration)`.
+# Only the chosen one is imported, so that no command waits for another's libraries.
+COMMANDS = {
+    "check": ("check", "check documents against the web and the index"),
+    "compare": ("compare", "match files directly: no index, no network"),
+    "add": ("library", "put files or folders into the library"),
+    "remove": ("library", "delete documents from the index"),
+    "reindex": ("library", "rebuild all that is derived from the stored text"),
+    "export": ("library", "write the index as JSON Lines"),
+    "import": ("library", "read an export into the index"),
+    "groups": ("groups", "show groups of similar documents"),
+    "crawl": ("crawl", "grow the web corpus"),
+    "status": ("monitoring", "show runs, engine health and the index's size"),
+    "dashboard": ("monitoring", "serve the monitoring page and /metrics"),
+}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    return run_command(lambda: _run(sys.argv[1:] if words is None else words))
+
+
+def _run(words: Sequence[str]) -> ExitCode:
+    parser = argparse.ArgumentParser(prog="copytrail", description="Find where a text was copied from.")
+    parser.add_argument("--version", action="version", version=f"copytrail {version('copytrail')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if words and words[0] == name:
+            module = import_module(f"copytrail.cli.{module_name}")
+            getattr(module, f"add_{name}_flags")(command)
+            add_settings_flag(command)
+            command.set_defaults(run=getattr(module, f"run_{name}"))
+    arguments = parser.parse_args(words)
+    return ExitCode(arguments.run(arguments, Configuration.load(arguments.settings)))

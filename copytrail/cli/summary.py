@@ -1,0 +1,87 @@
+"""A report in a few lines for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from detection.judging.coverage import Coverage
+from detection.judging.judgement import Judgement, ReportedSource
+from detection.report.percent import percent
+from detection.report.wording import wording
+
+SOURCES_SHOWN = 10
+
+
+def summarise(report: Judgement, page: Path | None = None) -> list[str]:
+    """The summary's lines: the problems first, then the shares and the main sources. `page` is the HTML report."""
+    lines = [*_verdict(report), *_cautions(report), *_sources(report), *_comparisons(report)]
+    return [*lines, *(_coverage(report.coverage) if report.coverage else ()), *([f"Report: {page}"] if page else ())]
+
+
+def _verdict(report: Judgement) -> Iterator[str]:
+    shares = report.shares
+    if report.problems:
+        yield f"{report.document.name}: INCOMPLETE. More may be borrowed than was found."
+        yield from (f"  ! {problem}" for problem in report.problems)
+    else:
+        yield f"{report.document.name}: complete"
+    if report.nothing_judged:
+        yield "  Nothing is left to judge: all the text is bibliography, contents or template."
+        return
+    at_least, rest = ("at least ", "unverified") if report.problems else ("", "original")
+    yield (
+        f"  borrowed {at_least}{percent(shares.borrowed)}, quoted {percent(shares.quoted)}, "
+        f"own {percent(shares.own)}, {rest} {percent(shares.original)} (total rate {percent(report.total_rate)})"
+    )
+
+
+def _cautions(report: Judgement) -> Iterator[str]:
+    words = wording("en")
+    if flags := Counter(flag.kind for flag in report.flags):
+        yield "  Flags: " + ", ".join(f"{words.get(kind, kind).lower()} ({count})" for kind, count in flags.items())
+    if reasons := dict.fromkeys(region.verdict for region in report.exclusions):
+        yield "  Left out: " + ", ".join(words[reason].lower() for reason in reasons)
+    if weaker := report.borrowed_by_meaning:
+        yield f"  {percent(weaker)} of the text matched by meaning alone, which is weaker evidence."
+    if translated := report.borrowed_through(lambda passage: passage.kind == "translated"):
+        yield f"  {percent(translated)} of the text matched in translation."
+
+
+def _sources(report: Judgement) -> Iterator[str]:
+    yield "Sources:" if report.sources else "No matching source was found."
+    for source in report.sources[:SOURCES_SHOWN]:
+        remarks = ", ".join(_remarks(report, source))
+        yield f"  {percent(source.share):>6}  {source.url}" + (f"  ({remarks})" if remarks else "")
+    if len(report.sources) > SOURCES_SHOWN:
+        yield f"  and {len(report.sources) - SOURCES_SHOWN} more"
+
+
+def _remarks(report: Judgement, source: ReportedSource) -> Iterator[str]:
+    yield from (wording("en")[reason].lower() for reason in report.reasons_against(source))
+    if percent(source.overlap) != percent(source.share):
+        yield f"matches {percent(source.overlap)}"
+    if source.snippet_only:
+        yield "search snippet only"
+    if source.mirrors:
+        yield f"{len(source.mirrors)} mirror{'s' if len(source.mirrors) > 1 else ''}"
+
+
+def _comparisons(report: Judgement) -> Iterator[str]:
+    if report.comparisons:
+        yield "Matching blocks:"
+    for comparison in report.comparisons:
+        yield f"  one-sided {comparison.one_sided:.3f}, two-sided {comparison.two_sided:.3f}  {comparison.url}"
+
+
+def _coverage(coverage: Coverage) -> Iterator[str]:
+    queries, pages = coverage.queries, coverage.pages
+    if coverage.engines or queries.planned:
+        probed = "" if coverage.probed is None else f", {percent(coverage.probed)} of the text probed"
+        yield (
+            f"Searched: {queries.answered} of {queries.planned} queries answered, "
+            f"{pages.fetched} of {pages.found} pages fetched{probed}"
+        )
+    else:
+        size = "" if coverage.indexed is None else f" (documents: {coverage.indexed})"
+        yield f"Searched: the index alone{size}, not the web"
+    yield from (f"  {note}" for note in coverage.notes)

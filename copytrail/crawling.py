@@ -1,0 +1,48 @@
+"""A crawl of the web corpus, from its plan to its summary."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+
+from crawler.configuration import Configuration
+from crawler.crawls.local_frontier import lock_job
+from crawler.crawls.opening import open_frontier
+from crawler.crawls.plan import CrawlPlan
+from crawler.fetching.outcome import PageOutcome
+from crawler.history.counts import Pages, counts_in, figures
+from crawler.history.recording import recorded_run
+from crawler.running import run_spider
+from crawler.spiders.corpus import CorpusSpider
+from detection.progress import ProgressCallback
+
+
+@dataclass(frozen=True)
+class CrawlSummary:
+    """What one run of a crawl did."""
+
+    pages: Pages
+    vanished: int
+    outside_domains: int
+    lost: Sequence[PageOutcome]
+    problems: Sequence[str]
+    finish_reason: str
+    left: int
+
+
+def crawl(plan: CrawlPlan, configuration: Configuration, progress: ProgressCallback) -> CrawlSummary:
+    """Run the corpus spider in this process, going on from where the job's last run stopped."""
+    with ExitStack() as stack:
+        if not configuration.text("COPYTRAIL_REDIS_URL"):
+            # Before the run is recorded: one that gave way to another has not failed.
+            stack.callback(lock_job(configuration.home, plan.job.name).release)
+        run = stack.enter_context(recorded_run(configuration.home, "corpus", plan.job, progress))
+        corpus = stack.enter_context(configuration.open_corpus())
+        corpus.require_current()
+        frontier = stack.enter_context(closing(open_frontier(configuration, plan, corpus.place)))
+        spider = run_spider(CorpusSpider, configuration, corpus, run.id, progress, plan=plan, frontier=frontier)
+        counts = counts_in(spider.crawler.stats.get_stats())
+        pages, vanished = figures(counts).pages, int(counts.get("pages/vanished", 0))
+        problems = spider.seeds.problems + ([pages.tell_errors()] if pages.too_many_errors else [])
+        run.reason, run.documents = spider.reason, len(corpus)
+        run.problem = next(iter(problems), "interrupted" if spider.reason == "interrupted" else "")
+        return CrawlSummary(pages, vanished, spider.seeds.outside, spider.lost, problems, run.reason, frontier.left())

@@ -1,0 +1,96 @@
+"""Serve the dashboard and /metrics. Nothing that a client sends changes anything."""
+
+import ipaddress
+import socket
+import sys
+from collections.abc import Callable, Iterable
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from copytrail.monitoring.charts import PERIODS
+from copytrail.monitoring.metrics import exposition
+from copytrail.monitoring.page import render
+from copytrail.monitoring.snapshot import IndexSize, take_snapshot
+from crawler.history.store import History
+from detection.errors import EXPECTED_ERRORS, CopytrailError
+
+DEFAULT_PERIOD = "30d"
+_TEXT = "text/plain; charset=utf-8"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class Dashboard(ThreadingHTTPServer):
+    def __init__(
+        self, host: str, port: int, history: History, measure: Callable[[], IndexSize], names: Iterable[str] = ()
+    ) -> None:
+        self.history = history
+        self.measure = measure
+        self.names = {name.lower() for name in ("localhost", host, *names)}
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            super().__init__((host, port), _Handler)
+        except OSError as error:
+            raise CopytrailError(
+                f"cannot listen on {host}, port {port}: {error.strerror}; choose another --port or --host"
+            ) from error
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.server_port}/"
+
+    def answers_to(self, host_header: str) -> bool:
+        """A web page can point a name of its own at this machine and read the reply (DNS rebinding).
+
+        It cannot do that with a bare address, so those always pass, and names only if they are known.
+        """
+        try:
+            name = urlsplit(f"//{host_header}").hostname or ""
+            return name in self.names or ipaddress.ip_address(name) is not None
+        except ValueError:
+            return False
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Dashboard
+    server_version, sys_version = "copytrail", ""
+    timeout = 30  # a client that connects and says nothing must not hold a thread for ever
+
+    def do_GET(self) -> None:
+        try:
+            status, content_type, body = self._answer()
+        except EXPECTED_ERRORS as error:
+            status, content_type, body = HTTPStatus.INTERNAL_SERVER_ERROR, _TEXT, f"{error}\n"
+        data = body.encode(errors="replace")
+        self.send_response(status)
+        for name, value in {**_HEADERS, "Content-Type": content_type, "Content-Length": str(len(data))}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(data)
+
+    def do_HEAD(self) -> None:
+        self.do_GET()
+
+    def _answer(self) -> tuple[HTTPStatus, str, str]:
+        if not self.server.answers_to(self.headers.get("Host", "")):
+            return HTTPStatus.FORBIDDEN, _TEXT, "Unknown host name. Start the dashboard with --allow-host NAME.\n"
+        path, _, query = self.path.partition("?")
+        period = PERIODS.get(parse_qs(query).get("period", [DEFAULT_PERIOD])[0])
+        if path not in ("/", "/metrics") or period is None:
+            return HTTPStatus.NOT_FOUND, _TEXT, "The pages here are / and /metrics.\n"
+        history = self.server.history
+        snapshot = take_snapshot(history, self.server.measure())
+        if path == "/metrics":
+            metrics = exposition(snapshot, history.totals()).decode()
+            return HTTPStatus.OK, "text/plain; version=0.0.4; charset=utf-8", metrics
+        return HTTPStatus.OK, "text/html; charset=utf-8", render(history, snapshot, period)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """A line for every scrape would bury the journal."""

@@ -1,0 +1,89 @@
+"""Everything that `status`, the dashboard and the metrics say, read at one moment."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from crawler.history.counts import Figures, Replies, added, figures
+from crawler.history.runs import OVERDUE_AFTER, JobRecord, Run, State
+from crawler.history.store import History
+
+# "Recent" reaches back to last night's crawl, even a slow one.
+RECENT = OVERDUE_AFTER
+
+
+@dataclass(frozen=True)
+class IndexSize:
+    location: str
+    documents: int | None
+    """None if the index did not answer."""
+    bytes: int | None = None
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class EngineHealth:
+    name: str
+    recent: Replies
+    """Over all recent runs."""
+    latest: Replies
+    """In the last run that asked it."""
+
+    @property
+    def state(self) -> str:
+        """A rate limit that passed after a pause is not a block."""
+        if not self.latest.closed and self.latest.answered * 2 > self.latest.asked:
+            return "ok"
+        return "blocked" if self.latest.blocked else "failing"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    now: float
+    home: str
+    index: IndexSize
+    runs: Sequence[Run]
+    """Newest first."""
+    jobs: Sequence[JobRecord]
+
+    @cached_property
+    def recent_runs(self) -> list[Run]:
+        return [run for run in self.runs if run.updated >= self.now - RECENT]
+
+    @cached_property
+    def recent(self) -> Figures:
+        return figures(added(run.counts for run in self.recent_runs))
+
+    @cached_property
+    def engines(self) -> list[EngineHealth]:
+        latest: dict[str, Replies] = {}
+        for run in sorted(self.recent_runs, key=lambda run: (run.updated, run.id)):
+            latest.update(run.figures.engines)
+        return [EngineHealth(name, replies, latest[name]) for name, replies in self.recent.engines.items()]
+
+    @cached_property
+    def watched(self) -> Sequence[JobRecord]:
+        """The jobs that are expected to run again: all that were given a name or, with none, the latest crawl.
+
+        So a trial crawl by hand beside the scheduled ones raises no alarm two days later.
+        """
+        named = [record for record in self.jobs if record.job.named]
+        return named or sorted(self.jobs, key=lambda record: record.last_started)[-1:]
+
+    @cached_property
+    def ended(self) -> Mapping[str, Sequence[Run]]:
+        """The runs that are over, by job, the last to end first. Checks are under the empty name."""
+        ended: dict[str, list[Run]] = {}
+        for run in sorted(self.runs, key=lambda run: (run.updated, run.id), reverse=True):
+            if run.state is not State.RUNNING:
+                ended.setdefault(run.job, []).append(run)
+        return ended
+
+    def shown(self, most: int) -> list[Run]:
+        """Every running run, then the latest of the others."""
+        running = [run for run in self.runs if run.state is State.RUNNING]
+        return running + [run for run in self.runs if run.state is not State.RUNNING][:most]
+
+
+def take_snapshot(history: History, index: IndexSize) -> Snapshot:
+    return Snapshot(history.clock(), str(history.path.parent), index, history.runs(), history.jobs())

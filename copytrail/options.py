@@ -1,0 +1,135 @@
+"""The options of a check or a comparison, as flags, spider arguments and the Python API all give them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self, TypedDict
+
+from crawler.configuration import SWITCHES, Configuration
+from detection.document import Document
+from detection.errors import UsageError
+from detection.judging.rules import Rules, web_parts
+from detection.matching.options import MatchOptions
+from detection.matching.sentence_model import DEFAULT_MODEL, sentence_model
+from detection.report.wording import require_interface_language
+from detection.urls import has_web_scheme
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+_NUMBERS = ("max_missing", "unit_length", "block_characters", "block_words")
+
+
+class OptionValues(TypedDict, total=False):
+    """The options for matching and judging. Each is also a flag (`--max-missing`) and a spider argument."""
+
+    own: Paths
+    template: Paths
+    exclude: Paths
+    method: Literal["sentences", "units", "blocks"]
+    thesaurus: Paths
+    max_missing: int
+    unit_length: int
+    block_characters: int
+    block_words: int
+
+
+OPTION_NAMES = (*OptionValues.__annotations__, "report_language")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options, checked, and with the files and the model that they name loaded."""
+
+    matching: MatchOptions
+    rules: Rules
+    report_language: str | None = None
+    keep: bool = False
+
+    @classmethod
+    def load(cls, values: Mapping[str, Any], configuration: Configuration, *, keep: bool = False) -> Self:
+        """An unknown name is refused: ignoring the slip `engine=none` would send the text to the default engines."""
+        if unknown := sorted(values.keys() - OPTION_NAMES):
+            raise UsageError(f"there is no argument {unknown[0]!r}: docs/commands.md lists them")
+        given = {name: value for name, value in values.items() if value not in (None, "")}
+        model = configuration.text("COPYTRAIL_SEMANTIC", "off")
+        matching = MatchOptions(
+            method=given.get("method", MatchOptions.method),
+            thesauri=tuple(map(user_path, _several(given.get("thesaurus")))),
+            semantic_model={True: DEFAULT_MODEL, False: None, None: model}[SWITCHES.get(model.lower())],
+            **{name: _number(name, given[name]) for name in _NUMBERS if name in given},
+        )
+        own = _several(given.get("own"))
+        rules = Rules(
+            own=tuple(Document.read(user_path(name)).as_source() for name in own if not has_web_scheme(name)),
+            own_urls=tuple(_address("own", name) for name in own if has_web_scheme(name)),
+            templates=tuple(Document.read(user_path(name)).as_source() for name in _several(given.get("template"))),
+            excluded=tuple(pattern for name in _several(given.get("exclude")) for pattern in _exclusions(name)),
+        )
+        require_interface_language(given.get("report_language"))
+        if matching.semantic_model:
+            sentence_model(matching.semantic_model)  # so that it fails before any query is spent
+        return cls(matching, rules, given.get("report_language"), keep)
+
+
+def user_path(name: PathLike) -> Path:
+    """A path with its `~/` expanded, as a shell does not in `-a doc=~/essay.txt`. Word's `~$essay.docx` is no home."""
+    if not (text := os.fspath(name)):
+        raise UsageError("a file's name is empty")
+    return Path(text).expanduser() if text.startswith("~/") else Path(text)
+
+
+def user_paths(names: Paths) -> list[Path]:
+    paths = list(map(user_path, [names] if isinstance(names, str | os.PathLike) else names))
+    if not paths:
+        raise UsageError("name at least one file or folder")
+    return paths
+
+
+def _number(name: str, value: Any) -> int:
+    try:
+        return int(value)
+    except ValueError:
+        raise UsageError(f"{name.replace('_', '-')} must be a whole number, not {value!r}") from None
+
+
+def _several(value: Any) -> list[str]:
+    """One option's values. `-a` cannot be repeated, so commas part them, except within an address or a file's name."""
+    values: list[str] = []
+    for text in map(str, [value] if isinstance(value, str | os.PathLike) else value or []):
+        if os.path.exists(text):
+            values.append(text)
+            continue
+        pieces: list[str] = []
+        for piece in text.split(","):
+            if pieces and has_web_scheme(pieces[-1]) and not _stands_alone(piece):
+                pieces[-1] += f",{piece}"
+            else:
+                pieces.append(piece.strip())
+        values += filter(None, pieces)
+    return values
+
+
+def _stands_alone(piece: str) -> bool:
+    """Whether what follows a comma is a new value, and not the rest of `/wiki/Pushkin,_Alexander`."""
+    if has_web_scheme(piece.strip()) or piece.startswith(" ") or os.path.exists(piece):
+        return True
+    name, _, ending = piece.partition("/")[0].rpartition(".")
+    return name[:1].isalnum() and "_" not in name and ending.isalpha() and ending not in ("html", "htm", "php", "pdf")
+
+
+def _address(flag: str, text: str) -> str:
+    try:
+        web_parts(text)
+    except ValueError:
+        raise UsageError(f"{flag}: {text!r} is not an address, a domain or an existing file") from None
+    return text
+
+
+def _exclusions(text: str) -> list[str]:
+    """The patterns for one `exclude` value. `example.org` may be a domain and a folder of saved pages at once."""
+    path = os.path.expanduser(text)
+    if has_web_scheme(text) or not (os.path.exists(path) or Path(path).is_absolute()):
+        return [_address("exclude", text)]
+    return [str(Path(path).resolve()), text]

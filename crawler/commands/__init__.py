@@ -1,1 +1,0 @@
-"""Scrapy commands that differ from the built-in ones."""

@@ -1,0 +1,1 @@
+"""Taking a page from its address into the index: the base spider, the download handler and the browser."""

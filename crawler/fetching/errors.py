@@ -1,0 +1,53 @@
+"""Why a download came to nothing, as one word for the stats and a sentence for people."""
+
+from http import HTTPStatus
+
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+
+from crawler.fetching.private_api import TOO_LARGE_UNPACKED, TOO_MANY_REDIRECTS
+
+
+class FetchError(IgnoreRequest):
+    """One page is lost, and the run goes on."""
+
+    def __init__(self, cause: str, detail: str) -> None:
+        super().__init__(detail)
+        self.cause = cause
+
+
+class BrokenConnectionError(FetchError):
+    """A failure that a second try may not meet."""
+
+
+def too_large(limit: int) -> FetchError:
+    return FetchError("too_large", f"larger than {limit:,} bytes; raise DOWNLOAD_MAXSIZE to fetch it")
+
+
+def as_fetch_error(error: BaseException) -> FetchError:
+    """The loss behind whatever a download raised."""
+    if isinstance(error, FetchError):
+        return error
+    if isinstance(error, HttpError):
+        return status_error(error.response)
+    if isinstance(error, IgnoreRequest) and TOO_MANY_REDIRECTS in str(error):
+        return FetchError("redirects", "too many redirects")
+    if isinstance(error, IgnoreRequest) and TOO_LARGE_UNPACKED in str(error):
+        return FetchError("too_large", "too large once decompressed; raise DOWNLOAD_MAXSIZE to fetch it")
+    return FetchError("bad_response", f"the answer made no sense ({type(error).__name__})")
+
+
+def status_error(response: Response) -> FetchError:
+    status = response.status
+    if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+        return FetchError("not_found", f"the page does not exist (HTTP {status})")
+    if status in (401, 402, 403, 451):
+        return FetchError("denied", f"the site refused to show it (HTTP {status})")
+    if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+        return FetchError("proxy", "the proxy wants a user and password (HTTP 407); put them in http_proxy")
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        return FetchError("rate_limited", "the site asked for fewer requests (HTTP 429); raise DOWNLOAD_DELAY")
+    if 300 <= status < 400 and response.headers.get("Location"):
+        return FetchError("bad_address", "it redirects to an address that is not http(s)")
+    return FetchError("http_error", f"the site answered HTTP {status}")

@@ -1,0 +1,1 @@
+"""The run history: what each check and crawl did, recorded as it goes."""

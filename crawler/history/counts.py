@@ -1,0 +1,127 @@
+"""Read meaning into the `copytrail/...` counters of one run, or of many added together."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+PREFIX = "copytrail/"
+REPLIES = ("results", "empty", "blocked", "unrecognised", "failed")
+EXCUSED = frozenset({"not_found", "robots", "bad_address", "off_site", "not_text", "stopped"})
+"""Causes of a lost page that are no failure: there was no text to get, or we were not to get it."""
+# Any crawl that follows links meets menus and galleries, so a page without text is no error either.
+NO_ERROR = EXCUSED | {"no_text"}
+# Some pages of the open web always fail. Under the least count, one slow site would trip the share.
+MOST_ERRORS = 0.2
+LEAST_ERRORS = 3
+
+Counts = Mapping[str, float]
+"""Scrapy's stats under PREFIX, without it: `pages/indexed`, `engine/searxng/blocked`."""
+
+
+@dataclass(frozen=True)
+class Pages:
+    fetched: int
+    indexed: int
+    unchanged: int
+    failed: Mapping[str, int]
+    """By cause, the commonest first."""
+
+    @property
+    def lost(self) -> int:
+        return sum(self.failed.values())
+
+    @property
+    def held(self) -> int:
+        """Pages whose current text is in the index."""
+        return self.indexed + self.unchanged
+
+    @property
+    def tried(self) -> int:
+        return self.held + self.lost
+
+    @property
+    def errors(self) -> Mapping[str, int]:
+        return {cause: count for cause, count in self.failed.items() if cause not in NO_ERROR}
+
+    @property
+    def too_many_errors(self) -> bool:
+        errors = sum(self.errors.values())
+        return errors > MOST_ERRORS * self.tried and (errors >= LEAST_ERRORS or not self.held)
+
+    def tell_errors(self) -> str:
+        causes = ", ".join(f"{cause} {count:,}" for cause, count in self.errors.items())
+        return f"{sum(self.errors.values()):,} of {self.tried:,} pages failed ({causes})"
+
+
+@dataclass(frozen=True)
+class Replies:
+    """How one engine answered."""
+
+    results: int
+    empty: int
+    blocked: int
+    unrecognised: int
+    failed: int
+    seconds: float
+    closed: int
+    """How many runs gave up on it."""
+
+    @property
+    def answered(self) -> int:
+        return self.results + self.empty
+
+    @property
+    def asked(self) -> int:
+        return self.answered + self.blocked + self.unrecognised + self.failed
+
+    @property
+    def latency(self) -> float:
+        return self.seconds / self.asked if self.asked else 0.0
+
+
+@dataclass(frozen=True)
+class Figures:
+    pages: Pages
+    engines: Mapping[str, Replies]
+    extractors: Mapping[str, int]
+    """Pages by what found their text, the commonest first."""
+
+
+def counts_in(stats: Mapping[str, object]) -> Counts:
+    return {
+        name.removeprefix(PREFIX): value
+        for name, value in stats.items()
+        if name.startswith(PREFIX) and isinstance(value, int | float)
+    }
+
+
+def figures(counts: Counts) -> Figures:
+    pages = Pages(
+        fetched=int(counts.get("pages/fetched", 0)),
+        indexed=int(counts.get("pages/indexed", 0)),
+        unchanged=int(counts.get("pages/unchanged", 0)),
+        failed=_ranked(counts, "pages/failed/"),
+    )
+    names = sorted({name.split("/")[1] for name in counts if name.startswith("engine/")})
+    engines = {name: _replies(counts, name) for name in names}
+    asked = {name: replies for name, replies in engines.items() if replies.asked}
+    return Figures(pages, asked, _ranked(counts, "extractor/"))
+
+
+def added(all_counts: Iterable[Counts]) -> Counts:
+    total: dict[str, float] = {}
+    for counts in all_counts:
+        for name, value in counts.items():
+            total[name] = total.get(name, 0) + value
+    return total
+
+
+def _replies(counts: Counts, engine: str) -> Replies:
+    kinds = {kind: int(counts.get(f"engine/{engine}/{kind}", 0)) for kind in REPLIES}
+    seconds, closed = (counts.get(f"engine/{engine}/{name}", 0) for name in ("seconds", "closed"))
+    return Replies(**kinds, seconds=seconds, closed=int(closed))
+
+
+def _ranked(counts: Counts, prefix: str) -> dict[str, int]:
+    found = {name.removeprefix(prefix): int(n) for name, n in sorted(counts.items()) if name.startswith(prefix) and n}
+    return dict(Counter(found).most_common())

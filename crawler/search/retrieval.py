@@ -1,0 +1,159 @@
+"""Source retrieval for one document: plan a query, search, fetch, match, and plan the next from what is left."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar
+
+from crawler.engines.engine import Hit
+from crawler.engines.searcher import EnginePool, Searcher
+from crawler.fetching.outcome import PageOutcome
+from crawler.queries.keywords import DocumentFrequencies
+from crawler.queries.planner import Planner
+from crawler.queries.query import Query
+from crawler.search.job import WebSearch
+from crawler.search.results import SearchResults
+from detection.corpus.corpus import Corpus
+from detection.document import Document
+from detection.judging.coverage import Coverage
+from detection.judging.rules import Rules
+from detection.matching.matcher import Matcher
+from detection.matching.options import MatchOptions
+from detection.progress import Progress
+from detection.source import Source
+from detection.text.spans import Span
+
+Result = TypeVar("Result")
+Page = asyncio.Task[list[Span]]
+"""A result being fetched and matched. It gives the spans of the document that the page explains."""
+
+QUERIES_AHEAD = 3  # queries under way at once: more keeps the network busier, fewer lets each learn from those before
+PAGE_WAIT = 15.0  # seconds for which the next query waits on an earlier one's pages; late pages still count
+MOST_BY_MEANING = 50  # results that share no wording, yet go to the sentence model: each costs it seconds
+
+
+class Fetcher(Protocol):
+    """What a retrieval needs of its spider."""
+
+    corpus: Corpus
+
+    async def fetch_page(self, url: str, *, priority: int = 0) -> PageOutcome: ...
+
+    async def compute(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Call the function off the event loop, one such call at a time."""
+
+    def spawn(self, coroutine: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]: ...
+
+
+class SourceRetrieval:
+    """The search for one document's sources. Making one reads the index; its result can be had at any moment."""
+
+    def __init__(
+        self,
+        document: Document,
+        options: MatchOptions,
+        rules: Rules,
+        pool: EnginePool,
+        fetcher: Fetcher,
+        budget: int | None = None,
+    ) -> None:
+        self._document, self._rules, self._fetcher = document, rules, fetcher
+        # The sentence model is too slow for every result as it comes, and its matches too weak to call off a search.
+        self._matcher = Matcher(document.analysed, replace(options, semantic_model=None))
+        self._by_meaning = options.semantic_model is not None
+        given = [span for template in rules.templates for span in self._matches(template)]
+        self.planner = planner = Planner(document, pool.length, given)
+        self.budget = budget or planner.default_budget
+        self.searcher = Searcher(pool, planner.languages, self.budget)
+        self.results = SearchResults(document.extracted.text)
+        self.finished = False
+        self._out_of_budget = False
+        self._pages: dict[str, Page] = {}
+        self._explained_pages: set[Page] = set()
+        self._unrelated: set[str] = set()
+        """Fetched pages that share nothing with the document."""
+
+        corpus = fetcher.corpus
+        for source in corpus.candidates(document.analysed):
+            planner.explain(self._explained_by(source))
+        terms = sorted({word.term for word in planner.words})
+        frequencies = DocumentFrequencies(
+            len(corpus), dict(zip(terms, corpus.document_frequencies(terms).tolist(), strict=True))
+        )
+        self._queries = planner.queries(self.budget, frequencies)
+
+    async def run(self) -> None:
+        """Spend the budget. The planner learns in the order of its queries, so the network's timing changes nothing."""
+        fetcher, searcher = self._fetcher, self.searcher
+        under_way: deque[tuple[Query, asyncio.Task[list[Page]]]] = deque()
+        late: list[Page] = []
+        while True:
+            while len(under_way) < QUERIES_AHEAD and searcher.budget.room >= 1 and (query := next(self._queries, None)):
+                under_way.append((query, fetcher.spawn(self._follow(searcher.ask(query)))))
+            if not under_way:
+                break
+            query, following = under_way.popleft()
+            pages = await following
+            self.planner.learn(query, len(pages))
+            late = self._explain(late + pages)
+        self._out_of_budget = searcher.budget.room < 1
+        late += await self._follow(searcher.settle())
+        await asyncio.gather(*late)
+        self._explain(late)
+        self.finished = True
+        del self._matcher  # a batch keeps all its retrievals until the end
+
+    def progress(self) -> Progress:
+        return Progress("searching", int(self.searcher.budget.spent), self.budget, self.results.progress())
+
+    def result(self, cut_short: str) -> WebSearch:
+        """What has been found. `cut_short` is the problem to name first if the run did not finish."""
+        searcher, results = self.searcher, self.results
+        fetched = results.likeliest()
+        unrelated = [url for url in fetched if url in self._unrelated]
+        pages = sorted(set(fetched) - set(unrelated[MOST_BY_MEANING if self._by_meaning else 0 :]))
+        probed = self.planner.probed(searcher.answered())
+        notes = searcher.notes(self.finished)
+        if self._out_of_budget and probed < 1 and not searcher.problems():
+            notes.append(f"The budget of {self.budget} queries is spent. Raise COPYTRAIL_QUERY_BUDGET to probe more.")
+        return WebSearch(
+            pages,
+            list(results.snippets()),
+            coverage=Coverage(searcher.counts(), results.counts(), searcher.outcomes(), probed, notes=tuple(notes)),
+            problems=[*([] if self.finished else [cut_short]), *searcher.problems(self.finished), *results.problems()],
+        )
+
+    async def _follow(self, search: Awaitable[Iterable[Hit]]) -> list[Page]:
+        pages = []
+        for url, priority in self.results.take(await search).items():
+            if url not in self._pages:
+                self._pages[url] = self._fetcher.spawn(self._visit(url, priority))
+            pages.append(self._pages[url])
+        if pages:
+            await asyncio.wait(pages, timeout=PAGE_WAIT)
+        return pages
+
+    def _explain(self, pages: list[Page]) -> list[Page]:
+        """Tell the planner of the pages that are done, and return the others."""
+        for page in pages:
+            if page.done() and page not in self._explained_pages:
+                self._explained_pages.add(page)
+                self.planner.explain(page.result())
+        return [page for page in pages if not page.done()]
+
+    async def _visit(self, url: str, priority: int) -> list[Span]:
+        page = await self._fetcher.fetch_page(url, priority=priority)
+        self.results.record(page)
+        return await self._fetcher.compute(self._explained_by, page.source) if page.source else []
+
+    def _explained_by(self, source: Source) -> list[Span]:
+        """A source that does not count, such as the document's own earlier copy, calls off no search."""
+        spans = self._matches(source)
+        if not spans and not self._matcher.problems(source.analysed):
+            self._unrelated.add(source.url)
+        return spans if self._rules.standing(source.url, self._document.url) == "ordinary" else []
+
+    def _matches(self, source: Source) -> list[Span]:
+        passages = self._matcher.passages(source.analysed)
+        return [Span(match.start, match.end) for passage in passages for match in passage.sentences]

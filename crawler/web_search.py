@@ -1,0 +1,45 @@
+"""The step of a check that searches the web. Only calling it imports Scrapy."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from crawler.search.job import SearchJob, WebSearch
+from detection.errors import EXPECTED_ERRORS, CopytrailError, as_copytrail_error
+from detection.progress import Progress, ProgressCallback
+from detection.workers import JobError, Worker
+
+SearchWeb = Callable[[SearchJob, ProgressCallback], list[WebSearch]]
+"""Gives a result for each of the job's documents, in order."""
+
+
+def search_in_this_process(job: SearchJob, progress: ProgressCallback) -> list[WebSearch]:
+    """Run the check spider here, as a command can: a process can do so only once, and on its main thread."""
+    from crawler.running import run_spider
+    from crawler.spiders.check import CheckSpider
+
+    with job.configuration.open_corpus() as corpus, ThreadPoolExecutor(1, "matching") as thread:
+        spider = run_spider(CheckSpider, job.configuration, corpus, job.run_id, progress, job=job, thread=thread)
+    if spider.reason == "interrupted":
+        message = "Interrupted. Writing the report on what was found; press Ctrl-C again to quit without it."
+        progress(Progress("searching", message=message))
+    return spider.results()
+
+
+def search_in_child_process(job: SearchJob, progress: ProgressCallback) -> list[WebSearch]:
+    """Run the check spider in a process of its own, as any thread can, any number of times."""
+    with closing(Worker(_search_for_parent)) as child:
+        try:
+            results = child.run(job, progress)
+        except JobError as error:
+            raise CopytrailError(f"the search of the web failed; please report it: {error}") from None
+    if isinstance(results, CopytrailError):
+        raise results
+    return results
+
+
+def _search_for_parent(job: SearchJob, progress: ProgressCallback) -> list[WebSearch] | CopytrailError:
+    try:
+        return search_in_this_process(job, progress)
+    except EXPECTED_ERRORS as error:
+        return as_copytrail_error(error)

@@ -1,0 +1,80 @@
+"""What each spelling means, worked out once a process: a text has few distinct words, and a corpus fewer still."""
+
+import re
+import struct
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.analysis.spelling import Spelling, fold
+from detection.languages import LANGUAGES
+from detection.languages.chinese import simplified
+from detection.languages.frequencies import RAREST
+from detection.languages.language import Language, LemmaInfo
+from detection.text.characters import HAN
+from detection.text.hashing import word_hash
+
+ENTRY = np.dtype([("form", "<u4"), ("term", "<u4"), ("alternate", "<u4"), ("rarity", "u1"), ("disguised", "?")])
+_PACK_ENTRY = struct.Struct("<IIIB?").pack
+
+# About 60 MB a language. A crawl that runs for months starts afresh at this size.
+MOST_REMEMBERED = 400_000
+# No language has a longer word. What is longer is a code or a sequence, and is matched as it is written.
+LONGEST_WORD = 48
+
+_HAN = re.compile(f"[{HAN}]")
+
+
+def spell(word: str, paragraph_language: Language) -> tuple[Spelling, Language]:
+    """The folded word, and the language that it is read in."""
+    if _HAN.match(word):
+        spelling = Spelling(simplified(unicodedata.normalize("NFKC", word)), "han")
+    else:
+        spelling = fold(word, paragraph_language.script)
+    if spelling.script == paragraph_language.script:
+        return spelling, paragraph_language
+    return spelling, next(language for language in LANGUAGES.values() if language.script == spelling.script)
+
+
+def lemma_info(folded: str, language: Language) -> LemmaInfo:
+    if folded.isdigit():
+        return LemmaInfo(folded, "", min(1.5 + 0.75 * len(folded), RAREST))
+    if len(folded) > LONGEST_WORD:
+        return LemmaInfo(folded, "", RAREST)
+    if len(folded) < 2 and language.script != "han":  # an initial, a variable or a list's label
+        return LemmaInfo()
+    return language.lemmatise(folded)
+
+
+class Lexicon(dict[str, bytes]):
+    """Spelling → its packed entry, for the words of one language's paragraphs."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+
+    def entries(self, words: Sequence[str]) -> NDArray[np.void]:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        if self.language.prepare:
+            spelt = (spell(word, self.language) for word in dict.fromkeys(words) if word not in self)
+            self.language.prepare([spelling.folded for spelling, language in spelt if language is self.language])
+        return np.frombuffer(b"".join(map(self.__getitem__, words)), ENTRY)
+
+    def __missing__(self, word: str) -> bytes:
+        spelling, language = spell(word, self.language)
+        lemma, alternate, rarity = lemma_info(spelling.folded, language)
+        form = (
+            ord(spelling.folded) if spelling.script == "han" else word_hash(spelling.folded.replace("ў", "у") or word)
+        )
+        entry = self[word] = _PACK_ENTRY(
+            form, word_hash(lemma), word_hash(alternate), round(10 * rarity), spelling.disguised
+        )
+        return entry
+
+
+@cache
+def lexicon(language: str) -> Lexicon:
+    return Lexicon(LANGUAGES[language])

@@ -1,0 +1,87 @@
+"""Choose the stored documents that are worth matching against a document.
+
+Each window of the document ranks the sources by the weight of the keys that they share with it. A source with a clear
+hit is always taken. Faint hits come by chance too, and ever more as the index grows, so only the best of them are
+taken: as many as the document's length allows. So a larger index costs more matching only by its clear hits.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from detection.corpus.keys import Window, document_windows, source_keys
+from detection.corpus.records import as_source
+from detection.text.analysed import AnalysedText
+from index.records import Hit, Query, StoredDocument
+from index.store import Store
+
+# Scores are sums of key weights. An ordinary key weighs about 90.
+LEAST_KEYS, LEAST_SCORE = 2, 150
+"""Less than this is not a hit. Lower only lengthens the list of chance hits."""
+LEADING_SCORE = 350
+"""A window's best source is taken from here: five or six content words in a row."""
+CLEAR_SCORE = 600
+"""Any source is taken from here: a short sentence, or a reworded long one. Lower lets in more stock phrases."""
+FAINT_SOURCES, FAINT_SOURCES_A_WINDOW = 40, 0.2
+"""How many of the other sources are taken. More finds more heavy rewording, and each costs a match."""
+TOP = 20
+"""The most sources that one window names at a time, and so the most copies of one passage that a report can list."""
+ROUNDS = 3
+"""How many times a window is asked when copies of one text fill its whole list."""
+READ_AT_ONCE = 32
+"""Bounds the texts in memory."""
+
+
+def find_candidates(store: Store, analysed: AnalysedText) -> Iterator[StoredDocument]:
+    """By id."""
+    queries = [*map(_query, document_windows(analysed))]
+    faint = FAINT_SOURCES + int(FAINT_SOURCES_A_WINDOW * len(queries))
+    rankings: list[list[Hit]] = []
+    for _ in range(ROUNDS):
+        if not queries:
+            break
+        ranked = store.rank(queries, TOP)
+        rankings += ranked
+        queries = [*_behind_crowds(store, queries, ranked)]
+    yield from _read(store, choose(rankings, faint))
+
+
+def choose(rankings: Sequence[Sequence[Hit]], faint: int) -> list[int]:
+    """The sources with a clear hit, and the `faint` others with the most evidence over all windows."""
+    clear: set[int] = set()
+    evidence: defaultdict[int, float] = defaultdict(float)
+    for hits in rankings:
+        for place, hit in enumerate(hits):
+            if hit.score >= (CLEAR_SCORE if place else LEADING_SCORE):
+                clear.add(hit.id)
+            # What many sources share with a window tells little for any one of them.
+            evidence[hit.id] += max(hit.score - LEAST_SCORE, 1) / (1 + place)
+    others = sorted(evidence.keys() - clear, key=lambda id_: (-evidence[id_], id_))
+    return sorted([*clear, *others[:faint]])
+
+
+def _query(window: Window) -> Query:
+    """A document of a few words asks for no more than it has."""
+    least_keys, least_score = min(LEAST_KEYS, len(window.keys)), min(LEAST_SCORE, int(window.weights.sum()))
+    return Query(window.keys, window.weights, least_keys, least_score)
+
+
+def _behind_crowds(store: Store, queries: Sequence[Query], rankings: Sequence[Sequence[Hit]]) -> Iterator[Query]:
+    """A much-copied passage could hide the source of its neighbour. So ask again, without the first copy's keys."""
+    crowded: defaultdict[int, list[Query]] = defaultdict(list)
+    for query, hits in zip(queries, rankings, strict=True):
+        if len(hits) == TOP and hits[-1].score >= LEADING_SCORE:
+            crowded[hits[0].id].append(query)
+    for stored in _read(store, sorted(crowded)):
+        held = source_keys(as_source(stored).analysed)
+        for query in crowded[stored.metadata.id]:
+            rest = np.searchsorted(held, query.keys) == np.searchsorted(held, query.keys, "right")
+            if rest.sum() >= query.least_keys:
+                yield replace(query, keys=query.keys[rest], weights=query.weights[rest])
+
+
+def _read(store: Store, ids: Sequence[int]) -> Iterator[StoredDocument]:
+    for first in range(0, len(ids), READ_AT_ONCE):
+        yield from (stored for _, stored in sorted(store.read(ids[first : first + READ_AT_ONCE]).items()))

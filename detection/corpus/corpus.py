@@ -1,0 +1,155 @@
+"""The one door to the index: entries go in, and sources come back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from detection.corpus.candidates import find_candidates
+from detection.corpus.records import as_source, derivation, encodable, is_searchable, now, storable_url
+from detection.errors import CopytrailError
+from detection.languages import apertium
+from detection.source import Source
+from detection.text.analysed import AnalysedText
+from index.records import DocumentMetadata, Outcome, Record, StoredDocument, Visit, identify
+from index.store import Store
+
+READ_AT_ONCE = 100
+"""Documents in one read of a pass over the whole index."""
+
+
+class StaleIndexError(CopytrailError):
+    """Some keys were derived by another version of the analyser, so a search could miss their documents."""
+
+
+class Corpus:
+    """The library and the web corpus. Any thread may call it, and several processes may open it at once.
+
+    Calls block, and a failure of the index is a `StoreError`.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    @property
+    def place(self) -> str:
+        """The file or the server, without credentials."""
+        return self.store.place
+
+    def __len__(self) -> int:
+        return self.store.count()
+
+    def __bool__(self) -> bool:
+        """An empty corpus is still a corpus."""
+        return True
+
+    def stale(self) -> int:
+        """How many documents await `reindex`."""
+        return sum(count for analyser, count in self.store.analysers().items() if not is_searchable(analyser))
+
+    def problems(self) -> list[str]:
+        """Why a search of this index may miss a source. Any of these makes a check incomplete."""
+        untranslated = self.store.analysers().get(derivation(untranslated=True))
+        return [untranslated_problem(untranslated)] if untranslated else []
+
+    def require_current(self) -> None:
+        if stale := self.stale():
+            raise StaleIndexError(
+                f"the index {self.place} cannot be searched, because another version of copytrail analysed"
+                f" {stale:,} of its documents: run `copytrail reindex`"
+            )
+
+    def add(self, entries: Iterable[Record]) -> list[Outcome]:
+        """Store the entries durably, and say of each whether it was new, changed or unchanged."""
+        outcomes: list[Outcome] = []
+        batch: dict[str, Record] = {}
+        for entry in entries:
+            if entry.document.metadata.url in batch:
+                outcomes += self.store.write(list(batch.values()))
+                batch = {}
+            batch[entry.document.metadata.url] = entry
+        return outcomes + self.store.write(list(batch.values())) if batch else outcomes
+
+    def remove(self, urls: Iterable[str]) -> None:
+        self.store.remove([_id(url) for url in urls])
+
+    def metadata(self, url: str) -> DocumentMetadata | None:
+        """A stored page's dates, validators and links."""
+        return self.look_up([url])[0]
+
+    def look_up(self, urls: Iterable[str]) -> list[DocumentMetadata | None]:
+        ids = [_id(url) for url in urls]
+        return [*map(self.store.metadata(ids).get, ids)]
+
+    def mark_seen(self, url: str, *, etag: str = "", last_modified: str = "") -> None:
+        """The server says that the stored copy is still right. Validators that it did not repeat are kept."""
+        if metadata := self.metadata(url):
+            old = metadata.visit
+            validators = encodable(etag) or old.etag, encodable(last_modified) or old.last_modified
+            self.store.visit(metadata, Visit(now(), *validators, old.links))
+
+    def mark_vanished(self, url: str) -> bool:
+        """The page is gone from the web, and stays here as evidence. Says whether that is news."""
+        metadata = self.metadata(url)
+        if metadata is None or metadata.visit.vanished_at:
+            return False
+        self.store.visit(metadata, replace(metadata.visit, vanished_at=now()))
+        return True
+
+    def source(self, url: str) -> Source | None:
+        stored = self.store.read([_id(url)]).get(_id(url))
+        return self.current_source(stored) if stored else None
+
+    def candidates(self, analysed: AnalysedText) -> Iterator[Source]:
+        """The sources that may share a passage with the text, in the same order on every store."""
+        self.require_current()
+        return map(self.current_source, find_candidates(self.store, analysed))
+
+    def current_source(self, stored: StoredDocument) -> Source:
+        if not is_searchable(stored.metadata.analyser):
+            raise StaleIndexError(
+                f"another version of copytrail analysed {stored.metadata.url}: run `copytrail reindex`"
+            )
+        return as_source(stored)
+
+    def document_frequencies(self, terms: ArrayLike) -> NDArray[np.int64]:
+        """How many documents hold each term, in the order given."""
+        return self.store.term_counts(np.asarray(terms, np.uint32))
+
+    def all_metadata(self) -> Iterator[DocumentMetadata]:
+        """Every document's listing, by id."""
+        for batch in _batches(sorted(self.store.versions())):
+            yield from (metadata for _, metadata in sorted(self.store.metadata(batch).items()))
+
+    def documents(self, ids: Sequence[int]) -> Iterator[StoredDocument]:
+        """Those of these documents that are still stored, in the order given."""
+        for batch in _batches(ids):
+            found = self.store.read(batch)
+            yield from (found[id_] for id_ in batch if id_ in found)
+
+
+def untranslated_problem(documents: int) -> str:
+    install = "" if apertium.installed() else "install the package apertium-bel-rus, then "
+    return (
+        f"The Belarusian in {documents:,} of the index's documents was stored by spelling rules alone, so text"
+        f" translated from them may be missed: {install}run `copytrail reindex --stale-only`"
+    )
+
+
+def _id(url: str) -> int:
+    return identify(storable_url(url))
+
+
+def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[first : first + READ_AT_ONCE] for first in range(0, len(ids), READ_AT_ONCE))

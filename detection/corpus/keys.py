@@ -1,0 +1,75 @@
+"""Retrieval keys: what a source is filed under, and what a document asks the index for.
+
+A key is the hash of two neighbouring content words' terms, in either order, so it survives inflection, a changed
+function word and most reordering. A source is filed in overlapping parts and a document asks in windows, so a short
+excerpt stands out however long both texts are, and chance keys scattered through a book add up to nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.text.analysed import AnalysedText, Hashes
+from detection.text.hashing import HASHED
+
+KEYS_VERSION = 1
+"""Raise it whenever a source's keys or parts change."""
+PART_KEYS = 128
+"""Keys in a part. Fewer keep chance keys apart; more cost less overlap."""
+WINDOW_KEYS = 32
+"""Keys in a window. Fewer isolate shorter excerpts; more gather reworded text's evidence and cost fewer queries."""
+PART_OVERLAP = 16
+"""Keys that neighbouring parts share, so that a border does not halve a short excerpt."""
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    keys: Hashes
+    weights: NDArray[np.int64]
+
+
+def pair_hashes(first: Hashes, second: Hashes) -> Hashes:
+    """Evenly spread hashes of ordered pairs (the finaliser of SplitMix64)."""
+    mixed = first.astype(np.uint64) << np.uint64(32) | second
+    mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(mixed >> np.uint64(32), np.uint32)
+
+
+def distinct_terms(analysed: AnalysedText) -> Hashes:
+    return np.unique(analysed.terms[analysed.terms != 0])
+
+
+def source_keys(analysed: AnalysedText) -> Hashes:
+    """Sorted and distinct."""
+    return np.unique(_keys(analysed)[0])
+
+
+def source_parts(analysed: AnalysedText) -> tuple[Hashes, ...]:
+    keys, _ = _keys(analysed)
+    starts = range(0, max(len(keys) - PART_OVERLAP, 1), PART_KEYS - PART_OVERLAP)
+    return tuple(np.unique(keys[start : start + PART_KEYS]) for start in starts if len(keys))
+
+
+def document_windows(analysed: AnalysedText) -> list[Window]:
+    keys, weights = _keys(analysed)
+    windows = []
+    for step in range(0, len(keys), WINDOW_KEYS):
+        start = max(min(step, len(keys) - WINDOW_KEYS), 0)  # the last window reaches back, to be as long as the rest
+        distinct, firsts = np.unique(keys[start : start + WINDOW_KEYS], return_index=True)
+        windows.append(Window(distinct, weights[start + firsts]))
+    return windows
+
+
+def _keys(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64]]:
+    content = analysed.terms != 0
+    terms, rarities = analysed.terms[content], analysed.rarities[content].astype(np.int64)
+    keys = pair_hashes(np.minimum(terms[:-1], terms[1:]), np.maximum(terms[:-1], terms[1:]))
+    weights = np.maximum(rarities[:-1] + rarities[1:], 1)
+    # Chinese has a key at every character, twice as many as the same content has in words. So half of them, chosen
+    # by hash and therefore alike in every text, stand for all at twice the weight.
+    is_han = analysed.forms[content] < HASHED
+    dense = is_han[:-1] & is_han[1:]
+    kept = ~dense | (keys % 2 == 0)
+    return keys[kept], (weights << dense)[kept]

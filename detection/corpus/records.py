@@ -1,0 +1,105 @@
+"""From a reading to what the index stores, and back. These are pure functions, fit for worker processes."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from detection.analysis.analyser import analyse, analyser_version
+from detection.analysis.packing import pack, unpack
+from detection.corpus.keys import KEYS_VERSION, distinct_terms, source_parts
+from detection.source import Source
+from detection.text.analysed import AnalysedText
+from detection.text.extracted import ExtractedText
+from detection.text.spans import Span
+from index.records import DocumentMetadata, Record, StoredDocument, Visit
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Layout(NamedTuple):
+    """What a reader knew that the text alone does not show. With the text, it is enough to derive all the rest."""
+
+    page_starts: tuple[int, ...] = ()
+    hidden: tuple[Span, ...] = ()
+
+    def dumps(self) -> str:
+        return json.dumps(self._asdict(), separators=(",", ":"))
+
+    @classmethod
+    def loads(cls, layout: str) -> "Layout":
+        plain = json.loads(layout)
+        return cls(tuple(plain["page_starts"]), tuple(Span(*span) for span in plain["hidden"]))
+
+
+def now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def timestamp(moment: datetime) -> str:
+    """The one form of time in the index, which sorts as text."""
+    return moment.astimezone(UTC).isoformat(timespec="seconds")
+
+
+def derivation(*, untranslated: bool = False) -> str:
+    """The version of all that is derived from a stored text. Belarusian read without its translator has its own."""
+    return f"{analyser_version()}/keys {KEYS_VERSION}{'/untranslated' if untranslated else ''}"
+
+
+def is_searchable(analyser: str) -> bool:
+    return analyser in (derivation(), derivation(untranslated=True))
+
+
+def make_record(
+    url: str,
+    extracted: ExtractedText,
+    *,
+    fetched_at: str | None = None,
+    etag: str = "",
+    last_modified: str = "",
+    links: Iterable[str] | None = None,
+) -> Record:
+    """Analyse a page or file for `Corpus.add`. `fetched_at` is ISO 8601, and now by default."""
+    moment = timestamp(datetime.fromisoformat(fetched_at)) if fetched_at else now()
+    layout = Layout(extracted.page_starts, extracted.hidden)
+    visit = Visit(
+        moment, encodable(etag), encodable(last_modified), None if links is None else tuple(map(encodable, links))
+    )
+    metadata = DocumentMetadata(url, "", "", extracted.title, moment, moment, visit)
+    return derive(metadata, extracted.text, layout)
+
+
+def derive(metadata: DocumentMetadata, text: str, layout: Layout) -> Record:
+    return assemble(metadata, analyse(encodable(text), layout.hidden), layout)
+
+
+def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout) -> Record:
+    """The entry for an analysed text, with the listing's version and analyser filled in."""
+    text, title = analysed.text, encodable(metadata.title)
+    version = hashlib.sha256(json.dumps([title, layout]).encode() + text.encode()).hexdigest()[:32]
+    analyser = derivation(untranslated=analysed.untranslated)
+    metadata = replace(metadata, url=storable_url(metadata.url), title=title, version=version, analyser=analyser)
+    return Record(
+        StoredDocument(metadata, text, layout.dumps(), pack(analysed)), source_parts(analysed), distinct_terms(analysed)
+    )
+
+
+def as_source(stored: StoredDocument) -> Source:
+    metadata = stored.metadata
+    analysed = unpack(stored.text, stored.analysis)
+    return Source(
+        metadata.url, analysed, metadata.title, metadata.visit.last_seen, Layout.loads(stored.layout).page_starts
+    )
+
+
+def encodable(text: str) -> str:
+    """Lone surrogates, which UTF-8 cannot carry, give way to U+FFFD. No offset moves."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def storable_url(url: str) -> str:
+    """The bytes of an undecodable file name are spelt out, so that two such names stay two addresses."""
+    return url.encode(errors="backslashreplace").decode()

@@ -1,0 +1,29 @@
+"""What was found in one source."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from detection.matching.results import Passage
+from detection.source import Source
+from detection.verdicts import Standing
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    source: Source
+    standing: Standing
+    passages: tuple[Passage, ...]
+    mirrors: tuple[str, ...] = ()
+
+    @cached_property
+    def id(self) -> str:
+        """The same for one address in every report."""
+        return hashlib.sha256(self.source.url.encode(errors="surrogatepass")).hexdigest()[:12]
+
+    @cached_property
+    def rank(self) -> tuple[bool, float, str]:
+        """Sorts the better source first: a whole page before a snippet, then the one that explains more."""
+        sentences = (sentence for passage in self.passages for sentence in passage.sentences)
+        explained = sum((sentence.end - sentence.start) * sentence.similarity for sentence in sentences)
+        return self.source.snippet_only, -round(explained, 3), self.source.url

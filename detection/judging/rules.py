@@ -1,0 +1,64 @@
+"""What the user says of particular sources: the author's own, handed to everyone, or not to count."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+from urllib.parse import unquote, urlsplit
+
+from detection.source import Source
+from detection.urls import has_web_scheme
+from detection.verdicts import Standing
+
+
+@dataclass(frozen=True)
+class Rules:
+    own: tuple[Source, ...] = ()
+    """The author's earlier work, from files. Like the templates, they are matched without any search."""
+    own_urls: tuple[str, ...] = ()
+    """The same on the web. The caller fetches these pages."""
+    templates: tuple[Source, ...] = ()
+    excluded: tuple[str, ...] = ()
+    """Addresses, domains, and absolute paths of files or folders."""
+    exclude_own_address: bool = True
+
+    @property
+    def files(self) -> tuple[Source, ...]:
+        return self.templates + self.own
+
+    def standing(self, url: str, document_url: str) -> Standing:
+        if url == document_url and self.exclude_own_address:
+            return "own_address"
+        if any(url == template.url for template in self.templates):
+            return "template"
+        if any(url == work.url for work in self.own) or any(covers(address, url) for address in self.own_urls):
+            return "own"
+        return "excluded_source" if any(covers(pattern, url) for pattern in self.excluded) else "ordinary"
+
+
+def covers(pattern: str, url: str) -> bool:
+    """A domain covers its subdomains, and an address or a folder covers what lies under it.
+
+    The scheme, `www.`, a closing slash, a fragment and percent-encoding make no difference.
+    """
+    if PurePath(pattern).is_absolute() or not has_web_scheme(url):
+        return PurePath(pattern).is_absolute() and PurePath(url).is_relative_to(pattern)
+    try:
+        host, port, path, query = web_parts(pattern)
+        its_host, its_port, its_path, its_query = web_parts(url)
+    except ValueError:
+        return pattern == url
+    if port not in (None, its_port):
+        return False
+    if query:
+        return (host, path, query) == (its_host, its_path, its_query)
+    if path:
+        return host == its_host and f"{its_path}/".startswith(f"{path}/")
+    return f".{its_host}".endswith(f".{host}")
+
+
+def web_parts(address: str) -> tuple[str, int | None, str, str]:
+    """Host, port, path and query. Raises ValueError for what is neither an address nor a domain."""
+    parts = urlsplit(address if has_web_scheme(address) else f"//{address}")
+    host = (parts.hostname or "").removeprefix("*").strip(".").removeprefix("www.")
+    if not host or " " in host:
+        raise ValueError(address)
+    return host.encode("idna").decode(), parts.port, unquote(parts.path).rstrip("/"), unquote(parts.query)

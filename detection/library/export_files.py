@@ -1,0 +1,74 @@
+"""Export files: plain, gzipped, or a standard stream."""
+
+import gzip
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from detection.corpus.corpus import Corpus
+from detection.errors import CopytrailError
+from detection.library.export_format import export_lines, format_of
+from detection.progress import Progress, ProgressCallback
+from index.records import StoredDocument
+
+STREAM = "-"
+_GZIP = b"\x1f\x8b"
+
+
+def read_lines(name: str) -> Iterator[bytes]:
+    """A gzip stream that breaks off just ends: the export's own count shows that."""
+    try:
+        with nullcontext(sys.stdin.buffer) if name == STREAM else Path(name).open("rb") as file:
+            yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file  # type: ignore[union-attr]
+    except EOFError:
+        return
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise CopytrailError(f"{name} is damaged ({error}): export or copy it again") from error
+    except OSError as error:
+        raise CopytrailError(f"{name} cannot be read ({error.strerror}): check the path") from error
+
+
+def export_documents(corpus: Corpus, name: str, progress: ProgressCallback) -> int:
+    """Write the whole index to a file or to standard output, and return the number of documents."""
+    ids, exported = sorted(corpus.store.versions()), 0
+
+    def documents() -> Iterator[StoredDocument]:
+        nonlocal exported
+        for exported, stored in enumerate(corpus.documents(ids), 1):
+            progress(Progress("exporting", exported, len(ids)))
+            yield stored
+
+    _write_lines(name, export_lines(documents()))
+    return exported
+
+
+def _write_lines(name: str, lines: Iterable[bytes]) -> None:
+    """An earlier export stays whole until the new one is, and no other file is ever replaced."""
+    if name == STREAM:
+        sys.stdout.buffer.writelines(lines)
+        sys.stdout.buffer.flush()
+        return
+    path = Path(os.path.realpath(name))
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or format_of(next(read_lines(name), b"")))):
+        raise CopytrailError(f"{name} exists and is not an export: name a new file, or - for standard output")
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with unfinished.open("wb") as file:
+            if path.exists():
+                unfinished.chmod(path.stat().st_mode)
+            if name.lower().endswith(".gz"):
+                with gzip.GzipFile(path.name, "wb", 4, file) as packed:
+                    packed.writelines(lines)
+            else:
+                file.writelines(lines)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError as error:
+        raise CopytrailError(f"{name} cannot be written ({error.strerror}): check its folder and the disk") from error
+    finally:
+        if unfinished.exists():
+            unfinished.unlink()

@@ -1,0 +1,36 @@
+"""Read an export into the index."""
+
+from collections.abc import Iterable, Iterator
+
+from detection.corpus.corpus import Corpus
+from detection.corpus.records import derive
+from detection.library.adding import store
+from detection.library.batches import Change, in_batches, on_all_cores
+from detection.library.export_format import ExportedDocument
+from detection.progress import ProgressCallback
+from index.records import Record
+
+
+def import_documents(
+    corpus: Corpus, lines: Iterable[ExportedDocument | Change], progress: ProgressCallback
+) -> Iterator[Change]:
+    """Store each document, unless the index has seen its address since the export did."""
+
+    def write(records: list[Record]) -> Iterator[Change]:
+        wanted = []
+        for record, old in zip(records, corpus.look_up(one.document.metadata.url for one in records), strict=True):
+            if old and old.visit.last_seen > record.document.metadata.visit.last_seen:
+                yield Change("already newer", old.url)
+            else:
+                wanted.append(record)
+        yield from store(corpus, wanted)
+
+    return in_batches(corpus, on_all_cores(restore, lines, _url, None, progress), write)
+
+
+def restore(line: ExportedDocument | Change) -> list[Record | Change]:
+    return [line if isinstance(line, Change) else derive(*line)]
+
+
+def _url(line: ExportedDocument | Change) -> str:
+    return line.url if isinstance(line, Change) else line.metadata.url

@@ -1,0 +1,30 @@
+"""Derive documents' analyses, keys and terms again from their stored text."""
+
+from collections.abc import Iterator
+
+from detection.corpus.corpus import Corpus
+from detection.corpus.records import Layout, derivation, derive
+from detection.library.batches import Change, in_batches, on_all_cores
+from detection.progress import ProgressCallback
+from index.records import Record, StoredDocument
+
+
+def ids_to_reindex(corpus: Corpus, *, stale_only: bool) -> list[int]:
+    """The stale documents first, since the index can be searched again as soon as they are done."""
+    stale = corpus.store.versions(not_by=derivation()).keys()
+    return [*sorted(stale), *sorted(() if stale_only else corpus.store.versions().keys() - stale)]
+
+
+def reindex(corpus: Corpus, ids: list[int], progress: ProgressCallback) -> Iterator[Change]:
+    def write(records: list[Record]) -> list[Change]:
+        corpus.store.rederive(records)
+        return [Change("rebuilt", record.document.metadata.url) for record in records]
+
+    results = on_all_cores(derive_again, corpus.documents(ids), lambda stored: stored.metadata.url, len(ids), progress)
+    return in_batches(corpus, results, write)
+
+
+def derive_again(stored: StoredDocument) -> list[Record | Change]:
+    record = derive(stored.metadata, stored.text, Layout.loads(stored.layout))
+    lacks_translator = stored.metadata.analyser == derivation() != record.document.metadata.analyser
+    return [Change("kept as translated", stored.metadata.url) if lacks_translator else record]

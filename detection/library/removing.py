@@ -1,0 +1,33 @@
+"""Delete documents from the index, for good."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from detection.corpus.corpus import Corpus
+from detection.corpus.records import storable_url
+from detection.errors import CopytrailError, UsageError
+from detection.library.batches import Change
+from detection.urls import has_web_scheme
+
+
+def remove(corpus: Corpus, targets: Sequence[str], *, below: bool = False) -> Iterator[Change]:
+    """Remove files, folders and pages, or nothing if any is not stored. `below` covers the pages under an address."""
+    if not all(target.strip() for target in targets):
+        raise UsageError("an empty name would mean the whole current folder: name what to remove")
+    every_url = cache(lambda: [metadata.url for metadata in corpus.all_metadata()])
+    urls: set[str] = set()
+    for target in targets:
+        is_page = has_web_scheme(target)
+        address = storable_url(target if is_page else os.path.realpath(target))
+        found = {address} if corpus.metadata(address) else set()
+        if below if is_page else not found:
+            separator = "/" if is_page else os.sep
+            found |= {url for url in every_url() if url.startswith(address.rstrip(separator) + separator)}
+        if not found:
+            remedy = "copy its address from a report" + (", or add --below for a site" if is_page else "")
+            raise CopytrailError(f"{address} is not in the index, so nothing was removed: {remedy}")
+        urls |= found
+    corpus.remove(urls)
+    yield from (Change("removed", url) for url in sorted(urls))
+    corpus.store.wipe()

@@ -1,0 +1,123 @@
+"""Weigh the evidence that a sentence of the document comes from a sentence of the source, or from two joined."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.matching import thresholds
+from detection.matching.chains import SentencePair
+from detection.matching.ranges import Weights, distinct, sums_before
+from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_rule import Candidates, entries_of, find_candidates
+from detection.matching.weights import word_miss_penalties, word_weights
+from detection.text.analysed import AnalysedText
+
+# Enough to hold a sentence's true place among its look-alikes; more only slows the choice.
+MOST_PAIRS = 4
+
+
+class PairScorer:
+    """Weighs links between one document and one source.
+
+    A link's evidence is the weight that its two sides share, less the part of the sentence that had to be there.
+    """
+
+    def __init__(
+        self, sentence_terms: SentenceTerms, postings: SourcePostings, source: AnalysedText, miss_penalty: Weights
+    ) -> None:
+        """`miss_penalty` is (sentences,)."""
+        self._sentence_terms, self._postings, self._source, self._miss_penalty = (
+            sentence_terms,
+            postings,
+            source,
+            miss_penalty,
+        )
+        held = np.bincount(postings.keys // postings.stride, postings.credits, len(sentence_terms.sentence_counts))
+        uses = np.maximum(held, 1) * sentence_terms.sentence_counts
+        self._weights = (
+            sentence_terms.weights / (1 + thresholds.TOPIC_DISCOUNT * np.log(uses))[sentence_terms.terms]
+        )  # (entries,)
+        self._totals = (
+            np.bincount(sentence_terms.sentences, self._weights * sentence_terms.miss_penalty, len(miss_penalty))
+            * miss_penalty
+        )
+
+    def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[SentencePair]:
+        """For the `free` (sentences,), in all of the source."""
+        return self._pairs(self._by_the_rule(free, thresholds.MISSING_SHARE, least_evidence), thresholds.MISSING_SHARE)
+
+    def around(
+        self, centres: Sequence[SentencePair], free: NDArray[np.bool_], missing_share: float
+    ) -> list[SentencePair]:
+        """Near the centres in both texts."""
+        if not centres:
+            return []
+        return self._pairs(_candidates_around(centres, free, self._postings.stride - 1), missing_share)
+
+    def is_loose(self, pair: SentencePair) -> bool:
+        """Whether much of its sentence was reworded."""
+        return not pair.only_run and bool(pair.evidence < thresholds.LOOSE_SHARE * self._totals[pair.sentence])
+
+    def score(self, candidates: Candidates, missing_share: float) -> tuple[Weights, Weights]:
+        """The evidence (3, pairs) and the number of shared terms (pairs,).
+
+        The rows are the source's sentence alone, joined with the one before, and joined with the one after.
+        """
+        sentence_terms, at, totals = self._sentence_terms, candidates.source_sentences, self._source_totals
+        candidate, entries = entries_of(sentence_terms, candidates)
+        weights, penalties = (
+            self._weights[entries],
+            sentence_terms.weights[entries] * sentence_terms.miss_penalty[entries],
+        )
+        before, own, after = self._postings.credit_around(sentence_terms.terms[entries], at[candidate])
+        required = (1 - missing_share) * self._totals[candidates.sentences]
+
+        def evidence(credits: Weights, source_total: Weights) -> Weights:
+            shared = np.bincount(candidate, credits * weights, len(at))
+            surplus = np.maximum(source_total - np.bincount(candidate, credits * penalties, len(at)), 0)
+            return np.asarray(shared - required - thresholds.SOURCE_SURPLUS * surplus)
+
+        variants = [
+            evidence(own, totals[at]),
+            evidence(np.maximum(own, before), totals[at] + totals[at - 1]) - thresholds.JOINING,
+            evidence(np.maximum(own, after), totals[at] + totals[at + 1]) - thresholds.JOINING,
+        ]
+        return np.stack(variants), np.bincount(candidate, own, len(at)).astype(np.float64)
+
+    def _by_the_rule(self, free: NDArray[np.bool_], missing_share: float, least_evidence: float) -> Candidates:
+        needed = np.where(free, (1 - missing_share) * self._totals + least_evidence, np.inf)
+        return find_candidates(self._sentence_terms, self._postings, self._weights, needed)[0]
+
+    def _pairs(self, candidates: Candidates, missing_share: float) -> list[SentencePair]:
+        if not len(candidates.sentences):
+            return []
+        variants, terms = self.score(candidates, missing_share)
+        enough_terms = terms >= thresholds.LEAST_TERMS * self._miss_penalty[candidates.sentences]
+        return _best_pairs(candidates, variants, enough_terms & (variants.max(0) > 0))
+
+    @cached_property
+    def _source_totals(self) -> Weights:
+        """With a last 0 for the sentences before the first and after the last."""
+        penalties = word_weights(self._source) * word_miss_penalties(self._source)
+        return np.append(np.add.reduceat(penalties, self._source.sentence_words[:-1]), 0.0)
+
+
+def _candidates_around(centres: Sequence[SentencePair], free: NDArray[np.bool_], source_sentences: int) -> Candidates:
+    places = np.array([pair[:2] for pair in centres], np.int64).reshape(-1, 2)  # (centres, 2)
+    near = (places[:, :1] + np.arange(-thresholds.NEAR, thresholds.NEAR + 1)).clip(0, len(free) - 1)
+    centre, step = np.nonzero(free[near])
+    source_near = places[centre, 1:] + np.arange(-thresholds.SOURCE_NEAR, thresholds.SOURCE_NEAR + 1)
+    keys = near[centre, step, None] * source_sentences + source_near.clip(0, source_sentences - 1)
+    return Candidates(*np.divmod(distinct(keys.ravel()), source_sentences))
+
+
+def _best_pairs(candidates: Candidates, variants: Weights, allowed: NDArray[np.bool_]) -> list[SentencePair]:
+    """Each sentence's few best links among the allowed pairs, in the document's order."""
+    variant, best, at = variants.argmax(0), variants.max(0), candidates.source_sentences
+    kept = np.flatnonzero(allowed)
+    kept = kept[np.lexsort((-best[kept], candidates.sentences[kept]))]
+    kept = kept[sums_before(np.ones(len(kept)), candidates.sentences[kept]) < MOST_PAIRS]
+    columns = (candidates.sentences, at - (variant == 1), at + (variant == 2), best)
+    return list(map(SentencePair, *(column[kept].tolist() for column in columns)))

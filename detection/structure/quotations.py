@@ -1,0 +1,110 @@
+"""Find what the author set off as a quotation, without letting a stray mark excuse what follows it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from detection.matching.offsets import words_between
+from detection.text.analysed import AnalysedText
+from detection.text.paragraphs import paragraph_starts
+from detection.text.spans import Span
+
+# Fewer words in marks are a name, a title or a term, and belong to the sentence around them.
+FEWEST_WORDS = 4
+# Marks further apart are more likely two strays than one quotation. Raising these excuses more; lowering them
+# calls a very long quotation borrowed.
+MOST_WORDS = 500
+MOST_PARAGRAPHS = 3
+# A shorter paragraph is a line of verse, a list item or a page number, and does not count towards that limit.
+SHORTEST_PARAGRAPH = 70
+# A block quote cannot be a slip, but a whole chapter in a quotation style is no quotation either.
+MOST_BLOCK_WORDS = 1000
+CHINESE_CHARACTERS_A_WORD = 1.6
+DEEPEST_NESTING = 8
+
+# An opening mark, and the marks that close it.
+_CLOSERS = {"«": "»", "“": '”"', "„": '“”"', '"': '"”', "＂": "＂", "‘": "’", "「": "」", "『": "』"}
+_ALWAYS_OPEN = "«„‘「『"
+_ALWAYS_CLOSE = "»”」』"
+_MARK = re.compile('[«»“”„"＂‘’「」『』]')
+_CHINESE = re.compile("[\u3400-\u9fff]")
+
+
+class _Opening(NamedTuple):
+    mark: str
+    offset: int
+    paragraph: int
+
+
+def find_quotations(analysed: AnalysedText, block_quotes: Sequence[Span] = ()) -> list[Span]:
+    """The quotations with their marks: in order, and never overlapping."""
+    text = analysed.text
+
+    def words(span: Span) -> float:
+        within = words_between(analysed, *span)
+        count = within.stop - within.start
+        chinese = len(_CHINESE.findall(text, *span)) if count <= 2 * MOST_BLOCK_WORDS else 0
+        return float(count - chinese + chinese / CHINESE_CHARACTERS_A_WORD)
+
+    marked = [span for span in _paired_marks(text) if FEWEST_WORDS <= words(span) <= MOST_WORDS]
+    blocks = [span for span in _joined(text, block_quotes) if words(span) <= MOST_BLOCK_WORDS]
+    return _joined(text, marked + blocks)
+
+
+def _paired_marks(text: str) -> Iterator[Span]:
+    offsets = [mark.start() for mark in _MARK.finditer(text)]
+    if len(offsets) < 2:
+        return
+    paragraphs = [*paragraph_starts(text), len(text)]
+    # (paragraphs + 1,): how many paragraphs of prose stand before each.
+    prose = list(accumulate((end - start >= SHORTEST_PARAGRAPH for start, end in pairwise(paragraphs)), initial=0))
+    pending: list[_Opening] = []
+    for offset in offsets:
+        mark, paragraph = text[offset], bisect_right(paragraphs, offset) - 1
+        pending = [
+            each for each in pending[-DEEPEST_NESTING:] if prose[paragraph] - prose[each.paragraph] < MOST_PARAGRAPHS
+        ]
+        partner = next((opening for opening in reversed(pending) if mark in _CLOSERS[opening.mark]), None)
+        opens, closes = _roles(text, offset)
+        # A mark that could be either is trusted to close only within its own paragraph.
+        if closes and partner and (not opens or partner.paragraph == paragraph):
+            del pending[pending.index(partner) :]
+            yield Span(partner.offset, offset + 1)
+            # English and Chinese open each paragraph of a quotation, and close only the last.
+            while pending and partner.offset == paragraphs[partner.paragraph] and _precedes(pending[-1], partner):
+                partner = pending.pop()
+                yield Span(partner.offset, offset + 1)
+        elif opens:
+            pending.append(_Opening(mark, offset, paragraph))
+
+
+def _precedes(earlier: _Opening, later: _Opening) -> bool:
+    return earlier.mark == later.mark and earlier.paragraph + 1 == later.paragraph
+
+
+def _roles(text: str, offset: int) -> tuple[bool, bool]:
+    """Whether the mark there can open a quotation, and whether it can close one."""
+    mark, before, after = text[offset], text[offset - 1 : offset] or " ", text[offset + 1 : offset + 2] or " "
+    if mark in _ALWAYS_OPEN or mark in _ALWAYS_CLOSE:
+        return mark in _ALWAYS_OPEN, mark in _ALWAYS_CLOSE
+    spaced_letter_follows = after.isalnum() and not _CHINESE.match(after)
+    if mark == "’":  # also the apostrophe
+        return False, not spaced_letter_follows
+    if before.isspace() or before in "([（:：":
+        return True, after.isspace() or after in ".,;"
+    if after.isspace() or after in ".,;:!?)]。，；：！？）":
+        return mark == "“" and after in "\r\n", True  # Chinese is wrapped anywhere, even after an opening mark
+    # Chinese has no spaces to tell by.
+    return True, not spaced_letter_follows or bool(_CHINESE.match(before))
+
+
+def _joined(text: str, spans: Sequence[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and not text[joined[-1].end : start].strip():
+            joined[-1] = Span(joined[-1].start, max(end, joined[-1].end))
+        else:
+            joined.append(Span(start, end))
+    return joined

@@ -1,0 +1,25 @@
+"""The words in which text and sources are judged."""
+
+from typing import Literal, NamedTuple
+
+Status = Literal["borrowed", "quoted", "own", "excluded"]
+
+Standing = Literal["ordinary", "own", "template", "excluded_source", "own_address"]
+"""What the user's rules make of a source."""
+
+Verdict = Literal["borrowed", "quoted", "own", "template", "bibliography", "contents", "excluded_source", "own_address"]
+"""What matched text is. Each after `own` is the status `excluded`, and names its reason."""
+
+
+class Region(NamedTuple):
+    """A part of the document where a match is not plain borrowing."""
+
+    start: int
+    end: int
+    verdict: Verdict
+
+
+def status_and_reason(verdict: Verdict) -> tuple[Status, str | None]:
+    if verdict == "borrowed" or verdict == "quoted" or verdict == "own":
+        return verdict, None
+    return "excluded", verdict

@@ -1,0 +1,69 @@
+"""`copytrail status` and `copytrail dashboard`, and the parts that only they and a run use."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import socket
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from copytrail.cli.main import main
+from copytrail.monitoring.index_size import IndexGauge
+from crawler.configuration import Configuration
+from crawler.history.recording import recorded_run
+from crawler.history.runs import Job, State
+from crawler.history.store import History
+from tests.support.crawls import ended, started
+
+
+def test_status_of_a_new_home_fails_and_makes_no_index(capsys):
+    assert main(["status"]) == 1
+    assert "no run is recorded" in capsys.readouterr().out
+    assert not list(Path(os.environ["COPYTRAIL_HOME"]).iterdir())
+
+
+def test_status_shows_every_running_run_keeps_text_inert_and_forgets_a_job(capsys):
+    history = History(Path(os.environ["COPYTRAIL_HOME"]))
+    running = history.begin("check")
+    history.end(history.begin("corpus", Job("news")), State.FAILED, "failed", "bad\x1b[2Jnews")
+    assert main(["status", "--runs", "0"]) == 1
+    output = capsys.readouterr().out
+    assert "run 2 failed: bad [2Jnews" in output
+    assert re.search(rf"\n +{running.id}  check  running .* process {os.getpid()}\n$", output)
+
+    assert main(["status", "--forget", "news"]) == 0
+    main(["status", "--json"])
+    assert "news" not in [problem["subject"] for problem in json.loads(capsys.readouterr().out)["problems"]]
+
+
+def test_an_index_that_hangs_is_reported_in_time_and_without_its_password():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"opensearch+http://user:secret@127.0.0.1:{silent.getsockname()[1]}"
+        configuration = Configuration({"COPYTRAIL_INDEX": address})
+        assert IndexGauge(configuration, patience=0.2).measure().error == "the index did not answer within 0.2 s"
+    refused = IndexGauge(configuration, patience=200).measure()
+    assert "cannot be reached" in refused.error
+    assert "secret" not in repr(refused)
+
+
+def test_a_history_that_cannot_be_written_costs_a_run_one_line(past):
+    past.path.mkdir(parents=True)
+    steps = []
+    with recorded_run(past.path.parent, "check", None, steps.append) as run:
+        run.documents = 1
+    assert ["is not being recorded" in step.message for step in steps] == [True]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_the_dashboard_listens_on_loopback_until_it_is_stopped(number):
+    with started("dashboard", "--port", 0) as dashboard:
+        address = re.search(r"http://(127\.0\.0\.1:\d+)/ ", dashboard.stdout.readline())[1]
+        with closing(http.client.HTTPConnection(address)) as connection:
+            connection.request("GET", "/")
+            assert "No crawl has run yet" in connection.getresponse().read().decode()
+        dashboard.send_signal(number)
+        assert ended(dashboard).returncode == 0

@@ -1,0 +1,113 @@
+import pytest
+
+from copytrail.monitoring.health import failures
+from copytrail.monitoring.snapshot import IndexSize
+from crawler.history.runs import DAY, HOUR, Job, State
+
+
+def failing(past):
+    return {(failure.rule, failure.subject) for failure in failures(past.snapshot())}
+
+
+def test_a_home_in_which_nothing_has_run_is_not_healthy(past):
+    assert failing(past) == {("no_recent_success", "history")}
+
+
+def test_each_job_is_overdue_after_its_own_time_whatever_else_succeeds(past):
+    past.ran("nightly")
+    past.ran(Job("weekly", overdue_after=8 * DAY))
+    past.now += 35 * HOUR
+    assert not failing(past)
+    past.now += 2 * HOUR
+    past.ran(None)
+    past.ran("nightly", state=State.INCOMPLETE)
+    assert failing(past) == {("no_recent_success", "nightly")}
+    past.now += 7 * DAY
+    past.ran("nightly")
+    assert failing(past) == {("no_recent_success", "weekly")}
+
+
+def test_a_first_run_has_time_to_finish_but_may_not_hang_for_ever(past):
+    run = past.begin("corpus", Job("news"))
+    assert not failing(past)
+    past.now += 2 * DAY
+    past.update(run.id, {})
+    assert failing(past) == {("no_recent_success", "news")}
+
+
+def test_a_trial_crawl_is_watched_only_where_no_job_has_a_name(past):
+    past.ran(Job("list-0a1b2c", named=False))
+    past.now += 2 * DAY
+    assert failing(past) == {("no_recent_success", "list-0a1b2c")}
+    past.ran("news")
+    assert not failing(past)
+
+
+def test_a_machine_that_only_checks_may_be_idle_but_may_not_fail_every_time(past):
+    past.ran(None)
+    past.now += 30 * DAY
+    for _ in range(4):
+        past.ran(None, {}, State.FAILED)
+    assert not failing(past)
+    past.ran(None, {}, State.FAILED)
+    assert failing(past) == {("no_recent_success", "checks")}
+
+
+def test_a_failed_or_killed_run_shows_until_the_next_one_ends_well(past):
+    past.ran("news", {}, State.FAILED, "failed", "the disk is full")
+    assert [failure.problem for failure in failures(past.snapshot())] == ["run 1 failed: the disk is full"]
+    past.begin("corpus", Job("news")).lock.release()
+    assert "run 2 was killed" in failures(past.snapshot())[0].problem
+    past.ran("news")
+    assert not failing(past)
+
+
+@pytest.mark.parametrize("job", ["news", None])
+@pytest.mark.parametrize(
+    ("indexed", "failed", "too_many"),
+    [
+        (80, {"timeout": 20}, False),
+        (79, {"timeout": 11, "denied": 10}, True),
+        (10, {"not_found": 30, "robots": 30, "no_text": 30}, False),
+        (3, {"timeout": 2}, False),
+    ],
+)
+def test_over_a_fifth_of_pages_in_error_is_too_many(past, job, indexed, failed, too_many):
+    past.ran(job, {"pages/indexed": indexed} | {f"pages/failed/{cause}": n for cause, n in failed.items()})
+    assert failing(past) == ({("too_many_errors", job or "checks")} if too_many else set())
+
+
+@pytest.mark.parametrize(
+    ("replies", "state"),
+    [
+        ({"results": 30, "blocked": 1}, "ok"),
+        ({"results": 30, "blocked": 1, "closed": 1}, "blocked"),
+        ({"blocked": 1}, "blocked"),
+        ({"results": 1, "unrecognised": 3}, "failing"),
+        ({"empty": 5}, "ok"),
+    ],
+)
+def test_an_engine_is_judged_by_the_last_run_that_asked_it(past, replies, state):
+    past.ran(None, {"engine/brave/blocked": 50})
+    past.ran(None, {f"engine/brave/{kind}": count for kind, count in replies.items()})
+    past.ran(None)
+    assert [engine.state for engine in past.snapshot().engines] == [state]
+    assert failing(past) == (set() if state == "ok" else {("engine_blocked", "brave")})
+    past.now += 2 * DAY
+    assert not failing(past)
+
+
+def test_unchanged_pages_are_healthy_and_no_pages_are_not(past):
+    past.ran("news", {"pages/unchanged": 40})
+    past.ran("news", {"pages/failed/not_found": 2, "frontier/resumed": 1})
+    assert not failing(past)
+    past.ran("news", {"pages/failed/robots": 40})
+    assert failing(past) == {("nothing_indexed", "news")}
+
+
+def test_an_index_that_is_empty_or_down(past):
+    past.ran("news")
+    past.index = IndexSize("index.sqlite", 0)
+    assert failing(past) == {("nothing_indexed", "index")}
+    past.index = IndexSize("", None, error="refused")
+    assert failing(past) == {("index_down", "index")}

@@ -1,0 +1,105 @@
+"""The retrieval with a real planner, engine, matcher and index. Only the sockets are left out."""
+
+import asyncio
+
+import pytest
+
+from benchmarks.queries import Web
+from crawler.engines.engine import Hit
+from crawler.fetching.outcome import PageOutcome
+from crawler.search.results import SearchResults
+from crawler.search.retrieval import QUERIES_AHEAD, SourceRetrieval
+from detection.corpus.records import make_record
+from detection.document import Document
+from detection.judging.rules import Rules
+from detection.matching.options import MatchOptions
+from detection.text.extracted import ExtractedText
+from tests.support.checks import BEES, KEEPERS
+from tests.support.corpus import opened
+
+DOCUMENT = Document.of(ExtractedText(KEEPERS), "essay.txt", "/essay.txt")
+# It holds the document's words, but none of its sentences.
+WORD_LIST = " ".join(f"Here is {word}. {BEES}" for word in sorted(KEEPERS.replace(".", "").split()))
+
+
+@pytest.fixture
+def corpus():
+    with opened() as corpus:
+        yield corpus
+
+
+def searched(corpus, texts, options=MatchOptions(), rules=Rules(), budget=None):  # noqa: B008
+    web = Web(texts, corpus)
+    retrieval = SourceRetrieval(DOCUMENT, options, rules, web.pool(), web, budget)
+    asyncio.run(retrieval.run())
+    corpus.add(make_record(url, ExtractedText(texts[url])) for url in retrieval.results.fetched)
+    return retrieval
+
+
+def result(retrieval):
+    return retrieval.result("cut short")
+
+
+def test_a_found_source_ends_the_search(corpus):
+    without = searched(corpus, {"http://a.test/": BEES}).searcher.counts().planned
+    retrieval = searched(corpus, {"http://b.test/": KEEPERS})
+    assert retrieval.searcher.counts().planned <= QUERIES_AHEAD + 1 < len(retrieval.planner.chunks) < without
+    assert result(retrieval).coverage.probed == 1
+
+
+def test_what_the_index_explains_is_not_searched_for(corpus):
+    corpus.add([make_record("/library/a.txt", ExtractedText(KEEPERS))])
+    retrieval = searched(corpus, {})
+    assert (retrieval.searcher.counts().planned, result(retrieval).problems) == (0, [])
+
+
+@pytest.mark.parametrize("url", [DOCUMENT.url, "http://excluded.test/a"])
+def test_a_source_that_does_not_count_calls_off_no_search(corpus, url):
+    corpus.add([make_record(url, ExtractedText(KEEPERS))])
+    retrieval = searched(corpus, {"http://b.test/": KEEPERS}, rules=Rules(excluded=("excluded.test",)))
+    assert result(retrieval).pages == ["http://b.test/"]
+
+
+@pytest.mark.parametrize(("model", "sources"), [(None, []), ("a model that is never loaded", ["http://a.test/"])])
+def test_matching_by_meaning_gets_every_fetched_page_and_only_at_the_end(corpus, model, sources):
+    retrieval = searched(corpus, {"http://a.test/": WORD_LIST}, MatchOptions(semantic_model=model))
+    assert list(retrieval.results.fetched) == ["http://a.test/"]
+    assert result(retrieval).pages == sources
+
+
+def test_the_sentence_model_is_spared_the_least_likely_pages(corpus, monkeypatch):
+    monkeypatch.setattr("crawler.search.retrieval.MOST_BY_MEANING", 1)
+    texts = {"http://a.test/": WORD_LIST.replace("Here is biscuit,.", ""), "http://b.test/": WORD_LIST}
+    retrieval = searched(corpus, texts, MatchOptions(semantic_model="a model that is never loaded"))
+    assert set(retrieval.results.fetched) == set(texts)
+    assert result(retrieval).pages == ["http://b.test/"]
+
+
+def test_a_spent_budget_is_listed_and_is_no_failure(corpus):
+    retrieval = searched(corpus, {"http://a.test/": BEES}, budget=5)
+    assert result(retrieval).problems == []
+    assert "COPYTRAIL_QUERY_BUDGET" in result(retrieval).coverage.notes[0]
+    assert 0 < result(retrieval).coverage.probed < 1
+
+
+def test_snippets_decide_the_order():
+    hits = [Hit("http://a/", "", BEES), Hit("http://b/", "", KEEPERS[:40]), Hit("http://c/#part", "", KEEPERS[:150])]
+    assert list(SearchResults(KEEPERS).take(hits)) == ["http://c/", "http://b/", "http://a/"]
+
+
+@pytest.mark.parametrize(
+    ("causes", "incomplete"),
+    [
+        (["timeout"] * 2, False),
+        (["timeout"] * 2 + ["denied"], True),
+        (["private_address"] * 3, True),
+        (["not_found"] * 4 + ["robots"] * 4 + ["timeout"], False),
+    ],
+)
+def test_losing_over_a_fifth_of_the_pages_is_a_failure(causes, incomplete):
+    results = SearchResults(KEEPERS)
+    urls = list(results.take(Hit(f"http://site/{number}") for number in range(10)))
+    for url, cause in zip(urls, causes, strict=False):
+        results.record(PageOutcome(url, url, "lost", cause, "the reason"))
+    assert bool(results.problems()) == incomplete
+    assert len(results.counts().failed) == len(causes)

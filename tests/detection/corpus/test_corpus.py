@@ -1,0 +1,65 @@
+"""What the index gives back for a document, on either store."""
+
+import random
+
+import pytest
+
+from detection.analysis.analyser import analyse
+from detection.corpus.records import make_record
+from detection.text.extracted import ExtractedText
+from tests.support.corpus import STORES, chosen_store, opened
+from tests.support.prose import sentences, text
+
+
+@pytest.fixture(params=STORES)
+def corpus(request):
+    with chosen_store(request.param), opened() as corpus:
+        yield corpus
+
+
+def add(corpus, texts):
+    return corpus.add(make_record(url, ExtractedText(written)) for url, written in texts.items())
+
+
+def candidates(corpus, written):
+    return [source.url for source in corpus.candidates(analyse(written))]
+
+
+@pytest.mark.parametrize("language", ["en", "ru", "zh"])
+def test_one_sentence_from_each_of_many_long_sources_is_found_in_a_long_document(corpus, language):
+    books = {f"book {number}": sentences(number, 60, language) for number in range(80)}
+    add(corpus, {url: " ".join(book) for url, book in books.items()} | {"stranger": text("stranger", 60, language)})
+    chance = random.Random(0)
+    document = [chance.choice(book) for book in books.values()] + sentences("own", 100, language)
+    chance.shuffle(document)
+    assert set(candidates(corpus, " ".join(document))) == books.keys()
+
+
+def test_a_much_mirrored_page_neither_vanishes_nor_hides_the_source_beside_it(corpus):
+    mirrored, rare = sentences(1, 2), sentences(2, 1)
+    add(corpus, {f"mirror {number}": " ".join(mirrored) for number in range(60)} | {"rare": text(3) + " " + rare[0]})
+    found = candidates(corpus, " ".join(mirrored + rare))
+    assert "rare" in found
+    assert len(found) > 5
+
+
+def test_a_document_of_one_short_sentence_finds_its_source(corpus):
+    add(corpus, {"source": f"{text(1)} Zeppelins need enormous hangars. {text(2)}"})
+    assert candidates(corpus, "Zeppelins need enormous hangars.") == ["source"]
+
+
+def test_word_order_and_inflection_do_not_hide_a_source(corpus):
+    add(corpus, {"source": "Старый смотритель зажигал тяжёлую лампу маяка каждым зимним вечером.", "other": text(1)})
+    assert candidates(corpus, "Вечерами зимними лампы тяжёлые зажигали смотрители старые.") == ["source"]
+
+
+def test_texts_without_content_words_are_stored_and_find_nothing(corpus):
+    assert add(corpus, {"empty": "", "one": "Zeppelin", "function words": "It is as it is."}) == ["new"] * 3
+    assert candidates(corpus, "It is as it is.") == []
+    assert corpus.source("one").analysed.text == "Zeppelin"
+
+
+def test_an_address_twice_in_one_call_ends_at_its_last_version(corpus):
+    versions = [make_record("page", ExtractedText(written)) for written in (text(1), text(1), text(2))]
+    assert corpus.add(versions) == ["new", "unchanged", "changed"]
+    assert (candidates(corpus, text(1)), candidates(corpus, text(2))) == ([], ["page"])
