@@ -1,12 +1,13 @@
 """A crawl of the web corpus, from its plan to its summary."""
 
+import socket
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from crawler.configuration import Configuration
-from crawler.crawls.local_frontier import lock_job
-from crawler.crawls.opening import open_frontier
+from crawler.crawls.frontier import Frontier
+from crawler.crawls.local_frontier import LocalFrontier, lock_job
 from crawler.crawls.plan import CrawlPlan
 from crawler.fetching.outcome import PageOutcome
 from crawler.history.counts import Pages, counts_in, figures
@@ -38,11 +39,23 @@ def crawl(plan: CrawlPlan, configuration: Configuration, progress: ProgressCallb
         run = stack.enter_context(recorded_run(configuration.home, "corpus", plan.job, progress))
         corpus = stack.enter_context(configuration.open_corpus())
         corpus.require_current()
-        frontier = stack.enter_context(closing(open_frontier(configuration, plan, corpus.place)))
+        frontier = stack.enter_context(closing(_open_frontier(configuration, plan, corpus.place)))
         spider = run_spider(CorpusSpider, configuration, corpus, run.id, progress, plan=plan, frontier=frontier)
         counts = counts_in(spider.crawler.stats.get_stats())
         pages, vanished = figures(counts).pages, int(counts.get("pages/vanished", 0))
-        problems = spider.seeds.problems + ([pages.tell_errors()] if pages.too_many_errors else [])
+        problems = spider.seeds.problems + ([pages.describe_errors()] if pages.too_many_errors else [])
         run.reason, run.documents = spider.reason, len(corpus)
         run.problem = next(iter(problems), "interrupted" if spider.reason == "interrupted" else "")
         return CrawlSummary(pages, vanished, spider.seeds.outside, spider.lost, problems, run.reason, frontier.left())
+
+
+def _open_frontier(configuration: Configuration, plan: CrawlPlan, index: str) -> Frontier:
+    """The job's frontier, in a file or in Redis. A job that moves to another `index` fills it from the start."""
+    if not (redis := configuration.text("COPYTRAIL_REDIS_URL")):
+        return LocalFrontier(configuration.home, plan.job.name, f"{plan.reach}, {index}")
+    from crawler.crawls.shared_frontier import SharedFrontier  # most runs need not wait for Redis's client
+
+    # A worker with an index of its own would tick off pages that the others' index never gets. Machines may reach one
+    # cluster by different addresses, so only the index's name is compared.
+    name = index.rpartition("/")[2] if "://" in index else f"{socket.gethostname()}:{index}"
+    return SharedFrontier(redis, plan.job.name, f"{plan.reach}, index {name}")

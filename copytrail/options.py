@@ -58,7 +58,7 @@ class Options:
             method=given.get("method", MatchOptions.method),
             thesauri=tuple(map(user_path, _several(given.get("thesaurus")))),
             semantic_model={True: DEFAULT_MODEL, False: None, None: model}[SWITCHES.get(model.lower())],
-            **{name: _number(name, given[name]) for name in _NUMBERS if name in given},
+            **{name: Configuration(given).integer(name, 0) for name in _NUMBERS if name in given},
         )
         own = _several(given.get("own"))
         rules = Rules(
@@ -85,13 +85,6 @@ def user_paths(names: Paths) -> list[Path]:
     if not paths:
         raise UsageError("name at least one file or folder")
     return paths
-
-
-def _number(name: str, value: Any) -> int:
-    try:
-        return int(value)
-    except ValueError:
-        raise UsageError(f"{name.replace('_', '-')} must be a whole number, not {value!r}") from None
 
 
 def _several(value: Any) -> list[str]:

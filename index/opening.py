@@ -11,7 +11,7 @@ EMBEDDED_FILE = "index.sqlite"
 def open_store(
     address: str, home: Path, api_key: str = "", password: str = "", ca_file: str = "", *, create: bool = True
 ) -> Store:
-    """An empty address, or `sqlite`, means the embedded index in `home`."""
+    """The store at the address. An empty one, or `sqlite`, means the embedded index in `home`."""
     if address.strip().lower() in ("", "sqlite"):
         return SqliteStore(home / EMBEDDED_FILE, create=create)
     # Imported here so that the embedded index does not wait for an HTTP client to load.

@@ -1,7 +1,7 @@
 """The values that a store takes and gives."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -83,20 +83,3 @@ class Hit(NamedTuple):
 
     id: int
     score: int
-
-
-def reconcile(old: DocumentMetadata | None, new: DocumentMetadata) -> tuple[Outcome, DocumentMetadata]:
-    """What writing `new` over `old` amounts to, and the listing to keep."""
-    if old is None:
-        return "new", new
-    new = replace(new, first_seen=min(old.first_seen, new.first_seen))
-    if old.version != new.version:
-        return "changed", new
-    if new.visit.links is None:
-        new = replace(new, visit=replace(new.visit, links=old.visit.links))
-    return "unchanged", replace(new, changed_at=min(old.changed_at, new.changed_at))
-
-
-def only_visited(old: DocumentMetadata | None, new: DocumentMetadata) -> bool:
-    """Whether the stored text and keys can stay as they are."""
-    return old is not None and replace(old, visit=new.visit) == new

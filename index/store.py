@@ -1,6 +1,7 @@
 """The interface that both stores implement."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -13,7 +14,7 @@ FORMAT = 1
 
 
 class Store(Protocol):
-    """Any thread may call a store, and any number of processes may open one.
+    """Where documents and their keys are kept. Any thread may call one, and any number of processes may open it.
 
     A write is durable when it returns, and every later read sees it. Every failure is a `StoreError`.
     Look-ups leave out the ids that they do not find.
@@ -64,3 +65,20 @@ class Store(Protocol):
     def notes(self) -> Iterator[tuple[int, bytes]]: ...
 
     def close(self) -> None: ...
+
+
+def reconcile(old: DocumentMetadata | None, new: DocumentMetadata) -> tuple[Outcome, DocumentMetadata]:
+    """What writing `new` over `old` amounts to, and the metadata to keep."""
+    if old is None:
+        return "new", new
+    new = replace(new, first_seen=min(old.first_seen, new.first_seen))
+    if old.version != new.version:
+        return "changed", new
+    if new.visit.links is None:
+        new = replace(new, visit=replace(new.visit, links=old.visit.links))
+    return "unchanged", replace(new, changed_at=min(old.changed_at, new.changed_at))
+
+
+def only_visited(old: DocumentMetadata | None, new: DocumentMetadata) -> bool:
+    """Whether the stored text and keys can stay as they are."""
+    return old is not None and replace(old, visit=new.visit) == new

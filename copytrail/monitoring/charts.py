@@ -18,6 +18,8 @@ MOST_SERIES = 6  # beyond this, colours cannot be told apart; the rest are added
 
 @dataclass(frozen=True)
 class Period:
+    """A span of time that the dashboard offers, as so many steps of so many seconds."""
+
     title: str
     unit: str
     step: int
@@ -25,7 +27,7 @@ class Period:
     pattern: str
 
     def starts(self, now: float) -> list[float]:
-        """The last step is the one under way."""
+        """When each step begins. The last step is the one under way."""
         last = now // self.step * self.step
         return [last - self.step * back for back in reversed(range(self.steps))]
 
@@ -111,7 +113,7 @@ def _ranked(names: Sequence[str], steps: Sequence[dict[str, int]]) -> list[tuple
 
 
 def _size(history: History, snapshot: Snapshot, starts: Sequence[float], step: int) -> Series:
-    """Each step shows the last size noted before its end."""
+    """The index's size over time: at each step, the last size noted before its end."""
     sizes = history.sizes()
     if snapshot.index.documents is not None:
         sizes.append((snapshot.now, snapshot.index.documents))

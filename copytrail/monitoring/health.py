@@ -58,7 +58,7 @@ def _last_run_failed(snapshot: Snapshot) -> RuleResults:
 def _too_many_errors(snapshot: Snapshot) -> RuleResults:
     checks = figures(added(run.counts for run in snapshot.recent_runs if not run.job)).pages
     for subject, pages in (*_latest_pages(snapshot), (CHECKS, checks)):
-        yield subject, pages.tell_errors() if pages.too_many_errors else ""
+        yield subject, pages.describe_errors() if pages.too_many_errors else ""
 
 
 def _engine_blocked(snapshot: Snapshot) -> RuleResults:

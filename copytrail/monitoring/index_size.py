@@ -12,7 +12,7 @@ PATIENCE = 8.0  # seconds; Prometheus gives a scrape 10
 
 
 class IndexGauge:
-    """At most one question is under way, so a server that hangs does not gather a thread for every scrape."""
+    """Measures the index, one request at a time, so that a hung server does not gather a thread for each scrape."""
 
     def __init__(self, configuration: Configuration, patience: float = PATIENCE) -> None:
         self._configuration = configuration

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -80,15 +81,13 @@ def _counters(totals: Mapping[str, Counts]) -> Iterator[Metric]:
     yield _counter("pages_extracted", "Pages, by what found their text.", "extractor", extracted)
 
 
-def _gauge(name: str, meaning: str, labels: str, samples: Samples) -> Metric:
-    return _filled(GaugeMetricFamily(f"copytrail_{name}", meaning, labels=labels.split()), samples)
-
-
-def _counter(name: str, meaning: str, labels: str, samples: Samples) -> Metric:
-    return _filled(CounterMetricFamily(f"copytrail_{name}", meaning, labels=labels.split()), samples)
-
-
-def _filled(family: GaugeMetricFamily | CounterMetricFamily, samples: Samples) -> Metric:
-    for labels, value in samples.items():
-        family.add_metric(labels, float(value))
+def _family(
+    kind: type[GaugeMetricFamily | CounterMetricFamily], name: str, meaning: str, labels: str, samples: Samples
+) -> Metric:
+    family = kind(f"copytrail_{name}", meaning, labels=labels.split())
+    for values, value in samples.items():
+        family.add_metric(values, float(value))
     return family
+
+
+_gauge, _counter = partial(_family, GaugeMetricFamily), partial(_family, CounterMetricFamily)

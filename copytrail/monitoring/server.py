@@ -42,7 +42,7 @@ class Dashboard(ThreadingHTTPServer):
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.server_port}/"
 
     def answers_to(self, host_header: str) -> bool:
-        """A web page can point a name of its own at this machine and read the reply (DNS rebinding).
+        """Whether to serve a request for this host. A web page can point its own name at us (DNS rebinding).
 
         It cannot do that with a bare address, so those always pass, and names only if they are known.
         """
@@ -93,4 +93,4 @@ class _Handler(BaseHTTPRequestHandler):
         return HTTPStatus.OK, "text/html; charset=utf-8", render(history, snapshot, period)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """A line for every scrape would bury the journal."""
+        """Log nothing: a line for every scrape would bury the journal."""

@@ -31,7 +31,7 @@ class EngineHealth:
 
     @property
     def state(self) -> str:
-        """A rate limit that passed after a pause is not a block."""
+        """`ok`, `blocked` or `failing`. A rate limit that passed after a pause is not a block."""
         if not self.latest.closed and self.latest.answered * 2 > self.latest.asked:
             return "ok"
         return "blocked" if self.latest.blocked else "failing"

@@ -11,7 +11,7 @@ def moment(seconds: float, pattern: str = "%Y-%m-%d %H:%M") -> str:
 
 
 def duration(seconds: float) -> str:
-    """In the largest unit of which there are at least two."""
+    """A length of time, in the largest unit of which there are at least two."""
     for length, unit in ((DAY, "days"), (HOUR, "h"), (60, "min")):
         if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit}"

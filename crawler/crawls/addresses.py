@@ -48,7 +48,7 @@ def site_of(url: str) -> str:
 
 @dataclass(frozen=True)
 class Domains:
-    """With names, nothing outside them and their subdomains is fetched. With none, links stay on their own site."""
+    """The domains that a crawl may fetch from. With no names, links stay on their own site."""
 
     names: tuple[str, ...] = ()
     anywhere: bool = False

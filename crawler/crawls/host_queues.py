@@ -1,7 +1,7 @@
-"""The leads that a run has taken from the frontier, and which of them may start.
+"""Per-host queues: the entries that a run has taken from the frontier, and which of them may start.
 
 Left alone, the pages of one slow site would pile up until they filled every download, and the whole crawl would go at
-that site's pace. So each site gets a share, and a slow site's other leads wait here without counting.
+that site's pace. So each site gets a share, and a slow site's other entries wait here without counting.
 """
 
 import time
@@ -40,10 +40,10 @@ class HostQueues:
         return bool(self._sites)
 
     def room(self, allowed: float, downloaded: int) -> int:
-        """How many more leads to take, if only `allowed` more pages may start.
+        """How many more entries to take, if only `allowed` more pages may start.
 
         `downloaded` of those under way wait for extraction or the index. If they are the most, it is this machine
-        that is slow, and to reach past the waiting leads would only keep work from other workers.
+        that is slow, and to reach past the waiting entries would only keep work from other workers.
         """
         sites = self._sites.values()
         overloaded = 2 * downloaded > self._under_way()
@@ -58,7 +58,7 @@ class HostQueues:
             self._sites[name].waiting.append(entry)
 
     def start(self, allowed: float) -> list[FrontierEntry]:
-        """The leads whose turn has come. Each is under way until `end` is called for it."""
+        """The entries whose turn has come. Each is under way until `end` is called for it."""
         free = self._free(allowed)
         started: list[FrontierEntry] = []
         for site in self._sites.values():

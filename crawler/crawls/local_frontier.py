@@ -28,7 +28,7 @@ _SCHEMA = Schema(
 
 
 def lock_job(home: Path, job: str) -> FileLock:
-    """The system frees the lock however its holder ends, so none is ever stale."""
+    """Take the job's lock, or raise. The system frees it however its holder ends, so none is ever stale."""
     (home / "crawls").mkdir(parents=True, exist_ok=True)
     lock = FileLock(home / "crawls" / f"{job}.lock", thread_local=False)
     try:
@@ -41,7 +41,7 @@ def lock_job(home: Path, job: str) -> FileLock:
 
 
 class LocalFrontier:
-    """See `Frontier`. Whoever opens it holds the job's lock."""
+    """A `Frontier` in a SQLite file. Whoever opens it holds the job's lock."""
 
     def __init__(self, home: Path, job: str, reach: str) -> None:
         self._round_robin = RoundRobin()

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from crawler.configuration import Configuration
 from crawler.crawls.addresses import Domains, site_of, typed_address
 from crawler.history.runs import DAY, HOUR, OVERDUE_AFTER, Job
 from detection.errors import UsageError
@@ -60,9 +61,9 @@ class CrawlPlan:
             urls=urls,
             sitemap=sitemap,
             engines=given.get("engines"),
-            depth=_count(given, "depth", least=0) or 0,
+            depth=Configuration(given).integer("depth", 0),
             domains=Domains.parse(given.get("domains", "")),
-            max_pages=_count(given, "max_pages", least=1),
+            max_pages=Configuration(given).integer("max_pages", None, minimum=1),
             max_time=_duration(given, "max_time"),
         )
 
@@ -73,19 +74,11 @@ class CrawlPlan:
 
 
 def _made_up_name(topics: Path | None, urls: Path | None, sitemap: str | None) -> str:
-    """The same for the same files and sitemap, from whichever folder they are named."""
+    """A job's default name: the same for the same files and sitemap, from whichever folder they are named."""
     file = topics or urls
     hint = re.sub(r"[^\w.-]+", "-", file.stem if file else site_of(sitemap or ""))[:40].strip(".-") or "crawl"
     starts = [str(path.resolve()) if path else None for path in (topics, urls)]
     return f"{hint}-{hashlib.sha256(ascii([*starts, sitemap]).encode()).hexdigest()[:6]}"
-
-
-def _count(given: Mapping[str, str], name: str, least: int) -> int | None:
-    if name not in given:
-        return None
-    if not (re.fullmatch(r"\d{1,12}", given[name]) and int(given[name]) >= least):
-        raise UsageError(f"{name} is {given[name]!r}: it must be a whole number, {least} or more")
-    return int(given[name])
 
 
 def _duration(given: Mapping[str, str], name: str) -> float | None:

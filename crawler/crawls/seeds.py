@@ -10,7 +10,7 @@ from crawler.crawls.addresses import web_address
 from crawler.crawls.frontier import Frontier, FrontierEntry
 from crawler.crawls.lists import AddressList, read_addresses, read_topics
 from crawler.crawls.plan import CrawlPlan
-from crawler.crawls.sitemaps import Entries, SitemapError, read_sitemap
+from crawler.crawls.sitemaps import SitemapEntries, SitemapError, read_sitemap
 from crawler.engines.searcher import EnginePool, Searcher
 from crawler.fetching.errors import FetchError, status_error
 from crawler.fetching.headers import header
@@ -74,7 +74,7 @@ class Seeds:
             pending += [(child, level + 1) for child in _shuffled(entries.sitemaps) if child not in met]
             met.update(entries.sitemaps)
 
-    async def _read(self, url: str, level: int) -> Entries:
+    async def _read(self, url: str, level: int) -> SitemapEntries:
         if level > DEEPEST_SITEMAP:
             raise SitemapError(f"it lies under more than {DEEPEST_SITEMAP} indexes; give its own address")
         response = await self._spider.download(Request(url, headers={"Accept": "application/xml,*/*;q=0.8"}))
@@ -99,5 +99,5 @@ class Seeds:
 
 
 def _shuffled(entries: tuple[str, ...]) -> list[str]:
-    """In a fixed order, a time limit or a block would always cut off the same entries, and workers would collide."""
+    """The entries in random order. In a fixed one, a limit would always cut off the same, and workers would collide."""
     return random.sample(entries, len(entries))

@@ -1,8 +1,8 @@
-"""The frontier that several workers share: a scrapy-redis queue, and a ledger of open leads beside it.
+"""The frontier that several workers share: a scrapy-redis queue, and a hash of the open entries beside it.
 
-The queue forgets a request the moment it is taken, so by itself it loses whatever a killed worker held. The ledger
-keeps each lead until it is finished. A worker that holds or may add leads is subscribed to the job's `busy` channel,
-and Redis drops the subscription with the connection. An empty queue, no subscriber and open leads therefore mean
+The queue forgets a request the moment it is taken, so by itself it loses whatever a killed worker held. The hash
+keeps each entry until it is finished. A worker that holds or may add entries is subscribed to the job's `busy` channel,
+and Redis drops the subscription with the connection. An empty queue, no subscriber and open entries therefore mean
 that their holder has gone, and whoever sees that queues them again.
 """
 
@@ -26,7 +26,7 @@ from detection.errors import UsageError
 FORMAT = 1
 SETTING = "COPYTRAIL_REDIS_URL"
 
-# KEYS: met, open. ARGV: address, depth, lead, and so on. Returns the numbers, from 0, of the leads that it opened.
+# KEYS: met, open. ARGV: address, depth, entry, and so on. Returns the numbers, from 0, of the entries that it opened.
 _OPEN = """
 local opened = {}
 for i = 1, #ARGV, 3 do
@@ -38,14 +38,14 @@ for i = 1, #ARGV, 3 do
     end
 end
 return opened"""
-# KEYS: open. ARGV: address, lead. A shallower lead to the same address may have taken its place.
+# KEYS: open. ARGV: address, entry. A shallower entry to the same address may have taken its place.
 _CLOSE = "if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HDEL', KEYS[1], ARGV[1]) end"
 # KEYS: open, then all that a pass leaves.
 _END = "if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('UNLINK', unpack(KEYS)) end"
 
 
 class _Queue(PriorityQueue):  # type: ignore[misc]
-    """Holds each lead as JSON. The default, a pickled request, would run whatever could be written to Redis."""
+    """A scrapy-redis queue of JSON entries. Its default, pickled requests, would run whatever was written to Redis."""
 
     def _encode_request(self, request: Request) -> str:
         return _packed(request.meta["lead"])
@@ -55,7 +55,7 @@ class _Queue(PriorityQueue):  # type: ignore[misc]
 
 
 class SharedFrontier:
-    """See `Frontier`."""
+    """A `Frontier` in Redis."""
 
     def __init__(self, address: str, job: str, reach: str) -> None:
         try:

@@ -4,6 +4,7 @@ import gzip
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from urllib.parse import urljoin, urlsplit
@@ -21,29 +22,29 @@ _FEED_ROOTS = ("rss", "feed", "RDF")
 
 
 class SitemapError(CopytrailError):
-    """The message is the cause alone: the caller knows the address."""
+    """A sitemap that cannot be read. The message is the cause alone: the caller knows the address."""
 
 
 @dataclass(frozen=True)
-class Entries:
+class SitemapEntries:
     pages: tuple[str, ...] = ()
     sitemaps: tuple[str, ...] = ()
 
 
-def read_sitemap(url: str, body: bytes, content_type: str = "") -> Entries:
+def read_sitemap(url: str, body: bytes, content_type: str = "") -> SitemapEntries:
     body = _unpacked(body).removeprefix(BOM_UTF8).strip(b" \t\r\n")
     if urlsplit(url).path == "/robots.txt":
         if sitemaps := _absolute(url, sitemap_urls_from_robots(body)):
-            return Entries(sitemaps=sitemaps)
+            return SitemapEntries(sitemaps=sitemaps)
         raise SitemapError("it names no sitemap")
     if body[:4].lower() == b"http":
-        return Entries(pages=tuple(filter(None, map(web_address, body.decode(errors="replace").splitlines()))))
+        return SitemapEntries(pages=tuple(filter(None, map(web_address, body.decode(errors="replace").splitlines()))))
     try:
         sitemap = Sitemap(body)
         if sitemap.type == "urlset":
-            return Entries(pages=_absolute(url, (entry["loc"] for entry in sitemap)))
+            return SitemapEntries(pages=_absolute(url, (entry["loc"] for entry in sitemap)))
         if sitemap.type == "sitemapindex":
-            return Entries(sitemaps=_absolute(url, (entry["loc"] for entry in sitemap)))
+            return SitemapEntries(sitemaps=_absolute(url, (entry["loc"] for entry in sitemap)))
     except (XMLSyntaxError, StopIteration) as error:
         raise SitemapError("it is not a sitemap or a feed") from error
     if sitemap.type not in _FEED_ROOTS:
@@ -51,14 +52,12 @@ def read_sitemap(url: str, body: bytes, content_type: str = "") -> Entries:
     # A stream, because feedparser would take anything else for a file to open or an address to fetch.
     headers = {"content-type": content_type, "content-location": url}
     feed = feedparser.parse(BytesIO(body), response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
-    return Entries(pages=_absolute(url, (entry.get("link", "") for entry in feed.entries)))
+    return SitemapEntries(pages=_absolute(url, (entry.get("link", "") for entry in feed.entries)))
 
 
 def _unpacked(body: bytes) -> bytes:
-    if not body.startswith(_GZIP):
-        return body
     try:
-        body = gzip.GzipFile(fileobj=BytesIO(body)).read(LARGEST_SITEMAP + 1)
+        body = gzip.GzipFile(fileobj=BytesIO(body)).read(LARGEST_SITEMAP + 1) if body.startswith(_GZIP) else body
     except (OSError, EOFError, zlib.error) as error:
         raise SitemapError("its gzip packing is damaged") from error
     if len(body) > LARGEST_SITEMAP:
@@ -67,12 +66,8 @@ def _unpacked(body: bytes) -> bytes:
 
 
 def _absolute(base: str, addresses: Iterable[str]) -> tuple[str, ...]:
-    found: dict[str, None] = {}
+    found: dict[str | None, None] = {}
     for address in filter(None, addresses):
-        try:
-            url = web_address(urljoin(base, address.strip()))
-        except ValueError:
-            continue
-        if url:
-            found[url] = None
-    return tuple(found)
+        with suppress(ValueError):
+            found[web_address(urljoin(base, address.strip()))] = None
+    return tuple(filter(None, found))

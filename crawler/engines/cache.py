@@ -21,7 +21,7 @@ _SCHEMA = Schema("cache of answers", 0, [_TABLE], if_damaged="delete the file")
 
 
 class AnswerCache:
-    """Queries are stored only as hashes. A cache that fails costs queries, never the check."""
+    """The engines' recent answers, by the hashes of their queries. If it fails, it costs queries, never the check."""
 
     def __init__(self, folder: Path, hours: float = CACHE_HOURS) -> None:
         self._path = folder / FILE_NAME

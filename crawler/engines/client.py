@@ -1,4 +1,4 @@
-"""The line to one engine: one request at a time, at its pace, backing off, and closed for good once it is blocked."""
+"""The client of one engine: one request at a time, at its pace, backing off, and closed once it is blocked."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -18,10 +18,10 @@ Download = Callable[[Request], Awaitable[Response]]
 Count = Callable[[str, float], None]
 
 MOST_FAILURES = (
-    3  # failures in a row that close the line: fewer gives up on a hiccup, more annoys an engine that said no
+    3  # failures in a row that close the client: fewer gives up on a hiccup, more annoys an engine that said no
 )
 MOST_REFUSALS = 10  # the same for refusals of single queries, which say less about the next one
-FIRST_PAUSE = 1.0  # seconds, or the engine's delay if that is longer; doubled with each strike
+FIRST_PAUSE = 1.0  # seconds, or the engine's delay if that is longer; doubled with each failure
 TIMEOUT = 30.0  # seconds for one reply
 LONGEST_WAIT = 120.0  # seconds; an engine that asks for more is blocked as far as this run goes
 
@@ -50,7 +50,7 @@ class EngineClient:
         return max(0.0, self._ready_at - _now()) + self._waiting * self.engine.delay
 
     async def send(self, query: Query, page: int = 0) -> Reply | None:
-        """None if the line was closed before the request's turn came."""
+        """Send a query and read its reply. None if the client was closed before the request's turn came."""
         self._waiting += 1
         try:
             async with self._turn:
@@ -102,7 +102,7 @@ class EngineClient:
 
 
 def _with_login(request: Request) -> Request:
-    """A user and password in the address go into a header, and so stay out of logs and of the results' addresses."""
+    """The request with its address's user and password moved into a header, out of logs and result addresses."""
     parts = urlsplit(request.url)
     if parts.username is None:
         return request

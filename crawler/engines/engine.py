@@ -26,6 +26,8 @@ class Hit(NamedTuple):
 
 @dataclass(frozen=True)
 class Reply:
+    """An engine's answer to one request, or the reason why it gave none."""
+
     outcome: Outcome
     hits: tuple[Hit, ...] = ()
     more: bool = False
@@ -128,5 +130,5 @@ def text_of(element: Selector, css: str) -> str:
 
 
 def _one_line(text: str | None) -> str:
-    """JSON can carry half of a surrogate pair, where an engine cut a snippet short; no file can."""
+    """The text on one line, without the half of a surrogate pair that a snippet cut short may end in."""
     return " ".join((text or "").encode(errors="ignore").decode().split())

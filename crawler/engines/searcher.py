@@ -18,12 +18,12 @@ from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, 
 from detection.judging.coverage import EngineOutcome, QueryCounts
 
 SHORTEST_LIMIT = 20  # characters: the control queries must fit
-ATTEMPTS = 2  # of one query on one engine, so that a query which it cannot take does not close its line
+ATTEMPTS = 2  # of one query on one engine, so that a query which it cannot take does not close its client
 
 
 @dataclass(frozen=True)
 class EnginePool:
-    """What lasts for a whole run: an engine blocked during one document stays blocked for the next."""
+    """The engines' clients for a whole run. One that is blocked during one document stays blocked for the next."""
 
     clients: Sequence[EngineClient]
     cache: AnswerCache
@@ -49,12 +49,12 @@ class EnginePool:
         ]
 
     def suits(self, engine: Engine, language: str) -> bool:
-        """An engine that the user has named, or has given a key, is asked in any language."""
+        """Whether to ask the engine in this language. One that the user named, or gave a key, is asked in any."""
         return self.named or bool(engine.key) or language in engine.languages
 
 
 class Searcher:
-    """Each query goes to one main engine, and to the next if that one fails.
+    """Sends one document's queries: each to one main engine, and to the next if that one fails.
 
     The main engines are those that search the whole web. The side engines get a copy of some queries, and cannot
     answer in their place. Without a whole-web engine, the first one named is the main engine.
@@ -82,7 +82,7 @@ class Searcher:
         return list(dict.fromkeys(hit.url for hit in hits + await self.settle()))
 
     def ask(self, query: Query) -> Coroutine[Any, Any, list[Hit]]:
-        """The query is counted at once, so that the budget's room is right before the search begins."""
+        """Search for a query. It is counted at once, so that the budget's room is right before the search begins."""
         if not 0 < len(query.text) <= self._pool.length:
             raise ValueError(f"a query of {len(query.text)} characters must not be sent")
         self.budget.pay_for_query()
@@ -113,7 +113,7 @@ class Searcher:
         )
 
     def problems(self, finished: bool = True) -> list[str]:
-        """Not empty when a query got no answer. Those under way when a search was cut short are no engine's fault."""
+        """Why queries got no answer. Those under way when a search was cut short are no engine's fault."""
         counts = self.counts()
         causes = "; ".join(f"{main.engine.name}: {_trouble(main)}" for main in self._main if _trouble(main))
         if counts.answered == counts.planned or not (causes or finished):
@@ -157,7 +157,7 @@ class Searcher:
                 asked.paid = True
             elif reply.answered:
                 return [*reply.hits, *await self._verify(session)]
-            elif reply.outcome != "blocked":  # a rate limit is not the query's fault, and closes the line by itself
+            elif reply.outcome != "blocked":  # a rate limit is not the query's fault, and closes the client by itself
                 attempts[session] += 1 if reply.advice == "retry" else ATTEMPTS
         return []
 

@@ -1,4 +1,4 @@
-"""One check's dealings with one engine: cached answers, paging, and the proof that its answers are real."""
+"""One check's session with one engine: cached answers, paging, and control queries that verify its answers."""
 
 import asyncio
 from collections import Counter
@@ -41,7 +41,7 @@ class EngineSession:
         return self._cache.get(self.engine, query, 0) is not None
 
     async def ask(self, asked: SentQuery) -> Reply | None:
-        """The reply, with the hits of its later pages. None if the line was closed before anything was sent."""
+        """The reply, with the hits of its later pages. None if the client was closed before anything was sent."""
         query = asked.query
         if reply := self._cache.get(self.engine, query, 0):
             self._accept(asked, reply, cached=True)
@@ -77,7 +77,7 @@ class EngineSession:
             return []
 
     async def _still_searches(self) -> bool | None:
-        """None if there is no telling: the budget is spent, or the control query itself got no answer."""
+        """Whether the engine passes a control query. None if the budget is spent or that query got no answer."""
         saw_unrelated = any(reply.hits for _, reply in self._unverified)
         queries = controls(self._unverified[-1][0].query.language, saw_unrelated=saw_unrelated)
         for query in [self.client.proven_query, *queries] if self.client.proven_query else queries:

@@ -20,7 +20,7 @@ PAGES_AT_ONCE = 3  # each takes a core while it loads, and some 200 MB
 
 
 class Browser(Component):
-    """COPYTRAIL_BROWSER names the program, or is `off`. Unset: one of PROGRAMS, or else Playwright's own."""
+    """Renders pages in the program that COPYTRAIL_BROWSER names, or else in one of PROGRAMS or Playwright's own."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -32,7 +32,7 @@ class Browser(Component):
         self._chromium: asyncio.Future[Chromium] | None = None
 
     async def render(self, url: str, markup: str) -> Response:
-        """The page as its scripts leave it. Raises PageLost."""
+        """The page as its scripts leave it. Raises FetchError."""
         if self._off:
             raise FetchError("no_browser", "it needs JavaScript, and COPYTRAIL_BROWSER is off")
         return await self.spider.unless_ended(self._render(url, markup))

@@ -57,7 +57,7 @@ class Chromium:
 
     @classmethod
     async def start(cls, crawler: Crawler, program: str | None, user_agent: str) -> Self:
-        """Raises PageLost if there is no browser."""
+        """Launch the browser. Raises FetchError if there is none."""
         options = {"executable_path": program, "args": _ARGUMENTS, "handle_sigint": False, "handle_sigterm": False}
         # Chromium's sandbox does not work for root, nor in most containers.
         for sandbox in (False,) if hasattr(os, "geteuid") and os.geteuid() == 0 else (True, False):

@@ -10,7 +10,7 @@ from crawler.fetching.private_api import TOO_LARGE_UNPACKED, TOO_MANY_REDIRECTS
 
 
 class FetchError(IgnoreRequest):
-    """One page is lost, and the run goes on."""
+    """The loss of one page, after which the run goes on. `cause` is one word, and the message a sentence."""
 
     def __init__(self, cause: str, detail: str) -> None:
         super().__init__(detail)
@@ -26,7 +26,7 @@ def too_large(limit: int) -> FetchError:
 
 
 def as_fetch_error(error: BaseException) -> FetchError:
-    """The loss behind whatever a download raised."""
+    """Whatever a download raised, as a FetchError."""
     if isinstance(error, FetchError):
         return error
     if isinstance(error, HttpError):

@@ -30,7 +30,7 @@ _MEDIA = ("audio/", "font/", "image/", "video/")
 
 
 class _NotPublicError(OSError):
-    """An OSError, so that the host's other addresses are still tried."""
+    """The refusal of a private address. It is an OSError, so that the host's other addresses are still tried."""
 
     def __init__(self) -> None:
         super().__init__("not a public address")
@@ -142,7 +142,7 @@ def _session(socket_factory: aiohttp.SocketFactoryType | None) -> aiohttp.Client
 
 
 async def _refuse_private_name(host: str) -> None:
-    """A proxy connects for us, so all that can be judged is where the name leads from here."""
+    """Raise if the name leads to a private address from here. With a proxy, nothing more can be judged."""
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except socket.gaierror:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import cast
 
@@ -11,8 +12,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawler.configuration import Configuration
-from crawler.fetching.errors import as_fetch_error
-from crawler.fetching.items import Page
+from crawler.fetching.errors import FetchError, as_fetch_error
 from crawler.fetching.lifecycle import StoppableSpider
 from crawler.fetching.meta import OUTCOME, PAGE
 from crawler.fetching.outcome import PageOutcome
@@ -20,8 +20,25 @@ from crawler.history.counts import PREFIX
 from detection.corpus.corpus import Corpus
 from detection.errors import UsageError
 from detection.progress import ProgressCallback
+from index.records import Record
 
 ROBOT_NAME = "copytrail"
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """The item that goes through the pipelines: a response or a loss, and after extraction a record or a loss."""
+
+    request: Request
+    """The last one, after any redirects."""
+    response: Response | None = None
+    loss: FetchError | None = None
+    record: Record | None = field(default=None, repr=False)
+    links: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def url(self) -> str:
+        return self.request.url.partition("#")[0]
 
 
 class PageSpider(StoppableSpider):

@@ -1,4 +1,4 @@
-"""Read meaning into the `copytrail/...` counters of one run, or of many added together."""
+"""The `copytrail/...` counters of one run, or of many added together, as named figures."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -48,7 +48,7 @@ class Pages:
         errors = sum(self.errors.values())
         return errors > MOST_ERRORS * self.tried and (errors >= LEAST_ERRORS or not self.held)
 
-    def tell_errors(self) -> str:
+    def describe_errors(self) -> str:
         causes = ", ".join(f"{cause} {count:,}" for cause, count in self.errors.items())
         return f"{sum(self.errors.values()):,} of {self.tried:,} pages failed ({causes})"
 

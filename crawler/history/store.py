@@ -51,7 +51,7 @@ class OpenRun:
 
 
 class History:
-    """Each call opens the file anew, so one History serves any number of threads, for months."""
+    """The run history's file. Each call opens it anew, so one History serves any number of threads, for months."""
 
     def __init__(self, home: Path, clock: Callable[[], float] = time.time) -> None:
         self.path = home / FILE_NAME

@@ -11,7 +11,7 @@ HEAD_BYTES = 16 * 1024  # a page that only points elsewhere is short
 
 
 class RefreshMiddleware(MetaRefreshMiddleware):
-    """Scrapy's own would decode every page on the reactor, guessing its encoding, and chase one that reloads itself."""
+    """Follows a refresh. Scrapy's own would decode every page on the reactor, and chase one that reloads itself."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         head = response.body[:HEAD_BYTES]

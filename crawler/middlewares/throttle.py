@@ -17,7 +17,7 @@ UNSTATED_DELAY = 2  # after a 429 that does not say how long to wait
 
 
 class ThrottleMiddleware(Component):
-    """After HTTP 429 the host stays slowed for the run, and the page is tried again if the wait asked for is short."""
+    """Slows a host for the rest of the run after HTTP 429, and tries the page again if the wait is short."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         if response.status != HTTPStatus.TOO_MANY_REQUESTS or request.meta.get(ENGINE):

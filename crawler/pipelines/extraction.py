@@ -12,7 +12,7 @@ from crawler.fetching.browser import Browser
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
 from crawler.fetching.headers import header
-from crawler.fetching.items import Page
+from crawler.fetching.spider import Page
 from crawler.pipelines.jobs import ExtractedPage, Job, extract
 from detection.readers.errors import UnreadableError
 from detection.workers import JobError, JobTimeoutError, WorkerPool, core_count
@@ -24,7 +24,7 @@ SECONDS_PER_PAGE = 120  # a PDF of 1,000 pages takes a fraction of it
 
 
 class ExtractionPipeline(Component):
-    """Settings: COPYTRAIL_WORKERS, COPYTRAIL_EXTRACTION_TIMEOUT."""
+    """Extracts and analyses each page's main text. Settings: COPYTRAIL_WORKERS, COPYTRAIL_EXTRACTION_TIMEOUT."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

@@ -1,4 +1,4 @@
-"""Write entries to the index in batches, and only then say what became of each page."""
+"""Write records to the index in batches, and only then say what became of each page."""
 
 import asyncio
 import logging
@@ -9,9 +9,9 @@ from scrapy.http import Response
 
 from crawler.fetching.component import Component
 from crawler.fetching.headers import header
-from crawler.fetching.items import Page
 from crawler.fetching.meta import OUTCOME, PAGE
 from crawler.fetching.outcome import PageOutcome
+from crawler.fetching.spider import Page
 from crawler.middlewares.conditional_get import FRESH
 from detection.corpus.records import as_source
 from index.records import Outcome, Record
@@ -23,7 +23,7 @@ LARGEST_BATCH = 200
 
 
 class IndexingPipeline(Component):
-    """An error of the index is not caught here. It fails the run, and no page of its batch counts as stored."""
+    """Stores each page. An error of the index fails the run, and no page of its batch counts as stored."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -86,7 +86,7 @@ class IndexingPipeline(Component):
         return replace(outcome, vanished=corpus.metadata(outcome.final_url) is not None)
 
     def _revisited(self, outcome: PageOutcome, response: Response) -> PageOutcome:
-        """The stored copy is fresh, or its server has answered 304."""
+        """The outcome for a stored copy that is fresh, or whose server has answered 304."""
         corpus, url = self.spider.corpus, outcome.final_url
         if FRESH not in response.flags:
             corpus.mark_seen(url, etag=header(response, "ETag"), last_modified=header(response, "Last-Modified"))

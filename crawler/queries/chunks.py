@@ -38,7 +38,7 @@ class _Run(NamedTuple):
 def chunks(
     analysed: AnalysedText, length: int = QUERY_LENGTH - QUOTATION_MARKS, hidden: Sequence[Span] = ()
 ) -> list[Chunk]:
-    """Sentences are cut at punctuation, and neighbouring pieces are joined from the front while they fit.
+    """The text's chunks: sentences cut at punctuation, with neighbouring pieces joined from the front while they fit.
 
     A piece that is too long is cut between words. Disguised letters are mended, or they would hide the source.
     """

@@ -31,7 +31,7 @@ class DocumentFrequencies:
 
 
 def keywords(words: Iterable[Word], frequencies: DocumentFrequencies, count: int = KEYWORDS) -> list[Word]:
-    """The weightiest terms first, each as it first appears."""
+    """The terms with the highest TF-IDF, the best first, each as it first appears."""
     frequency: Counter[str] = Counter()
     first: dict[str, Word] = {}
     for word in words:
@@ -44,7 +44,7 @@ def keywords(words: Iterable[Word], frequencies: DocumentFrequencies, count: int
 
 
 def keyword_queries(words: Sequence[Word], length: int, width: int = WORDS_IN_QUERY) -> list[Query]:
-    """One query if the keywords fit, or else several. Belarusian ones are also asked in Russian."""
+    """Queries for the keywords: one if they fit, or else several. Belarusian ones are also asked in Russian."""
     if not words:
         return []
     language = Counter(word.language for word in words).most_common(1)[0][0]

@@ -25,7 +25,7 @@ AFTER_NOTHING = 0.6  # multiplied: the whole web has pages for any four words, s
 
 
 class QuerySpecificity:
-    """How telling a query's words must be. Each word more shuts out strangers, but the source may lack it."""
+    """How rare a query's words must be, learnt from the answers. More words shut out more pages, and the source too."""
 
     def __init__(self, words: Iterable[Word]) -> None:
         self._uses = Counter(word.lemma for word in words)
@@ -37,7 +37,7 @@ class QuerySpecificity:
 
     @property
     def keywords(self) -> int:
-        """How many go into one query."""
+        """How many keywords go into one query."""
         return max(FEWEST_WORDS, round(WORDS_IN_QUERY * self._idf / WHOLE_WEB))
 
     def learn(self, results: int) -> None:

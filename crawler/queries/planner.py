@@ -30,7 +30,7 @@ PHRASE_TURN = 7  # loose probes to each phrase on a small engine, where a few wo
 
 
 class Planner:
-    """Take from `queries`, and tell `explain` which parts of the document have found their source."""
+    """Chooses a document's queries. Take them from `queries`, and tell `explain` which text has found its source."""
 
     def __init__(self, document: Document, length: int = QUERY_LENGTH, unwanted: Sequence[Span] = ()) -> None:
         """`unwanted` is text that needs no search, beside the bibliography and the contents."""
@@ -69,7 +69,7 @@ class Planner:
 
     @property
     def languages(self) -> set[str]:
-        """Those in which there may be queries."""
+        """The languages in which there may be queries."""
         found = {chunk.language for chunk in self.chunks} | {word.language for word in self.words}
         return found | {"ru"} if "be" in found else found
 
@@ -89,7 +89,7 @@ class Planner:
             yield from self._probes(repeat(kind))
 
     def explain(self, spans: Iterable[Span]) -> None:
-        """A chunk is explained once most of it is."""
+        """Note text that has found its source. A chunk is explained once most of it is."""
         for start, end in spans:
             self._explained_text[start:end] = True
             for at in range(np.searchsorted(self._ends, start, "right"), np.searchsorted(self._starts, end)):

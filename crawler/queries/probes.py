@@ -22,7 +22,7 @@ ASSUMED_TERMS = 3  # familiar ones, added to each sentence so that a short one c
 
 
 class ProbeSelector:
-    """Where a document's chunks lie and how distinctive they are. Every array has one entry a chunk."""
+    """Picks the next chunk to probe, by where the chunks lie and how rare they are. Arrays have one entry a chunk."""
 
     def __init__(self, analysed: AnalysedText, starts: Offsets, weights: Numbers) -> None:
         paragraphs = np.searchsorted(paragraph_starts(analysed.text), starts, "right")
@@ -43,7 +43,7 @@ class ProbeSelector:
         return int(np.argmax(np.where(open_, scores, -np.inf)))
 
     def _distances(self, marked: Mask) -> Numbers:
-        """To the nearest marked chunk."""
+        """Each chunk's distance to the nearest marked one."""
         before = np.maximum.accumulate(np.where(marked, self._places, -np.inf))
         after = np.minimum.accumulate(np.where(marked, self._places, np.inf)[::-1])[::-1]
         distances: Numbers = np.minimum(self._places - before, after - self._places)

@@ -57,7 +57,7 @@ class SearchResults:
         return PageCounts(len(self._hits), len(self.fetched), tuple(FailedPage(*page) for page in failed))
 
     def problems(self) -> list[str]:
-        """A dead link or a robots.txt refusal is no failure."""
+        """Why the lost pages make the check incomplete. A dead link or a robots.txt refusal is no failure."""
         failures = [page for page in self._lost if page.is_failure]
         if len(failures) <= MOST_LOST * len(self._hits):
             return []

@@ -148,7 +148,7 @@ class SourceRetrieval:
         return await self._fetcher.compute(self._explained_by, page.source) if page.source else []
 
     def _explained_by(self, source: Source) -> list[Span]:
-        """A source that does not count, such as the document's own earlier copy, calls off no search."""
+        """The spans that the source explains. One that does not count, such as an earlier draft, explains none."""
         spans = self._matches(source)
         if not spans and not self._matcher.problems(source.analysed):
             self._unrelated.add(source.url)

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 MOST_NAMED = 10  # lost pages that the summary names; the log has them all
 # Entries taken for each download at once: the spare ones cover extraction and the index's batches.
 TAKEN_AHEAD = 2
-POLL_SECONDS = 0.25  # how soon a run with room notices leads that were added by its seeds or by another worker
+POLL_SECONDS = 0.25  # how soon a run with room notices entries that were added by its seeds or by another worker
 _NOT_TEXT = {f".{extension}" for extension in (*IGNORED_EXTENSIONS, "gz", "js")} - set(SUFFIXES)
 
 
@@ -75,7 +75,7 @@ class CorpusSpider(PageSpider):
         return self.plan.domains.admit(url)
 
     async def _take(self, most: int) -> list[FrontierEntry]:
-        """Up to `most` leads whose origin is still among the seeds. The others are closed unvisited."""
+        """Up to `most` entries whose origin is still among the seeds. The others are closed unvisited."""
         wanted: list[FrontierEntry] = []
         while not wanted and most and (entries := await self.in_thread(self.frontier.take, most)):
             for entry in entries:

@@ -18,7 +18,7 @@ from detection.text.spans import LanguageSpan, Span
 
 
 def analyser_version() -> str:
-    """Raise it with any change to what `analyse` returns: an index made by another version must be rebuilt."""
+    """The version of what `analyse` returns. Raise it with any change: an index of another version must be rebuilt."""
     return "1"
 
 

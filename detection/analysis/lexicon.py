@@ -1,4 +1,4 @@
-"""What each spelling means, worked out once a process: a text has few distinct words, and a corpus fewer still."""
+"""Each spelling's form, term and rarity, worked out once a process: a text has few distinct words."""
 
 import re
 import struct

@@ -58,7 +58,7 @@ def is_listed(word: str) -> bool:
 
 
 def fold(word: str, paragraph_script: Script) -> Spelling:
-    """Where a word could be in either alphabet, as `cop` and `сор` could, its paragraph decides."""
+    """A word's one spelling. Where it could be in either alphabet, as `cop` and `сор` could, its paragraph decides."""
     letters = word if word.isascii() and word.isalnum() else bare(word)
     own, other = (_CYRILLIC, _LATIN) if paragraph_script == "cyrillic" else (_LATIN, _CYRILLIC)
     if own.word.fullmatch(letters):
@@ -76,6 +76,6 @@ def fold(word: str, paragraph_script: Script) -> Spelling:
 
 
 def _is_disguise(word: str, mended: str, alphabet: _Alphabet) -> bool:
-    """Formulas (`Tкип`) mend to no word, Belarusian is often typed with a Latin `i`, and `ó` marks stress."""
+    """Whether mixed letters hide a real word. `Tкип` is none, and Belarusian is often typed with a Latin `i`."""
     foreign = {letter for letter in word if ord(letter) in alphabet.lookalikes} - {"i", "I"}
     return bool(foreign) and len(mended) > 2 and mended in rarities(alphabet.language)

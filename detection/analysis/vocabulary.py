@@ -34,7 +34,7 @@ class Word(NamedTuple):
 
 
 def content_words(analysed: AnalysedText) -> list[Word]:
-    """In the text's order."""
+    """The text's content words, in order."""
     return sorted([*_spaced_words(analysed), *_chinese_words(analysed)], key=lambda word: word.start)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from detection.analysis.spelling import bare, is_listed
 from detection.text.analysed import Positions
 from detection.text.characters import APOSTROPHES, COMBINING, HAN, INVISIBLE, SOFT_HYPHEN
-from detection.text.spans import Span
+from detection.text.spans import Span, merged
 
 _LETTER = f"[^\\W_{HAN}ʼʹ\u115f\u1160\u3164\uffa0]"
 _WORD = re.compile(
@@ -29,7 +29,7 @@ class Words(NamedTuple):
 
 def visible_text(text: str, hidden: Sequence[Span]) -> str:
     """The text with hidden spans and line-end hyphens painted over: by soft hyphens inside a word, else by spaces."""
-    text = _painted(text, [(span, _is_inside_word(text, span)) for span in _merged(hidden)])
+    text = _painted(text, [(span, _is_inside_word(text, span)) for span in merged(hidden)])
     breaks = (Span(*match.span()) for match in _LINE_END_HYPHEN.finditer(text))
     return _painted(text, [(span, True) for span in breaks if _joins(text, span)])
 
@@ -57,16 +57,6 @@ def _joins(text: str, gap: Span) -> bool:
 def _leading_letters(text: str) -> str:
     match = _LEADING_LETTERS.match(text)
     return match.group() if match else ""
-
-
-def _merged(spans: Sequence[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1].end:
-            merged[-1] = Span(merged[-1].start, max(end, merged[-1].end))
-        else:
-            merged.append(Span(start, end))
-    return merged
 
 
 def _painted(text: str, gaps: Sequence[tuple[Span, bool]]) -> str:

@@ -1,7 +1,7 @@
 """Choose the stored documents that are worth matching against a document.
 
 Each window of the document ranks the sources by the weight of the keys that they share with it. A source with a clear
-hit is always taken. Faint hits come by chance too, and ever more as the index grows, so only the best of them are
+hit is always taken. Weak hits come by chance too, and ever more as the index grows, so only the best of them are
 taken: as many as the document's length allows. So a larger index costs more matching only by its clear hits.
 """
 
@@ -24,7 +24,7 @@ LEADING_SCORE = 350
 """A window's best source is taken from here: five or six content words in a row."""
 CLEAR_SCORE = 600
 """Any source is taken from here: a short sentence, or a reworded long one. Lower lets in more stock phrases."""
-FAINT_SOURCES, FAINT_SOURCES_A_WINDOW = 40, 0.2
+WEAK_SOURCES, WEAK_SOURCES_A_WINDOW = 40, 0.2
 """How many of the other sources are taken. More finds more heavy rewording, and each costs a match."""
 TOP = 20
 """The most sources that one window names at a time, and so the most copies of one passage that a report can list."""
@@ -35,21 +35,21 @@ READ_AT_ONCE = 32
 
 
 def find_candidates(store: Store, analysed: AnalysedText) -> Iterator[StoredDocument]:
-    """By id."""
+    """The documents worth matching, in the order of their ids."""
     queries = [*map(_query, document_windows(analysed))]
-    faint = FAINT_SOURCES + int(FAINT_SOURCES_A_WINDOW * len(queries))
+    weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(queries))
     rankings: list[list[Hit]] = []
     for _ in range(ROUNDS):
         if not queries:
             break
         ranked = store.rank(queries, TOP)
         rankings += ranked
-        queries = [*_behind_crowds(store, queries, ranked)]
-    yield from _read(store, choose(rankings, faint))
+        queries = [*_without_much_copied(store, queries, ranked)]
+    yield from _read(store, choose(rankings, weak))
 
 
-def choose(rankings: Sequence[Sequence[Hit]], faint: int) -> list[int]:
-    """The sources with a clear hit, and the `faint` others with the most evidence over all windows."""
+def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
+    """The sources with a clear hit, and the `weak` others with the most evidence over all windows."""
     clear: set[int] = set()
     evidence: defaultdict[int, float] = defaultdict(float)
     for hits in rankings:
@@ -59,17 +59,17 @@ def choose(rankings: Sequence[Sequence[Hit]], faint: int) -> list[int]:
             # What many sources share with a window tells little for any one of them.
             evidence[hit.id] += max(hit.score - LEAST_SCORE, 1) / (1 + place)
     others = sorted(evidence.keys() - clear, key=lambda id_: (-evidence[id_], id_))
-    return sorted([*clear, *others[:faint]])
+    return sorted([*clear, *others[:weak]])
 
 
 def _query(window: Window) -> Query:
-    """A document of a few words asks for no more than it has."""
+    """A window as a query. A document of a few words asks for no more than it has."""
     least_keys, least_score = min(LEAST_KEYS, len(window.keys)), min(LEAST_SCORE, int(window.weights.sum()))
     return Query(window.keys, window.weights, least_keys, least_score)
 
 
-def _behind_crowds(store: Store, queries: Sequence[Query], rankings: Sequence[Sequence[Hit]]) -> Iterator[Query]:
-    """A much-copied passage could hide the source of its neighbour. So ask again, without the first copy's keys."""
+def _without_much_copied(store: Store, queries: Sequence[Query], rankings: Sequence[Sequence[Hit]]) -> Iterator[Query]:
+    """The windows that copies of one passage filled, without that passage's keys: it could hide another source."""
     crowded: defaultdict[int, list[Query]] = defaultdict(list)
     for query, hits in zip(queries, rankings, strict=True):
         if len(hits) == TOP and hits[-1].score >= LEADING_SCORE:

@@ -1,4 +1,4 @@
-"""The one door to the index: entries go in, and sources come back."""
+"""Detection's one way to the index: records go in, and sources come back."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -71,7 +71,7 @@ class Corpus:
             )
 
     def add(self, entries: Iterable[Record]) -> list[Outcome]:
-        """Store the entries durably, and say of each whether it was new, changed or unchanged."""
+        """Store the records durably, and say of each whether it was new, changed or unchanged."""
         outcomes: list[Outcome] = []
         batch: dict[str, Record] = {}
         for entry in entries:
@@ -93,14 +93,14 @@ class Corpus:
         return [*map(self.store.metadata(ids).get, ids)]
 
     def mark_seen(self, url: str, *, etag: str = "", last_modified: str = "") -> None:
-        """The server says that the stored copy is still right. Validators that it did not repeat are kept."""
+        """Note that the server confirmed the stored copy. Validators that it did not repeat are kept."""
         if metadata := self.metadata(url):
             old = metadata.visit
             validators = encodable(etag) or old.etag, encodable(last_modified) or old.last_modified
             self.store.visit(metadata, Visit(now(), *validators, old.links))
 
     def mark_vanished(self, url: str) -> bool:
-        """The page is gone from the web, and stays here as evidence. Says whether that is news."""
+        """Note that the page is gone from the web; it stays here as evidence. Returns whether that is news."""
         metadata = self.metadata(url)
         if metadata is None or metadata.visit.vanished_at:
             return False
@@ -128,7 +128,7 @@ class Corpus:
         return self.store.term_counts(np.asarray(terms, np.uint32))
 
     def all_metadata(self) -> Iterator[DocumentMetadata]:
-        """Every document's listing, by id."""
+        """Every document's metadata, by id."""
         for batch in _batches(sorted(self.store.versions())):
             yield from (metadata for _, metadata in sorted(self.store.metadata(batch).items()))
 

@@ -42,7 +42,7 @@ def distinct_terms(analysed: AnalysedText) -> Hashes:
 
 
 def source_keys(analysed: AnalysedText) -> Hashes:
-    """Sorted and distinct."""
+    """All of a source's keys, sorted and distinct."""
     return np.unique(_keys(analysed)[0])
 
 

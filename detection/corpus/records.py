@@ -1,4 +1,4 @@
-"""From a reading to what the index stores, and back. These are pure functions, fit for worker processes."""
+"""From extracted text to the record that the index stores, and back. These are pure functions, fit for workers."""
 
 import hashlib
 import json
@@ -77,7 +77,7 @@ def derive(metadata: DocumentMetadata, text: str, layout: Layout) -> Record:
 
 
 def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout) -> Record:
-    """The entry for an analysed text, with the listing's version and analyser filled in."""
+    """The record of an analysed text, with the metadata's version and analyser filled in."""
     text, title = analysed.text, encodable(metadata.title)
     version = hashlib.sha256(json.dumps([title, layout]).encode() + text.encode()).hexdigest()[:32]
     analyser = derivation(untranslated=analysed.untranslated)
@@ -96,10 +96,10 @@ def as_source(stored: StoredDocument) -> Source:
 
 
 def encodable(text: str) -> str:
-    """Lone surrogates, which UTF-8 cannot carry, give way to U+FFFD. No offset moves."""
+    """The text with U+FFFD for each lone surrogate, which UTF-8 cannot carry. No offset moves."""
     return _SURROGATE.sub("\ufffd", text)
 
 
 def storable_url(url: str) -> str:
-    """The bytes of an undecodable file name are spelt out, so that two such names stay two addresses."""
+    """The address with an undecodable file name's bytes spelt out, so that two such names stay two addresses."""
     return url.encode(errors="backslashreplace").decode()

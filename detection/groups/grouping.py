@@ -12,7 +12,7 @@ Leaders = dict[int, int | None]
 
 
 def group(portraits: Portraits) -> Leaders:
-    """The largest portrait leads and takes every later one that is similar; then the next that is not taken."""
+    """Each document's leader. The largest portrait takes every later similar one; then the next that is not taken."""
     neighbours = Neighbours(portraits)
     leaders: Leaders = {}
     for document in _largest_first(portraits, portraits):
@@ -55,7 +55,7 @@ def members_by_leader(leaders: Leaders) -> dict[int, list[int]]:
 
 
 def _intact(old: Leaders, portraits: Portraits) -> Leaders:
-    """Without documents that have gone, members whose leader has, and leaders whose members all have."""
+    """The old leaders, less documents that have gone, members whose leader has, and leaders whose members all have."""
     present = {document: leader for document, leader in old.items() if document in portraits}
     led = {leader for leader in members_by_leader(present) if present.get(leader) == leader}
     return {document: leader for document, leader in present.items() if leader is None or leader in led}

@@ -42,7 +42,7 @@ class Overview:
 
 
 def describe(corpus: Corpus, grouping: Grouping) -> Overview:
-    """A document that was removed since the grouping is left out."""
+    """The grouping with names and terms. A document that was removed since is left out."""
     names = {metadata.id: Named(metadata.url, metadata.title) for metadata in corpus.all_metadata()}
     portraits, members = grouping.portraits, members_by_leader(grouping.leaders)
     groups = []

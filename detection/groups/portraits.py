@@ -63,7 +63,7 @@ def count_terms(analysed: AnalysedText) -> TermCounts:
 
 
 def make_portrait(document: TermCounts, holders: ArrayLike = 0, documents: int = 0) -> Portrait:
-    """`holders` of the set's `documents` hold each term. With no set, the language's own frequencies decide."""
+    """A document's portrait. `holders` of the set's `documents` hold each term; with no set, the language decides."""
     background = BACKGROUND_DOCUMENTS * -np.expm1(-BACKGROUND_WORDS * 10**-document.rarities)
     idf = np.log((documents + BACKGROUND_DOCUMENTS) / (np.asarray(holders) + background))
     # Pairs are not counted in the index. None is commoner than its rarer word, so it takes that word's idf.

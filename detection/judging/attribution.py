@@ -50,6 +50,8 @@ class ShareCounts:
 
 @dataclass(frozen=True)
 class Attribution:
+    """The document cut into pieces, and the passages' claims to them."""
+
     cuts: list[int]
     """(pieces + 1,): offsets, from 0 to the text's length."""
     sizes: list[int]

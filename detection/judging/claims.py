@@ -8,7 +8,6 @@ import numpy as np
 from detection.document import Document
 from detection.judging.attribution import Attribution, Claim
 from detection.judging.findings import Finding
-from detection.matching.offsets import blocks_between
 from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Passage, SentenceMatch
 from detection.verdicts import Region, Standing, Verdict
@@ -24,7 +23,7 @@ FEWEST_COPIED_AROUND_QUOTATION = 12
 
 
 def attribute(document: Document, passages: Sequence[tuple[Finding, Passage]]) -> Attribution:
-    """A claim's `passage` is its place in `passages`."""
+    """Cut the document into pieces, and rank the claims to them. A claim's `passage` is its place in `passages`."""
     ranked = sorted(
         (_precedence(part.verdict, passage), -sentence.similarity, finding.rank, number, part)
         for number, (finding, passage) in enumerate(passages)
@@ -51,12 +50,12 @@ def _shared(document: Document, passage: Passage, parts: Sequence[Region]) -> in
     return sum(
         document.counted(max(start, block.start), min(end, block.end))
         for start, end, _ in parts
-        for block in blocks_between(passage, start, end)
+        for block in passage.blocks_between(start, end)
     )
 
 
 def _precedence(verdict: Verdict, passage: Passage) -> tuple[bool, bool, int]:
-    """The author's earlier work is on the same subject, so matching it by meaning must not excuse copied words."""
+    """A claim's sort key. Matching the author's earlier work by meaning alone must not excuse copied words."""
     return verdict not in _PRECEDENCE, passage.by_meaning, _PRECEDENCE.get(verdict, 0)
 
 
@@ -81,7 +80,7 @@ def _cut(sentence: SentenceMatch, regions: Sequence[Region]) -> Iterator[Region]
 
 
 def _around_quotation(document: Document, passage: Passage, parts: list[Region]) -> list[Region]:
-    """Words that only introduce a quotation are the author's, or part of the quotation if the source has them all."""
+    """The parts less the words that only introduce a quotation. If the source has those too, they are quoted."""
     quoted = sum(document.counted(start, end) for start, end, verdict in parts if verdict == "quoted")
     if not quoted or quoted < MOSTLY_QUOTED * document.counted(parts[0].start, parts[-1].end):
         return parts

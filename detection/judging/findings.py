@@ -18,7 +18,7 @@ class Finding:
 
     @cached_property
     def id(self) -> str:
-        """The same for one address in every report."""
+        """The source's id, which is the same for one address in every report."""
         return hashlib.sha256(self.source.url.encode(errors="surrogatepass")).hexdigest()[:12]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Put a report together from what was found in each source."""
+"""The last step of a check: from the matches to the judgement."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -10,7 +10,7 @@ from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.claims import attribute, is_quoted_exactly
 from detection.judging.coverage import Coverage
 from detection.judging.findings import Finding
-from detection.judging.judgement import Judgement, ReportedDocument, ReportedPassage, ReportedSource
+from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
 from detection.judging.mirrors import similar_labels, without_mirrors
 from detection.judging.rules import Rules
 from detection.judging.splitting import sentence_verdicts, split
@@ -42,15 +42,7 @@ def judge(
     extracted = document.extracted
     return Judgement(
         problems=tuple(dict.fromkeys([*problems, *extracted.problems, *matches.problems])),
-        document=ReportedDocument(
-            document.name,
-            document.url,
-            document.analysed.language,
-            extracted.text,
-            extracted.page_starts,
-            extracted.unreadable_pages,
-            extracted.headings,
-        ),
+        document=document,
         method=matches.options.method,
         shares=counts.shares,
         total_rate=counts.total_rate,

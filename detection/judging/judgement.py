@@ -1,26 +1,16 @@
-"""The report. docs/report-format.md describes each field as report.json holds it."""
+"""The judgement on a document. docs/report-format.md describes each field as report.json holds it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from detection.document import Document
 from detection.judging.attribution import Attribution, Shares
 from detection.judging.coverage import Coverage
 from detection.matching.results import Passage
 from detection.text.analysed import AnalysedText
-from detection.text.spans import Flag, Span
+from detection.text.spans import Flag
 from detection.verdicts import Region, Standing, Status
-
-
-@dataclass(frozen=True)
-class ReportedDocument:
-    name: str
-    url: str
-    language: str
-    text: str
-    page_starts: tuple[int, ...]
-    unreadable_pages: tuple[int, ...]
-    headings: tuple[Span, ...]
 
 
 @dataclass(frozen=True)
@@ -66,7 +56,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Judgement:
     problems: tuple[str, ...]
-    document: ReportedDocument
+    document: Document
     method: str
     shares: Shares
     total_rate: float

@@ -9,7 +9,7 @@ from detection.judging.findings import Finding
 
 
 def without_mirrors(findings: Sequence[Finding]) -> list[Finding]:
-    """Each mirror becomes an address on the best copy of its text.
+    """The findings, with each mirror folded into the best copy of its text.
 
     Only sources of one standing fold, or a rule about one address would silently decide for another.
     """
@@ -43,7 +43,7 @@ def similar_labels(findings: Sequence[Finding]) -> dict[str, str]:
 
 
 def _folded(copies: Sequence[Finding]) -> Iterator[Finding]:
-    """A near copy that holds a sentence which the best one lacks stays a source, so that no evidence is lost."""
+    """Copies of one text, folded. One that holds a sentence which the best lacks stays, so that no evidence is lost."""
     while copies:
         best, *others = copies
         mirrors = [other for other in others if _adds_nothing(other, best)]

@@ -8,7 +8,6 @@ from typing import get_args
 
 from detection.document import Document
 from detection.judging.attribution import COUNTED, Attribution, ShareCounts
-from detection.matching.offsets import blocks_between
 from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Block, Passage, SentenceMatch
 from detection.verdicts import Verdict
@@ -34,7 +33,7 @@ def sentence_verdicts(
 
 
 def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> Iterator[tuple[Passage, Verdict]]:
-    """A quotation amid borrowed text, or in one paragraph with it, stays in that passage: it was copied along."""
+    """The passage's parts, each with one verdict. A quotation amid borrowed text stays in it: it was copied along."""
     if len(set(verdicts)) == 1:
         yield passage, verdicts[0]
         return
@@ -63,7 +62,7 @@ def _part(passage: Passage, sentences: Sequence[SentenceMatch]) -> Passage:
     source_end = max(sentence.source_end for sentence in sentences)
     clipped = (
         Block(max(b.start, start), min(b.end, end), max(b.source_start, source_start), min(b.source_end, source_end))
-        for b in blocks_between(passage, start, end)
+        for b in passage.blocks_between(start, end)
     )
     blocks = tuple(block for block in clipped if block.start < block.end and block.source_start < block.source_end)
     length = sum(sentence.end - sentence.start for sentence in sentences)

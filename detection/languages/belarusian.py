@@ -31,12 +31,12 @@ _translations: dict[str, str] = {}
 
 
 def _plain(word: str) -> str:
-    """A leading `у` is written `ў` after a vowel, and a careless one stands for `ў` anywhere."""
+    """The word with `у` and `ў` in one spelling: a leading one is `у`, and one after a vowel is `ў`."""
     return re.sub("(?<=[аеіоуыэюя])у", "ў", re.sub("^ў", "у", word))
 
 
 def _spellings(word: str) -> list[str]:
-    """Folding took away case, `ё` and the apostrophe, which Apertium needs: these are the ways to put one back."""
+    """The ways to put back the case, `ё` or apostrophe that folding took away, and that Apertium needs."""
     places = [match.start() for match in _APOSTROPHE_PLACE.finditer(word, 0, 6)]
     spellings = [word, *(f"{word[:at]}'{word[at:]}" for at in places)]
     dotted = [f"{one[:at]}ё{one[at + 1 :]}" for one in spellings for at, letter in enumerate(one) if letter == "е"]
@@ -64,7 +64,7 @@ def _counterpart(word: str) -> str:
 
 
 def lemmatise(word: str) -> LemmaInfo:
-    """The alternate goes by the stem alone, so it joins the forms of a word even where Apertium knows only some."""
+    """The counterpart's lemma. The alternate goes by the stem, so it joins forms of which Apertium knows only some."""
     word = _plain(word)
     if word in FUNCTION_WORDS:
         return LemmaInfo()

@@ -24,14 +24,14 @@ def _converter() -> Any:
 
 @cache
 def simplified(character: str) -> str:
-    """Converted without context, so that both scripts give one result even where a phrase would be an exception."""
+    """The simplified form, converted without context, so that both scripts always give one result."""
     converted = str(_converter().convert(_converter().convert(character)))
     return converted if len(converted) == 1 else character
 
 
 @cache
 def _frequencies() -> dict[str, float]:
-    """Of single characters and of the pairs inside words."""
+    """The frequencies of single characters, and of the pairs inside words."""
     totals: dict[str, float] = {}
     for word, word_rarity in rarities("zh").items():
         for piece in (*word, *(word[at : at + 2] for at in range(len(word) - 1))):

@@ -64,5 +64,5 @@ def by_skeleton(word: str) -> str:
 
 
 def by_stem(word: str) -> str:
-    """The same, up to inflection: all the forms of a word get one answer."""
+    """The Russian word with this one's stem, or "". All the forms of a word get one answer."""
     return _russian_words().get(stem(word), "")

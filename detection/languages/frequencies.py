@@ -16,6 +16,6 @@ def rarities(language: str) -> dict[str, float]:
 
 
 def rarity(language: str, *spellings: str) -> float:
-    """That of the commonest of the spellings."""
+    """The rarity of the commonest of the spellings."""
     listed = rarities(language)
     return min(listed.get(spelling, RAREST) for spelling in spellings)

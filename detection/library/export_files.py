@@ -12,6 +12,7 @@ from detection.corpus.corpus import Corpus
 from detection.errors import CopytrailError
 from detection.library.export_format import export_lines, format_of
 from detection.progress import Progress, ProgressCallback
+from detection.saving import replacing
 from index.records import StoredDocument
 
 STREAM = "-"
@@ -19,7 +20,7 @@ _GZIP = b"\x1f\x8b"
 
 
 def read_lines(name: str) -> Iterator[bytes]:
-    """A gzip stream that breaks off just ends: the export's own count shows that."""
+    """An export's lines. A gzip stream that breaks off just ends: the export's own count shows that."""
     try:
         with nullcontext(sys.stdin.buffer) if name == STREAM else Path(name).open("rb") as file:
             yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file  # type: ignore[union-attr]
@@ -46,29 +47,16 @@ def export_documents(corpus: Corpus, name: str, progress: ProgressCallback) -> i
 
 
 def _write_lines(name: str, lines: Iterable[bytes]) -> None:
-    """An earlier export stays whole until the new one is, and no other file is ever replaced."""
+    """Write an export. An earlier one stays whole until the new one is, and no other file is ever replaced."""
     if name == STREAM:
         sys.stdout.buffer.writelines(lines)
         sys.stdout.buffer.flush()
         return
-    path = Path(os.path.realpath(name))
+    path, is_gzip = Path(os.path.realpath(name)), name.lower().endswith(".gz")
     if path.exists() and not (path.is_file() and (not path.stat().st_size or format_of(next(read_lines(name), b"")))):
         raise CopytrailError(f"{name} exists and is not an export: name a new file, or - for standard output")
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with unfinished.open("wb") as file:
-            if path.exists():
-                unfinished.chmod(path.stat().st_mode)
-            if name.lower().endswith(".gz"):
-                with gzip.GzipFile(path.name, "wb", 4, file) as packed:
-                    packed.writelines(lines)
-            else:
-                file.writelines(lines)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+        with replacing(path) as file, gzip.GzipFile(path.name, "wb", 4, file) if is_gzip else nullcontext(file) as out:
+            out.writelines(lines)
     except OSError as error:
         raise CopytrailError(f"{name} cannot be written ({error.strerror}): check its folder and the disk") from error
-    finally:
-        if unfinished.exists():
-            unfinished.unlink()

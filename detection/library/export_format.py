@@ -50,7 +50,7 @@ def export_lines(documents: Iterable[StoredDocument]) -> Iterator[bytes]:
 
 
 def format_of(first_line: bytes) -> int | None:
-    """None for a file that is not an export."""
+    """The format's number, or None for a file that is not an export."""
     try:
         return msgspec.convert(_object(first_line)[_HEADER], int)
     except (ValueError, KeyError, RecursionError):

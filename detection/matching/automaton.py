@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 
 class SuffixAutomaton:
-    """A state stands for the substrings that end at the same places. Its suffix link leads to their shorter ends."""
+    """An index of a sequence's substrings. A state stands for those that end at the same places."""
 
     def __init__(self, sequence: Sequence[int]) -> None:
         moves: list[dict[int, int]] = [{}]

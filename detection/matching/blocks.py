@@ -48,7 +48,7 @@ class BlockFinder:
         self._sorted_shingles = shingles[self._order]
 
     def runs(self, source_forms: Hashes) -> list[Run]:
-        """In the order of `a`. Only the words under a shingle that both texts have can be in a block."""
+        """The blocks, in the order of `a`. Only the words under a shingle that both texts have can be in one."""
         theirs = _shingles(source_forms, self._width)
         if not len(theirs) or not len(self._order):
             return []
@@ -98,7 +98,7 @@ def _runs(a: list[int], b: list[int], shortest: MinimumBlock) -> list[Run]:
 
 
 def _longest_first(matches: list[tuple[int, int]], sizes: list[int], least: int) -> Iterator[tuple[int, int]]:
-    """A block already taken is no shorter than the match in hand, so it can only cut off one of that match's ends."""
+    """The blocks, chosen greedily. One already taken is no shorter, so it can only cut off an end of the next."""
     queue = [(sizes[start] - sizes[end], start, end) for start, end in matches if sizes[end] - sizes[start] >= least]
     heapq.heapify(queue)
     taken: list[tuple[int, int] | None] = [None] * len(sizes)

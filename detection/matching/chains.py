@@ -1,7 +1,7 @@
-"""Choose the links that tell the best story of the document: few passages, each well supported.
+"""Chain sentence pairs into passages by dynamic programming: few passages, each well supported.
 
-Opening a passage costs much and continuing one costs little. So a weak link beside strong ones counts, several weak
-links in a row count together, and a weak link alone does not.
+Opening a passage costs much and continuing one costs little. So a weak pair beside strong ones counts, several weak
+pairs in a row count together, and a weak pair alone does not.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ class SentencePair(NamedTuple):
 
 
 TransitionCost = Callable[[SentencePair, SentencePair], float]
-"""What it costs, never below 0, to continue a passage from one link to a later one."""
+"""What it costs, never below 0, to continue a passage from one pair to a later one."""
 
 
 class _Step(NamedTuple):
@@ -36,7 +36,7 @@ class _Step(NamedTuple):
 def best_chain(
     pairs: list[SentencePair], document: AnalysedText, opening: float, jump: TransitionCost
 ) -> list[SentencePair]:
-    """At most one link a sentence, with the greatest evidence less costs. `pairs` are in the document's order."""
+    """At most one pair a sentence, with the greatest evidence less costs. `pairs` are in the document's order."""
     words = document.sentence_words
     reaches = (words.searchsorted(words[[pair.sentence for pair in pairs]] - thresholds.GAP) - 1).tolist()
     best: _Step | None = None  # over the sentences before this one
@@ -65,7 +65,7 @@ def best_chain(
 def additions(
     chosen: list[SentencePair], others: list[SentencePair], document: AnalysedText, opening: float, jump: TransitionCost
 ) -> list[SentencePair]:
-    """Those of the others that are worth adding to the chosen links, which stay. They are for other sentences."""
+    """Those of the others that are worth adding to the chosen pairs, which stay. They are for other sentences."""
     if not others:
         return []
     taken = {pair.sentence for pair in chosen}
@@ -76,7 +76,7 @@ def additions(
 
 
 def within_one_place(source: AnalysedText) -> TransitionCost:
-    """The source's sentences may come in any order, at a small cost for each doubling of the distance."""
+    """The cost of continuing a passage: the source's sentences may come in any order, at a cost for distance."""
     source_words = source.sentence_words.tolist()
 
     def jump(before: SentencePair, after: SentencePair) -> float:

@@ -63,7 +63,7 @@ def cut_at_sentences(run: Run, document: AnalysedText, least_words: int) -> Iter
 
 
 def with_runs(pairs: list[SentencePair], pieces: Pieces, source: AnalysedText, opening: float) -> list[SentencePair]:
-    """A run is evidence enough for a passage: it lifts its sentence's link to that place, or stands in for one."""
+    """The pairs, with each run lifting its sentence's pair or standing in for one: a run alone makes a passage."""
     if not pieces:
         return pairs
     longest = [max(own, key=lambda piece: piece.stop - piece.first) for own in pieces.values()]
@@ -83,7 +83,7 @@ def with_runs(pairs: list[SentencePair], pieces: Pieces, source: AnalysedText, o
 
 
 def merged_with_pieces(by_sentence: dict[int, Match], pieces: Pieces) -> list[Match]:
-    """In the document's order. A sentence's match grows to hold each piece that it touches; the others stand alone."""
+    """The matches in order, each grown to hold the runs that it touches. The other runs stand alone."""
     matches, outside = dict(by_sentence), []
     for sentence, own in pieces.items():
         for piece in own:

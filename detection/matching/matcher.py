@@ -11,7 +11,7 @@ from detection.matching.blocks_method import BlocksMethod
 from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
 from detection.matching.plain_rule_method import PlainRuleMethod
-from detection.matching.results import Passage, Ratios
+from detection.matching.results import Passage
 from detection.matching.sentence_model import sentence_model
 from detection.matching.sentences_method import SentencesMethod
 from detection.matching.thesaurus import SHIPPED, read_thesaurus, shipped_thesaurus
@@ -26,7 +26,7 @@ STALE_SOURCE = (
 
 class Method(Protocol):
     def matches(self, source: AnalysedText) -> list[Match]:
-        """In the document's order, and never overlapping there."""
+        """The sentence matches, in the document's order and never overlapping there."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,11 @@ class Matcher:
         return matches
 
     def passages(self, source: AnalysedText) -> tuple[Passage, ...]:
-        """In the document's order. They never overlap there."""
+        """The passages shared with one source, in the document's order and never overlapping there."""
         return build_passages(self._method.matches(source), self._document, source, self._shortest)
 
-    def ratios(self, source: AnalysedText) -> Ratios:
-        """By matching blocks in any order, counted in words."""
+    def ratios(self, source: AnalysedText) -> tuple[float, float]:
+        """The share of the document's words that matching blocks cover, and the share of both texts' words."""
         runs = self._blocks.runs(source.forms)
         matched = sum(run.length for run in runs)
         in_source = reach = 0
@@ -68,7 +68,7 @@ class Matcher:
             stop = max(reach, run.source_first + run.length)
             in_source, reach = in_source + stop - max(reach, run.source_first), stop
         words, source_words = len(self._document.forms), len(source.forms)
-        return Ratios(matched / max(words, 1), (matched + in_source) / max(words + source_words, 1))
+        return matched / max(words, 1), (matched + in_source) / max(words + source_words, 1)
 
     def problems(self, source: AnalysedText | None = None) -> tuple[str, ...]:
         """Why matches may have been missed. Any of these makes a check incomplete."""

@@ -29,7 +29,7 @@ class Match(NamedTuple):
 def build_passages(
     matches: Sequence[Match], document: AnalysedText, source: AnalysedText, shortest: MinimumBlock
 ) -> tuple[Passage, ...]:
-    """`matches` are in the document's order and do not overlap there."""
+    """Join matches, which are in the document's order and do not overlap there, into passages."""
     if not matches:
         return ()
     firsts, stops, source_firsts, source_stops = np.array([match[:4] for match in matches]).T
@@ -55,7 +55,7 @@ def _groups(matches: Sequence[Match]) -> Iterator[Span]:
 
 
 def _offsets(text: AnalysedText, firsts: np.ndarray, stops: np.ndarray) -> tuple[list[int], list[int]]:
-    """A match that reaches the edge of a sentence takes in the punctuation there."""
+    """Where each range of words starts and ends. At the edge of a sentence it takes in the punctuation."""
     opening = text.sentence_words.searchsorted(firsts, "right") - 1
     closing = text.sentence_words.searchsorted(stops) - 1
     starts = np.where(text.sentence_words[opening] == firsts, text.sentence_starts[opening], text.starts[firsts])

@@ -6,7 +6,7 @@ import numpy as np
 
 from detection.matching.chains import SentencePair
 from detection.matching.passages import Match
-from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.sentence_rule import find_candidates
 from detection.matching.thesaurus import Thesaurus
 from detection.matching.trimming import whole_sentences
@@ -22,15 +22,15 @@ MOST_CANDIDATES = 32
 class PlainRuleMethod:
     def __init__(self, document: AnalysedText, thesauri: Sequence[Thesaurus], max_missing: int) -> None:
         self._document = document
-        self._sentence_terms = SentenceTerms.of(document, thesauri)
-        self._lengths = np.diff(self._sentence_terms.bounds)
+        self._bags = TermBags.of(document, thesauri)
+        self._lengths = np.diff(self._bags.bounds)
         allowed = np.minimum((self._lengths - 1) // 2, min(max_missing, len(document.terms)))
         self._needed = np.maximum(self._lengths - allowed, LEAST_PRESENT).astype(np.float64)
 
     def matches(self, source: AnalysedText) -> list[Match]:
-        postings = SourcePostings.of(source, self._sentence_terms, synonym_credit=1.0)
-        weights = np.ones(len(self._sentence_terms.terms))
-        candidates, held = find_candidates(self._sentence_terms, postings, weights, self._needed, MOST_CANDIDATES)
+        postings = SourcePostings.of(source, self._bags, synonym_credit=1.0)
+        weights = np.ones(len(self._bags.terms))
+        candidates, held = find_candidates(self._bags, postings, weights, self._needed, MOST_CANDIDATES)
         best: dict[int, tuple[float, bool, int]] = {}
         for sentence, at, count in zip(*(column.tolist() for column in (*candidates, held)), strict=True):
             continues = sentence - 1 in best and best[sentence - 1][2] == at - 1

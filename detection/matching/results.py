@@ -1,5 +1,6 @@
 """What matching finds. Offsets count code points of the two original texts, end exclusive."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -41,9 +42,7 @@ class Passage:
     by_meaning: bool = False
     """Found by the sentence model and not by shared words: weaker evidence."""
 
-
-class Ratios(NamedTuple):
-    """Matching blocks in any order: the share of the document that they cover, and of both texts together."""
-
-    one_sided: float
-    two_sided: float
+    def blocks_between(self, start: int, end: int) -> tuple[Block, ...]:
+        """The blocks that reach into that part of the document, found by bisection: a passage may be a whole book."""
+        first = bisect_right(self.blocks, start, key=lambda block: block.end)
+        return self.blocks[first : bisect_left(self.blocks, end, key=lambda block: block.start)]

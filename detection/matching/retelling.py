@@ -1,6 +1,6 @@
 """Find a source retold sentence by sentence: each shares a word or two, and the order does the rest.
 
-Two texts on one subject share words too, but not in step for many sentences. So no one link may bring much, a skipped
+Two texts on one subject share words too, but not in step for many sentences. So no one pair may bring much, a skipped
 sentence costs, and the source may only move forward.
 """
 
@@ -23,7 +23,7 @@ def retold(
     document: AnalysedText,
     free: NDArray[np.bool_],
 ) -> list[SentencePair]:
-    """Links for `free` (sentences,), to add to those `chosen` from the `found`.
+    """The pairs of a retelling, for `free` (sentences,), to add to those `chosen` from the `found`.
 
     A close copy says nothing for its neighbours: who copies so closely does not retell the next sentence.
     """
@@ -46,7 +46,7 @@ def retold(
 
 
 def _in_step(seeds: list[SentencePair]) -> list[SentencePair]:
-    """Those with another a little before or after them in both texts."""
+    """The seeds that have another a little before or after them in both texts."""
     reach = 2 * thresholds.NEAR + 1
     kept = set()
     for at, before in enumerate(seeds):

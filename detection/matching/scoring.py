@@ -1,4 +1,4 @@
-"""Weigh the evidence that a sentence of the document comes from a sentence of the source, or from two joined."""
+"""Score the evidence that a sentence of the document comes from a sentence of the source, or from two joined."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from detection.matching import thresholds
 from detection.matching.chains import SentencePair
 from detection.matching.ranges import Weights, distinct, sums_before
-from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.sentence_rule import Candidates, entries_of, find_candidates
 from detection.matching.weights import word_miss_penalties, word_weights
 from detection.text.analysed import AnalysedText
@@ -19,39 +19,32 @@ MOST_PAIRS = 4
 
 
 class PairScorer:
-    """Weighs links between one document and one source.
+    """Scores the sentence pairs of one document and one source.
 
-    A link's evidence is the weight that its two sides share, less the part of the sentence that had to be there.
+    A pair's evidence is the weight that its two sides share, less the part of the sentence that had to be there.
     """
 
-    def __init__(
-        self, sentence_terms: SentenceTerms, postings: SourcePostings, source: AnalysedText, miss_penalty: Weights
-    ) -> None:
+    def __init__(self, bags: TermBags, postings: SourcePostings, source: AnalysedText, miss_penalty: Weights) -> None:
         """`miss_penalty` is (sentences,)."""
-        self._sentence_terms, self._postings, self._source, self._miss_penalty = (
-            sentence_terms,
+        self._bags, self._postings, self._source, self._miss_penalty = (
+            bags,
             postings,
             source,
             miss_penalty,
         )
-        held = np.bincount(postings.keys // postings.stride, postings.credits, len(sentence_terms.sentence_counts))
-        uses = np.maximum(held, 1) * sentence_terms.sentence_counts
-        self._weights = (
-            sentence_terms.weights / (1 + thresholds.TOPIC_DISCOUNT * np.log(uses))[sentence_terms.terms]
-        )  # (entries,)
-        self._totals = (
-            np.bincount(sentence_terms.sentences, self._weights * sentence_terms.miss_penalty, len(miss_penalty))
-            * miss_penalty
-        )
+        held = np.bincount(postings.keys // postings.stride, postings.credits, len(bags.sentence_counts))
+        uses = np.maximum(held, 1) * bags.sentence_counts
+        self._weights = bags.weights / (1 + thresholds.TOPIC_DISCOUNT * np.log(uses))[bags.terms]  # (entries,)
+        self._totals = np.bincount(bags.sentences, self._weights * bags.miss_penalty, len(miss_penalty)) * miss_penalty
 
     def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[SentencePair]:
-        """For the `free` (sentences,), in all of the source."""
+        """The best pairs for the `free` (sentences,), from all of the source."""
         return self._pairs(self._by_the_rule(free, thresholds.MISSING_SHARE, least_evidence), thresholds.MISSING_SHARE)
 
     def around(
         self, centres: Sequence[SentencePair], free: NDArray[np.bool_], missing_share: float
     ) -> list[SentencePair]:
-        """Near the centres in both texts."""
+        """The best pairs near the centres in both texts."""
         if not centres:
             return []
         return self._pairs(_candidates_around(centres, free, self._postings.stride - 1), missing_share)
@@ -65,13 +58,13 @@ class PairScorer:
 
         The rows are the source's sentence alone, joined with the one before, and joined with the one after.
         """
-        sentence_terms, at, totals = self._sentence_terms, candidates.source_sentences, self._source_totals
-        candidate, entries = entries_of(sentence_terms, candidates)
+        bags, at, totals = self._bags, candidates.source_sentences, self._source_totals
+        candidate, entries = entries_of(bags, candidates)
         weights, penalties = (
             self._weights[entries],
-            sentence_terms.weights[entries] * sentence_terms.miss_penalty[entries],
+            bags.weights[entries] * bags.miss_penalty[entries],
         )
-        before, own, after = self._postings.credit_around(sentence_terms.terms[entries], at[candidate])
+        before, own, after = self._postings.credit_around(bags.terms[entries], at[candidate])
         required = (1 - missing_share) * self._totals[candidates.sentences]
 
         def evidence(credits: Weights, source_total: Weights) -> Weights:
@@ -88,7 +81,7 @@ class PairScorer:
 
     def _by_the_rule(self, free: NDArray[np.bool_], missing_share: float, least_evidence: float) -> Candidates:
         needed = np.where(free, (1 - missing_share) * self._totals + least_evidence, np.inf)
-        return find_candidates(self._sentence_terms, self._postings, self._weights, needed)[0]
+        return find_candidates(self._bags, self._postings, self._weights, needed)[0]
 
     def _pairs(self, candidates: Candidates, missing_share: float) -> list[SentencePair]:
         if not len(candidates.sentences):
@@ -99,7 +92,7 @@ class PairScorer:
 
     @cached_property
     def _source_totals(self) -> Weights:
-        """With a last 0 for the sentences before the first and after the last."""
+        """Each source sentence's weight, with a last 0 for those before the first and after the last."""
         penalties = word_weights(self._source) * word_miss_penalties(self._source)
         return np.append(np.add.reduceat(penalties, self._source.sentence_words[:-1]), 0.0)
 
@@ -114,7 +107,7 @@ def _candidates_around(centres: Sequence[SentencePair], free: NDArray[np.bool_],
 
 
 def _best_pairs(candidates: Candidates, variants: Weights, allowed: NDArray[np.bool_]) -> list[SentencePair]:
-    """Each sentence's few best links among the allowed pairs, in the document's order."""
+    """Each sentence's few best pairs among the allowed pairs, in the document's order."""
     variant, best, at = variants.argmax(0), variants.max(0), candidates.source_sentences
     kept = np.flatnonzero(allowed)
     kept = kept[np.lexsort((-best[kept], candidates.sentences[kept]))]

@@ -1,4 +1,4 @@
-"""Weigh links by meaning as well as by shared words: by the cosine that a sentence model gives two sentences."""
+"""Score sentence pairs by meaning as well as by shared words: by the cosine that a sentence model gives them."""
 
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from detection.matching import thresholds
 from detection.matching.chains import SentencePair
 from detection.matching.ranges import Indexes, Weights, distinct
 from detection.matching.scoring import PairScorer
-from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.sentence_model import SentenceModel, Vectors
 from detection.matching.sentence_rule import Candidates
 from detection.matching.weights import sentence_scripts
@@ -37,18 +37,18 @@ class SentenceEmbeddings:
 
 
 class SemanticPairScorer(PairScorer):
-    """In one script the cosine adds to the evidence of shared words, or takes from it. Across two it stands alone."""
+    """A scorer that adds the cosine to the evidence of shared words. Across two scripts the cosine stands alone."""
 
     def __init__(
         self,
-        sentence_terms: SentenceTerms,
+        bags: TermBags,
         postings: SourcePostings,
         source: AnalysedText,
         miss_penalty: Weights,
         ours: SentenceEmbeddings,
         theirs: SentenceEmbeddings,
     ) -> None:
-        super().__init__(sentence_terms, postings, source, miss_penalty)
+        super().__init__(bags, postings, source, miss_penalty)
         self._ours, self._theirs = ours, theirs
 
     def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[SentencePair]:
@@ -58,7 +58,7 @@ class SemanticPairScorer(PairScorer):
         return self._pairs(Candidates(*np.divmod(distinct(keys), count)), thresholds.MISSING_SHARE)
 
     def score(self, candidates: Candidates, missing_share: float) -> tuple[Weights, Weights]:
-        """A pair that the model has read needs no shared term, and any other is out."""
+        """As `PairScorer.score`. A pair that the model has read needs no shared term, and any other is out."""
         by_terms, _ = super().score(candidates, missing_share)
         across = self._ours.scripts[candidates.sentences] != self._theirs.scripts[candidates.source_sentences]
         is_read = across | (by_terms.max(0) > thresholds.WORTH_EMBEDDING) | (len(self._theirs.scripts) <= SHORT_SOURCE)
@@ -87,11 +87,11 @@ class SemanticPairScorer(PairScorer):
     @cached_property
     def _best_evidence(self) -> Weights:
         """(sentences,): the evidence of a perfect cosine. Short sentences are alike by chance."""
-        weights = np.bincount(self._sentence_terms.sentences, self._sentence_terms.weights, len(self._miss_penalty))
+        weights = np.bincount(self._bags.sentences, self._bags.weights, len(self._miss_penalty))
         return np.minimum(weights, thresholds.MEANING_WEIGHT)
 
     def _nearest(self, free: NDArray[np.bool_]) -> list[Indexes]:
-        """As keys: `sentence * source sentences + source sentence`."""
+        """Each sentence's nearest source sentences, as `sentence * source sentences + source sentence`."""
         count, keys = len(self._theirs.scripts), []
         for script in np.unique(self._ours.scripts[free]):
             sentences = np.flatnonzero(free & (self._ours.scripts == script))
@@ -105,7 +105,7 @@ class SemanticPairScorer(PairScorer):
         return keys
 
     def _cosines(self, candidates: Candidates, wanted: NDArray[np.bool_]) -> Weights:
-        """(3, pairs), for the same readings as `score`; -1 where one is not wanted or runs off the source."""
+        """The cosines (3, pairs), in the rows of `score`; -1 where one is not wanted or runs off the source."""
         cosines = np.full(wanted.shape, -1.0)
         for row, step in enumerate((0, -1, 1)):
             at = candidates.source_sentences

@@ -17,7 +17,7 @@ def sentence_of_words(text: AnalysedText) -> Indexes:
 
 
 @dataclass(frozen=True, eq=False)
-class SentenceTerms:
+class TermBags:
     """The document's sentences as sets of terms. An entry is one term of one sentence; a term is its number."""
 
     sentences: Indexes
@@ -37,7 +37,7 @@ class SentenceTerms:
     """(stand-ins,): every hash, in order, that counts as one of the terms, itself included."""
 
     @classmethod
-    def of(cls, document: AnalysedText, thesauri: Sequence[Thesaurus]) -> "SentenceTerms":
+    def of(cls, document: AnalysedText, thesauri: Sequence[Thesaurus]) -> "TermBags":
         words = np.flatnonzero(document.terms)
         hashes, terms = np.unique(document.terms[words], return_inverse=True)
         sentences = sentence_of_words(document)[words]
@@ -87,19 +87,17 @@ class SourcePostings:
     """Each word of the source that counts as a term, in order, and that term."""
 
     @classmethod
-    def of(cls, source: AnalysedText, sentence_terms: SentenceTerms, synonym_credit: float) -> "SourcePostings":
+    def of(cls, source: AnalysedText, bags: TermBags, synonym_credit: float) -> "SourcePostings":
         variants = np.stack([source.terms, source.alternates], axis=1).ravel()
         present = np.flatnonzero(variants)
-        found, equivalents = look_up(sentence_terms.equivalents, variants[present])
-        words, terms = present[found] // 2, sentence_terms.equivalent_terms[equivalents]
+        found, equivalents = look_up(bags.equivalents, variants[present])
+        words, terms = present[found] // 2, bags.equivalent_terms[equivalents]
         stride = len(source.sentence_words)
         # The lowest bit sorts the term itself before its synonyms.
-        marked = np.sort(
-            (terms * stride + sentence_of_words(source)[words]) * 2 + sentence_terms.is_synonym[equivalents]
-        )
+        marked = np.sort((terms * stride + sentence_of_words(source)[words]) * 2 + bags.is_synonym[equivalents])
         marked = marked[firsts_of_runs(marked >> 1)]
         keys = marked >> 1
-        bounds = np.append(0, np.bincount(keys // stride, minlength=len(sentence_terms.sentence_counts)).cumsum())
+        bounds = np.append(0, np.bincount(keys // stride, minlength=len(bags.sentence_counts)).cumsum())
         return cls(stride, keys, np.where(marked & 1, synonym_credit, 1.0), bounds, words, terms)
 
     def credit(self, terms: Indexes, sentences: Indexes) -> Weights:

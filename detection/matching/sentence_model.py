@@ -22,7 +22,7 @@ BATCH = 8
 
 
 class SentenceModel:
-    """It remembers what it has embedded, so a sentence costs once however many comparisons it is in."""
+    """A sentence encoder that remembers its vectors, so a sentence costs once however often it is compared."""
 
     def __init__(self, name: str) -> None:
         self._model = _load(name)
@@ -30,7 +30,7 @@ class SentenceModel:
         self._lock = Lock()
 
     def vectors(self, sentences: Sequence[str]) -> Vectors:
-        """(sentences, dimensions), each of length 1."""
+        """The sentences' vectors (sentences, dimensions), each of length 1."""
         with self._lock:
             if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._known]:
                 embedded = self._model.encode(new, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.matching.ranges import Indexes, Weights, spread, sums_before
-from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_index import SourcePostings, TermBags
 
 # These two keep the work for a sentence bounded, however long or repetitive the source is. The price: in a very long
 # source, a reworded sentence with no word that is rare there is found only beside another match.
@@ -29,43 +29,39 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(
-    sentence_terms: SentenceTerms,
+    bags: TermBags,
     postings: SourcePostings,
     weights: Weights,
     needed: Weights,
     most_candidates: int = MOST_CANDIDATES,
 ) -> tuple[Candidates, Weights]:
     """The pairs whose source sentence holds the `needed` (sentences,) of the `weights` (entries,), and how much."""
-    holders = np.diff(postings.bounds)[sentence_terms.terms]  # (entries,)
+    holders = np.diff(postings.bounds)[bags.terms]  # (entries,)
     batches = []
     for first in range(0, max(len(needed), 1), BATCH):
-        low, high = sentence_terms.bounds[first], sentence_terms.bounds[min(first + BATCH, len(needed))]
+        low, high = bags.bounds[first], bags.bounds[min(first + BATCH, len(needed))]
         entries = low + np.flatnonzero(holders[low:high])  # a term that no sentence holds needs no visit
-        candidates = _candidates(
-            sentence_terms, postings, entries, weights[entries], holders[entries], needed, most_candidates
-        )
-        batches.append((*candidates, _held_weight(sentence_terms, postings, weights, candidates)))
+        candidates = _candidates(bags, postings, entries, weights[entries], holders[entries], needed, most_candidates)
+        batches.append((*candidates, _held_weight(bags, postings, weights, candidates)))
     sentences, source_sentences, held = map(np.concatenate, zip(*batches, strict=True))
     found = Candidates(sentences, source_sentences)
     enough = held >= needed[found.sentences] - _ROUNDING
     return Candidates(found.sentences[enough], found.source_sentences[enough]), held[enough]
 
 
-def _held_weight(
-    sentence_terms: SentenceTerms, postings: SourcePostings, weights: Weights, candidates: Candidates
-) -> Weights:
-    candidate, entries = entries_of(sentence_terms, candidates)
-    credits = postings.credit(sentence_terms.terms[entries], candidates.source_sentences[candidate])
+def _held_weight(bags: TermBags, postings: SourcePostings, weights: Weights, candidates: Candidates) -> Weights:
+    candidate, entries = entries_of(bags, candidates)
+    credits = postings.credit(bags.terms[entries], candidates.source_sentences[candidate])
     return np.bincount(candidate, credits * weights[entries], len(candidates.sentences)).astype(np.float64)
 
 
-def entries_of(sentence_terms: SentenceTerms, candidates: Candidates) -> tuple[Indexes, Indexes]:
-    firsts = sentence_terms.bounds[candidates.sentences]
-    return spread(firsts, sentence_terms.bounds[candidates.sentences + 1] - firsts)
+def entries_of(bags: TermBags, candidates: Candidates) -> tuple[Indexes, Indexes]:
+    firsts = bags.bounds[candidates.sentences]
+    return spread(firsts, bags.bounds[candidates.sentences + 1] - firsts)
 
 
 def _candidates(
-    sentence_terms: SentenceTerms,
+    bags: TermBags,
     postings: SourcePostings,
     entries: Indexes,
     weights: Weights,
@@ -73,17 +69,17 @@ def _candidates(
     needed: Weights,
     most: int,
 ) -> Candidates:
-    """`weights` and `holders`, the number of source sentences with the term, are those of the `entries`."""
-    order = (sentence_terms.sentences[entries] * postings.stride + holders).argsort(kind="stable")
+    """The pairs that may hold enough. `weights` and `holders` (source sentences with the term) are by entry."""
+    order = (bags.sentences[entries] * postings.stride + holders).argsort(kind="stable")
     entries, weights, holders = entries[order], weights[order], holders[order]
-    sentences = sentence_terms.sentences[entries]
+    sentences = bags.sentences[entries]
     attainable = np.bincount(sentences, weights, len(needed))
 
     may_still_enter = sums_before(weights, sentences) <= (attainable - needed)[sentences] + _ROUNDING
     visits = np.clip(MOST_VISITS - sums_before(holders, sentences).astype(np.int64), 0, holders) * may_still_enter
     unvisited = attainable - np.bincount(sentences, weights * (visits == holders), len(needed))
 
-    visitor, holding = spread(postings.bounds[sentence_terms.terms[entries]], visits)
+    visitor, holding = spread(postings.bounds[bags.terms[entries]], visits)
     keys = sentences[visitor] * postings.stride + postings.keys[holding] % postings.stride
     keys, candidate = np.unique(keys, return_inverse=True)
     held = np.bincount(candidate, weights[visitor] * postings.credits[holding], len(keys))

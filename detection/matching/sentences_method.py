@@ -13,7 +13,7 @@ from detection.matching.prose import is_catalogue_line, is_running_sentence
 from detection.matching.retelling import retold
 from detection.matching.scoring import PairScorer
 from detection.matching.semantic import SemanticPairScorer, SentenceEmbeddings
-from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.sentence_model import SentenceModel
 from detection.matching.stock_phrases import StockPhrases
 from detection.matching.thesaurus import Thesaurus
@@ -25,37 +25,37 @@ from detection.text.analysed import AnalysedText
 class SentencesMethod:
     def __init__(self, document: AnalysedText, thesauri: Sequence[Thesaurus], model: SentenceModel | None) -> None:
         self._document, self._model = document, model
-        self._sentence_terms = SentenceTerms.of(document, thesauri)
+        self._bags = TermBags.of(document, thesauri)
         self._runs = EqualRuns(document)
         self._stock = StockPhrases(document)
         self._is_running = cache(partial(is_running_sentence, document))
         self._is_catalogue_line = cache(partial(is_catalogue_line, document))
         self._lengths = np.diff(document.sentence_words).tolist()
-        self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._sentence_terms.weights.sum()))
+        self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
 
     def matches(self, source: AnalysedText) -> list[Match]:
         document = self._document
         if not len(document.forms) or not len(source.forms):
             return []
         pieces = self._runs.by_sentence(source)
-        postings = SourcePostings.of(source, self._sentence_terms, thresholds.SYNONYM_CREDIT)
+        postings = SourcePostings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
         miss_penalty = sentence_miss_penalties(document, source.language)
-        pairs = self._pairs(PairScorer(self._sentence_terms, postings, source, miss_penalty), source, pieces)
+        pairs = self._pairs(PairScorer(self._bags, postings, source, miss_penalty), source, pieces)
         by_sentence: dict[int, Match] = {}
         if self._model:
             embedded = SentenceEmbeddings(document, self._model), SentenceEmbeddings(source, self._model)
-            scorer = SemanticPairScorer(self._sentence_terms, postings, source, miss_penalty, *embedded)
+            scorer = SemanticPairScorer(self._bags, postings, source, miss_penalty, *embedded)
             pairs, by_meaning = _split_by_evidence(self._pairs(scorer, source, pieces), pairs, pieces)
             for pair in by_meaning:
                 by_sentence[pair.sentence] = Match(
                     *whole_sentences(pair, document, source), scorer.similarity(pair), True
                 )
-        trimmer = MatchTrimmer(document, self._sentence_terms, source, postings, miss_penalty)
+        trimmer = MatchTrimmer(document, self._bags, source, postings, miss_penalty)
         by_sentence |= {pair.sentence: trimmer.match(pair) for pair in pairs if not pair.only_run}
         return self._stock.without(merged_with_pieces(by_sentence, pieces))
 
     def _pairs(self, scorer: PairScorer, source: AnalysedText, pieces: Pieces) -> list[SentencePair]:
-        """The links that can open a passage, then the weaker ones beside them, then those of a retelling."""
+        """The pairs that can open a passage, then the weaker ones beside them, then those of a retelling."""
         document, opening, jump = self._document, self._opening, within_one_place(source)
         free = np.ones(len(self._lengths), np.bool_)  # (sentences,): still without a match
         for sentence, own in pieces.items():
@@ -74,7 +74,7 @@ class SentencesMethod:
         return chosen + retold(found, chosen, scorer, document, free)
 
     def _discounted(self, pairs: list[SentencePair], copied: set[int]) -> list[SentencePair]:
-        """Less those that prove nothing, and with little evidence for what is not running text.
+        """The pairs less those that prove nothing, and with little evidence for what is not running text.
 
         A source sentence that is `copied` was copied whole, so it is not also the source of a vague likeness.
         """
@@ -90,7 +90,7 @@ class SentencesMethod:
 def _split_by_evidence(
     pairs: list[SentencePair], plain: list[SentencePair], pieces: Pieces
 ) -> tuple[list[SentencePair], list[SentencePair]]:
-    """The links that shared words support without the model, and those that rest on meaning.
+    """The pairs that shared words support without the model, and those that rest on meaning.
 
     `plain` were chosen without the model. It has no say over a sentence that holds a run of equal words.
     """

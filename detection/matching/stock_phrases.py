@@ -20,7 +20,7 @@ class StockPhrases:
         self._short_text = thresholds.OPENING_SHARE * float(self._weights.sum())
 
     def without(self, matches: list[Match]) -> list[Match]:
-        """`matches` are in the document's order."""
+        """The matches, which are in the document's order, less the stock phrases."""
         apart = [True, *(after.first - before.stop > thresholds.GAP for before, after in pairwise(matches)), True]
         return [
             match for at, match in enumerate(matches) if not (apart[at] and apart[at + 1] and self._is_stock(match))
@@ -38,7 +38,7 @@ class StockPhrases:
 
 
 def _is_mostly_grammar(chinese: str) -> bool:
-    """Pairs of characters cannot tell a formula of speech from a statement; words and their classes can."""
+    """Whether it is a formula of speech, by its words' classes. Pairs of characters cannot tell."""
     if len(chinese) >= 2 * thresholds.RUN_CHARACTERS:
         return False
     import rjieba  # it loads its dictionary on import

@@ -64,5 +64,5 @@ def _parsed(text: str, name: str) -> Thesaurus:
 
 
 def _terms(entries: list[str]) -> set[int]:
-    """Each term of an entry of several words stands for the entry."""
+    """The entries' terms. Each term of an entry of several words stands for the entry."""
     return set(analyse("\n\n".join(entries)).terms.tolist()) - {0}

@@ -17,7 +17,7 @@ MISSING_SHARE_RETOLD = 0.97
 # How many sentences from a match count as beside it, in the document and in the source.
 NEAR = 3
 SOURCE_NEAR = 5
-# A link needs a shared term, or two synonyms.
+# A pair needs a shared term, or two synonyms.
 LEAST_TERMS = 1.0
 # What each unit of weight that only the source's sentence has costs: a long sentence holds many words by chance.
 SOURCE_SURPLUS = 0.06
@@ -28,7 +28,7 @@ JOINING = 2.0
 OPENING = 12.5
 # A document too short to bring that much needs this share of its own weight.
 OPENING_SHARE = 0.6
-# The share of an opening that a link needs to be found anywhere in the source. Lower is slower.
+# The share of an opening that a pair needs to be found anywhere in the source. Lower is slower.
 SEED_SHARE = 0.1
 # A heading or a formula brings at most this share of an opening, so it is reported only among other matches.
 MINOR_SHARE = 0.4
@@ -39,14 +39,14 @@ SOURCE_JUMP = 1.0
 # How many times matches may spread to their neighbours.
 ROUNDS = 2
 
-# In a retelling a link brings at most this much, so it takes four sentences in step to open a passage.
+# In a retelling a pair brings at most this much, so it takes four sentences in step to open a passage.
 RETOLD_MOST = 4.0
-# A retelling is looked for around two links in step that each bring this much. Lower is slower.
+# A retelling is looked for around two pairs in step that each bring this much. Lower is slower.
 RETOLD_SEED = 2.5
 # What it pays for each of the document's sentences that it skips, and for each doubling of its step in the source.
 RETOLD_SKIP = 2.0
 RETOLD_JUMP = 0.7
-# A link is a loose one, and so part of a retelling, when its evidence is under this share of its sentence's weight.
+# A pair is a loose one, and so part of a retelling, when its evidence is under this share of its sentence's weight.
 LOOSE_SHARE = 0.5
 
 # The longest unmatched gap, in words, that a passage bridges in the document.

@@ -1,4 +1,4 @@
-"""How much of two linked sentences is the match: all of each, less any long unmatched beginning or end."""
+"""Trim a sentence pair to its match: all of each sentence, less any long unmatched beginning or end."""
 
 from functools import cached_property
 
@@ -6,7 +6,7 @@ from detection.matching import thresholds
 from detection.matching.chains import SentencePair
 from detection.matching.passages import Match
 from detection.matching.ranges import Weights
-from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.weights import word_miss_penalties, word_weights
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
@@ -16,24 +16,22 @@ class MatchTrimmer:
     def __init__(
         self,
         document: AnalysedText,
-        sentence_terms: SentenceTerms,
+        bags: TermBags,
         source: AnalysedText,
         postings: SourcePostings,
         miss_penalty: Weights,
     ) -> None:
         """`miss_penalty` is (sentences,)."""
-        self._document, self._sentence_terms, self._miss_penalty = document, sentence_terms, miss_penalty
+        self._document, self._bags, self._miss_penalty = document, bags, miss_penalty
         self._source, self._postings = source, postings
 
     def match(self, pair: SentencePair) -> Match:
         first, stop, source_first, source_stop = whole_sentences(pair, self._document, self._source)
         low, high = self._postings.words.searchsorted((source_first, source_stop))
         held_words, held_terms = self._postings.words[low:high].tolist(), self._postings.word_terms[low:high].tolist()
-        entries = self._sentence_terms.entry_of_word[first:stop]
-        terms = self._sentence_terms.terms[entries].tolist()
-        weights = (
-            self._sentence_terms.weights[entries] * self._sentence_terms.miss_penalty[entries] * (entries >= 0)
-        ).tolist()
+        entries = self._bags.entry_of_word[first:stop]
+        terms = self._bags.terms[entries].tolist()
+        weights = (self._bags.weights[entries] * self._bags.miss_penalty[entries] * (entries >= 0)).tolist()
         miss_penalty = float(self._miss_penalty[pair.sentence])
 
         held = set(held_terms)
@@ -57,13 +55,13 @@ class MatchTrimmer:
 
 
 def whole_sentences(pair: SentencePair, document: AnalysedText, source: AnalysedText) -> tuple[int, int, int, int]:
-    """The link's words in the two texts, ends exclusive."""
+    """The pair's words in the two texts, ends exclusive."""
     first, stop = document.sentence_words[pair.sentence : pair.sentence + 2].tolist()
     return first, stop, int(source.sentence_words[pair.source_first]), int(source.sentence_words[pair.source_last + 1])
 
 
 def _past_pair(text: AnalysedText, stop: int) -> int:
-    """A Chinese term covers the character after its own too."""
+    """The end of a match, moved past the second character of a Chinese term."""
     return stop + bool(text.forms[stop - 1] < HASHED and text.terms[stop - 1])
 
 

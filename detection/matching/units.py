@@ -18,7 +18,7 @@ class Unit(NamedTuple):
 
 
 def units_of(text: AnalysedText, least_characters: int) -> list[Unit]:
-    """They cover the text. Only words count to the length, and a short last piece joins the unit before."""
+    """The units that cover the text. Only words count to the length, and a short last piece joins the unit before."""
     marks = text.starts.searchsorted([mark.start() for mark in _MARK.finditer(text.text)])
     cuts = np.union1d(marks, text.sentence_words)
     characters_before = np.append(0, (text.ends - text.starts).cumsum())[cuts]

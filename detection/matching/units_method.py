@@ -40,7 +40,7 @@ class UnitsMethod:
 
 
 def unit_matches(document: AnalysedText, unit: Unit, source_unit: Unit, similarity: float) -> Iterator[Match]:
-    """One for each sentence that the unit has words of."""
+    """A match for each sentence that the unit has words of."""
     low, high = document.sentence_words.searchsorted((unit.first + 1, unit.stop))
     for first, stop in pairwise([unit.first, *document.sentence_words[low:high].tolist(), unit.stop]):
         yield Match(first, stop, *source_unit, similarity)

@@ -15,18 +15,18 @@ _TRANSLATED_FROM = {"ru": "be", "be": "ru"}
 
 
 def word_weights(text: AnalysedText) -> Weights:
-    """(words,), before the two texts' subject is taken into account."""
+    """Each word's weight (words,), before the two texts' subject is taken into account."""
     weights = text.rarities / 10 - thresholds.COMMON * (text.forms >= HASHED)
     return np.asarray(np.maximum(weights, _LIGHTEST) * (text.terms != 0))
 
 
 def word_miss_penalties(text: AnalysedText) -> Weights:
-    """(words,): the share of its weight that a missing word counts against a match."""
+    """The share of its weight that each word (words,) counts against a match if it is missing."""
     return np.where(text.forms < HASHED, thresholds.LOOSE_MISS_PENALTY, 1.0)
 
 
 def sentence_miss_penalties(document: AnalysedText, source_language: str) -> Weights:
-    """(sentences,): the same for a whole sentence, which is looser if it could only be a translation."""
+    """The miss penalty of each sentence (sentences,), which is lower if it could only be a translation."""
     miss_penalty = np.ones(len(document.sentence_starts))
     for start, end, language in document.language_spans:
         if _TRANSLATED_FROM.get(language) == source_language:

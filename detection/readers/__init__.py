@@ -1,6 +1,6 @@
 """Files and fetched pages, read into text. A format's library is imported when the format is first met."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path

@@ -16,7 +16,7 @@ PARAGRAPH_BREAK = "\n\n"
 
 
 class TextBuilder:
-    """Visible space is written only between words, so no paragraph is empty or holds a blank line."""
+    """Builds a text from runs. Space is written only between words, so no paragraph is empty or has a blank line."""
 
     def __init__(self) -> None:
         self.length = 0
@@ -37,7 +37,7 @@ class TextBuilder:
         self.end_paragraph(role)
 
     def add(self, text: str, concealment: str = "") -> int:
-        """Returns the offset at which the run's words begin."""
+        """Append a run, and return the offset at which its words begin."""
         if concealment in ("", WHITE_TEXT):
             words = text.strip()
             before, _, after = text.partition(words) if words else (text, "", "")

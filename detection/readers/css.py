@@ -3,29 +3,27 @@
 import re
 from dataclasses import replace
 
+import tinycss2
 from lxml.html import HtmlElement
+from tinycss2.color3 import RGBA, parse_color
 
-from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle, from_hex
+from detection.readers.visibility import Colour, TextStyle, from_hex
 
 Declarations = dict[str, str]
 
 SIMPLE_SELECTOR = re.compile(r"\w*(?:[.#][\w-]+)?")
-COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 SIZE = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(pt|px|em|%|)(?![a-z])")
-RGB = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})\s*\)")
 
 
-class Sheet:
+class StyleSheet:
     def __init__(self, root: HtmlElement) -> None:
         self._rules: dict[str, Declarations] = {}
         self.page = TextStyle()
-        depth = 0
-        source = COMMENT.sub("", " ".join(style.text or "" for style in root.iter("style")))
-        for rule in source.split("}"):
-            *openings, body = rule.split("{")
-            depth = max(0, depth + len(openings) - 1)  # Rules within @media may not apply.
-            for selector in openings[-1].split(",") if openings else ():
-                if not depth and SIMPLE_SELECTOR.fullmatch(selector.strip()):
+        for rule in tinycss2.parse_stylesheet(" ".join(style.text or "" for style in root.iter("style"))):
+            body = tinycss2.serialize(getattr(rule, "content", None) or [])
+            # Rules within @media may not apply.
+            for selector in tinycss2.serialize(rule.prelude).split(",") if rule.type == "qualified-rule" else ["@"]:
+                if SIMPLE_SELECTOR.fullmatch(selector.strip()):
                     self._rules.setdefault(selector.strip(), {}).update(_declarations(body))
                 elif "background" in body:
                     self.page = TextStyle(background=None)
@@ -70,8 +68,8 @@ def _declarations(block: str) -> Declarations:
 
 
 def _colour(value: str) -> Colour | None:
-    if channels := RGB.fullmatch(value):
-        return int(channels[1]), int(channels[2]), int(channels[3])
-    if len(value) == 4 and value.startswith("#"):
-        value = "".join(2 * digit for digit in value[1:])
-    return {"white": WHITE, "black": BLACK}.get(value) or from_hex(value)
+    colour = parse_color(value)
+    is_opaque = isinstance(colour, RGBA) and colour.alpha == 1
+    return (
+        (round(255 * colour.red), round(255 * colour.green), round(255 * colour.blue)) if is_opaque else from_hex(value)
+    )

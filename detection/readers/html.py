@@ -10,7 +10,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from detection.readers.builder import Role, Run, TextBuilder
-from detection.readers.css import Sheet, is_undisplayed
+from detection.readers.css import StyleSheet, is_undisplayed
 from detection.readers.errors import UnreadableError
 from detection.readers.visibility import TextStyle
 from detection.text.extracted import ExtractedText
@@ -65,7 +65,7 @@ def read(markup: str) -> ExtractedText:
     root = parse(markup)
     # Scripts and outside style sheets may show what the markup hides, as with tabs and menus.
     is_live = bool(root.xpath("//script | //link[@rel='stylesheet']"))
-    return written(blocks(root, None if is_live else Sheet(root)), title(root))
+    return written(blocks(root, None if is_live else StyleSheet(root)), title(root))
 
 
 def parse(markup: str) -> HtmlElement:
@@ -88,8 +88,8 @@ def written(paragraphs: Iterable[Block], heading: str) -> ExtractedText:
     return builder.extracted(heading)
 
 
-def blocks(root: HtmlElement, sheet: Sheet | None = None) -> Iterator[Block]:
-    """Without a sheet, only words that are hidden in the middle of a paragraph count as concealed."""
+def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block]:
+    """The page's blocks. Without a style sheet, only words hidden in the middle of a paragraph count as concealed."""
     contexts = [_Context(root, sheet.page if sheet else PLAIN)]
     block = Block(root, "text", False)
     walk = etree.iterwalk(root, events=("start", "end"))
@@ -129,7 +129,7 @@ def _unless_empty(block: Block) -> tuple[Block, ...]:
     return (block,) if block.runs and block.text else ()
 
 
-def _entered(element: HtmlElement, around: _Context, sheet: Sheet | None) -> _Context:
+def _entered(element: HtmlElement, around: _Context, sheet: StyleSheet | None) -> _Context:
     tag = element.tag
     if tag not in BLOCKS:
         hidden = not sheet and tag in ("span", "font") and is_undisplayed(element)

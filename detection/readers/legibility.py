@@ -2,6 +2,8 @@
 
 import re
 
+from detection.text.characters import COMMON_HAN
+
 SAMPLE = 3_000
 NO_CHARACTER = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\u0230-\u02af\ue000-\uf8ff\ufffd]")
 """Codes of glyphs that map to nothing. U+0230 to U+02AF is where the glyph numbers of common fonts put Cyrillic."""
@@ -13,7 +15,6 @@ MALFORMED = re.compile(
     r"|[А-яЁё](?![│║])[─-■]|(?![│║])[─-■][А-яЁё]"  # Pieces of frames, other than the walls of a table's cells.
 )
 UNITS = re.compile(r"[кмМГд](?:Вт|В|А|Гц|Па|Дж|Ом|Н|Б)\b")
-HAN = re.compile("[\u3400-\u9fff]")
 OTHER_LETTER = re.compile("[\u0530-\u1cff\ua000-\uabff]")
 ODD_SIGNS = re.compile(r"[!\"#$%&'*;<>?@\\^`{}~]")
 WESTERN_ACCENTED = re.compile("[¡-ÿ]{3,}")
@@ -81,7 +82,7 @@ def _is_malformed(sample: str) -> bool:
 
 
 def _is_random_han(sample: str) -> bool:
-    characters = HAN.findall(sample)[:200]
+    characters = COMMON_HAN.findall(sample)[:200]
     return len(characters) >= 50 and sum(map(_is_common_han, characters)) < LEAST_COMMON_HAN * len(characters)
 
 

@@ -53,7 +53,7 @@ def alike(one: Colour, other: Colour) -> bool:
 
 
 def from_hex(digits: str | None) -> Colour | None:
-    """None for `auto`, `transparent` and the like."""
+    """A colour from its hexadecimal digits, or None for `auto`, `transparent` and the like."""
     try:
         red, green, blue = bytes.fromhex((digits or "").removeprefix("#"))
     except ValueError:

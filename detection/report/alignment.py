@@ -7,7 +7,6 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from detection.matching.offsets import blocks_between, words_between
 from detection.matching.results import Passage, SentenceMatch
 from detection.report.layout import showable
 from detection.text.analysed import AnalysedText
@@ -21,7 +20,7 @@ _CHINESE = re.compile("[\u3400-\u9fff]{2}")
 
 
 class Likeness(IntEnum):
-    """assets/evidence.js styles these by number."""
+    """How closely a piece of text agrees with the other side. assets/evidence.js styles these by number."""
 
     UNMATCHED = 0
     MATCHED = 1
@@ -41,7 +40,7 @@ class Row(NamedTuple):
 
 
 def aligned(passage: Passage, document: AnalysedText, source: AnalysedText) -> Iterator[Row]:
-    """Each cell runs on through the unmatched text after it, so the document's side is the whole passage."""
+    """A passage's rows. Each cell runs on through the unmatched text after it, so the document's side is whole."""
     groups = _sharing_a_source_span(passage.sentences)
     source_starts = sorted(reach.start for _, reach in groups)
     for at, (sentences, reach) in enumerate(groups):
@@ -52,7 +51,7 @@ def aligned(passage: Passage, document: AnalysedText, source: AnalysedText) -> I
 
         ours, theirs = [Span(*each[:2]) for each in sentences], [Span(*each[2:4]) for each in sentences]
         our_words, their_words = _words(document, ours), _words(source, theirs)
-        blocks = blocks_between(passage, start, end)
+        blocks = passage.blocks_between(start, end)
         left = _cell(document, Span(start, end), ours, _shared(our_words, their_words), (each[:2] for each in blocks))
         right = _cell(
             source, Span(reach.start, source_end), theirs, _shared(their_words, our_words), (b[2:] for b in blocks)
@@ -61,7 +60,7 @@ def aligned(passage: Passage, document: AnalysedText, source: AnalysedText) -> I
 
 
 def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[list[SentenceMatch], Span]]:
-    """A source's sentence that was split in two is shown once, beside both halves."""
+    """The matches grouped by source span, so that a sentence which was split in two is shown once."""
     groups: list[tuple[list[SentenceMatch], Span]] = []
     for sentence in sentences:
         members: list[SentenceMatch] = []
@@ -78,7 +77,7 @@ def _words(text: AnalysedText, spans: Iterable[Span]) -> list[tuple[Span, set[in
     """The content words, each with its terms. In Chinese a term is a pair of characters."""
     words = []
     for span in set(spans):
-        within = words_between(text, *span)
+        within = text.words_between(*span)
         columns = (column[within].tolist() for column in (text.starts, text.ends, text.terms, text.alternates))
         for start, end, term, alternate in zip(*columns, strict=True):
             if term:
@@ -93,7 +92,7 @@ def _shared(words: Iterable[tuple[Span, set[int]]], others: Iterable[tuple[Span,
 
 
 def _cell(text: AnalysedText, shown: Span, *layers: Iterable[Sequence[int]]) -> Cell:
-    """`layers` hold the spans of each likeness from MATCHED up, in any order."""
+    """The text in runs of one likeness. `layers` hold the spans of each likeness from MATCHED up, in any order."""
     likenesses = bytearray(shown.end - shown.start)
     for likeness, spans in enumerate(layers, Likeness.MATCHED):
         for start, end in spans:

@@ -53,7 +53,7 @@ def report_page(report: Judgement, language: str) -> str:
 
 
 def overview_page(works: Sequence[Work], language: str) -> str:
-    """What needs attention comes first: failures, then the most borrowed."""
+    """A batch's page, with what needs attention first: failures, then the most borrowed."""
     ranked = sorted(works, key=lambda work: (work.status != "failed", -work.shares.borrowed if work.shares else 0))
     return _render("overview.html", language, works=ranked, statuses=Counter(work.status for work in works))
 
@@ -106,7 +106,7 @@ def _title(source: ReportedSource) -> str:
 
 
 def _readable(url: str) -> str:
-    """Russian and Chinese addresses arrive percent-encoded. The host stays as it is, so that it cannot mislead."""
+    """An address with its path percent-decoded. The host stays as it is, so that it cannot mislead."""
     if has_web_scheme(url) and (path := url.find("/", len("https://"))) > 0:
         decoded = unquote(url[path:])
         url = url if "\ufffd" in decoded else url[:path] + decoded

@@ -44,7 +44,7 @@ class Sheet(NamedTuple):
 
 
 def sheets(report: Judgement) -> Iterator[Sheet]:
-    document, cuts = report.document, report.attribution.cuts
+    document, cuts = report.document.extracted, report.attribution.cuts
     holders = report.attribution.count().holders
     styled = [
         *((start, end, "heading") for start, end in document.headings),

@@ -48,7 +48,7 @@ class Work:
             report.status,
             report.problems,
             url=report.document.url,
-            language=report.document.language,
+            language=report.document.analysed.language,
             page=PurePath(subfolder, "report.html").as_posix(),
             shares=report.shares if judged else None,
             total_rate=report.total_rate if judged else None,

@@ -4,7 +4,7 @@ import math
 
 
 def percent(share: float, decimal_mark: str = ".") -> str:
-    """To a tenth of a point, but never rounding something to nothing or a part to the whole."""
+    """A share to a tenth of a point, but never rounding something to nothing or a part to the whole."""
     tenths = math.floor(share * 1000 + 0.5)
     if tenths == 0 and share > 0:
         return f"<0{decimal_mark}1%"

@@ -9,15 +9,14 @@ FORMAT = 1
 
 
 def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
-    document = dict(vars(report.document))
-    del document["headings"]
-    if not with_text:
-        del document["text"]
+    document, extracted = report.document, report.document.extracted
+    about = {"name": document.name, "url": document.url, "language": document.analysed.language}
+    pages = {"page_starts": extracted.page_starts, "unreadable_pages": extracted.unreadable_pages}
     return {
         "format": FORMAT,
         "status": report.status,
         "problems": report.problems,
-        "document": document,
+        "document": about | ({"text": extracted.text} if with_text else {}) | pages,
         "method": report.method,
         "semantic_model": report.semantic_model,
         "shares": dict(vars(report.shares)),

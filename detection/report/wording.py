@@ -16,7 +16,7 @@ def wording(language: str) -> dict[str, str]:
 
 
 def interface_language(document_language: str) -> str:
-    """Whoever examines a Belarusian thesis reads Russian."""
+    """The report's language for a document. Whoever examines a Belarusian thesis reads Russian."""
     return {"be": "ru"}.get(document_language, document_language if document_language in LANGUAGES else "en")
 
 

@@ -13,6 +13,7 @@ from detection.judging.judgement import Judgement
 from detection.report.overview import Work, overview_csv
 from detection.report.serialising import as_json
 from detection.report.wording import interface_language
+from detection.saving import replacing
 
 LONGEST_NAME = 60  # characters of a folder's name: file systems allow 255 bytes, and a character may take four
 
@@ -21,7 +22,7 @@ def write_report(report: Judgement, folder: Path, language: str | None = None) -
     """Write report.json and report.html, and return the page's path. The language is the document's by default."""
     from detection.report.html import report_page  # Jinja is slow to load, and `compare` seldom needs it
 
-    page = report_page(report, language or interface_language(report.document.language))
+    page = report_page(report, language or interface_language(report.document.analysed.language))
     _write(folder / "report.json", json.dumps(as_json(report), ensure_ascii=False, indent=1) + "\n")
     return _write(folder / "report.html", page)
 
@@ -68,15 +69,10 @@ def write_overview(works: Sequence[Work], folder: Path, language: str | None = N
 
 
 def _write(path: Path, text: str) -> Path:
-    """All or nothing, so that a full disk leaves no half report."""
-    draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(text.encode(errors="replace"))  # an undecodable file name holds lone surrogates
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(path) as file:
+            file.write(text.encode(errors="replace"))  # an undecodable file name holds lone surrogates
     except OSError as error:
         raise CopytrailError(f"{path}: cannot write it ({error.strerror}): choose another folder with --out") from error
     return path

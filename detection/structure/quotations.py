@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from detection.matching.offsets import words_between
 from detection.text.analysed import AnalysedText
+from detection.text.characters import COMMON_HAN
 from detection.text.paragraphs import paragraph_starts
-from detection.text.spans import Span
+from detection.text.spans import Span, merged
 
 # Fewer words in marks are a name, a title or a term, and belong to the sentence around them.
 FEWEST_WORDS = 4
@@ -29,7 +29,6 @@ _CLOSERS = {"«": "»", "“": '”"', "„": '“”"', '"': '"”', "＂": "�
 _ALWAYS_OPEN = "«„‘「『"
 _ALWAYS_CLOSE = "»”」』"
 _MARK = re.compile('[«»“”„"＂‘’「」『』]')
-_CHINESE = re.compile("[\u3400-\u9fff]")
 
 
 class _Opening(NamedTuple):
@@ -43,14 +42,14 @@ def find_quotations(analysed: AnalysedText, block_quotes: Sequence[Span] = ()) -
     text = analysed.text
 
     def words(span: Span) -> float:
-        within = words_between(analysed, *span)
+        within = analysed.words_between(*span)
         count = within.stop - within.start
-        chinese = len(_CHINESE.findall(text, *span)) if count <= 2 * MOST_BLOCK_WORDS else 0
+        chinese = len(COMMON_HAN.findall(text, *span)) if count <= 2 * MOST_BLOCK_WORDS else 0
         return float(count - chinese + chinese / CHINESE_CHARACTERS_A_WORD)
 
     marked = [span for span in _paired_marks(text) if FEWEST_WORDS <= words(span) <= MOST_WORDS]
-    blocks = [span for span in _joined(text, block_quotes) if words(span) <= MOST_BLOCK_WORDS]
-    return _joined(text, marked + blocks)
+    blocks = [span for span in merged(block_quotes, text) if words(span) <= MOST_BLOCK_WORDS]
+    return merged(marked + blocks, text)
 
 
 def _paired_marks(text: str) -> Iterator[Span]:
@@ -89,7 +88,7 @@ def _roles(text: str, offset: int) -> tuple[bool, bool]:
     mark, before, after = text[offset], text[offset - 1 : offset] or " ", text[offset + 1 : offset + 2] or " "
     if mark in _ALWAYS_OPEN or mark in _ALWAYS_CLOSE:
         return mark in _ALWAYS_OPEN, mark in _ALWAYS_CLOSE
-    spaced_letter_follows = after.isalnum() and not _CHINESE.match(after)
+    spaced_letter_follows = after.isalnum() and not COMMON_HAN.match(after)
     if mark == "’":  # also the apostrophe
         return False, not spaced_letter_follows
     if before.isspace() or before in "([（:：":
@@ -97,14 +96,4 @@ def _roles(text: str, offset: int) -> tuple[bool, bool]:
     if after.isspace() or after in ".,;:!?)]。，；：！？）":
         return mark == "“" and after in "\r\n", True  # Chinese is wrapped anywhere, even after an opening mark
     # Chinese has no spaces to tell by.
-    return True, not spaced_letter_follows or bool(_CHINESE.match(before))
-
-
-def _joined(text: str, spans: Sequence[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and not text[joined[-1].end : start].strip():
-            joined[-1] = Span(joined[-1].start, max(end, joined[-1].end))
-        else:
-            joined.append(Span(start, end))
-    return joined
+    return True, not spaced_letter_follows or bool(COMMON_HAN.match(before))

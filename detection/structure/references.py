@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
+from detection.text.characters import weighted_length
 from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import Span
 
@@ -40,16 +41,10 @@ _IMPRINT = re.compile(
     r"|\bpp?\.\s?\d|\bPress\b[,.]|\d\s?\(\d+\)\s?[,:]\s?\d|[\[［][A-Z](?:/OL)?[\]］]|出版社|年版|第\s?\d+\s?[页期]"
 )
 _ANY_YEAR = re.compile(_YEAR)
-_CHINESE = re.compile("[\u3400-\u9fff]")
 
 
 def signs(text: str) -> int:
     return len(_SIGN.findall(text))
-
-
-def length(text: str) -> int:
-    """A Chinese character says as much as three letters."""
-    return len(text) + 2 * len(_CHINESE.findall(text))
 
 
 def lists_without_heading(text: str) -> Iterator[Span]:
@@ -64,10 +59,12 @@ def lists_without_heading(text: str) -> Iterator[Span]:
         start = starts[number]
         paragraph = text[start : starts[number + 1]].rstrip()
         references = min(dated, len(_IMPRINT.findall(paragraph)))
-        if length(paragraph) > min(references * LONGEST_WITHOUT_HEADING, signs(paragraph) * CHARACTERS_A_SIGN // 2):
+        if weighted_length(paragraph) > min(
+            references * LONGEST_WITHOUT_HEADING, signs(paragraph) * CHARACTERS_A_SIGN // 2
+        ):
             continue
         end, entries = start + len(paragraph), min(references, paragraph.count("\n") + 1)
-        if runs and length(text[runs[-1][0].end : start].strip()) <= LONGEST_GAP_WITHOUT_HEADING:
+        if runs and weighted_length(text[runs[-1][0].end : start].strip()) <= LONGEST_GAP_WITHOUT_HEADING:
             (start, _), earlier = runs.pop()
             entries += earlier
         runs.append((Span(start, end), entries))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from detection.structure import references
 from detection.structure.headings import BIBLIOGRAPHY, CONTENTS, SEQUEL, STEMS, squeezed
+from detection.text.characters import weighted_length
 from detection.verdicts import Region
 
 LONGEST_HEADING = 90
@@ -41,7 +42,7 @@ class _Line(NamedTuple):
 
 
 def find_sections(text: str) -> tuple[Region, ...]:
-    """In order, and never overlapping."""
+    """The bibliographies and tables of contents, in order and never overlapping."""
     bare = (Region(start, end, "bibliography") for start, end in references.lists_without_heading(text))
     sections: list[Region] = []
     for section in sorted([*_under_headings(text), *bare]):
@@ -88,12 +89,12 @@ def _opens_bibliography(line: _Line) -> bool:
 
 
 def _numbered(rest: str) -> bool:
-    """A heading that shares its line opens a list only before entry 1: "Sources: ..." also stands under tables."""
+    """Whether entry 1 follows on the heading's line. Without it, "Sources: ..." may stand under a table."""
     return rest.lstrip(":： \t\u3000[［").startswith("1")
 
 
 def _last_reference(lines: Sequence[_Line], heading: int) -> int | None:
-    """Each sign of a reference pays for so many characters, and the list ends when nothing is left to pay with."""
+    """The list's last line. Each sign of a reference pays for so many characters, until the credit runs out."""
     last = None
     credit = LONGEST_GAP
     runs_in = not BIBLIOGRAPHY.fullmatch(lines[heading].name)
@@ -104,7 +105,7 @@ def _last_reference(lines: Sequence[_Line], heading: int) -> int | None:
             break
         if signs == 1 and last is not None and _FIRST_NUMBER.match(text):
             break  # another list, such as a questionnaire
-        surplus = signs * references.CHARACTERS_A_SIGN - references.length(text)
+        surplus = signs * references.CHARACTERS_A_SIGN - weighted_length(text)
         if signs > 1 and len(text) <= LONGEST_REFERENCE and numbered:
             surplus = max(surplus, 0)
         credit = min(credit + surplus, LONGEST_GAP)
@@ -120,7 +121,7 @@ def _opens_contents(line: _Line) -> bool:
 
 
 def _last_contents_entry(lines: Sequence[_Line], heading: int, occurrences: Counter[str]) -> int | None:
-    """An entry ends in a page number, or stands again further on as a heading."""
+    """The last line of the contents. An entry ends in a page number, or stands again further on as a heading."""
     entries: list[int] = []
     listed = {lines[heading].name}
     for at in range(heading + 1, len(lines)):

@@ -49,3 +49,8 @@ class AnalysedText:
             first, last = np.searchsorted(self.starts, (start, end))
             words[language] = words.get(language, 0) + int(last - first)
         return max(words, key=words.__getitem__, default="")
+
+    def words_between(self, start: int, end: int) -> slice:
+        """The words that begin between two offsets."""
+        # Searching for a wider type of integer would copy the whole array.
+        return slice(*self.starts.searchsorted(np.array([start, end], self.starts.dtype)).tolist())

@@ -1,5 +1,7 @@
 """Classes of characters, each as the inside of a regular expression's `[...]`."""
 
+import re
+
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u2f00-\u2fd5\U00020000-\U000323af"
 CYRILLIC = "\u0400-\u052f"
 LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
@@ -11,3 +13,11 @@ INVISIBLE = (
     "\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff"
     "\uffa0\U000e0000-\U000e01ef"
 )
+
+COMMON_HAN = re.compile("[\u3400-\u9fff]")
+LETTERS_PER_CHARACTER = 3  # a Chinese character says about as much as this many letters
+
+
+def weighted_length(text: str) -> int:
+    """The text's length in letters, so that one limit serves Chinese and alphabets alike."""
+    return len(text) + (LETTERS_PER_CHARACTER - 1) * len(COMMON_HAN.findall(text))

@@ -1,4 +1,4 @@
-"""What a reader makes of a file or a page."""
+"""The text that a reader extracts from a file or a page."""
 
 from dataclasses import dataclass
 

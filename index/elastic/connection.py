@@ -1,6 +1,5 @@
 """Requests to one index of a cluster: credentials, back-off, failures of single items, and errors in plain words."""
 
-import json
 import random
 import ssl
 import time
@@ -8,6 +7,8 @@ from base64 import b64encode
 from collections.abc import Callable, Collection, Iterator, Sequence
 from http import HTTPStatus
 from typing import Any
+
+from msgspec.json import encode
 
 from index.elastic.address import Address, parse_address
 from index.elastic.clients import Client, ElasticsearchClient, NoReplyError, OpenSearchClient, Reply
@@ -40,11 +41,11 @@ class Connection:
     def call(
         self, method: str, path: str, body: Json | None = None, *, allow: Collection[int] = (), timeout: float = TIMEOUT
     ) -> Reply:
-        """`path` follows the index's name. A failure raises, unless its status is one to `allow`."""
+        """Send one request. `path` follows the index's name. A failure raises, unless its status is one to `allow`."""
         return self._send(method, path, None if body is None else encode(body), "application/json", allow, timeout)
 
     def wait_for_shard(self) -> None:
-        """An index that another process has just made, or whose server has just started, is listed before it works."""
+        """Wait until the index works. A new one, or one whose server has just started, is listed before it does."""
         for _ in _attempts():
             reply = self.call("GET", "/_doc/none", allow=[HTTPStatus.NOT_FOUND, HTTPStatus.SERVICE_UNAVAILABLE])
             if reply.status != HTTPStatus.SERVICE_UNAVAILABLE:
@@ -52,19 +53,21 @@ class Connection:
         raise self.refusal(*reply)
 
     def search(self, body: Json) -> Json:
-        return self.whole(self.call("POST", "/_search", body).body)
+        return self.require_whole(self.call("POST", "/_search", body).body)
 
     def search_many(self, bodies: Sequence[Json]) -> list[Json]:
         searches = [b"{}\n" + encode(body) + b"\n" for body in bodies]
-        return [self.whole(reply) for reply in self._each("/_msearch", searches, lambda body: body["responses"], ())]
+        return [
+            self.require_whole(reply) for reply in self._each("/_msearch", searches, lambda body: body["responses"], ())
+        ]
 
     def bulk(self, actions: Sequence[Sequence[Json]], *, allow: Collection[int] = ()) -> None:
-        """Each action is its lines. It returns only when the server has accepted every one."""
+        """Send actions, each as its lines. It returns only when the server has accepted every one."""
         lines = [b"".join(encode(line) + b"\n" for line in action) for action in actions]
         self._each("/_bulk", lines, lambda body: [item.popitem()[1] for item in body["items"]], allow)
 
-    def whole(self, reply: Json) -> Json:
-        """A partial answer would read as "nothing found", so it is a failure."""
+    def require_whole(self, reply: Json) -> Json:
+        """The reply, unless it is partial. That would read as "nothing found", so it is a failure."""
         if reply.get("timed_out") or reply.get("_shards", {}).get("failed"):
             raise StoreError(f"the index {self.address} answered only in part: look at the cluster's health")
         return reply
@@ -116,12 +119,8 @@ class Connection:
         return reply
 
 
-def encode(body: Json) -> bytes:
-    return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode()
-
-
 def _is_busy(status: int, body: object) -> bool:
-    """A full disk is answered with 429 too, but waiting does not cure it."""
+    """Whether waiting may cure the refusal. A full disk is answered with 429 too, but waiting does not cure that."""
     return status == HTTPStatus.TOO_MANY_REQUESTS and "cluster_block_exception" not in str(body)
 
 

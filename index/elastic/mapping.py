@@ -104,7 +104,7 @@ def documents_not_by(analyser: str | None) -> Json:
 
 
 def ranking_search(query: Query, top: int) -> Json:
-    """Constant whole scores are exact in the server's floats, so it ranks just as the embedded store does."""
+    """A query as a search. Whole constant scores are exact in floats, so it ranks as the embedded store does."""
     keys = [
         {"constant_score": {"filter": {"term": {"parts.keys": key}}, "boost": weight}}
         for key, weight in zip(_spell(query.keys).split(), query.weights.tolist(), strict=True)

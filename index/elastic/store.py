@@ -14,19 +14,8 @@ from numpy.typing import NDArray
 from index.elastic import mapping
 from index.elastic.connection import Connection, Json
 from index.errors import MissingIndexError, StoreError, require_format
-from index.records import (
-    DocumentMetadata,
-    Hashes,
-    Hit,
-    Outcome,
-    Query,
-    Record,
-    StoredDocument,
-    Visit,
-    only_visited,
-    reconcile,
-)
-from index.store import FORMAT
+from index.records import DocumentMetadata, Hashes, Hit, Outcome, Query, Record, StoredDocument, Visit
+from index.store import FORMAT, only_visited, reconcile
 
 OPENING_TIMEOUT = 15.0
 """Seconds after which a silent server counts as down."""
@@ -98,7 +87,7 @@ class ElasticStore:
         self._server.bulk([[{"delete": {"_id": name}}] for name in names])
 
     def wipe(self) -> None:
-        """A merge keeps deleted entries while a lease says that a replica may need them. Leases move twice a minute."""
+        """Merge away deleted entries, once no lease keeps them for a replica. Leases move twice a minute."""
         written = {shard: stats["seq_no"]["max_seq_no"] for shard, stats in self._primaries()}
         deadline = time.monotonic() + LEASE_WAIT
         while any(
@@ -113,7 +102,7 @@ class ElasticStore:
                 )
             time.sleep(1)
         for step in ("/_flush?force=true", "/_refresh", "/_forcemerge?only_expunge_deletes=true", "/_refresh"):
-            self._server.whole(self._server.call("POST", step).body)
+            self._server.require_whole(self._server.call("POST", step).body)
 
     def metadata(self, ids: Sequence[int]) -> dict[int, DocumentMetadata]:
         return {id_: found.metadata for id_, found in self._find(ids).items()}

@@ -77,7 +77,7 @@ class Database:
             return not self._pragma("wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        """A connection that another thread is using is closed when that thread is done."""
+        """Close the file. A connection that another thread is using is closed when that thread is done."""
         self._closed = True
         with suppress(IndexError):
             while True:

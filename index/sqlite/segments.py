@@ -1,9 +1,9 @@
-"""A multimap from 32-bit hashes to 32-bit values, kept in SQLite as sorted runs.
+"""A multimap from 32-bit hashes to 32-bit values, kept in SQLite as sorted segments.
 
-A row for each pair would make every write touch a page for each key. Instead a write appends one sorted run, and
-runs of like size are merged, so that a pair is rewritten only a few times and a look-up visits only a few runs.
-A run is cut into buckets by the hashes' leading bits, a row each: finding a hash needs arithmetic, not a search.
-A row leaves out those bits, and those that the run's values do not need, which about halves a pair's eight bytes.
+A row for each pair would make every write touch a page for each key. Instead a write appends one sorted segment, and
+segments of like size are merged, so that a pair is rewritten only a few times and a look-up visits only a few segments.
+A segment is cut into buckets by the hashes' leading bits, a row each: finding a hash needs arithmetic, not a search.
+A row leaves out those bits, and those that the segment's values do not need, which about halves a pair's eight bytes.
 """
 
 import json
@@ -22,19 +22,19 @@ Pairs = NDArray[np.uint64]
 TABLES = (
     "CREATE TABLE runs (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, size INTEGER NOT NULL,"
     " hash_bits INTEGER NOT NULL, value_bits INTEGER NOT NULL, least_value INTEGER NOT NULL)",
-    "CREATE TABLE buckets (id INTEGER PRIMARY KEY, pairs BLOB NOT NULL)",  # id: run << 32 | bucket
+    "CREATE TABLE buckets (id INTEGER PRIMARY KEY, pairs BLOB NOT NULL)",  # id: segment << 32 | bucket
 )
 FAN_IN = 8
-"""How many runs of like size are merged. More makes writes cheaper and look-ups dearer."""
+"""How many segments of like size are merged. More makes writes cheaper and look-ups dearer."""
 FULL_SEGMENT = 2_000_000
-"""Runs this long are left alone, which bounds a merge's memory and the time for which it holds the write lock."""
+"""Segments this long are left alone, which bounds a merge's memory and the time for which it holds the write lock."""
 BUCKET_PAIRS = 64
 """A bucket holds from this many pairs to twice as many. More makes writes cheaper and look-ups dearer."""
 _LITTLE_ENDIAN = np.dtype("<u8")
 
 
 def join(hashes: ArrayLike, values: ArrayLike) -> Pairs:
-    """A negative value wraps round, and `split` restores it."""
+    """Hashes and values as pairs. A negative value wraps round, and `split` restores it."""
     pairs: Pairs = np.asarray(hashes).astype(np.uint64) << np.uint64(32) | np.asarray(values).astype(np.uint32)
     return pairs
 
@@ -49,7 +49,7 @@ def spread(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray
 
 
 class Segment(NamedTuple):
-    """A stored pair is its hash's last `hash_bits`, then its value less `least_value` in `value_bits`."""
+    """One sorted segment. A stored pair is its hash's last `hash_bits`, then its value less `least_value`."""
 
     id: int
     size: int
@@ -84,7 +84,7 @@ class Segment(NamedTuple):
 
 
 class PostingSegments:
-    """The runs of one kind. `compact` takes sorted pairs and drops or combines those that a merge need not keep.
+    """The segments of one kind. `compact` drops or combines the sorted pairs that a merge need not keep.
 
     The caller holds the transaction.
     """
@@ -117,7 +117,7 @@ class PostingSegments:
         self._merge(self._segments())
 
     def compact_each(self) -> None:
-        """Rewrite the runs that hold anything to drop."""
+        """Rewrite the segments that hold anything to drop."""
         for segment in self._segments():
             pairs = self._compact(self._read(segment))
             if len(pairs) < segment.size:

@@ -13,23 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.errors import MissingIndexError, StoreError
-from index.records import (
-    DocumentMetadata,
-    Hashes,
-    Hit,
-    Outcome,
-    Query,
-    Record,
-    StoredDocument,
-    Visit,
-    only_visited,
-    reconcile,
-)
+from index.records import DocumentMetadata, Hashes, Hit, Outcome, Query, Record, StoredDocument, Visit
 from index.sqlite import segments
 from index.sqlite.database import Database, Schema
 from index.sqlite.ranking import best_documents, score_parts
 from index.sqlite.segments import Pairs, PostingSegments, join, split
-from index.store import FORMAT
+from index.store import FORMAT, only_visited, reconcile
 
 # `documents` is small and keyed by id. The bulky tables are keyed by rising numbers, so writing only appends to them.
 TABLES = (
@@ -41,7 +30,7 @@ TABLES = (
     " analysis BLOB NOT NULL)",
     "CREATE TABLE parts (part INTEGER PRIMARY KEY, id INTEGER NOT NULL)",
     "CREATE TABLE notes (id INTEGER PRIMARY KEY, note BLOB NOT NULL)",
-    # A part's number is never used again, for its postings stay in the runs until they are next tidied.
+    # A part's number is never used again, for its postings stay in the segments until they are next compacted.
     "CREATE TABLE tally (next_part INTEGER NOT NULL, dead_parts INTEGER NOT NULL)",
     "INSERT INTO tally VALUES (0, 0)",
     *segments.TABLES,
@@ -56,7 +45,7 @@ SCHEMA = Schema(
     lock_wait=300.0,  # the longest write, a removal from a large index, takes far less
 )
 DEAD_SHARE = 0.25
-"""Dead parts, as a share of live ones, at which all runs are tidied. Less saves space and costs time."""
+"""Dead parts, as a share of live ones, at which all segments are compacted. Less saves space and costs time."""
 QUERIES_AT_ONCE = 1000
 """Bounds the postings in memory."""
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -249,7 +238,7 @@ def _sum_counts(changes: Pairs) -> Pairs:
 
 
 def _pack_metadata(metadata: DocumentMetadata) -> bytes:
-    """Compressed, because a page's links can outweigh its text."""
+    """Metadata as compressed JSON, because a page's links can outweigh its text."""
     return zlib.compress(msgspec.json.encode(metadata), 1)
 
 

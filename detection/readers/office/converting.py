@@ -34,7 +34,7 @@ def convert(
 
 
 def noting_scans(extracted: ExtractedText, pictures: Iterable[tuple[float, float]]) -> ExtractedText:
-    """`pictures` are widths and heights in points. A thesis may have scans in its appendix, but has more text."""
+    """The text, with a problem if it is too short for its page-sized `pictures` (widths and heights in points)."""
     pages = sum(min(sides) >= PAGE_PICTURE[0] and max(sides) >= PAGE_PICTURE[1] for sides in pictures)
     if pages * PAGE_CHARACTERS <= len(extracted.text):
         return extracted
@@ -43,7 +43,7 @@ def noting_scans(extracted: ExtractedText, pictures: Iterable[tuple[float, float
 
 
 class _Writer:
-    """A footnote follows the paragraph that cites it. At the end it would be taken for part of the bibliography."""
+    """Writes out anydoc's blocks. A footnote follows its paragraph: at the end it would pass for bibliography."""
 
     def __init__(self, document: anydoc.Document) -> None:
         self._document = document

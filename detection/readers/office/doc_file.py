@@ -61,7 +61,7 @@ def modifiers(grpprl: bytes) -> Modifiers:
 
 
 class WordFile:
-    """A damaged file raises OSError, struct.error, IndexError or ValueError."""
+    """An open Word 97-2003 file. A damaged one raises OSError, struct.error, IndexError or ValueError."""
 
     def __init__(self, data: bytes) -> None:
         with olefile.OleFileIO(io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT) as container:
@@ -85,7 +85,7 @@ class WordFile:
         self._length = start
 
     def footnotes(self) -> list[tuple[int, int]]:
-        """For each, where it is cited and where its text ends."""
+        """Where each footnote is cited, and where its text ends."""
         citations, texts = self._part(FOOTNOTE_CITATIONS), self._part(FOOTNOTE_TEXTS)
         count = max(0, (len(citations) - 4) // 6)
         ends = struct.unpack_from(f"<{count}I", texts, 4) if count else ()

@@ -120,7 +120,7 @@ class _Marker:
 
 
 def _merge_runs(root: Element) -> None:
-    """anydoc stops at a fixed number of XML nodes. A file that was made from a PDF file has a run for every word."""
+    """Join neighbouring runs of one style. anydoc limits XML nodes, and a PDF converter writes a run for every word."""
     etree.strip_elements(root, *(f"{{*}}{name}" for name in LOOKS_ONLY), with_tail=False)
     for paragraph in list(root.iter("{*}p")):
         for is_plain, group in groupby(list(paragraph), _is_plain_run):
@@ -137,7 +137,7 @@ def _is_plain_run(element: Element) -> bool:
 
 
 def _join_paragraphs(root: Element) -> None:
-    """Where a paragraph's end is hidden or deleted, Word shows the next paragraph as part of it."""
+    """Join a paragraph whose end is hidden or deleted to the next, as Word shows it."""
     open_ended = [
         mark.getparent().getparent()
         for mark in root.iterfind(".//{*}p/{*}pPr/{*}rPr")

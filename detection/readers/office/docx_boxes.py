@@ -14,7 +14,7 @@ LENGTH = re.compile(r"(?<![\w-])(width|height|margin-left|margin-top):\s*(-?[\d.
 
 
 def box_changes(content: Element) -> Changes:
-    """`content` is a `txbxContent`, within a DrawingML shape or the older VML one."""
+    """How a text box changes its text's style. `content` is a `txbxContent`, in a DrawingML or a VML shape."""
     characters = sum(len(text.text or "") for text in content.iter("{*}t"))
     frame = next(content.iterancestors("{*}anchor", "{*}inline", "{*}pict"), None)
     shape = content.getparent().getparent()

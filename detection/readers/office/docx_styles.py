@@ -16,7 +16,7 @@ MID_TONE: Colour = (128, 128, 128)
 
 
 def attribute(element: Element | None, name: str = "val") -> str:
-    """Transitional and Strict files name the same things in two namespaces; an attribute shares its element's."""
+    """An attribute in its element's namespace, which differs between Transitional and Strict files."""
     return "" if element is None else str(element.get(element.tag.rpartition("}")[0] + "}" + name, ""))
 
 
@@ -64,7 +64,7 @@ def run_changes(properties: Iterable[Element]) -> Changes:
 
 
 def _is_paper_coloured(colour: Element) -> bool:
-    """Word obeys a theme's colour, whatever value stands beside it."""
+    """Whether it names the theme's background. Word obeys a theme's colour, whatever value stands beside it."""
     return attribute(colour, "themeColor") in ("background1", "light1") and not attribute(colour, "themeShade")
 
 
@@ -73,7 +73,7 @@ def _points(measure: str, units_a_point: int, default: float) -> float:
 
 
 def _transparent(fill: Element) -> bool:
-    """A text effect's `alpha` is its transparency, in thousandths of a percent."""
+    """Whether a fill is see-through. A text effect's `alpha` is its transparency, in thousandths of a percent."""
     if fill.getparent().find("{*}textOutline/{*}solidFill") is not None:
         return False
     return fill.find("{*}noFill") is not None or number(attribute(fill.find("{*}solidFill//{*}alpha"))) >= 90_000
@@ -105,7 +105,7 @@ class Styles:
         return self._of_style(attribute(properties.find("{*}rStyle"))) | run_changes(properties)
 
     def of_table(self, properties: Element | None) -> Changes:
-        """Which cells a table's style shades depends on banding rules, so such a table's background is unknown."""
+        """What a table changes. If its style shades cells by banding rules, its background is unknown."""
         if properties is None:
             return {}
         lineage = self._lineage(attribute(properties.find("{*}tblStyle")))

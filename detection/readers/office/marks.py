@@ -15,7 +15,7 @@ ZERO_WIDTH = PREFIX + "z"
 
 
 def mark(concealment: str) -> str:
-    """Stands before a run. The mark for "" ends it."""
+    """The mark that stands before a concealed run. The mark for "" ends the run."""
     return f"{PREFIX}{KINDS.index(concealment)}"
 
 

@@ -64,7 +64,7 @@ def _prepare(content: Element, common: Element) -> None:
 
 
 def _marked(text: str, concealment: str) -> str:
-    """Blank text is left alone where it may only be the indentation of the XML."""
+    """The text with its marks. Blank text is left alone where it may only be the indentation of the XML."""
     return text if text.isspace() and "\n" in text else marked(text, concealment)
 
 
@@ -133,7 +133,7 @@ class _Styles:
 
 
 def _too_small(frame: Element, settings: Settings) -> bool:
-    """A frame that grows with its text has a least height instead of a height."""
+    """Whether a frame cannot show its text. One that grows with its text has a least height instead of a height."""
     grows = any("min-height" in _settings(box) for box in frame.iterfind("{*}text-box"))
     if grows or "height" not in settings or "width" not in settings:
         return False

@@ -43,7 +43,7 @@ class Package:
         self.has_pictures = any(name.lower().endswith(PICTURES) and "thumbnail" not in name.lower() for name in names)
 
     def tree(self, name: str) -> Element:
-        """A part that is absent reads as an empty one. Changes to the tree are kept."""
+        """A part's XML, or an empty tree if it is absent. Changes to the tree are kept."""
         if name not in self.parts:
             return etree.Element("absent")
         if name not in self._trees:
@@ -58,7 +58,7 @@ class Package:
         return str(self.tree(part).findtext(".//{http://purl.org/dc/elements/1.1/}title") or "")
 
     def packed(self) -> bytes:
-        """Empties the package as it goes: a long document's tree is many times the size of its text."""
+        """The file's bytes. It empties the package as it goes: a long document's tree is many times its text's size."""
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             for name in list(self.parts):

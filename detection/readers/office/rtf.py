@@ -26,7 +26,7 @@ OPTIONAL_TEXT = frozenset((b"footnote", b"shpinst"))
 
 @dataclass(frozen=True)
 class _Group:
-    """What a pair of braces keeps to itself."""
+    """The state that holds within one pair of braces."""
 
     text_style: TextStyle = TextStyle()  # noqa: RUF009 - frozen
     shading: Colour | None = None
@@ -92,7 +92,7 @@ class _Marker:
         ).concealment
 
     def _sign(self, sign: bytes) -> bool:
-        """Returns whether the document has ended."""
+        """Take a brace or a control symbol, and return whether the document has ended."""
         if sign == b"}" and len(self._groups) == 2:
             self._output += b"\\par " + self._shapes + sign
             return True

@@ -25,9 +25,9 @@ LEAST_INK = 0.04
 
 
 def concealments(page: PageText, drawing: Drawing) -> list[str]:
-    """An entry for each character, or no entries if all can be seen."""
+    """How each character is concealed, or an empty list if all can be seen."""
     probes = (raw.FPDFText_GetTextObject(page.handle.raw, at) for at in range(0, len(page.text), STRIDE))
-    verdicts = _Judge(drawing, Counter(map(identity, probes))).verdicts()
+    verdicts = _VisibilityTest(drawing, Counter(map(identity, probes))).verdicts()
     if not verdicts:
         return []
     kinds = [
@@ -40,7 +40,7 @@ def concealments(page: PageText, drawing: Drawing) -> list[str]:
     return kinds
 
 
-class _Judge:
+class _VisibilityTest:
     def __init__(self, drawing: Drawing, probes: Counter[int]) -> None:
         self._probes = probes
         self._drawing = drawing
@@ -81,7 +81,7 @@ class _Judge:
             return "" if self._over_ink(box) else HIDDEN_TEXT
         if _is_tiny(text, box) or _is_crammed(text, box, STRIDE * (self._probes[identity(text.handle)] - 1)):
             return TINY_TEXT
-        return WHITE_TEXT if (camouflaged or alike(text.colour, WHITE)) and self._melts(text, box) else ""
+        return WHITE_TEXT if (camouflaged or alike(text.colour, WHITE)) and self._blends_in(text, box) else ""
 
     def _suspects(self, placed: list[tuple[Text, Box]]) -> tuple[set[int], set[int]]:
         """The texts that something is drawn over, and those drawn on a shape of their own colour."""
@@ -103,12 +103,12 @@ class _Judge:
     def _backdrop(self) -> Pixels:
         return self._drawing.render([])
 
-    def _melts(self, text: Text, box: Box) -> bool:
+    def _blends_in(self, text: Text, box: Box) -> bool:
         behind = self._drawing.crop(self._backdrop, box)
         return bool(behind.size and (abs(behind - text.colour).max(axis=2) <= FAINT).mean() > 0.8)
 
     def _over_ink(self, box: Box) -> bool:
-        """OCR of a figure, or the searchable twin of letters that are drawn as shapes."""
+        """Whether something is drawn under the box, as under the OCR of a figure or of letters drawn as shapes."""
         behind = self._drawing.crop(self._backdrop, box).sum(axis=2)
         return bool(behind.size and (abs(behind - np.median(behind)) > 3 * FAINT).mean() > LEAST_INK)
 
@@ -118,7 +118,7 @@ class _Judge:
 
 
 def _is_crammed(text: Text, box: Box, least_characters: int) -> bool:
-    """Letters of the usual size, drawn on top of each other. An average one is half as wide as the font is high."""
+    """Whether its letters are drawn on top of each other. An average one is half as wide as the font is high."""
     if least_characters <= 0:
         return False
     thickness, length = sorted((box[2] - box[0], box[3] - box[1]))

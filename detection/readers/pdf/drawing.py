@@ -87,7 +87,7 @@ class Drawing:
         return transform.on_rect(*box) if transform else box
 
     def is_clipped_away(self, text: Text, box: Box) -> bool:
-        """As the overflow of a text box is. pdfium keeps a clipping path only where it may cut the object."""
+        """Whether a clipping path hides it. pdfium keeps such a path only where it may cut the object."""
         clip = raw.FPDFPageObj_GetClipPath(text.handle)
         x, y = self._sides[:2]
         for path in range(raw.FPDFClipPath_CountPaths(clip)):

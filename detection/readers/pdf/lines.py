@@ -23,7 +23,7 @@ RAISED = 0.2
 
 @dataclass(frozen=True)
 class Line:
-    """Distances are in points, from the top left corner of the page as it is shown."""
+    """A line of text. Distances are in points, from the top left corner of the page as it is shown."""
 
     runs: tuple[Run, ...]
     page: int
@@ -43,7 +43,7 @@ class Line:
 
 
 class PageText:
-    """Asks pdfium about a few characters of each line: asking about all would take ten times as long."""
+    """A page's text layer. It asks pdfium about a few characters a line: all would take ten times as long."""
 
     def __init__(self, page: pdfium.PdfPage, number: int) -> None:
         self.number = number
@@ -67,7 +67,7 @@ class PageText:
         return [line.span() for line in LINE.finditer(self.text)]
 
     def line(self, start: int, end: int, concealments: list[str]) -> Line:
-        """`concealments` has an entry for each character of the page, or none if all are seen."""
+        """One line. `concealments` has an entry for each character of the page, or none if all are seen."""
         text = self.text
         seen: list[int] | range = range(start, end)
         if any(concealments[start:end]):
@@ -124,7 +124,7 @@ def _runs(text: str, start: int, end: int, concealments: list[str]) -> Iterator[
 
 
 def rejoined(lines: list[Line]) -> list[Line]:
-    """pdfium breaks a line at a superscript, a subscript or a change of size."""
+    """The lines, joined where pdfium broke one at a superscript, a subscript or a change of size."""
     whole: list[Line] = []
     for line in lines:
         last = whole[-1] if whole else line

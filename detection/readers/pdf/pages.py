@@ -78,7 +78,7 @@ def _cited_notes(text: PageText, spans: list[tuple[int, int]], lines: list[Line]
 
 
 def _has_words(lines: list[Line]) -> bool:
-    """A note's mark may be a line of its own, with the words on the next. A page number has none beside it."""
+    """Whether a note's mark has words beside it or on the next line. A page number has none."""
     return any(LETTER.search(line.text) and abs(line.baseline - lines[0].baseline) < line.size for line in lines)
 
 
@@ -87,7 +87,7 @@ def _without_citations(line: Line) -> Line:
 
 
 def _without_mark(line: Line, mark: str) -> Line:
-    """A note's number often touches its first word."""
+    """The line without its note's number, which often touches the first word."""
     (first, concealment), *rest = line.runs
     return replace(line, runs=((first.removeprefix(mark), concealment), *rest))
 

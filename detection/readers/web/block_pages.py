@@ -1,4 +1,4 @@
-"""Pages that come with status 200 and stand in for the page asked for: walls, errors, and shells that await a script.
+"""Block pages, which come with status 200 in place of the page asked for: logins, captchas, errors, empty shells.
 
 Wording alone never condemns a page. It must also have little else to say, which an article about captchas has.
 """
@@ -10,8 +10,8 @@ from lxml.html import HtmlElement
 from detection.readers.errors import UnreadableError
 from detection.readers.html import Block
 from detection.readers.web.block_page_phrases import LABEL, NOTICE, WAITING
+from detection.text.characters import weighted_length
 
-HAN = re.compile("[\u3400-\u9fff]")
 QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|„[^„“]*“|「[^「」]*」|\"[^\"]*\"")
 SENTENCE = re.compile(r"[^.!?。！？]+")
 TITLE_PARTS = re.compile(r"\s[-–—·/]\s|[|_:：]|(?<=[\u3400-\u9fff])-")
@@ -30,14 +30,9 @@ SHORTEST_TEXT = 40
 LEAST_SENTENCE = 25
 
 
-def weight(text: str) -> int:
-    """A Chinese character says about as much as three letters."""
-    return len(text) + 2 * len(HAN.findall(text))
-
-
 def refuse_if_not_content(root: HtmlElement, title: str, blocks: list[Block]) -> None:
     content = [block for block in blocks if not block.is_links and not block.in_chrome]
-    if sum(weight(block.text) for block in content if len(block.text) >= LEAST_SENTENCE) > LONGEST_BLOCK_PAGE:
+    if sum(weighted_length(block.text) for block in content if len(block.text) >= LEAST_SENTENCE) > LONGEST_BLOCK_PAGE:
         return
     headings = [block.text for block in blocks if block.role == "heading" and not block.in_chrome][:1]
     if _is_block_page(root, [title, *headings], content):
@@ -55,9 +50,11 @@ def _is_block_page(root: HtmlElement, names: list[str], content: list[Block]) ->
     )
     sentences = [sentence for block in content for sentence in SENTENCE.findall(block.text)]
     notices = {sentence for block in content for sentence in _notices(block.text)}
-    said = sum(map(weight, notices))
+    said = sum(map(weighted_length, notices))
     rest = sum(
-        size for sentence in sentences if sentence not in notices and (size := weight(sentence)) >= LEAST_SENTENCE
+        size
+        for sentence in sentences
+        if sentence not in notices and (size := weighted_length(sentence)) >= LEAST_SENTENCE
     )
     if labelled:
         return rest < SHORTEST_ARTICLE + 4 * said
@@ -72,9 +69,9 @@ def _notices(text: str) -> list[str]:
 
 
 def _is_shell(root: HtmlElement, content: list[Block]) -> bool:
-    waiting = [weight(block.text) < SHORTEST_ARTICLE and bool(WAITING.search(block.text)) for block in content]
+    waiting = [weighted_length(block.text) < SHORTEST_ARTICLE and bool(WAITING.search(block.text)) for block in content]
     said = sum(
-        weight(block.text)
+        weighted_length(block.text)
         for block, waits in zip(content, waiting, strict=True)
         if not waits and block.role != "heading"
     )

@@ -12,7 +12,8 @@ from lxml.html import HtmlElement
 from detection.readers import html
 from detection.readers.html import Block
 from detection.readers.web import jparser_text
-from detection.readers.web.block_pages import refuse_if_not_content, weight
+from detection.readers.web.block_pages import refuse_if_not_content
+from detection.text.characters import weighted_length
 from detection.text.extracted import ExtractedText
 
 with warnings.catch_warnings():
@@ -88,7 +89,7 @@ def _main_blocks(blocks: list[Block], extracted: str) -> list[Block]:
 
 
 def _is_prose(block: Block, least: float) -> bool:
-    return not block.is_links and weight(block.text) >= least
+    return not block.is_links and weighted_length(block.text) >= least
 
 
 def _is_chosen(letters: str, places: Counter[str], cells: set[str]) -> bool:

@@ -3,10 +3,10 @@ import gzip
 import pytest
 
 from crawler.crawls import sitemaps
-from crawler.crawls.sitemaps import Entries, SitemapError, read_sitemap
+from crawler.crawls.sitemaps import SitemapEntries, SitemapError, read_sitemap
 
 AT = "https://example.org/maps/map"
-PAGES = Entries(pages=("https://example.org/a?x=1&y=2", "https://example.org/%D1%8F"))
+PAGES = SitemapEntries(pages=("https://example.org/a?x=1&y=2", "https://example.org/%D1%8F"))
 A, B = "https://example.org/a?x=1&amp;y=2", "https://example.org/я"
 URLSET = f"""<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:image="urn:image">
     <url><loc>\n {A} </loc><image:image><image:loc>https://example.org/a.png</image:loc></image:image></url>
@@ -36,7 +36,7 @@ def test_a_text_sitemap():
 
 
 def test_an_index_and_a_robots_file_name_further_sitemaps():
-    further = Entries(sitemaps=("https://example.org/1.xml",))
+    further = SitemapEntries(sitemaps=("https://example.org/1.xml",))
     assert read_sitemap(AT, b"<sitemapindex><sitemap><loc>/1.xml</loc></sitemap></sitemapindex>") == further
     assert read_sitemap("https://example.org/robots.txt", b"User-agent: *\nSITEMAP: /1.xml\n") == further
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detection.analysis.analyser import analyse
-from detection.matching.sentence_index import SentenceTerms, SourcePostings
+from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.sentence_rule import find_candidates
 from detection.matching.thesaurus import Thesaurus
 from detection.text.hashing import word_hash
@@ -36,21 +36,21 @@ def test_pruning_finds_what_trying_every_pair_finds(document, source, values, sh
             if held >= needed[at] - 1e-6:
                 expected[at, source_at] = held
 
-    sentence_terms = SentenceTerms.of(analysed(document), [THESAURUS])
-    weights = np.zeros(len(sentence_terms.terms))
-    weights[sentence_terms.entry_of_word] = [weight[word] for sentence in document for word in sentence]
+    bags = TermBags.of(analysed(document), [THESAURUS])
+    weights = np.zeros(len(bags.terms))
+    weights[bags.entry_of_word] = [weight[word] for sentence in document for word in sentence]
     with patch("detection.matching.sentence_rule.BATCH", 4):
         candidates, held = find_candidates(
-            sentence_terms, SourcePostings.of(analysed(source), sentence_terms, credit), weights, np.array(needed)
+            bags, SourcePostings.of(analysed(source), bags, credit), weights, np.array(needed)
         )
     assert dict(zip(zip(*candidates, strict=True), held, strict=True)) == pytest.approx(expected)
 
 
 @given(texts, texts)
 def test_one_search_gives_the_credit_of_three_neighbouring_sentences(document, source):
-    sentence_terms = SentenceTerms.of(analysed(document), [THESAURUS])
-    postings = SourcePostings.of(analysed(source), sentence_terms, 0.5)
-    terms, sentences = np.divmod(np.arange(len(sentence_terms.sentence_counts) * len(source)), len(source))
+    bags = TermBags.of(analysed(document), [THESAURUS])
+    postings = SourcePostings.of(analysed(source), bags, 0.5)
+    terms, sentences = np.divmod(np.arange(len(bags.sentence_counts) * len(source)), len(source))
     expected = [postings.credit(terms, sentences + step).tolist() for step in (-1, 0, 1)]
     assert postings.credit_around(terms, sentences).tolist() == expected
 
