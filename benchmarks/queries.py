@@ -172,7 +172,7 @@ def report(language, totals):
 def main(languages=tuple(SETS)) -> int:
     texts = web_texts()
     print(f"Spending queries, on a web of {len(texts):,} texts")
-    with TemporaryDirectory() as home, Corpus(open_store("", Path(home))) as corpus:
+    with TemporaryDirectory() as home, Corpus(open_store("", Path(home)), Path(home)) as corpus:
         web = Web(texts, corpus)
         met = [report(language, measure(web, labelled_documents(*SETS[language]))) for language in languages]
     return 0 if all(met) else 1

@@ -77,10 +77,10 @@ class Subject:
 def open_subjects() -> Iterator[list[Subject]]:
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory(prefix="copytrail-benchmark-")))
-        subjects = [Subject("SQLite", stack.enter_context(Corpus(open_store("", home))), home)]
+        subjects = [Subject("SQLite", stack.enter_context(Corpus(open_store("", home), home)), home)]
         if server := os.environ.get("TEST_SEARCH_SERVER"):
             address = f"opensearch+{server}/benchmark-{uuid.uuid4().hex}"
-            corpus = stack.enter_context(Corpus(open_store(address, home)))
+            corpus = stack.enter_context(Corpus(open_store(address, home), home))
             stack.callback(stack.enter_context(closing(Connection(address))).call, "DELETE", "")
             subjects.append(Subject("OpenSearch", corpus, home, address, server))
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -12,19 +13,17 @@ from crawler.search.job import SearchJob, WebSearch
 from crawler.web_search import SearchWeb
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import make_record
+from detection.corpus.versions import told_apart
 from detection.document import Document
+from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
+from detection.library.storing import store
 from detection.library.submissions import Failure, read_submissions
-from detection.matching.matcher import Matcher
+from detection.matching.matcher import Matcher, Matches
 from detection.progress import Progress, ProgressCallback
 from detection.source import Source
-
-EMPTY_INDEX = (
-    "The index is empty and no engine was used, so this says nothing about originality. "
-    "Fill the index with `copytrail add`, or name an engine."
-)
 
 
 def check(
@@ -57,24 +56,26 @@ def check(
 
             # 3. Gather the candidates: the user's own files, the rest of the batch, the web's results, the index's.
             classmates = [other.as_source() for other in documents if other is not document]
-            pages = filter(None, map(corpus.source, web.pages))
-            candidates = chain(rules.files, classmates, pages, web.snippets, corpus.candidates(document.analysed))
+            pages = filter(None, map(corpus.source, [*web.pages, *(snippet.url for snippet in web.snippets)]))
+            stored = corpus.candidates(document.analysed, partial(rules.surely_counts, document))
+            stored = told_apart(stored, [document.as_source(), *rules.files, *classmates])
+            candidates = chain(rules.files, classmates, pages, web.snippets, stored)
 
             # 4. Match the document against each of them.
             step = Progress("matching", done, len(submissions))
             matches = Matcher(document.analysed, options.matching).match(_reporting(candidates, step, progress))
 
             # 5. Judge what the matches count as.
-            coverage = replace(web.coverage, indexed=len(corpus))
-            if not (configuration.searches_web or classmates or coverage.indexed):
-                coverage = replace(coverage, notes=(*coverage.notes, EMPTY_INDEX))
-            judgement = judge(document, matches, rules, [*web.problems, *corpus.problems()], coverage)
+            problems = [*web.problems, *corpus.problems()]
+            if not (web.coverage.queries.answered or _any_source_counts(document, rules, matches, corpus)):
+                problems.append(NOTHING_SEARCHED)
+            judgement = judge(document, matches, rules, problems, replace(web.coverage, indexed=len(corpus)))
 
             run.reason, run.problem = web.finish_reason, run.problem or next(iter(judgement.problems), "")
             deliver(judgement)
 
         if options.keep:
-            corpus.add(make_record(document.url, document.extracted) for document in documents)
+            store(corpus, [make_record(document.url, document.extracted) for document in documents])
             progress(Progress("indexing", message=f"Works kept in the library: {len(documents)}"))
         run.documents = len(corpus)
 
@@ -91,6 +92,14 @@ def _with_own_pages(web: WebSearch, rules: Rules, corpus: Corpus) -> tuple[WebSe
             notes.append(f"The author's own work at {url} was not fetched, and may show as borrowed: {cause}")
     web = replace(web, pages=[*pages, *web.pages], coverage=replace(web.coverage, notes=tuple(notes)))
     return web, replace(rules, own_urls=(*rules.own_urls, *pages))
+
+
+def _any_source_counts(document: Document, rules: Rules, matches: Matches, corpus: Corpus) -> bool:
+    """Whether the document was compared with anything that could have shown borrowing."""
+    if any(rules.surely_counts(document, url) for url in matches.tried):
+        return True
+    stored = map(corpus.source, (metadata.url for metadata in corpus.all_metadata()))
+    return any(source and rules.standing(source, document) == "ordinary" for source in stored)
 
 
 def _reporting(sources: Iterable[Source], step: Progress, progress: ProgressCallback) -> Iterator[Source]:

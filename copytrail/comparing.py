@@ -9,6 +9,7 @@ from pathlib import Path
 from copytrail.options import Options
 from detection.document import Document
 from detection.errors import CopytrailError, UsageError
+from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Comparison, Judgement
 from detection.judging.rules import Rules
@@ -22,8 +23,8 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
     """Compare a document with files and folders. One that cannot be read is a problem; if none can, it is an error."""
     document = Document.read(path)
     files = find_files(source_paths)
-    if others := [file.path for file in files if file.is_other_type]:
-        message = f"Files of other types passed over: {len(others)}, such as {others[0]}"
+    if skipped := [file.path for file in files if file.is_other_type]:
+        message = f"Files of other types passed over: {len(skipped)}, such as {skipped[0]}"
         progress(Progress("reading", message=message))
     problems = [file.problem for file in files if file.problem and not file.is_other_type]
     matcher, comparisons = Matcher(document.analysed, options.matching), []
@@ -44,6 +45,9 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
     # `compare a.txt *.txt` names the document among its sources by accident, but `compare a.txt a.txt` means it.
     rules = offline_rules(options, exclude_own_address=len(files) > 1 or os.path.isdir(source_paths[0]))
     matches = matcher.match(chain(rules.files, sources()))
+    others = [one.url for one in comparisons if one.url != document.url or not rules.exclude_own_address]
+    if all(rules.standing_of(url) == "excluded_source" for url in others):
+        problems.append(NOTHING_SEARCHED)
     return replace(judge(document, matches, rules, problems), comparisons=tuple(comparisons))
 
 

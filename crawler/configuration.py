@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from detection.corpus.corpus import Corpus
 from detection.errors import UsageError
 from index.opening import open_store
+from index.private import tighten
 
 PREFIX = "COPYTRAIL_"
 # Each module of crawler.engines, with its class. Where several are free to take a query, the earliest gets it.
@@ -29,9 +30,9 @@ ENGINES = {
 }
 NO_ENGINE = "none"
 SETTINGS = (
-    *("ALLOW_PRIVATE_HOSTS", "BROWSER", "CACHE_HOURS", "CONTACT", "DEADLINE", "ENGINES", "EXTRACTION_TIMEOUT"),
-    *("FRESH_DAYS", "HOME", "INDEX", "INDEX_API_KEY", "INDEX_CA_FILE", "INDEX_PASSWORD", "QUERY_BUDGET"),
-    *("QUERY_LENGTH", "REDIS_URL", "SEMANTIC", "WORKERS", "YANDEX_FOLDER"),
+    *("ALLOW_PRIVATE_HOSTS", "BROWSER", "BROWSER_SANDBOX", "CACHE_HOURS", "CONTACT", "DEADLINE", "ENGINES"),
+    *("EXTRACTION_TIMEOUT", "FRESH_DAYS", "HOME", "INDEX", "INDEX_API_KEY", "INDEX_CA_FILE", "INDEX_PASSWORD"),
+    *("QUERY_BUDGET", "QUERY_LENGTH", "REDIS_URL", "SEMANTIC", "WORKERS", "YANDEX_FOLDER"),
     *(f"{engine.upper()}_{suffix}" for engine in ENGINES for suffix in ("URL", "DELAY", "KEY")),
 )
 # Scrapy's own settings that the docs offer, each number with its least value.
@@ -127,11 +128,16 @@ class Configuration:
     def home(self) -> Path:
         """The folder of the embedded index and the run history. Whoever first writes there creates it."""
         chosen = self.text("COPYTRAIL_HOME")
-        home = Path(chosen).expanduser().absolute() if chosen else user_data_path("copytrail", appauthor=False)
+        default = user_data_path("copytrail", appauthor=False)
+        home = Path(chosen).expanduser().absolute() if chosen else default
         if home.exists() and not home.is_dir():
             raise UsageError(f"COPYTRAIL_HOME is {home}, which is a file: it must name a folder")
+        if home == default:
+            tighten(home)
         return home
 
     def open_corpus(self, *, create: bool = True) -> Corpus:
         names = ("COPYTRAIL_INDEX_API_KEY", "COPYTRAIL_INDEX_PASSWORD", "COPYTRAIL_INDEX_CA_FILE")
-        return Corpus(open_store(self.text("COPYTRAIL_INDEX"), self.home, *map(self.text, names), create=create))
+        return Corpus(
+            open_store(self.text("COPYTRAIL_INDEX"), self.home, *map(self.text, names), create=create), self.home
+        )

@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the path's place, and its mode, once the block has ended well."""
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A file that takes the path's place once the block has ended well. It has the earlier file's mode, or `mode`."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
-    with draft.open("xb") as file:
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
         try:
             if path.exists():
                 draft.chmod(path.stat().st_mode)

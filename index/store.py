@@ -1,6 +1,6 @@
 """The interface that both stores implement."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -56,8 +56,8 @@ class Store(Protocol):
     def term_counts(self, terms: Hashes) -> NDArray[np.int64]:
         """How many documents hold each term."""
 
-    def rank(self, queries: Sequence[Query], top: int) -> list[list[Hit]]:
-        """For each query its best `top` documents: the highest score first, then the lowest id."""
+    def rank(self, queries: Sequence[Query], top: int, without: Collection[int] = ()) -> list[list[Hit]]:
+        """Each query's best `top` documents, leaving out `without`: the highest score first, then the lowest id."""
 
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         """Keep one opaque note with each of these documents. It outlives their changes, but not their removal."""

@@ -94,6 +94,6 @@ def output_folder(chosen: Path | None, paths: Sequence[Path]) -> Iterator[Path]:
 
 def _made(folder: Path) -> bool:
     with suppress(FileExistsError):
-        folder.mkdir()
+        folder.mkdir(0o700)  # a report holds the whole text
         return True
     return False

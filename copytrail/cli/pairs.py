@@ -14,7 +14,6 @@ from copytrail.options import Options
 from detection.document import Document
 from detection.errors import CopytrailError, UsageError
 from detection.judging.judge import judge
-from detection.languages import apertium
 from detection.matching.matcher import Matcher
 from detection.readers.plain import decode
 from detection.report.serialising import as_json, failure_as_json
@@ -76,8 +75,7 @@ def compare_pairs(listing: Path, options: Options) -> ExitCode:
                 say(f"copytrail: {problem}", error=True)
     if "failed" in statuses:
         return ExitCode.FAILED
-    # Scorers run a list to measure the spelling rules alone, and stop at any other code. The reports stay incomplete.
-    return ExitCode.INCOMPLETE if told - {apertium.MISSING} else ExitCode.COMPLETE
+    return ExitCode.INCOMPLETE if "incomplete" in statuses else ExitCode.COMPLETE
 
 
 def read_pairs(listing: Path) -> list[tuple[str, str]]:

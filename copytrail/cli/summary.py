@@ -25,14 +25,23 @@ def _verdict(report: Judgement) -> Iterator[str]:
         yield from (f"  ! {problem}" for problem in report.problems)
     else:
         yield f"{report.document.name}: complete"
+    yield from (f"  Note: {notice}" for notice in report.notices)
     if report.nothing_judged:
-        yield "  Nothing is left to judge: all the text is bibliography, contents or template."
         return
     at_least, rest = ("at least ", "unverified") if report.problems else ("", "original")
     yield (
         f"  borrowed {at_least}{percent(shares.borrowed)}, quoted {percent(shares.quoted)}, "
-        f"own {percent(shares.own)}, {rest} {percent(shares.original)} (total rate {percent(report.total_rate)})"
+        f"own {percent(shares.own)}, {rest} {percent(shares.original)}{_scope(report.coverage)}; "
+        f"total rate {percent(report.total_rate)}"
     )
+
+
+def _scope(coverage: Coverage | None) -> str:
+    if coverage is None:
+        return ""
+    if coverage.probed is None:
+        return " (the web was not searched)"
+    return f" ({percent(coverage.probed)} of the text was searched for on the web)"
 
 
 def _cautions(report: Judgement) -> Iterator[str]:

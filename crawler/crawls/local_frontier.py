@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from crawler.crawls.frontier import FrontierEntry, FrontierError, RoundRobin
+from index.private import make_private_folder
 from index.sqlite.database import Database, Schema
 
 FORMAT = 1
@@ -29,7 +30,8 @@ _SCHEMA = Schema(
 
 def lock_job(home: Path, job: str) -> FileLock:
     """Take the job's lock, or raise. The system frees it however its holder ends, so none is ever stale."""
-    (home / "crawls").mkdir(parents=True, exist_ok=True)
+    make_private_folder(home)
+    (home / "crawls").mkdir(exist_ok=True)
     lock = FileLock(home / "crawls" / f"{job}.lock", thread_local=False)
     try:
         lock.acquire(blocking=False)

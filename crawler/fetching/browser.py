@@ -28,6 +28,7 @@ class Browser(Component):
         self._off = self._choice.lower() == "none" or SWITCHES.get(self._choice.lower()) is False
         if self._choice and not self._off and not shutil.which(self._choice):
             raise UsageError(f"COPYTRAIL_BROWSER is {self._choice!r}, which is no program: name Chromium, or say off")
+        self._sandbox = self.spider.configuration.switch("COPYTRAIL_BROWSER_SANDBOX", True)
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
         self._chromium: asyncio.Future[Chromium] | None = None
 
@@ -57,4 +58,4 @@ class Browser(Component):
         from crawler.fetching.chromium import Chromium
 
         program = next(filter(None, map(shutil.which, [self._choice] if self._choice else PROGRAMS)), None)
-        return await Chromium.start(self.crawler, program, self.spider.user_agent)
+        return await Chromium.start(self.crawler, program, self.spider.user_agent, sandbox=self._sandbox)

@@ -7,6 +7,7 @@ proxies all apply, redirects included. What cannot be handed in (WebSockets, ser
 import asyncio
 import logging
 import os
+import re
 from contextlib import suppress
 from itertools import count
 from typing import Any, Self
@@ -36,6 +37,7 @@ LARGEST_RESOURCE = 20 * 2**20
 _NEEDED = ("document", "script", "xhr", "fetch", "stylesheet")  # loaders wait for styles; text needs no pictures
 _NOT_FORWARDED = ("host", "connection", "content-length", "accept-encoding", "content-encoding", "transfer-encoding")
 
+_SANDBOX_FAILURE = re.compile("sandboxing failed|no usable sandbox|SUID sandbox|namespace", re.IGNORECASE)
 _ARGUMENTS = [
     # Every connection must go to a proxy whose name, like every other name and number, does not resolve.
     "--proxy-server=http://offline.invalid",
@@ -56,22 +58,23 @@ class Chromium:
         self._numbers = count()
 
     @classmethod
-    async def start(cls, crawler: Crawler, program: str | None, user_agent: str) -> Self:
-        """Launch the browser. Raises FetchError if there is none."""
+    async def start(cls, crawler: Crawler, program: str | None, user_agent: str, *, sandbox: bool) -> Self:
+        """Launch the browser. Raises FetchError if there is none, or if it needs a sandbox and cannot have one."""
+        if sandbox and hasattr(os, "geteuid") and os.geteuid() == 0:
+            raise _no_sandbox("does not work for root", "run copytrail as an ordinary user")
+        chromium = cls(crawler, user_agent)
         options = {"executable_path": program, "args": _ARGUMENTS, "handle_sigint": False, "handle_sigterm": False}
-        # Chromium's sandbox does not work for root, nor in most containers.
-        for sandbox in (False,) if hasattr(os, "geteuid") and os.geteuid() == 0 else (True, False):
-            chromium = cls(crawler, user_agent)
-            try:
-                await launch_browser(chromium._handler, options | {"chromium_sandbox": sandbox})
-            except PlaywrightError as error:
-                logger.info("The browser did not start: %s", error)
-                await chromium.close()
-            else:
-                return chromium
-        trouble = f"{program} does not start" if program else "there is no browser"
-        remedy = "install Chromium (`apt install chromium` or `playwright install chromium`)"
-        raise FetchError("no_browser", f"it needs JavaScript, and {trouble}: {remedy}")
+        try:
+            await launch_browser(chromium._handler, options | {"chromium_sandbox": sandbox})
+        except PlaywrightError as error:
+            logger.info("The browser did not start: %s", error)
+            await chromium.close()
+            if sandbox and _SANDBOX_FAILURE.search(str(error)):
+                raise _no_sandbox("did not start", "install chromium-sandbox, or allow user namespaces") from None
+            trouble = f"{program} does not start" if program else "there is no browser"
+            remedy = "install Chromium (`apt install chromium` or `playwright install chromium`)"
+            raise FetchError("no_browser", f"it needs JavaScript, and {trouble}: {remedy}") from None
+        return chromium
 
     async def render(self, url: str, markup: str) -> Response:
         """The page as its scripts leave it. `markup` is what was downloaded from its address."""
@@ -114,6 +117,11 @@ class Chromium:
     async def close(self) -> None:
         with suppress(Exception):  # Ctrl-C in a terminal may have ended the driver already
             await self._handler.close()
+
+
+def _no_sandbox(trouble: str, remedy: str) -> FetchError:
+    risk = "COPYTRAIL_BROWSER_SANDBOX=off runs strangers' scripts without it"
+    return FetchError("no_sandbox", f"it needs JavaScript, and Chromium's sandbox {trouble}: {remedy}; {risk}")
 
 
 class _Visit:

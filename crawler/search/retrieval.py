@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from crawler.engines.engine import Hit
@@ -75,7 +76,7 @@ class SourceRetrieval:
         """Fetched pages that share nothing with the document."""
 
         corpus = fetcher.corpus
-        for source in corpus.candidates(document.analysed):
+        for source in corpus.candidates(document.analysed, partial(rules.surely_counts, document)):
             planner.explain(self._explained_by(source))
         terms = sorted({word.term for word in planner.words})
         frequencies = DocumentFrequencies(
@@ -152,7 +153,7 @@ class SourceRetrieval:
         spans = self._matches(source)
         if not spans and not self._matcher.problems(source.analysed):
             self._unrelated.add(source.url)
-        return spans if self._rules.standing(source.url, self._document.url) == "ordinary" else []
+        return spans if self._rules.standing(source, self._document) == "ordinary" else []
 
     def _matches(self, source: Source) -> list[Span]:
         passages = self._matcher.passages(source.analysed)

@@ -6,7 +6,7 @@ taken: as many as the document's length allows. So a larger index costs more mat
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -34,18 +34,19 @@ READ_AT_ONCE = 32
 """Bounds the texts in memory."""
 
 
-def find_candidates(store: Store, analysed: AnalysedText) -> Iterator[StoredDocument]:
+def find_candidates(store: Store, analysed: AnalysedText, counts: Callable[[str], bool]) -> Iterator[StoredDocument]:
     """The documents worth matching, in the order of their ids."""
     queries = [*map(_query, document_windows(analysed))]
     weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(queries))
     rankings: list[list[Hit]] = []
+    set_aside: list[list[Hit]] = []
     for _ in range(ROUNDS):
         if not queries:
             break
-        ranked = store.rank(queries, TOP)
+        ranked = _rank(store, queries, counts, set_aside)
         rankings += ranked
         queries = [*_without_much_copied(store, queries, ranked)]
-    yield from _read(store, choose(rankings, weak))
+    yield from _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak)}))
 
 
 def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
@@ -62,6 +63,29 @@ def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
     return sorted([*clear, *others[:weak]])
 
 
+def _rank(
+    store: Store, queries: Sequence[Query], counts: Callable[[str], bool], set_aside: list[list[Hit]]
+) -> list[list[Hit]]:
+    """Each query's best sources among those that count. The others that it meets are added to `set_aside`."""
+    rankings: dict[int, list[Hit]] = {}
+    skipped: set[int] = set()
+    pending = list(range(len(queries)))
+    while pending:
+        ranked = dict(zip(pending, store.rank([queries[at] for at in pending], TOP, skipped), strict=True))
+        met = store.metadata(list({hit.id for hits in ranked.values() for hit in hits}))
+        skipped |= {id_ for id_, metadata in met.items() if not counts(metadata.url)}
+        for at, hits in ranked.items():
+            rankings[at] = [hit for hit in hits if hit.id not in skipped]
+            set_aside.append([hit for hit in hits if hit.id in skipped])
+        pending = [at for at, hits in ranked.items() if _is_crowded(hits) and len(rankings[at]) < TOP]
+    return list(rankings.values())
+
+
+def _is_crowded(hits: Sequence[Hit]) -> bool:
+    """Whether the list is full of real hits, so that others may lie beyond its end."""
+    return len(hits) == TOP and hits[-1].score >= LEADING_SCORE
+
+
 def _query(window: Window) -> Query:
     """A window as a query. A document of a few words asks for no more than it has."""
     least_keys, least_score = min(LEAST_KEYS, len(window.keys)), min(LEAST_SCORE, int(window.weights.sum()))
@@ -72,7 +96,7 @@ def _without_much_copied(store: Store, queries: Sequence[Query], rankings: Seque
     """The windows that copies of one passage filled, without that passage's keys: it could hide another source."""
     crowded: defaultdict[int, list[Query]] = defaultdict(list)
     for query, hits in zip(queries, rankings, strict=True):
-        if len(hits) == TOP and hits[-1].score >= LEADING_SCORE:
+        if _is_crowded(hits):
             crowded[hits[0].id].append(query)
     for stored in _read(store, sorted(crowded)):
         held = source_keys(as_source(stored).analysed)

@@ -1,10 +1,12 @@
 """Detection's one way to the index: records go in, and sources come back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 
 from detection.corpus.candidates import find_candidates
@@ -13,6 +15,7 @@ from detection.errors import CopytrailError
 from detection.languages import apertium
 from detection.source import Source
 from detection.text.analysed import AnalysedText
+from index.private import make_private_folder
 from index.records import DocumentMetadata, Outcome, Record, StoredDocument, Visit, identify
 from index.store import Store
 
@@ -30,8 +33,8 @@ class Corpus:
     Calls block, and a failure of the index is a `StoreError`.
     """
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, home: Path) -> None:
+        self.store, self._home = store, home
 
     def __enter__(self) -> Self:
         return self
@@ -81,6 +84,11 @@ class Corpus:
             batch[entry.document.metadata.url] = entry
         return outcomes + self.store.write(list(batch.values())) if batch else outcomes
 
+    def writing_paths(self) -> FileLock:
+        """A lock for whoever looks at what a path holds and then writes there. Paths belong to one machine."""
+        make_private_folder(self._home)
+        return FileLock(self._home / "library.lock")
+
     def remove(self, urls: Iterable[str]) -> None:
         self.store.remove([_id(url) for url in urls])
 
@@ -111,10 +119,13 @@ class Corpus:
         stored = self.store.read([_id(url)]).get(_id(url))
         return self.current_source(stored) if stored else None
 
-    def candidates(self, analysed: AnalysedText) -> Iterator[Source]:
-        """The sources that may share a passage with the text, in the same order on every store."""
+    def candidates(self, analysed: AnalysedText, counts: Callable[[str], bool] = lambda url: True) -> Iterator[Source]:
+        """The sources that may share a passage with the text, in the same order on every store.
+
+        A source whose address does not `count` is given too, but takes no place from one that does.
+        """
         self.require_current()
-        return map(self.current_source, find_candidates(self.store, analysed))
+        return map(self.current_source, find_candidates(self.store, analysed, counts))
 
     def current_source(self, stored: StoredDocument) -> Source:
         if not is_searchable(stored.metadata.analyser):

@@ -15,6 +15,7 @@ from detection.text.hashing import HASHED
 
 KEYS_VERSION = 1
 """Raise it whenever a source's keys or parts change."""
+SHINGLE_WORDS = 4
 PART_KEYS = 128
 """Keys in a part. Fewer keep chance keys apart; more cost less overlap."""
 WINDOW_KEYS = 32
@@ -35,6 +36,18 @@ def pair_hashes(first: Hashes, second: Hashes) -> Hashes:
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.asarray(mixed >> np.uint64(32), np.uint32)
+
+
+def shingles(text: AnalysedText) -> Hashes:
+    """The distinct hashes of every run of SHINGLE_WORDS words."""
+    hashes = text.forms
+    for shift in range(1, min(SHINGLE_WORDS, len(text.forms))):
+        hashes = pair_hashes(hashes[:-1], text.forms[shift:])
+    return np.unique(hashes)
+
+
+def shingle_overlap(one: Hashes, other: Hashes) -> int:
+    return len(np.intersect1d(one, other, assume_unique=True))
 
 
 def distinct_terms(analysed: AnalysedText) -> Hashes:

@@ -6,14 +6,11 @@ list, which begins with its most important text; the lists come in that order to
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from detection.corpus.keys import pair_hashes
+from detection.corpus.keys import shingle_overlap, shingles
 from detection.groups.grouping import group
 from detection.groups.portraits import count_terms, make_portrait
 from detection.text.analysed import AnalysedText, Hashes
 
-SHINGLE_WORDS = 4
 MIRROR_OVERLAP = 0.8
 """The Jaccard overlap of two mirrors' shingles. Lower allows for more page furniture, and then for real edits."""
 BANDS, BAND_ROWS = 32, 4
@@ -25,11 +22,11 @@ SHINGLES_AT_ONCE = 10_000
 
 
 def fold_mirrors(texts: Sequence[AnalysedText]) -> list[list[int]]:
-    shingles = [_shingles(text) for text in texts]
+    sets = [shingles(text) for text in texts]
     folds: dict[int, list[int]] = {}
-    for place, near in enumerate(_sketched(shingles) if len(texts) > FEW_TEXTS else map(range, range(len(texts)))):
+    for place, near in enumerate(_sketched(sets) if len(texts) > FEW_TEXTS else map(range, range(len(texts)))):
         originals = (other for other in near if other in folds)
-        original = next((other for other in originals if _are_mirrors(shingles[place], shingles[other])), place)
+        original = next((other for other in originals if _are_mirrors(sets[place], sets[other])), place)
         folds.setdefault(original, []).append(place)
     return list(folds.values())
 
@@ -44,20 +41,13 @@ def fold_similar(texts: Sequence[AnalysedText]) -> list[list[int]]:
     return list(folds.values())
 
 
-def _shingles(text: AnalysedText) -> Hashes:
-    shingles = text.forms
-    for shift in range(1, min(SHINGLE_WORDS, len(text.forms))):
-        shingles = pair_hashes(shingles[:-1], text.forms[shift:])
-    return np.unique(shingles)
-
-
-def _sketched(shingles: Sequence[Hashes]) -> Iterator[list[int]]:
+def _sketched(sets: Sequence[Hashes]) -> Iterator[list[int]]:
     """For each text, the earlier ones that MinHash puts near it."""
     from datasketch import MinHash, MinHashLSH
 
     blank = MinHash(num_perm=BANDS * BAND_ROWS, hashfunc=int)
     earlier = MinHashLSH(num_perm=BANDS * BAND_ROWS, params=(BANDS, BAND_ROWS))
-    for place, own in enumerate(shingles):
+    for place, own in enumerate(sets):
         sketch = blank.copy()
         for first in range(0, len(own), SHINGLES_AT_ONCE):
             sketch.update_batch(own[first : first + SHINGLES_AT_ONCE].tolist())
@@ -68,5 +58,5 @@ def _sketched(shingles: Sequence[Hashes]) -> Iterator[list[int]]:
 def _are_mirrors(one: Hashes, other: Hashes) -> bool:
     if min(len(one), len(other)) < MIRROR_OVERLAP * max(len(one), len(other)):
         return False
-    shared = len(np.intersect1d(one, other, assume_unique=True))
+    shared = shingle_overlap(one, other)
     return shared >= MIRROR_OVERLAP * max(len(one) + len(other) - shared, 1)

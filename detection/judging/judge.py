@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from detection.document import Document
+from detection.judging import caveats
 from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.claims import attribute, is_quoted_exactly
 from detection.judging.coverage import Coverage
@@ -23,9 +24,8 @@ def judge(
     document: Document, matches: Matches, rules: Rules, problems: Iterable[str] = (), coverage: Coverage | None = None
 ) -> Judgement:
     """Give every passage its status, and count the shares. `problems` are those of the steps before matching."""
-    findings = without_mirrors(
-        [Finding(source, rules.standing(source.url, document.url), passages) for source, passages in matches.found]
-    )
+    unfolded = [Finding(source, rules.standing(source, document), passages) for source, passages in matches.found]
+    findings = without_mirrors(unfolded)
     passages = [(finding, passage) for finding in findings for passage in finding.passages]
     attribution = attribute(document, passages)
     counts = attribution.count()
@@ -40,8 +40,19 @@ def judge(
         passages, attribution = final, attribute(document, final)
         counts = attribution.count()
     extracted = document.extracted
+    exclusions = tuple(sorted([*document.sections, *_template_text(attribution, counts)]))
+    snippets = {url: spans for url, spans in matches.snippets.items() if rules.standing_of(url) == "ordinary"}
+    problems = [
+        *caveats.revisions(document, unfolded),
+        *problems,
+        *caveats.lost_sources(document, snippets, unfolded, exclusions, coverage or Coverage()),
+        *extracted.problems,
+        *matches.problems,
+        *([] if counts.judged else [caveats.NOTHING_JUDGED]),
+    ]
     return Judgement(
-        problems=tuple(dict.fromkeys([*problems, *extracted.problems, *matches.problems])),
+        problems=tuple(dict.fromkeys(problems)),
+        notices=tuple(caveats.other_texts(document, unfolded)),
         document=document,
         method=matches.options.method,
         shares=counts.shares,
@@ -50,7 +61,7 @@ def judge(
         passages=tuple(
             _reported(document, *found, counts.share(counts.credited[number])) for number, found in enumerate(judged)
         ),
-        exclusions=tuple(sorted([*document.sections, *_template_text(attribution, counts)])),
+        exclusions=exclusions,
         flags=tuple(sorted({*extracted.flags, *document.analysed.flags}, key=lambda f: (f.start, f.end, f.kind))),
         attribution=attribution,
         coverage=coverage,

@@ -56,6 +56,9 @@ class Comparison:
 @dataclass(frozen=True)
 class Judgement:
     problems: tuple[str, ...]
+    """Why more may be borrowed than was found. Any of them makes the check incomplete."""
+    notices: tuple[str, ...]
+    """What else a reader must know before the shares."""
     document: Document
     method: str
     shares: Shares

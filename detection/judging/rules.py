@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
+from detection.corpus.versions import has_same_words, is_revision, path_of
+from detection.document import Document
 from detection.source import Source
 from detection.urls import has_web_scheme
 from detection.verdicts import Standing
@@ -24,14 +26,28 @@ class Rules:
     def files(self) -> tuple[Source, ...]:
         return self.templates + self.own
 
-    def standing(self, url: str, document_url: str) -> Standing:
-        if url == document_url and self.exclude_own_address:
+    def standing(self, source: Source, document: Document) -> Standing:
+        """What the source counts as. At the document's own path, only the document and its revisions are excused."""
+        at_own_path = self.exclude_own_address and path_of(source.url) == path_of(document.url)
+        if at_own_path and has_same_words(source.analysed, document.analysed):
             return "own_address"
+        standing = self.standing_of(source.url)
+        if at_own_path and standing == "ordinary" and is_revision(source.analysed, document.analysed):
+            return "own_address"
+        return standing
+
+    def standing_of(self, url: str) -> Standing:
+        """What the user has said of an address."""
         if any(url == template.url for template in self.templates):
             return "template"
         if any(url == work.url for work in self.own) or any(covers(address, url) for address in self.own_urls):
             return "own"
-        return "excluded_source" if any(covers(pattern, url) for pattern in self.excluded) else "ordinary"
+        is_excluded = any(covers(pattern, url) or covers(pattern, path_of(url)) for pattern in self.excluded)
+        return "excluded_source" if is_excluded else "ordinary"
+
+    def surely_counts(self, document: Document, url: str) -> bool:
+        """Whether the address alone shows that a source is an ordinary one."""
+        return path_of(url) != path_of(document.url) and self.standing_of(url) == "ordinary"
 
 
 def covers(pattern: str, url: str) -> bool:

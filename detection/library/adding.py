@@ -12,6 +12,7 @@ from detection.corpus.corpus import Corpus
 from detection.corpus.records import as_source, derivation, make_record
 from detection.library.batches import BATCH_DOCUMENTS, PASSED_OVER, Change, in_batches, on_all_cores
 from detection.library.files import FoundFile
+from detection.library.storing import store
 from detection.progress import ProgressCallback
 from detection.readers import read_file
 from detection.readers.errors import UnreadableError
@@ -35,10 +36,6 @@ def add_files(corpus: Corpus, files: Sequence[FoundFile], progress: ProgressCall
     paths = [Path(os.path.realpath(file.path)) for file in files if not file.problem]
     results = on_all_cores(read_into_record, _jobs(corpus, paths), lambda job: job.path, len(paths), progress)
     yield from in_batches(corpus, results, lambda batch: store(corpus, batch))
-
-
-def store(corpus: Corpus, records: Sequence[Record]) -> list[Change]:
-    return list(map(Change, corpus.add(records), (record.document.metadata.url for record in records)))
 
 
 def read_into_record(job: FileJob) -> list[Record | Change]:

@@ -13,6 +13,7 @@ from detection.errors import CopytrailError
 from detection.library.export_format import export_lines, format_of
 from detection.progress import Progress, ProgressCallback
 from detection.saving import replacing
+from index.private import private_file_mode
 from index.records import StoredDocument
 
 STREAM = "-"
@@ -56,7 +57,10 @@ def _write_lines(name: str, lines: Iterable[bytes]) -> None:
     if path.exists() and not (path.is_file() and (not path.stat().st_size or format_of(next(read_lines(name), b"")))):
         raise CopytrailError(f"{name} exists and is not an export: name a new file, or - for standard output")
     try:
-        with replacing(path) as file, gzip.GzipFile(path.name, "wb", 4, file) if is_gzip else nullcontext(file) as out:
+        with (
+            replacing(path, private_file_mode(path.parent)) as file,
+            gzip.GzipFile(path.name, "wb", 4, file) if is_gzip else nullcontext(file) as out,
+        ):
             out.writelines(lines)
     except OSError as error:
         raise CopytrailError(f"{name} cannot be written ({error.strerror}): check its folder and the disk") from error

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from detection.readers import SUFFIXES
+from detection.report.ownership import is_report_file
 
 _LITTER = re.compile(r"[.]|~\$|__MACOSX$|(?i:thumbs\.db|desktop\.ini)$")
 """Hidden files and folders, Word's lock files, and what macOS and Windows leave in a folder."""
@@ -41,13 +42,9 @@ def _walk(top: Path) -> Iterator[FoundFile]:
             continue
         walked.add(real)
         subfolders[:] = sorted(name for name in subfolders if not _LITTER.match(name))
-        ours = {"report.json", "overview.csv"} & set(names) and {
-            "report.json",
-            "overview.csv",
-            "report.html",
-            "index.html",
-        }
-        for path in (Path(folder, name) for name in sorted(names) if not _LITTER.match(name) and name not in ours):
+        for path in (Path(folder, name) for name in sorted(names) if not _LITTER.match(name)):
+            if is_report_file(path):
+                continue
             if path.suffix.lower() not in SUFFIXES:
                 yield FoundFile(path, f"{path}: not a kind of file that is read: save it as DOCX, PDF or text", True)
             elif os.path.exists(path) and not path.is_file():

@@ -6,13 +6,14 @@ from functools import cache
 
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import storable_url
+from detection.corpus.versions import path_of
 from detection.errors import CopytrailError, UsageError
 from detection.library.batches import Change
 from detection.urls import has_web_scheme
 
 
 def remove(corpus: Corpus, targets: Sequence[str], *, below: bool = False) -> Iterator[Change]:
-    """Remove files, folders and pages, or nothing if any is not stored. `below` covers the pages under an address."""
+    """Remove files, folders and pages, or nothing if any is not stored. A path covers its earlier texts too."""
     if not all(target.strip() for target in targets):
         raise UsageError("an empty name would mean the whole current folder: name what to remove")
     every_url = cache(lambda: [metadata.url for metadata in corpus.all_metadata()])
@@ -21,9 +22,10 @@ def remove(corpus: Corpus, targets: Sequence[str], *, below: bool = False) -> It
         is_page = has_web_scheme(target)
         address = storable_url(target if is_page else os.path.realpath(target))
         found = {address} if corpus.metadata(address) else set()
-        if below if is_page else not found:
+        if below or not is_page:
             separator = "/" if is_page else os.sep
-            found |= {url for url in every_url() if url.startswith(address.rstrip(separator) + separator)}
+            inside = address.rstrip(separator) + separator
+            found |= {url for url in every_url() if url.startswith(inside) or path_of(url) == address}
         if not found:
             remedy = "copy its address from a report" + (", or add --below for a site" if is_page else "")
             raise CopytrailError(f"{address} is not in the index, so nothing was removed: {remedy}")

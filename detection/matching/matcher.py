@@ -1,7 +1,7 @@
 """The one way from two analysed texts to their passages, for `check` and `compare` alike."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
@@ -17,6 +17,7 @@ from detection.matching.sentences_method import SentencesMethod
 from detection.matching.thesaurus import SHIPPED, read_thesaurus, shipped_thesaurus
 from detection.source import Source
 from detection.text.analysed import AnalysedText
+from detection.text.spans import Span
 
 STALE_SOURCE = (
     "Belarusian sources were indexed without a translator, so translated text may have been missed: "
@@ -36,6 +37,10 @@ class Matches:
     found: list[tuple[Source, tuple[Passage, ...]]]
     problems: list[str]
     options: MatchOptions
+    tried: list[str] = field(default_factory=list)
+    """The address of every source, matching or not."""
+    snippets: dict[str, list[Span]] = field(default_factory=dict)
+    """For each page that was not fetched, all of the document's wording that its snippets hold, however short."""
 
 
 class Matcher:
@@ -49,9 +54,10 @@ class Matcher:
     def match(self, sources: Iterable[Source]) -> Matches:
         """Match each source in turn. Only those that match are kept in memory."""
         matches = Matches([], list(self.problems()), self._options)
-        for source in _distinct(sources):
+        for source in _distinct(self._noting_snippets(sources, matches)):
             if passages := self.passages(source.analysed):
                 matches.found.append((source, passages))
+            matches.tried.append(source.url)
             matches.problems.extend(self.problems(source.analysed))
         return matches
 
@@ -75,6 +81,15 @@ class Matcher:
         if self._document.untranslated or (source and source.untranslated):
             return (STALE_SOURCE if apertium.installed() else apertium.MISSING,)
         return ()
+
+    def _noting_snippets(self, sources: Iterable[Source], matches: Matches) -> Iterator[Source]:
+        starts, ends = self._document.starts, self._document.ends
+        for source in sources:
+            if source.snippet_only:
+                found = [(match.first, match.stop) for match in self._method.matches(source.analysed)]
+                found += [(run.first, run.first + run.length) for run in self._blocks.runs(source.analysed.forms)]
+                matches.snippets[source.url] = [Span(int(starts[first]), int(ends[stop - 1])) for first, stop in found]
+            yield source
 
     @cached_property
     def _blocks(self) -> BlockFinder:

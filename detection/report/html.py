@@ -52,10 +52,12 @@ def report_page(report: Judgement, language: str) -> str:
     )
 
 
-def overview_page(works: Sequence[Work], language: str) -> str:
+def overview_page(works: Sequence[Work], table: str, language: str) -> str:
     """A batch's page, with what needs attention first: failures, then the most borrowed."""
     ranked = sorted(works, key=lambda work: (work.status != "failed", -work.shares.borrowed if work.shares else 0))
-    return _render("overview.html", language, works=ranked, statuses=Counter(work.status for work in works))
+    return _render(
+        "overview.html", language, works=ranked, table=table, statuses=Counter(work.status for work in works)
+    )
 
 
 def _page_data(report: Judgement, numbers: dict[str, int], language: str) -> dict[str, Any]:

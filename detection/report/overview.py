@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import Self
 
 from detection.judging.attribution import Shares
@@ -15,7 +14,7 @@ from detection.report.percent import percent
 
 COLUMNS = (
     *("document", "status", "borrowed", "quoted", "own", "original", "unverified", "total_rate", "by_meaning"),
-    *("flags", "main_source", "shares_text_with", "problems", "report"),
+    *("flags", "main_source", "shares_text_with", "problems", "report", "probed", "notices"),
 )
 # A spreadsheet runs a cell that begins so. Where the list separator is a semicolon, a cell begins after each one too.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])')
@@ -38,9 +37,11 @@ class Work:
     by_meaning: float = 0.0
     flags: tuple[tuple[str, int], ...] = ()
     sources: tuple[ReportedSource, ...] = ()
+    probed: float | None = None
+    notices: tuple[str, ...] = ()
 
     @classmethod
-    def checked(cls, name: str, subfolder: str | PurePath, report: Judgement) -> Self:
+    def checked(cls, name: str, page: str, report: Judgement) -> Self:
         judged = not report.nothing_judged
         borrowed_from = {passage.source for passage in report.passages if passage.status in ("borrowed", "quoted")}
         return cls(
@@ -49,7 +50,9 @@ class Work:
             report.problems,
             url=report.document.url,
             language=report.document.analysed.language,
-            page=PurePath(subfolder, "report.html").as_posix(),
+            page=page,
+            probed=report.coverage.probed if report.coverage else None,
+            notices=report.notices,
             shares=report.shares if judged else None,
             total_rate=report.total_rate if judged else None,
             by_meaning=report.borrowed_by_meaning,
@@ -81,6 +84,7 @@ def overview_csv(works: Sequence[Work]) -> str:
             "shares_text_with": "; ".join(f"{peer.name} ({percent(share)})" for peer, share in work.shared_with(works)),
             "problems": "; ".join(work.problems),
             "report": work.page,
+            "notices": "; ".join(work.notices),
         }
         writer.writerow({name: _inert(text) for name, text in texts.items()} | _figures(work))
     return table.getvalue()
@@ -89,10 +93,10 @@ def overview_csv(works: Sequence[Work]) -> str:
 def _figures(work: Work) -> dict[str, str]:
     if work.shares is None:
         return {}
-    figures = vars(work.shares) | {"total_rate": work.total_rate, "by_meaning": work.by_meaning}
+    figures = vars(work.shares) | {"total_rate": work.total_rate, "by_meaning": work.by_meaning, "probed": work.probed}
     if work.status != "complete":
         figures["unverified"] = figures.pop("original")
-    return {name: f"{share:.4f}" for name, share in figures.items()}
+    return {name: f"{share:.4f}" for name, share in figures.items() if share is not None}
 
 
 def _inert(text: str) -> str:

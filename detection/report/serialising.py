@@ -16,6 +16,7 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         "format": FORMAT,
         "status": report.status,
         "problems": report.problems,
+        "notices": report.notices,
         "document": about | ({"text": extracted.text} if with_text else {}) | pages,
         "method": report.method,
         "semantic_model": report.semantic_model,

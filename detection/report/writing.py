@@ -1,20 +1,23 @@
-"""Write reports and the overview of a batch into a folder."""
+"""Write reports and the overview of a batch into a folder. They replace earlier ones there, and no other file."""
 
 import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from detection.errors import CopytrailError
+from detection.errors import StorageError
 from detection.judging.judgement import Judgement
 from detection.report.overview import Work, overview_csv
+from detection.report.ownership import is_replaceable, replaceable_files, table_rows
 from detection.report.serialising import as_json
 from detection.report.wording import interface_language
 from detection.saving import replacing
 
+_REPORT_FILES = ("report.*", "report-*")
 LONGEST_NAME = 60  # characters of a folder's name: file systems allow 255 bytes, and a character may take four
 
 
@@ -23,8 +26,10 @@ def write_report(report: Judgement, folder: Path, language: str | None = None) -
     from detection.report.html import report_page  # Jinja is slow to load, and `compare` seldom needs it
 
     page = report_page(report, language or interface_language(report.document.analysed.language))
-    _write(folder / "report.json", json.dumps(as_json(report), ensure_ascii=False, indent=1) + "\n")
-    return _write(folder / "report.html", page)
+    data = _write(folder, "report.json", json.dumps(as_json(report), ensure_ascii=False, indent=1) + "\n")
+    written = _write(folder, "report.html", page)
+    _remove(replaceable_files(folder, *_REPORT_FILES), keep=(data, written))
+    return written
 
 
 class BatchWriter:
@@ -36,10 +41,12 @@ class BatchWriter:
         self._taken = {"index.html", "overview.csv"}
 
     def add(self, report: Judgement) -> Path:
-        subfolder = next(name for name in numbered(slug(report.document.name)) if name.casefold() not in self._taken)
+        names = (name for name in numbered(slug(report.document.name)) if name.casefold() not in self._taken)
+        subfolder = next(name for name in names if _may_hold_a_report(self._folder / name))
         self._taken.add(subfolder.casefold())
-        self.works.append(Work.checked(report.document.name, subfolder, report))
-        return write_report(report, self._folder / subfolder, self._language)
+        page = write_report(report, self._folder / subfolder, self._language)
+        self.works.append(Work.checked(report.document.name, f"{subfolder}/{page.name}", report))
+        return page
 
     def add_failure(self, name: str, problem: str) -> None:
         self.works.append(Work.failed(name, problem))
@@ -58,21 +65,52 @@ def numbered(name: str) -> Iterator[str]:
 
 
 def write_overview(works: Sequence[Work], folder: Path, language: str | None = None) -> Path:
-    """Write overview.csv and index.html, and return the page's path. The language is most works' by default."""
+    """Write overview.csv and index.html in place of an earlier batch, and return the page's path."""
     from detection.report.html import overview_page
 
     languages = Counter(interface_language(work.language) for work in works if work.language)
+    earlier = {name for table in replaceable_files(folder, "overview*.csv") for name in _subfolders_in(table)}
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
-    _write(folder / "overview.csv", "\ufeff" + overview_csv(works))
-    page = overview_page(works, language or max(languages, key=languages.__getitem__, default="en"))
-    return _write(folder / "index.html", page)
+    table = _write(folder, "overview.csv", "\ufeff" + overview_csv(works))
+    language = language or max(languages, key=languages.__getitem__, default="en")
+    page = _write(folder, "index.html", overview_page(works, table.name, language))
+    _remove(replaceable_files(folder, "overview*.csv", "index*.html"), keep=(table, page))
+    current = [folder / work.page for work in works if work.page]
+    for stale in (folder / name for name in earlier - {page.parent.name for page in current}):
+        # Where letter case makes no difference, an earlier name may be a current folder.
+        if stale.is_dir() and not any(stale.samefile(page.parent) for page in current if page.exists()):
+            _remove(replaceable_files(stale, *_REPORT_FILES))
+            with suppress(OSError):  # the user keeps something there
+                stale.rmdir()
+    return page
 
 
-def _write(path: Path, text: str) -> Path:
+def _subfolders_in(table: Path) -> Iterator[str]:
+    """The folders of the reports that an earlier overview lists."""
+    header, *rows = table_rows(table)
+    pages = (dict(zip(header, row, strict=True)).get("report", "") for row in rows)
+    return (found[1] for page in pages if (found := re.fullmatch(r"(\w[\w.-]*)/report[-\d]*\.html", page)))
+
+
+def _may_hold_a_report(folder: Path) -> bool:
+    return not os.path.lexists(folder) or (folder.is_dir() and not folder.is_symlink())
+
+
+def _remove(paths: Iterable[Path], keep: Sequence[Path] = ()) -> None:
+    for path in set(paths) - set(keep):
+        path.unlink(missing_ok=True)
+
+
+def _write(folder: Path, name: str, text: str) -> Path:
+    """Write a file under this name or, if the user has one of that name, under the next: `index-2.html`."""
+    stem, suffix = os.path.splitext(name)
+    path = folder / name
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = (folder / f"{free}{suffix}" for free in numbered(stem))
+        path = next(path for path in paths if not os.path.lexists(path) or is_replaceable(path))
         with replacing(path) as file:
             file.write(text.encode(errors="replace"))  # an undecodable file name holds lone surrogates
     except OSError as error:
-        raise CopytrailError(f"{path}: cannot write it ({error.strerror}): choose another folder with --out") from error
+        raise StorageError(f"{path}: cannot write it ({error.strerror}): choose another folder with --out") from error
     return path

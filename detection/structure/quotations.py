@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from detection.text.analysed import AnalysedText
-from detection.text.characters import COMMON_HAN
+from detection.text.characters import COMMON_HAN, CYRILLIC
 from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import Span, merged
 
@@ -29,6 +29,10 @@ _CLOSERS = {"«": "»", "“": '”"', "„": '“”"', '"': '"”', "＂": "�
 _ALWAYS_OPEN = "«„‘「『"
 _ALWAYS_CLOSE = "»”」』"
 _MARK = re.compile('[«»“”„"＂‘’「」『』]')
+_CYRILLIC = re.compile(f"[{CYRILLIC}]")
+_SENTENCE_END = re.compile(r"[.!?…]\s")
+# What follows the end of a quotation: a stop, a reference, the author's words after a dash, or the paragraph's end.
+_ENDS_CLAUSE = re.compile(r"(?<=[.!?…].)|[.!?…;]|\d|\s*[\[(]|,\s*[-–—]|[^\S\n]*(?:\n|$)")
 
 
 class _Opening(NamedTuple):
@@ -60,6 +64,7 @@ def _paired_marks(text: str) -> Iterator[Span]:
     # (paragraphs + 1,): how many paragraphs of prose stand before each.
     prose = list(accumulate((end - start >= SHORTEST_PARAGRAPH for start, end in pairwise(paragraphs)), initial=0))
     pending: list[_Opening] = []
+    shared: dict[_Opening, Span] = {}  # where a quotation ends if no mark of its own closes it
     for offset in offsets:
         mark, paragraph = text[offset], bisect_right(paragraphs, offset) - 1
         pending = [
@@ -71,12 +76,32 @@ def _paired_marks(text: str) -> Iterator[Span]:
         if closes and partner and (not opens or partner.paragraph == paragraph):
             del pending[pending.index(partner) :]
             yield Span(partner.offset, offset + 1)
+            shared.pop(partner, None)
+            for outer in reversed(pending):
+                if outer.mark != partner.mark:
+                    break
+                is_open = outer not in shared or not _ENDS_CLAUSE.match(text, shared[outer].end)
+                if is_open and _may_share_closing_mark(text, outer, partner, offset):
+                    shared[outer] = Span(outer.offset, offset + 1)
             # English and Chinese open each paragraph of a quotation, and close only the last.
             while pending and partner.offset == paragraphs[partner.paragraph] and _precedes(pending[-1], partner):
+                if pending[-1] in shared and _ENDS_CLAUSE.match(text, shared[pending[-1]].end):
+                    break
                 partner = pending.pop()
                 yield Span(partner.offset, offset + 1)
         elif opens:
             pending.append(_Opening(mark, offset, paragraph))
+    yield from shared.values()
+
+
+def _may_share_closing_mark(text: str, outer: _Opening, inner: _Opening, closing: int) -> bool:
+    """Whether one mark may close both, as Russian writes «Он читал «Войну и мир». The outer one may be a stray."""
+    inside = text[inner.offset + 1 : closing]
+    is_introduced = text[outer.offset + 1].isupper() or ":" in text[max(0, outer.offset - 3) : outer.offset]
+    is_name = inside[:1].isupper() or len(inside.split()) < FEWEST_WORDS
+    ends_here = _ENDS_CLAUSE.match(text, closing + 1) or not _SENTENCE_END.search(text, outer.offset, inner.offset)
+    is_plausible = is_introduced or (is_name and outer.paragraph == inner.paragraph)
+    return bool(_CYRILLIC.search(text, outer.offset, closing) and ends_here and is_plausible)
 
 
 def _precedes(earlier: _Opening, later: _Opening) -> bool:

@@ -6,6 +6,7 @@ only be written whole. What changes often therefore has an entry of its own: its
 
 import secrets
 from base64 import b64decode, b64encode
+from collections.abc import Collection
 from dataclasses import replace
 
 import msgspec
@@ -103,15 +104,16 @@ def documents_not_by(analyser: str | None) -> Json:
     return {"bool": {"filter": {"exists": {"field": "id"}}, "must_not": others}}
 
 
-def ranking_search(query: Query, top: int) -> Json:
+def ranking_search(query: Query, top: int, without: Collection[int]) -> Json:
     """A query as a search. Whole constant scores are exact in floats, so it ranks as the embedded store does."""
     keys = [
         {"constant_score": {"filter": {"term": {"parts.keys": key}}, "boost": weight}}
         for key, weight in zip(_spell(query.keys).split(), query.weights.tolist(), strict=True)
     ]
     part = {"bool": {"should": keys, "minimum_should_match": query.least_keys}} if keys else {"match_none": {}}
+    best_part = {"nested": {"path": "parts", "score_mode": "max", "query": part}}
     return {
-        "query": {"nested": {"path": "parts", "score_mode": "max", "query": part}},
+        "query": {"bool": {"must": best_part, "must_not": {"terms": {"id": list(without)}}}} if without else best_part,
         "min_score": query.least_score,
         "size": top,
         "sort": ["_score", "id"],

@@ -2,7 +2,7 @@
 
 import time
 from base64 import b64decode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from http import HTTPStatus
 from itertools import chain
@@ -140,11 +140,11 @@ class ElasticStore:
             counts[found] = [round(bucket["doc_count"] / share) for bucket in buckets]
         return counts[places]
 
-    def rank(self, queries: Sequence[Query], top: int) -> list[list[Hit]]:
+    def rank(self, queries: Sequence[Query], top: int, without: Collection[int] = ()) -> list[list[Hit]]:
         self._refresh()
         replies = chain.from_iterable(
             self._server.search_many(
-                [mapping.ranking_search(query, top) for query in queries[first : first + SEARCHES_AT_ONCE]]
+                [mapping.ranking_search(query, top, without) for query in queries[first : first + SEARCHES_AT_ONCE]]
             )
             for first in range(0, len(queries), SEARCHES_AT_ONCE)
         )

@@ -12,6 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from index.errors import StoreError, require_format
+from index.private import make_private_folder, private_file_mode
 
 _REMEDIES = {
     "SQLITE_FULL": "free some disk space and run the command again; all that was stored is safe",
@@ -44,7 +45,9 @@ class Database:
         self._thread = threading.local()
         self._closed = False
         with self._explained():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(path.parent)
+            if not path.exists():  # SQLite gives its logs the mode of this file
+                path.touch(private_file_mode(path.parent))
         try:
             with self._borrowed():
                 self._prepare()

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -145,7 +145,7 @@ class SqliteStore:
             found, changes = split(self._term_counts.find(distinct))
         return np.bincount(np.searchsorted(distinct, found), changes, len(distinct)).astype(np.int64)[places]
 
-    def rank(self, queries: Sequence[Query], top: int) -> list[list[Hit]]:
+    def rank(self, queries: Sequence[Query], top: int, without: Collection[int] = ()) -> list[list[Hit]]:
         ranked: list[list[Hit]] = []
         for first in range(0, len(queries), QUERIES_AT_ONCE):
             batch = queries[first : first + QUERIES_AT_ONCE]
@@ -154,6 +154,7 @@ class SqliteStore:
                 for query in batch:
                     parts, scores = score_parts(query, postings)
                     owners = dict(self._sql(f"SELECT * FROM parts WHERE part {_AMONG}", (json.dumps(parts.tolist()),)))
+                    owners = {part: id_ for part, id_ in owners.items() if id_ not in without}
                     ranked.append(best_documents([owners.get(part) for part in parts.tolist()], scores, top))
         return ranked
 

@@ -62,6 +62,6 @@ def test_a_replaced_file_gets_its_new_contents_result(marked):
     own = write(folder / "earlier.txt", BREAD)
     assert check(work, "--out", out, "--own", own, env=env).code == 0
     report = report_in(out)
-    assert report["shares"]["borrowed"] == 0
     assert report["shares"]["own"] > 0.4
-    assert {passage["status"] for passage in report["passages"]} == {"own", "excluded"}
+    assert 0.4 < report["shares"]["borrowed"] < 0.6, "what was kept under this name may be another student's"
+    assert [passage["status"] for passage in report["passages"]] == ["borrowed", "own"]

@@ -113,3 +113,14 @@ def test_an_index_that_is_down(tmp_path, essay):
     (line,) = run.err.splitlines()
     assert (run.code, run.out) == (1, "")
     assert place in line
+
+
+@pytest.mark.parametrize("status", [503, 404])
+def test_losing_the_main_source_among_many_good_pages(tmp_path, essay, site, status):
+    texts = {site.add(f"/{number}", html_page(f"{BEES} Copy {number}.")): BEES for number in range(9)}
+    lost = site.add("/main", status=status)
+    with SearchServer(texts | {lost: KEEPERS}) as engine:
+        run = check(essay, "--out", tmp_path, env=environment(tmp_path, engine.url))
+    (problem,) = incomplete(run, tmp_path)["problems"]
+    assert problem.startswith(lost)
+    assert f"HTTP {status}" in problem

@@ -69,7 +69,8 @@ def test_mirrors_a_dead_link_and_a_second_run(tmp_path):
             engine.queries.clear()
             runs.append(check(essay, env=env, cwd=tmp_path))
     first, second = (report_in(folder) for folder in sorted((tmp_path / "reports").iterdir()))
-    assert [run.code for run in runs] == [0, 0]
+    assert [run.code for run in runs] == [3, 3]
+    assert [problem.split()[0] for problem in first["problems"]] == [dead]
     assert {source["url"] == dead: (len(source["mirrors"]), source["snippet_only"]) for source in first["sources"]} == {
         False: (2, False),
         True: (0, True),
@@ -85,8 +86,8 @@ def test_with_no_engine_nothing_is_downloaded_and_the_report_says_so(tmp_path):
     essay = write(tmp_path / "essay.txt", KEEPERS)
     with Site() as site:
         run = check(essay, "--out", tmp_path, "--own", site.add("/me", html_page(KEEPERS)), env=environment(tmp_path))
-    assert (run.code, site.requests) == (0, [])
-    assert "The index is empty and no engine was used" in run.out
+    assert (run.code, site.requests) == (3, [])
+    assert "Nothing was searched" in run.out
     assert "/me was not fetched" in run.out
 
 

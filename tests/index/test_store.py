@@ -152,3 +152,11 @@ def test_threads_open_write_and_search_at_once(address, tmp_path):
         with closing(open_store(address, tmp_path)) as store:
             assert list(threads.map(share, range(12))) == [[[Hit(identify(str(n)), 1)]] for n in range(12)]
             assert store.count() == 16
+
+
+def test_documents_can_be_left_out_of_a_ranking(store):
+    records = [record(name, parts=[range(size)]) for name, size in (("best", 3), ("next", 2), ("last", 1))]
+    store.write(records)
+    best, _, last = (one.document.metadata.id for one in records)
+    unwanted = {best, records[1].document.metadata.id}
+    assert store.rank([query(range(3))], 1, unwanted) == [[(last, 1)]]

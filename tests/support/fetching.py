@@ -21,7 +21,7 @@ class Run:
     """How the spider ended, unless it failed."""
 
 
-def start(urls, home, settings=None, environment=None, **arguments):
+def start(urls, home, settings=None, environment=None, prefix=(), **arguments):
     settings = {"COPYTRAIL_HOME": str(home), "COPYTRAIL_WORKERS": 1} | (settings or {})
     words = [sys.executable, "-m", "tests.support.probe", *map(json.dumps, (settings, arguments | {"urls": [*urls]}))]
     inherited = {
@@ -30,7 +30,7 @@ def start(urls, home, settings=None, environment=None, **arguments):
         if not name.lower().endswith("_proxy") and not name.startswith("COPYTRAIL_")
     }
     return subprocess.Popen(
-        words,
+        [*prefix, *words],
         cwd=ROOT,
         env=inherited | (environment or {}),
         stdout=subprocess.PIPE,

@@ -133,6 +133,13 @@ def test_own_template_and_exclude(compare):
     assert shares("--exclude", "bees.txt")["original"] == 1
 
 
+def test_a_comparison_with_nothing_that_counts_is_incomplete(compare):
+    for words in (["bees.txt", "--exclude", "bees.txt"], ["essay.txt", "bees.txt", "--exclude", "bees.txt"]):
+        code, out, _ = compare("essay.txt", *words)
+        assert (code, "Nothing was searched" in out, "original" in out) == (3, True, False)
+    assert compare("essay.txt", "bees.txt", "bread.txt", "--exclude", "bees.txt")[0] == 0
+
+
 @pytest.mark.parametrize(
     "words",
     [
@@ -162,7 +169,7 @@ def test_pairs_give_a_line_each_in_order_even_when_one_fails(compare, encoding):
     assert copied["passages"] == json.loads(compare("essay.txt", "bees.txt", "--json")[1])["passages"]
 
 
-def test_pairs_without_a_translator_are_incomplete_but_can_be_scored():
+def test_pairs_without_a_translator_are_incomplete():
     Path("be.txt").write_text(BELARUSIAN)
     Path("pairs.tsv").write_text("be.txt\tbe.txt\n" * 2)
 
@@ -171,7 +178,7 @@ def test_pairs_without_a_translator_are_incomplete_but_can_be_scored():
         return subprocess.run(command, env=os.environ | {"PATH": ""}, capture_output=True, text=True, check=False)
 
     run = without_apertium("--pairs", "pairs.tsv")
-    assert (run.returncode, run.stderr.count("apertium-bel-rus")) == (0, 1)
+    assert (run.returncode, run.stderr.count("apertium-bel-rus")) == (3, 1)
     assert [json.loads(line)["status"] for line in run.stdout.splitlines()] == ["incomplete"] * 2
     assert without_apertium("be.txt", "be.txt").returncode == 3
 

@@ -12,6 +12,7 @@ from detection.analysis.analyser import analyse
 from detection.corpus import records
 from detection.corpus.corpus import StaleIndexError
 from detection.corpus.records import make_record
+from detection.corpus.versions import earlier_url
 from detection.groups import updating
 from detection.text.extracted import ExtractedText
 from detection.text.spans import Flag
@@ -84,8 +85,8 @@ def test_add_takes_a_folder_names_bad_files_and_notices_changes(run, tmp_path):
     good[1].write_text(text(9))
     os.utime(good[1], ns=(times.st_atime_ns, times.st_mtime_ns))
     code, out, _ = run("add", "--verbose", "library/a/论文.txt", "library/b")
-    assert (code, out.splitlines()[:2]) == (0, [f"unchanged\t{good[0]}", f"changed\t{good[1]}"])
-    assert (found(text(1)), found(text(9))) == (set(), {str(good[1])})
+    assert (code, out.splitlines()[:2]) == (0, [f"unchanged\t{good[0]}", f"new\t{good[1]}"])
+    assert (found(text(1)), found(text(9))) == ({earlier_url(str(good[1]), text(1))}, {str(good[1])})
 
 
 def test_add_fails_when_there_is_nothing_to_add(run):
@@ -285,3 +286,33 @@ def test_an_export_of_the_first_format_is_read(run, tmp_path):
     assert run("import", "export")[0] == 0
     assert found("Zeppelins need enormous hangars.") == {"https://a.example/"}
     assert run("export")[1] == (tmp_path / "export").read_text()
+
+
+@pytest.mark.usefixtures("either_store")
+def test_only_a_revision_replaces_an_added_text_and_removing_a_path_removes_all_its_texts(run, tmp_path):
+    path = tmp_path / "thesis.txt"
+
+    def add(*parts):
+        path.write_text(" ".join(parts))
+        return run("add", path)[1].partition(".")[0]
+
+    assert add(text(1), text(2)) == "1 new"
+    assert add(text(1), text(2), text(3, 2)) == "1 changed"
+    assert stored_urls() == {str(path)}
+    assert add(text(1), text(4)) == "1 kept as an earlier text, 1 new"
+    (earlier,) = found(text(2))
+    assert (earlier.startswith(f"{path}#"), found(text(4))) == (True, {str(path)})
+    add(text(1), text(2), text(3, 2))
+    assert (found(text(2)), len(stored_urls())) == ({str(path)}, 2)
+    assert "2 removed" in run("remove", path)[1]
+
+
+@pytest.mark.parametrize(("exported", "stored"), [(MONDAY, FRIDAY), (FRIDAY, MONDAY)])
+def test_import_keeps_another_machines_text_beside_this_ones(run, tmp_path, monkeypatch, exported, stored):
+    store({"/inbox/thesis.txt": text(1)}, fetched_at=exported)
+    run("export", "backup")
+    monkeypatch.setenv("COPYTRAIL_HOME", str(tmp_path / "other"))
+    store({"/inbox/thesis.txt": text(2)}, fetched_at=stored)
+    for _ in range(2):
+        assert run("import", "backup")[0] == 0
+        assert len(found(text(1)) | found(text(2))) == len(stored_urls()) == 2

@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ from tests.support.requirements import program
 from tests.support.web import Site, html_page
 
 PUBLIC = "127.0.0.2"
+NO_SANDBOX = {"COPYTRAIL_BROWSER_SANDBOX": "off"}  # the scripts are the tests' own, and CI runs as root
 CHINESE = "\n".join(
     f"第{number}次测量表明，河道又一次改变了位置，旧地图因此重新绘制，并且送到镕铸厂保存。" for number in range(12)
 )
@@ -77,7 +79,7 @@ def rendered(tmp_path_factory):
             "leaving": site.add("/leaving", shell(f"location = '{secret}'")),
             "empty": site.add("/empty", shell("")),
         }
-        settings = {"COPYTRAIL_BROWSER": browser, "DOWNLOAD_DELAY": 0}
+        settings = {"COPYTRAIL_BROWSER": browser, "DOWNLOAD_DELAY": 0} | NO_SANDBOX
         run = fetch(urls.values(), tmp_path_factory.mktemp("rendered"), settings, public=PUBLIC)
         try:
             datagram = datagrams.recv(100)
@@ -120,7 +122,7 @@ def test_where_private_hosts_are_allowed_a_script_still_reads_only_its_own(tmp_p
             Promise.allSettled([fetch("{secret}"), fetch("/bounce")])
               .then(() => fetch("/data")).then(answer => answer.text()).then(show)"""
         url = site.add("/", shell(script))
-        run = fetch([url], tmp_path, ALLOWED | {"COPYTRAIL_BROWSER": program("chromium")})
+        run = fetch([url], tmp_path, ALLOWED | NO_SANDBOX | {"COPYTRAIL_BROWSER": program("chromium")})
     assert "Survey 7 of its own data" in run.pages[url]["text"]
     assert other.connections == 0
 
@@ -130,8 +132,36 @@ def test_without_a_browser_the_page_is_lost_and_the_message_says_what_to_install
         urls = [site.add(f"/{number}", shell(showing(prose(number)))) for number in range(2)]
         plain = site.add("/plain", html_page(prose("plain pages")))
         nothing_installed = {"PATH": str(tmp_path), "PLAYWRIGHT_BROWSERS_PATH": str(tmp_path)}
-        run = fetch([*urls, plain], tmp_path, ALLOWED, nothing_installed)
+        run = fetch([*urls, plain], tmp_path, ALLOWED | NO_SANDBOX, nothing_installed)
     assert (run.code, run.errors, run.pages[plain]["status"]) == (0, "", "indexed")
     for url in urls:
         assert (run.pages[url]["cause"], run.pages[url]["is_failure"]) == ("no_browser", True)
         assert "install Chromium" in run.pages[url]["detail"]
+
+
+def as_user(number):
+    """A command's prefix, after which it has this user id and can still read the checkout."""
+    if (os.geteuid() == 0) == (number == 0):
+        return []
+    return [program("unshare"), f"--map-user={number}", f"--map-group={number}"]
+
+
+@pytest.mark.parametrize(
+    ("user", "flags", "remedy"),
+    [
+        (0, "", "as an ordinary user"),
+        (1000, "--disable-namespace-sandbox --disable-setuid-sandbox", "chromium-sandbox"),
+        (1000, "", None),
+    ],
+    ids=["root", "no sandbox", "sandbox"],
+)
+def test_a_strangers_script_runs_only_in_the_sandbox(tmp_path, user, flags, remedy):
+    browser, log = tmp_path / "browser", tmp_path / "arguments"
+    browser.write_text(f'#!/bin/sh\necho "$@" >> {log}\nexec {program("chromium")} {flags} "$@"\n')
+    browser.chmod(0o755)
+    with Site() as site:
+        url = site.add("/", shell("fetch('/ran');" + showing(prose("scripts"))))
+        page = fetch([url], tmp_path, ALLOWED | {"COPYTRAIL_BROWSER": str(browser)}, prefix=as_user(user)).pages[url]
+    assert "--no-sandbox" not in (log.read_text() if log.exists() else "")
+    assert (page["cause"], site.hits("/ran")) == (("no_sandbox", 0) if remedy else ("", 1))
+    assert not remedy or (remedy in page["detail"] and "COPYTRAIL_BROWSER_SANDBOX=off" in page["detail"])

@@ -63,3 +63,17 @@ def test_an_address_twice_in_one_call_ends_at_its_last_version(corpus):
     versions = [make_record("page", ExtractedText(written)) for written in (text(1), text(1), text(2))]
     assert corpus.add(versions) == ["new", "unchanged", "changed"]
     assert (candidates(corpus, text(1)), candidates(corpus, text(2))) == ([], ["page"])
+
+
+@pytest.mark.parametrize("drafts", [20, 65])
+def test_sources_that_do_not_count_take_no_places(corpus, drafts):
+    document = text(1, 6)
+    words = document.split()
+    reworded = " ".join(word for at, word in enumerate(words) if at % 9)
+    add(
+        corpus,
+        {f"draft {number}": f"{document} {text(f'd{number}', 1)}" for number in range(drafts)} | {"true": reworded},
+    )
+    assert "true" not in candidates(corpus, document)
+    found = {source.url for source in corpus.candidates(analyse(document), lambda url: "draft" not in url)}
+    assert len(found) == drafts + 1

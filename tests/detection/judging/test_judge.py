@@ -16,6 +16,7 @@ from detection.text.spans import Flag, Span
 from tests.support.texts import (
     BEES,
     BREAD,
+    CHINESE,
     GLACIERS,
     RUSSIAN,
     VIOLINS,
@@ -97,7 +98,9 @@ def test_a_template_leaves_the_shares_wherever_else_it_stands():
 
 
 def test_a_document_that_is_all_template_says_so():
-    assert check(BEES, templates=(source("/t.txt", BEES),)).nothing_judged
+    report = check(BEES, templates=(source("/t.txt", BEES),))
+    assert (report.nothing_judged, report.status) == (True, "incomplete")
+    assert "original" not in " ".join(summarise(report))
     assert not check(BEES).nothing_judged
 
 
@@ -119,7 +122,7 @@ def test_a_match_by_meaning_is_counted_apart_and_excuses_no_copied_words():
     report = judge(document(ESSAY), Matches(found, [], MatchOptions(semantic_model="model")), Rules(own_urls=(B,)))
     assert (report.shares.borrowed, report.borrowed_by_meaning) == (1, approx(1 - BEES_SHARE))
     assert f"{percent(1 - BEES_SHARE)} of the text matched by meaning alone" in "\n".join(summarise(report))
-    (row,) = csv.DictReader(overview_csv([Work.checked("essay.txt", "essay", report)]).splitlines())
+    (row,) = csv.DictReader(overview_csv([Work.checked("essay.txt", "essay/report.html", report)]).splitlines())
     assert float(row["by_meaning"]) == approx(1 - BEES_SHARE, abs=1e-4)
 
 
@@ -187,3 +190,36 @@ def test_passages_know_their_pages_and_unread_pages_make_the_check_incomplete():
 def test_a_text_that_is_all_hidden_is_nothing_to_check():
     with pytest.raises(UnreadableError, match="No text to check"):
         document(BEES, flags=(Flag("hidden_text", 0, len(BEES)),))
+
+
+@pytest.mark.parametrize(
+    ("snippet", "others", "rules", "status"),
+    [
+        (BEES[:90], (), {}, "incomplete"),
+        (BEES[:90], (source(B, BEES),), {}, "incomplete"),
+        (f"{BEES[2:36]} … {BREAD} … {GLACIERS[:36]}", (), {}, "incomplete"),
+        (f"{BREAD} {BEES[2:36]}", (), {}, "complete"),
+        (BEES[:90], (source(A, BEES),), {}, "complete"),
+        (BEES[:90], (source(A, GLACIERS),), {}, "incomplete"),
+        (BEES[:90], (), {"excluded": ("a.example",)}, "complete"),
+        (BEES[:90], (), {"templates": (source("/t.txt", BEES),)}, "complete"),
+    ],
+    ids=[
+        "a sentence",
+        "also elsewhere",
+        "two phrases",
+        "only the query",
+        "stored",
+        "stored before",
+        "excluded",
+        "given",
+    ],
+)
+def test_a_lost_page_that_holds_the_wording_makes_the_check_incomplete(snippet, others, rules, status):
+    report = check(ESSAY, source(A, snippet, snippet_only=True), *others, **rules)
+    assert report.status == status
+    assert all(problem.startswith(A) for problem in report.problems)
+
+
+def test_a_lost_chinese_page_is_named_too():
+    assert check(CHINESE, source(A, CHINESE[5:25], snippet_only=True)).problems[0].startswith(A)

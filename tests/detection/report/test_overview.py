@@ -15,8 +15,12 @@ FORMULA = '=HYPERLINK("x");@SUM(1)<b>.txt'
 def folder(tmp_path_factory):
     first, second = document(paragraphs(BEES, BREAD), "first.txt"), document(paragraphs(BEES, GLACIERS), FORMULA)
     works = [
-        Work.checked(first.name, "first #1", check(first, second.as_source(), source("https://a.example/", BEES))),
-        Work.checked(second.name, "second", check(second, first.as_source(), problems=["the engine is blocked"])),
+        Work.checked(
+            first.name, "first #1/report.html", check(first, second.as_source(), source("https://a.example/", BEES))
+        ),
+        Work.checked(
+            second.name, "second/report.html", check(second, first.as_source(), problems=["the engine is blocked"])
+        ),
         Work.failed("empty.docx", "empty.docx: No text to check"),
     ]
     return write_overview(works, tmp_path_factory.mktemp("class")).parent
@@ -48,7 +52,7 @@ def test_the_page_puts_failures_first_and_links_the_reports(folder):
     assert "Not checked" in failed.text_content() and "%" not in failed.text_content()
     links = {row.xpath("td[1]/a")[0].text: row for row in checked}
     assert links["first.txt"].xpath("td[1]/a/@href") == ["./first%20%231/report.html"]
-    assert links[FORMULA].xpath("td[5]")[0].text_content() == "Unverified"
+    assert links[FORMULA].xpath("td[5]")[0].text_content().split()[0] == "Unverified"
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):

@@ -1,0 +1,78 @@
+"""What a reader must know before the shares: problems, which make a check incomplete, and notices, which do not."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from detection.corpus.versions import has_same_words, path_of
+from detection.document import Document
+from detection.judging.coverage import Coverage
+from detection.judging.findings import Finding
+from detection.text.characters import weighted_length
+from detection.text.spans import Span
+from detection.verdicts import Region
+
+NOTHING_JUDGED = (
+    "Nothing was judged: all the text is bibliography, contents or template. "
+    "See that this is the right file, and that --template does not name the work itself."
+)
+NOTHING_SEARCHED = (
+    "Nothing was searched: no engine answered a query, and there is no other text that counts to compare with. "
+    "Fill the index with `copytrail add`, name an engine, or exclude less."
+)
+LEAST_SNIPPET_LETTERS = 40
+"""More than one query holds: an engine shows the phrase that was asked for even where it stands by chance."""
+MOST_NAMED_PAGES = 10
+
+
+def revisions(document: Document, findings: Sequence[Finding]) -> Iterator[str]:
+    """A problem for each earlier version at the document's path. Nothing shows whether the same person wrote it."""
+    for finding in findings:
+        if finding.standing == "own_address" and not has_same_words(finding.source.analysed, document.analysed):
+            yield (
+                f"The library holds an earlier version of this file, {finding.source.url}, whose author is unknown. "
+                "What they share is not counted as borrowed, and is not shown to be original. If the same person "
+                f"wrote both, check again with --exclude {document.url}; if not, under another file name."
+            )
+
+
+def other_texts(document: Document, findings: Sequence[Finding]) -> Iterator[str]:
+    """A notice for each other text at the document's path that counts against it."""
+    for finding in findings:
+        url = finding.source.url
+        if finding.standing == "ordinary" and url != document.url and path_of(url) == path_of(document.url):
+            yield (
+                f"The library holds another text that had this file's path, {url}, and it counts as a source. "
+                f"If it is the same author's draft, check again with --exclude {document.url}"
+            )
+
+
+def lost_sources(
+    document: Document,
+    snippets: Mapping[str, Sequence[Span]],
+    findings: Sequence[Finding],
+    exclusions: Sequence[Region],
+    coverage: Coverage,
+) -> Iterator[str]:
+    """A problem for each page that was not fetched although its snippets hold the wording of the judged text."""
+    stored = {one.source.url: one.passages for one in findings if not one.source.snippet_only}
+    causes = {page.url: page.cause for page in coverage.pages.failed}
+    letters = {}
+    for url, spans in snippets.items():
+        held = np.zeros(len(document.extracted.text), bool)
+        for start, end in spans:
+            held[start:end] = True
+        compared = [(passage.start, passage.end) for passage in stored.get(url, ())]  # in an older copy of the page
+        for start, end in (*(region[:2] for region in exclusions), *compared):
+            held[start:end] = False
+        wording = (document.extracted.text[at] for at in np.flatnonzero(held).tolist())
+        letters[url] = weighted_length("".join(filter(str.isalnum, wording)))
+    lost = sorted((url for url in letters if letters[url] >= LEAST_SNIPPET_LETTERS), key=lambda url: -letters[url])
+    for url in lost[:MOST_NAMED_PAGES]:
+        cause = causes.get(url, "the search ended first")
+        yield (
+            f"{url} holds this document's wording, but could not be fetched: {cause}. "
+            "Check again later, or save the page, add it to the library, and --exclude its address."
+        )
+    if len(lost) > MOST_NAMED_PAGES:
+        yield f"{len(lost) - MOST_NAMED_PAGES} more such pages are among those that could not be fetched."
