@@ -19,6 +19,7 @@ from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
+from detection.library.reindexing import upgrade
 from detection.library.storing import store
 from detection.library.submissions import Failure, read_submissions
 from detection.matching.matcher import Matcher, Matches
@@ -37,7 +38,7 @@ def check(
 ) -> None:
     """Check the files against the web, the index and each other, and hand each result to `deliver` in turn."""
     with recorded_run(configuration.home, "check", None, progress) as run, configuration.open_corpus() as corpus:
-        corpus.require_current()
+        upgrade(corpus, progress)
 
         # 1. Read. A file of a batch that cannot be read is a failure, and the others go on.
         submissions = read_submissions(paths, progress)

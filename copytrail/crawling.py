@@ -14,6 +14,7 @@ from crawler.history.counts import Pages, counts_in, figures
 from crawler.history.recording import recorded_run
 from crawler.running import run_spider
 from crawler.spiders.corpus import CorpusSpider
+from detection.library.reindexing import upgrade
 from detection.progress import ProgressCallback
 
 
@@ -38,7 +39,7 @@ def crawl(plan: CrawlPlan, configuration: Configuration, progress: ProgressCallb
             stack.callback(lock_job(configuration.home, plan.job.name).release)
         run = stack.enter_context(recorded_run(configuration.home, "corpus", plan.job, progress))
         corpus = stack.enter_context(configuration.open_corpus())
-        corpus.require_current()
+        upgrade(corpus, progress)
         frontier = stack.enter_context(closing(_open_frontier(configuration, plan, corpus.place)))
         spider = run_spider(CorpusSpider, configuration, corpus, run.id, progress, plan=plan, frontier=frontier)
         counts = counts_in(spider.crawler.stats.get_stats())

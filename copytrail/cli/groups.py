@@ -11,6 +11,7 @@ from copytrail.monitoring.wording import counted
 from crawler.configuration import Configuration
 from detection.groups.overview import Named, Overview, describe
 from detection.groups.updating import update_groups
+from detection.library.reindexing import upgrade
 
 
 def add_groups_flags(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,7 @@ def add_groups_flags(parser: argparse.ArgumentParser) -> None:
 
 def run_groups(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
     with configuration.open_corpus(create=False) as corpus, ProgressBar() as bar:
+        upgrade(corpus, bar)
         overview = describe(corpus, update_groups(corpus, afresh=arguments.afresh, progress=bar))
     if arguments.json:
         print(json.dumps({"format": 1, **asdict(overview)}, indent=2))

@@ -40,7 +40,7 @@ class IndexGauge:
     def _size(self) -> IndexSize:
         try:
             with self._configuration.open_corpus(create=False) as corpus:
-                corpus.require_current()
+                corpus.require_known()
                 return IndexSize(corpus.place, len(corpus), corpus.store.size_in_bytes())
         except MissingIndexError as missing:
             return IndexSize(missing.args[0], 0)

@@ -8,9 +8,10 @@ from w3lib.html import replace_entities
 
 from crawler.engines.engine import EMPTY, Engine, Hit, Reply, get, listing
 from crawler.queries.query import Query
+from detection.languages import OTHER
 
 PAGE_SIZE = 20
-LANGUAGES = {"en": "en", "ru": "ru", "zh": "zh-hans"}
+CODES = {"zh": "zh-hans", "be": "", OTHER.code: ""}  # where they differ from ours, or it has none
 
 
 class Brave(Engine):
@@ -22,8 +23,8 @@ class Brave(Engine):
     def request(self, query: Query, page: int) -> Request:
         parameters: dict[str, str | int] = {"q": query.text, "count": PAGE_SIZE, "offset": page}
         parameters |= {"spellcheck": "false", "text_decorations": "false"}
-        if query.language in LANGUAGES:
-            parameters["search_lang"] = LANGUAGES[query.language]
+        if code := CODES.get(query.language, query.language):
+            parameters["search_lang"] = code
         return get(self.url, parameters, {"X-Subscription-Token": self.key, "Accept": "application/json"})
 
     def parse(self, response: Response, query: Query) -> Reply:

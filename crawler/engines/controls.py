@@ -9,9 +9,8 @@ from collections.abc import Sequence
 
 from crawler.engines.engine import Hit
 from crawler.queries.query import Query, plain
+from detection.languages import first_language, language_of
 
-# In each language: the commonest word, which even a small intranet holds, and one that unrelated results would lack.
-COMMON_WORDS = {"en": ("the", "water"), "ru": ("и", "вода"), "be": ("на", "вада"), "zh": ("的", "中国")}
 IMPOSSIBLE = Query("qzxv jwkq vxzq", "en", exact=True)
 STEM = 5  # this many first letters stand for a word in any of its forms
 TELLING_SNIPPET = 20  # characters; results with less cannot be judged
@@ -21,9 +20,9 @@ _UNIT = re.compile(r"(?=([\u3400-\u9fff]{2}))|([^\s\u3400-\u9fff]+)")
 
 def controls(language: str, *, saw_unrelated: bool) -> list[Query]:
     """Queries that must have hits, the most telling first. The later ones serve an engine with few pages."""
-    own = COMMON_WORDS[language][::-1] if saw_unrelated else COMMON_WORDS[language]
-    others = [Query(COMMON_WORDS[other][0], other) for other in ("en", "ru", "zh") if other != language]
-    return [Query(word, language) for word in own] + others
+    own = [Query(word, language) for word in language_of(language).common_words[:: -1 if saw_unrelated else 1]]
+    others = (first_language("latin"), first_language("cyrillic"), first_language("han"))
+    return own + [Query(other.common_words[0], other.code) for other in others if other.code != language]
 
 
 def is_relevant(query: Query, hits: Sequence[Hit]) -> bool:

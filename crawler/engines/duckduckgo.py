@@ -7,8 +7,9 @@ from scrapy.http import Response
 
 from crawler.engines.engine import CAPTCHA, EMPTY, Engine, Hit, Reply, page_of, results, text_of
 from crawler.queries.query import Query
+from detection.languages import OTHER, language_of
 
-REGIONS = {"en": "us-en", "ru": "ru-ru", "zh": "cn-zh"}
+WITHOUT_REGION = ("be", OTHER.code)
 
 
 class DuckDuckGo(Engine):
@@ -17,7 +18,9 @@ class DuckDuckGo(Engine):
     default_delay = 5.0
 
     def request(self, query: Query, page: int) -> Request:
-        form = urlencode({"q": query.text, "b": "", "kl": REGIONS.get(query.language, "wt-wt")})
+        language = language_of(query.language)
+        region = "wt-wt" if language.code in WITHOUT_REGION else f"{language.country}-{language.code}"
+        form = urlencode({"q": query.text, "b": "", "kl": region})
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
         return Request(self.url, method="POST", body=form, headers=headers)
 

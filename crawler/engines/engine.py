@@ -13,6 +13,7 @@ from scrapy.http import Response, TextResponse
 
 from crawler.fetching.headers import retry_after
 from crawler.queries.query import Query
+from detection.languages import LANGUAGES
 
 Outcome = Literal["results", "empty", "blocked", "unrecognised", "failed"]
 Advice = Literal["retry", "skip", "stop"]
@@ -61,7 +62,7 @@ class Engine(ABC):
     needs: ClassVar[tuple[str, ...]] = ()
     """Settings that have no default: `KEY` stands for COPYTRAIL_<NAME>_KEY, and for the field `key`."""
     by_default: ClassVar[bool] = True
-    languages: ClassVar[tuple[str, ...]] = ("en", "ru", "be", "zh")
+    languages: ClassVar[tuple[str, ...]] = tuple(LANGUAGES)
     """Those that it searches well."""
     whole_web: ClassVar[bool] = True
     keywords_only: ClassVar[bool] = False

@@ -7,9 +7,10 @@ from scrapy.http import Response
 
 from crawler.engines.engine import NO_QUOTA, Engine, Hit, Reply, listing, post
 from crawler.queries.query import Query
+from detection.languages import language_of
 
 PAGE_SIZE = 10  # asking for more is refused on free accounts
-PLACES = {"en": ("us", "en"), "ru": ("ru", "ru"), "be": ("by", "be"), "zh": ("cn", "zh-cn")}
+CODES = {"zh": "zh-cn"}  # where they differ from ours
 
 
 class Google(Engine):
@@ -19,8 +20,9 @@ class Google(Engine):
     needs = ("KEY",)
 
     def request(self, query: Query, page: int) -> Request:
-        country, language = PLACES[query.language]
-        body = {"q": query.text, "gl": country, "hl": language, "page": page + 1, "autocorrect": False}
+        body = {"q": query.text, "page": page + 1, "autocorrect": False}
+        if country := language_of(query.language).country:
+            body |= {"gl": country, "hl": CODES.get(query.language, query.language)}
         return post(self.url, body, {"X-API-KEY": self.key})
 
     def parse(self, response: Response, query: Query) -> Reply:

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import re
 from collections.abc import Collection, Coroutine, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -16,6 +15,8 @@ from crawler.engines.engine import Engine, Hit
 from crawler.engines.session import EngineSession, SentQuery
 from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, plain
 from detection.judging.coverage import EngineOutcome, QueryCounts
+from detection.languages import OTHER
+from detection.languages.identification import identify
 
 SHORTEST_LIMIT = 20  # characters: the control queries must fit
 ATTEMPTS = 2  # of one query on one engine, so that a query which it cannot take does not close its client
@@ -75,10 +76,9 @@ class Searcher:
 
     async def addresses(self, topic: str) -> list[str]:
         """The results for a topic. One that is longer than a query may be goes as several queries."""
-        clients = packed(plain(topic).split(), self._pool.length)
-        hits = [
-            hit for words in clients for hit in await self.ask(Query(words, _language(topic), False, KEYWORD_RESULTS))
-        ]
+        language = next((span.language for span in identify(topic)), OTHER.code)
+        lines = packed(plain(topic).split(), self._pool.length)
+        hits = [hit for words in lines for hit in await self.ask(Query(words, language, False, KEYWORD_RESULTS))]
         return list(dict.fromkeys(hit.url for hit in hits + await self.settle()))
 
     def ask(self, query: Query) -> Coroutine[Any, Any, list[Hit]]:
@@ -189,9 +189,3 @@ class Searcher:
 def _trouble(session: EngineSession) -> str:
     failures = session.outcomes.total() - session.outcomes["results"] - session.outcomes["empty"]
     return session.client.cause if session.client.closed or failures else ""
-
-
-def _language(topic: str) -> str:
-    """By its letters: a few words are too little for statistics."""
-    letters = {"zh": "[\u3400-\u9fff]", "be": "[ўіЎІ]", "ru": "[а-яА-Я]"}
-    return next((language for language, pattern in letters.items() if re.search(pattern, topic)), "en")

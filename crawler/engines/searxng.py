@@ -7,6 +7,7 @@ from scrapy.http import Response
 
 from crawler.engines.engine import Engine, Hit, Reply, get, listing
 from crawler.queries.query import Query
+from detection.languages import OTHER
 
 FULL_PAGE = 10  # it does not say whether more follows, and the engines behind it give ten or more
 
@@ -17,7 +18,8 @@ class Searxng(Engine):
 
     def request(self, query: Query, page: int) -> Request:
         url = f"{self.url.rstrip('/').removesuffix('/search')}/search"
-        return get(url, {"q": query.text, "format": "json", "pageno": page + 1, "language": query.language})
+        language = "all" if query.language == OTHER.code else query.language
+        return get(url, {"q": query.text, "format": "json", "pageno": page + 1, "language": language})
 
     def parse(self, response: Response, query: Query) -> Reply:
         reply = json.loads(response.body)

@@ -10,6 +10,7 @@ from w3lib.html import remove_tags, replace_entities
 
 from crawler.engines.engine import Engine, Hit, Reply, get, listing
 from crawler.queries.query import Query
+from detection.languages import OTHER
 
 
 class Wikipedia(Engine):
@@ -19,7 +20,7 @@ class Wikipedia(Engine):
 
     def request(self, query: Query, page: int) -> Request:
         search: dict[str, str | int] = {"action": "query", "list": "search", "format": "json", "srsearch": query.text}
-        url = self.url.replace("{language}", query.language)
+        url = self.url.replace("{language}", "en" if query.language == OTHER.code else query.language)
         return get(url, search | {"srlimit": query.results, "sroffset": page * query.results})
 
     def parse(self, response: Response, query: Query) -> Reply:

@@ -10,6 +10,7 @@ from scrapy.http import Response
 
 from crawler.engines.engine import EMPTY, NO_QUOTA, Engine, Hit, Reply, post, results
 from crawler.queries.query import Query
+from detection.languages import language_of
 
 KEY_ERROR = "42"
 ERRORS = {
@@ -35,7 +36,9 @@ class Yandex(Engine):
             "folderId": self.folder,
             "responseFormat": "FORMAT_XML",
             "query": {
-                "searchType": "SEARCH_TYPE_RU" if query.language in ("ru", "be") else "SEARCH_TYPE_COM",
+                "searchType": "SEARCH_TYPE_RU"
+                if language_of(query.language).script == "cyrillic"
+                else "SEARCH_TYPE_COM",
                 "queryText": query.text,
                 "page": page,
                 "fixTypoMode": "FIX_TYPO_MODE_OFF",

@@ -9,9 +9,9 @@ import numpy as np
 
 from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, plain
 from detection.analysis.lexicon import spell
-from detection.analysis.spelling import bare
 from detection.analysis.words import visible_text
-from detection.languages import LANGUAGES
+from detection.languages import language_of
+from detection.text.accents import bare
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 
@@ -95,6 +95,6 @@ def _joined(runs: Sequence[_Run], length: int) -> list[_Run]:
 
 @lru_cache(maxsize=100_000)
 def _searchable(word: str, language: str) -> str:
-    spelling, _ = spell(word, LANGUAGES[language])
-    is_honest = spelling.script == "han" or bare(word).lower() == spelling.folded
+    spelling, _ = spell(word, language_of(language))
+    is_honest = spelling.script == "han" or bare(word).casefold() == spelling.folded
     return plain(word if is_honest else spelling.folded)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from crawler.queries.query import KEYWORD_RESULTS, Query, packed, plain
 from detection.analysis.vocabulary import Word
+from detection.languages import language_of
 from detection.languages.frequencies import rarities
 
 KEYWORDS = 15
@@ -44,20 +45,27 @@ def keywords(words: Iterable[Word], frequencies: DocumentFrequencies, count: int
 
 
 def keyword_queries(words: Sequence[Word], length: int, width: int = WORDS_IN_QUERY) -> list[Query]:
-    """Queries for the keywords: one if they fit, or else several. Belarusian ones are also asked in Russian."""
+    """Queries for the keywords: one if they fit, or else several. Belarusian ones are asked in Russian too."""
     if not words:
         return []
     language = Counter(word.language for word in words).most_common(1)[0][0]
-    # An English lemma is a stem, which is no word to search for.
-    queries = _split([word.lemma if word.language == "ru" else word.text for word in words], language, length, width)
-    russian = _split([word.in_russian for word in words if has_russian(word)], "ru", length, width)
-    ranked = sorted([*enumerate(russian), *enumerate(queries)], key=lambda pair: pair[0])
+    queries = _split([_dictionary_form(word) for word in words], language, length, width)
+    known = [word for word in words if translated_into(word)]
+    translated = _split([word.translated for word in known], translated_into(known[0]), length, width) if known else []
+    ranked = sorted([*enumerate(translated), *enumerate(queries)], key=lambda pair: pair[0])
     return [query for _, query in ranked]
 
 
-def has_russian(word: Word) -> bool:
-    """A guessed counterpart that is no Russian word would make the whole query find nothing."""
-    return bool(word.in_russian) and word.in_russian.lower().replace("ё", "е") in rarities("ru")
+def translated_into(word: Word) -> str:
+    """The language of the word's counterpart, or "". A guess that is no real word would make a query find nothing."""
+    translation = language_of(word.language).translation
+    return translation.into if translation and word.translated in rarities(translation.into) else ""
+
+
+def _dictionary_form(word: Word) -> str:
+    """Chinese stays as written, so that traditional characters find pages in them."""
+    language = language_of(word.language)
+    return word.lemma if language.lemmas_are_words and language.script != "han" else word.text
 
 
 def _split(texts: Sequence[str], language: str, length: int, width: int) -> list[Query]:

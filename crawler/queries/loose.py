@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from crawler.queries.keywords import WORDS_IN_QUERY, DocumentFrequencies, has_russian
+from crawler.queries.keywords import WORDS_IN_QUERY, DocumentFrequencies, translated_into
 from crawler.queries.query import plain
 from detection.analysis.vocabulary import Word
 from detection.languages.frequencies import RAREST
@@ -46,13 +46,13 @@ class QuerySpecificity:
         elif not results:
             self._idf = max(SMALL_ENGINE, self._idf * AFTER_NOTHING)
 
-    def choose(self, words: Sequence[Word], length: int, *, in_russian: bool) -> str:
+    def choose(self, words: Sequence[Word], length: int, *, translated: bool) -> str:
         """The best words that fit, in the text's order. Empty if there are too few."""
         chosen: dict[str, tuple[int, str]] = {}
         room, idf = length + 1, 0.0
         for word in sorted(words, key=self._worth, reverse=True):
-            text = plain(word.in_russian if in_russian else word.text)
-            if word.lemma in chosen or not 0 < len(text) < room or (in_russian and not has_russian(word)):
+            text = plain(word.translated if translated else word.text)
+            if word.lemma in chosen or not 0 < len(text) < room or (translated and not translated_into(word)):
                 continue
             chosen[word.lemma] = (word.start, text)
             room, idf = room - len(text) - 1, idf + DocumentFrequencies().idf(word)

@@ -1,6 +1,7 @@
 """Spend a budget of queries on a document, and learn from what they find."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import count, pairwise, repeat
 from typing import Literal
 
@@ -13,9 +14,10 @@ from crawler.queries.probes import Offsets, ProbeSelector
 from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, Query
 from detection.analysis.vocabulary import Word, content_words
 from detection.document import Document
+from detection.languages import language_of
 from detection.text.spans import Span
 
-Kind = Literal["phrase", "loose", "russian"]
+Kind = Literal["phrase", "loose", "translated"]
 
 # The default budget is a tenth of the chunks, within these bounds. The upper one is half an hour of DuckDuckGo.
 CHUNKS_PER_QUERY = 10
@@ -71,13 +73,18 @@ class Planner:
     def languages(self) -> set[str]:
         """The languages in which there may be queries."""
         found = {chunk.language for chunk in self.chunks} | {word.language for word in self.words}
-        return found | {"ru"} if "be" in found else found
+        return found | self._translated_into
+
+    @cached_property
+    def _translated_into(self) -> set[str]:
+        translations = {language_of(word.language).translation for word in self.words}
+        return {translation.into for translation in translations if translation}
 
     def queries(self, budget: int, frequencies: DocumentFrequencies) -> Iterator[Query]:
         """The best next query each time, given what is explained by then. The caller stops at the budget."""
         share = max(1, round(KEYWORD_SHARE * budget))
         yield from self._keyword_queries(slice(None), frequencies, share)
-        loose: list[Kind] = ["russian", "loose"] if "be" in self.languages else ["loose"]
+        loose: list[Kind] = ["translated", "loose"] if self._translated_into else ["loose"]
         if len(self.chunks) <= EVERY_CHUNK * budget:
             yield from self._probes(repeat("phrase"))
         else:
@@ -146,7 +153,7 @@ class Planner:
             if best is None:
                 return
             place = self._around(best)
-            query = None if kind == "phrase" else self._loose(place, in_russian=kind == "russian")
+            query = None if kind == "phrase" else self._loose(place, translated=kind == "translated")
             if query is None:
                 place, query = slice(best, best + 1), self._phrase(best)
             with_repeats = np.flatnonzero(np.isin(self._wordings, self._wordings[place]))
@@ -166,12 +173,11 @@ class Planner:
         words, start, end, language = self.chunks[at]
         return Query(words, language, exact=True, place=Span(start, end))
 
-    def _loose(self, place: slice, *, in_russian: bool) -> Query | None:
-        words = self._specificity.choose(self._words_of(place), self._length, in_russian=in_russian)
+    def _loose(self, place: slice, *, translated: bool) -> Query | None:
+        words = self._specificity.choose(self._words_of(place), self._length, translated=translated)
         first, last = self.chunks[place.start], self.chunks[place.stop - 1]
-        return (
-            Query(words, "ru" if in_russian else first.language, place=Span(first.start, last.end)) if words else None
-        )
+        language = min(self._translated_into) if translated else first.language
+        return Query(words, language, place=Span(first.start, last.end)) if words else None
 
     def _words_of(self, place: slice) -> list[Word]:
         """The unexplained content words of some chunks."""

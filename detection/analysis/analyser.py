@@ -9,29 +9,36 @@ from detection.analysis.evasion import evasion_flags
 from detection.analysis.lexicon import lexicon
 from detection.analysis.sentences import find_sentences
 from detection.analysis.words import Words, find_words, visible_text
-from detection.languages import apertium
+from detection.languages import LANGUAGES, first_language, language_of
 from detection.languages.chinese import pair_characters
 from detection.languages.identification import identify
 from detection.text.analysed import AnalysedText
 from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import LanguageSpan, Span
 
+ANALYSER_VERSION = 2
+"""Raise it with any change to what `analyse` returns. An index of an earlier version is then analysed again."""
+
 
 def analyser_version() -> str:
-    """The version of what `analyse` returns. Raise it with any change: an index of another version must be rebuilt."""
-    return "1"
+    """The version with the languages, since a new language changes how its texts are read."""
+    return f"{ANALYSER_VERSION} {','.join(sorted(LANGUAGES))}"
 
 
-def analyse(text: str, hidden: Sequence[Span] = ()) -> AnalysedText:
-    """The text's words, terms, sentences and languages. `hidden` spans are read as if they were not there."""
+def analyse(text: str, hidden: Sequence[Span] = (), language: str = "") -> AnalysedText:
+    """The text's words, terms, sentences and languages. `hidden` spans are read as if they were not there.
+
+    `language` is for a few loose words, whose language cannot be told from them.
+    """
     visible = visible_text(text, hidden)
     words = find_words(visible)
     paragraphs = paragraph_starts(visible)
-    language_spans = identify(visible, paragraphs)
-    entries = _entries(words, language_spans or (LanguageSpan(0, len(text), "en"),))
+    language_spans = (LanguageSpan(0, len(text), language),) if language else identify(visible, paragraphs)
+    entries = _entries(words, language_spans or (LanguageSpan(0, len(text), first_language("latin").code),))
     sentences = find_sentences(visible, words, paragraphs)
     forms, terms, rarities = entries["form"].copy(), entries["term"].copy(), entries["rarity"].copy()
     pair_characters(forms, terms, rarities, sentences.words)
+    translations = {language_of(language_span.language).translation for language_span in language_spans}
     return AnalysedText(
         text=text,
         starts=words.starts,
@@ -45,8 +52,7 @@ def analyse(text: str, hidden: Sequence[Span] = ()) -> AnalysedText:
         sentence_ends=sentences.ends,
         language_spans=language_spans,
         flags=evasion_flags(visible, words, entries["disguised"]),
-        untranslated=any(language_span.language == "be" for language_span in language_spans)
-        and not apertium.installed(),
+        untranslated=any(translation and not translation.is_installed() for translation in translations),
     )
 
 

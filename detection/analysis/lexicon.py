@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.analysis.spelling import Spelling, fold
-from detection.languages import LANGUAGES
+from detection.languages import first_language, language_of
 from detection.languages.chinese import simplified
 from detection.languages.frequencies import RAREST
 from detection.languages.language import Language, LemmaInfo
@@ -34,9 +34,9 @@ def spell(word: str, paragraph_language: Language) -> tuple[Spelling, Language]:
         spelling = Spelling(simplified(unicodedata.normalize("NFKC", word)), "han")
     else:
         spelling = fold(word, paragraph_language.script)
-    if spelling.script == paragraph_language.script:
+    if paragraph_language.script in (spelling.script, "other"):
         return spelling, paragraph_language
-    return spelling, next(language for language in LANGUAGES.values() if language.script == spelling.script)
+    return spelling, first_language(spelling.script)
 
 
 def lemma_info(folded: str, language: Language) -> LemmaInfo:
@@ -58,9 +58,9 @@ class Lexicon(dict[str, bytes]):
     def entries(self, words: Sequence[str]) -> NDArray[np.void]:
         if len(self) > MOST_REMEMBERED:
             self.clear()
-        if self.language.prepare:
+        if translation := self.language.translation:
             spelt = (spell(word, self.language) for word in dict.fromkeys(words) if word not in self)
-            self.language.prepare([spelling.folded for spelling, language in spelt if language is self.language])
+            translation.prepare([spelling.folded for spelling, language in spelt if language is self.language])
         return np.frombuffer(b"".join(map(self.__getitem__, words)), ENTRY)
 
     def __missing__(self, word: str) -> bytes:
@@ -77,4 +77,4 @@ class Lexicon(dict[str, bytes]):
 
 @cache
 def lexicon(language: str) -> Lexicon:
-    return Lexicon(LANGUAGES[language])
+    return Lexicon(language_of(language))

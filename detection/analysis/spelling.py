@@ -1,12 +1,13 @@
 """Fold the ways of writing one word into one spelling: case, accents, apostrophes and look-alike letters."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
+from detection.languages import LANGUAGES, first_language
 from detection.languages.frequencies import rarities
 from detection.languages.language import Script
-from detection.text.characters import APOSTROPHES, COMBINING, CYRILLIC, INVISIBLE, SOFT_HYPHEN
+from detection.text.accents import bare
+from detection.text.characters import CYRILLIC
 
 # Pairs of a foreign letter and the letter that it passes for. Case matters: `H` looks like `Н`, but `h` is no `н`.
 _PASSES_FOR_CYRILLIC = (
@@ -27,15 +28,13 @@ class _Alphabet(NamedTuple):
     """Whose word list says that a mended word is a real one."""
 
 
-def _table(pairs: str) -> dict[int, int]:
-    return {ord(pair[0]): ord(pair[1]) for pair in pairs.split()}
+def _alphabet(script: Script, lookalikes: str) -> _Alphabet:
+    letters = "".join(language.alphabet for language in LANGUAGES.values() if language.script == script)
+    table = {ord(pair[0]): ord(pair[1]) for pair in lookalikes.split()}
+    return _Alphabet(script, re.compile(rf"[{letters}{letters.upper()}\d]+"), table, first_language(script).code)
 
 
-_CYRILLIC = _Alphabet("cyrillic", re.compile(r"[а-яіўА-ЯІЎ\d]+"), _table(_PASSES_FOR_CYRILLIC), "ru")
-_LATIN = _Alphabet("latin", re.compile(r"[a-zA-Z\d]+"), _table(_PASSES_FOR_LATIN), "en")
-_IGNORED = re.compile(f"[{APOSTROPHES}{INVISIBLE}{SOFT_HYPHEN}]")
-# Every accent but the breve, which makes `й` and `ў` letters of their own. So `ё` is `е`, and stress marks vanish.
-_ACCENTS = re.compile(f"(?!(?<=[иИуУu])\u0306)[{COMBINING}]")
+_CYRILLIC, _LATIN = _alphabet("cyrillic", _PASSES_FOR_CYRILLIC), _alphabet("latin", _PASSES_FOR_LATIN)
 _HAS_CYRILLIC = re.compile(f"[{CYRILLIC}]")
 
 
@@ -46,15 +45,9 @@ class Spelling(NamedTuple):
     """It mixed alphabets, and mending that gave a real word."""
 
 
-def bare(word: str) -> str:
-    """The letters that a reader sees, without accents or apostrophes."""
-    decomposed = unicodedata.normalize("NFKD", _IGNORED.sub("", word))
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
-
-
 def is_listed(word: str) -> bool:
     """Whether a folded word is common enough to be in its alphabet's word list."""
-    return word in rarities("ru" if _HAS_CYRILLIC.search(word) else "en")
+    return word in rarities((_CYRILLIC if _HAS_CYRILLIC.search(word) else _LATIN).language)
 
 
 def fold(word: str, paragraph_script: Script) -> Spelling:
@@ -62,14 +55,14 @@ def fold(word: str, paragraph_script: Script) -> Spelling:
     letters = word if word.isascii() and word.isalnum() else bare(word)
     own, other = (_CYRILLIC, _LATIN) if paragraph_script == "cyrillic" else (_LATIN, _CYRILLIC)
     if own.word.fullmatch(letters):
-        return Spelling(letters.lower(), own.script)
+        return Spelling(letters.casefold(), own.script)
     if other.word.fullmatch(letters):
-        mended = letters.translate(own.lookalikes).lower()
-        if paragraph_script != "han" and own.word.fullmatch(mended) and (is_listed(mended) or mended == "і"):
+        mended = letters.translate(own.lookalikes).casefold()
+        if paragraph_script == own.script and own.word.fullmatch(mended) and (is_listed(mended) or mended == "і"):
             return Spelling(mended, own.script)
-        return Spelling(letters.lower(), other.script)
+        return Spelling(letters.casefold(), other.script)
     for alphabet in (own, other):
-        mended = letters.translate(alphabet.lookalikes).lower()
+        mended = letters.translate(alphabet.lookalikes).casefold()
         if alphabet.word.fullmatch(mended) and alphabet.word.search(letters):
             return Spelling(mended, alphabet.script, _is_disguise(word, mended, alphabet))
     return Spelling(letters.casefold(), "cyrillic" if _HAS_CYRILLIC.search(letters) else "latin")

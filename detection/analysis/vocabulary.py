@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.analysis.lexicon import lemma_info, spell
-from detection.analysis.spelling import bare
-from detection.languages import LANGUAGES, belarusian
+from detection.languages import language_of
 from detection.languages.frequencies import rarity
+from detection.text.accents import bare
 from detection.text.analysed import AnalysedText
 from detection.text.characters import INVISIBLE, SOFT_HYPHEN
 from detection.text.hashing import HASHED
@@ -29,8 +29,8 @@ class Word(NamedTuple):
     rarity: float
     """-log10 of its frequency in its language."""
     language: str
-    in_russian: str = ""
-    """The counterpart of a Belarusian word."""
+    translated: str = ""
+    """Its counterpart, if its language is matched through another."""
 
 
 def content_words(analysed: AnalysedText) -> list[Word]:
@@ -54,21 +54,23 @@ def _spaced_words(analysed: AnalysedText) -> Iterator[Word]:
     written = [
         (_UNSEEN.sub("", analysed.text[row[0] : row[1]]), analysed.language_spans[row[4]].language) for row in rows
     ]
-    belarusian.prepare({spell(text, LANGUAGES[code])[0].folded for text, code in set(written) if code == "be"})
+    for one in map(language_of, {code for _, code in written}):
+        if one.translation:
+            one.translation.prepare({spell(text, one)[0].folded for text, code in set(written) if code == one.code})
     for (start, end, term, tenths, _), (text, code) in zip(rows, written, strict=True):
-        text, lemma, language, in_russian = _described(text, code)
-        yield Word(text, lemma, term, start, end, tenths / 10, language, in_russian)
+        text, lemma, language, translated = _described(text, code)
+        yield Word(text, lemma, term, start, end, tenths / 10, language, translated)
 
 
 @lru_cache(maxsize=100_000)
 def _described(text: str, paragraph_language: str) -> tuple[str, str, str, str]:
-    spelling, language = spell(text, LANGUAGES[paragraph_language])
-    is_plain = bare(text).lower() == spelling.folded and "\u0301" not in text
+    spelling, language = spell(text, language_of(paragraph_language))
+    is_plain = bare(text).casefold() == spelling.folded and "\u0301" not in text
     return (
         text if is_plain else spelling.folded,
         lemma_info(spelling.folded, language).lemma or spelling.folded,
         language.code,
-        belarusian.in_russian(spelling.folded) if language.code == "be" else "",
+        language.translation.word(spelling.folded) if language.translation else "",
     )
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.analysis.spelling import bare, is_listed
+from detection.analysis.spelling import is_listed
+from detection.text.accents import bare
 from detection.text.analysed import Positions
 from detection.text.characters import APOSTROPHES, COMBINING, HAN, INVISIBLE, SOFT_HYPHEN
 from detection.text.spans import Span, merged

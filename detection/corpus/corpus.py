@@ -10,7 +10,15 @@ from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 
 from detection.corpus.candidates import find_candidates
-from detection.corpus.records import as_source, derivation, encodable, is_searchable, now, storable_url
+from detection.corpus.records import (
+    as_source,
+    derivation,
+    encodable,
+    is_from_later_release,
+    is_searchable,
+    now,
+    storable_url,
+)
 from detection.errors import CopytrailError
 from detection.languages import apertium
 from detection.source import Source
@@ -65,6 +73,14 @@ class Corpus:
         """Why a search of this index may miss a source. Any of these makes a check incomplete."""
         untranslated = self.store.analysers().get(derivation(untranslated=True))
         return [untranslated_problem(untranslated)] if untranslated else []
+
+    def require_known(self) -> None:
+        """Refuse an index that a later release has analysed: to upgrade it here would undo that release's work."""
+        if any(map(is_from_later_release, self.store.analysers())):
+            raise StaleIndexError(
+                f"the index {self.place} cannot be searched, because a later version of copytrail analysed it:"
+                " upgrade copytrail, or run `copytrail reindex` to go back"
+            )
 
     def require_current(self) -> None:
         if stale := self.stale():

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from detection.analysis.analyser import analyse, analyser_version
+from detection.analysis.analyser import ANALYSER_VERSION, analyse, analyser_version
 from detection.analysis.packing import pack, unpack
 from detection.corpus.keys import KEYS_VERSION, distinct_terms, source_parts
 from detection.source import Source
@@ -51,6 +51,11 @@ def derivation(*, untranslated: bool = False) -> str:
 
 def is_searchable(analyser: str) -> bool:
     return analyser in (derivation(), derivation(untranslated=True))
+
+
+def is_from_later_release(analyser: str) -> bool:
+    versions = re.match(r"(\d+).*/keys (\d+)", analyser)
+    return not versions or int(versions[1]) > ANALYSER_VERSION or int(versions[2]) > KEYS_VERSION
 
 
 def make_record(

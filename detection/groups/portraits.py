@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from detection.analysis.vocabulary import content_words
 from detection.corpus.keys import pair_hashes
+from detection.languages import language_of
 from detection.text.analysed import AnalysedText, Hashes
 from detection.text.hashing import HASHED
 
@@ -92,13 +93,18 @@ def agreement(one: ArrayLike, other: ArrayLike) -> Numbers:
 def name_terms(analysed: AnalysedText, terms: Sequence[int]) -> list[str]:
     """Terms of this text's portrait, as lemmas that a person can read."""
     words = content_words(analysed)
-    shown = [word.text.lower() if word.language == "en" else word.lemma for word in words]  # a stem is no word
+    shown = [word.lemma if _has_real_lemma(word.language) else word.text.lower() for word in words]
     names: dict[int, str] = {}
     for word, name in zip(words, shown, strict=True):
         names.setdefault(word.term, name)
     running = np.array([word.term for word in words], np.uint32)
     pairs = pair_hashes(running[:-1], running[1:])
     for at in np.flatnonzero(np.isin(pairs, terms)).tolist():
-        gap = "" if words[at].language == "zh" else " "
+        gap = "" if language_of(words[at].language).script == "han" else " "
         names.setdefault(int(pairs[at]), shown[at] + gap + shown[at + 1])
     return [names[term] for term in terms if term in names]
+
+
+def _has_real_lemma(code: str) -> bool:
+    translation = language_of(code).translation
+    return language_of(translation.into if translation else code).lemmas_are_words

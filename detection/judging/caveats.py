@@ -1,5 +1,6 @@
 """What a reader must know before the shares: problems, which make a check incomplete, and notices, which do not."""
 
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from detection.corpus.versions import has_same_words, path_of
 from detection.document import Document
 from detection.judging.coverage import Coverage
 from detection.judging.findings import Finding
+from detection.languages import LANGUAGES, OTHER
 from detection.text.characters import weighted_length
 from detection.text.spans import Span
 from detection.verdicts import Region
@@ -23,6 +25,25 @@ NOTHING_SEARCHED = (
 LEAST_SNIPPET_LETTERS = 40
 """More than one query holds: an engine shows the phrase that was asked for even where it stands by chance."""
 MOST_NAMED_PAGES = 10
+MOST_UNSUPPORTED = 0.05
+"""The share of a text, such as an epigraph or a summary, that may be in another language in a complete check."""
+
+
+def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
+    """The problems and the notices about text that was matched by exact wording only."""
+    spans = [(start, end) for start, end, language in document.analysed.language_spans if language == OTHER.code]
+    letters = sum(document.counted(*span) for span in spans)
+    if not letters:
+        return [], []
+    share = letters / document.counted(0, len(document.extracted.text))
+    longest = max(spans, key=lambda span: document.counted(*span))
+    example = textwrap.shorten(document.extracted.text[longest[0] : longest[1]][:200], 50, placeholder="…")
+    caveat = (
+        f"{max(share, 0.01):.0%} of the text (“{example}”) is in a language that copytrail does not support. "
+        "It was matched by exact wording only, so reworded borrowing there was not found. "
+        f"The supported languages are {', '.join(sorted(language.names['en'] for language in LANGUAGES.values()))}."
+    )
+    return ([caveat], []) if share > MOST_UNSUPPORTED else ([], [caveat])
 
 
 def revisions(document: Document, findings: Sequence[Finding]) -> Iterator[str]:

@@ -42,7 +42,9 @@ def judge(
     extracted = document.extracted
     exclusions = tuple(sorted([*document.sections, *_template_text(attribution, counts)]))
     snippets = {url: spans for url, spans in matches.snippets.items() if rules.standing_of(url) == "ordinary"}
+    language_problems, language_notices = caveats.unsupported_language(document)
     problems = [
+        *language_problems,
         *caveats.revisions(document, unfolded),
         *problems,
         *caveats.lost_sources(document, snippets, unfolded, exclusions, coverage or Coverage()),
@@ -52,7 +54,7 @@ def judge(
     ]
     return Judgement(
         problems=tuple(dict.fromkeys(problems)),
-        notices=tuple(caveats.other_texts(document, unfolded)),
+        notices=(*language_notices, *caveats.other_texts(document, unfolded)),
         document=document,
         method=matches.options.method,
         shares=counts.shares,

@@ -1,9 +1,24 @@
-"""A file per language, and translation between them."""
+"""The languages: a file each, and a line in this table."""
 
-from detection.languages.belarusian import BELARUSIAN
-from detection.languages.chinese import CHINESE
-from detection.languages.english import ENGLISH
-from detection.languages.russian import RUSSIAN
+from detection.languages import belarusian, chinese, english, other, russian
+from detection.languages.language import Language, Script
 
-# A word in another script than its paragraph's is read in the first language here that has its script.
-LANGUAGES = {language.code: language for language in (ENGLISH, RUSSIAN, BELARUSIAN, CHINESE)}
+LANGUAGES = {
+    language.code: language
+    for language in (
+        english.ENGLISH,
+        russian.RUSSIAN,
+        belarusian.BELARUSIAN,
+        chinese.CHINESE,
+    )
+}
+OTHER = other.OTHER
+
+
+def language_of(code: str) -> Language:
+    return LANGUAGES.get(code, OTHER)
+
+
+def first_language(script: Script) -> Language:
+    """The language in which a script is read when nothing says otherwise, as in a paragraph of another script."""
+    return next((language for language in LANGUAGES.values() if language.script == script), OTHER)

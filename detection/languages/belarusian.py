@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from detection.languages import apertium, cognates, russian
 from detection.languages.frequencies import RAREST
-from detection.languages.language import Language, LemmaInfo
+from detection.languages.language import BlockPagePhrases, Headings, Language, LemmaInfo, Translation
 
 # As folded: no apostrophes, `е` for `ё`, and `у` for a leading `ў`.
 FUNCTION_WORDS = frozenset(
@@ -74,4 +74,52 @@ def lemmatise(word: str) -> LemmaInfo:
     return LemmaInfo(lemma, by_stem if lemma and by_stem != lemma else "", rarity)
 
 
-BELARUSIAN = Language("be", "cyrillic", lemmatise, ABBREVIATIONS, prepare)
+_USED = "(?:выкарыстан|цытаван|рэкамендаван|асноўн)(?:ая|ай|ыя|ых)"
+_WORKS = "(?:літаратур[аы]|крыніцы?)"
+
+BELARUSIAN = Language(
+    code="be",
+    names={"en": "Belarusian", "ru": "белорусский", "zh": "白俄罗斯语"},
+    script="cyrillic",
+    lemmatise=lemmatise,
+    common_words=("на", "вада"),
+    country="by",
+    alphabet="абвгдеёжзійклмнопрстуўфхцчшыьэюя",
+    abbreviations=ABBREVIATIONS,
+    encodings=("cp1251", "cp866"),
+    thesauri=russian.RUSSIAN.thesauri,
+    translation=Translation("ru", in_russian, prepare, lambda: apertium.installed()),
+    headings=Headings(
+        bibliography=(
+            f"(?:спіс|пералік)?(?:{_USED})?{_WORKS}(?:і(?:{_USED})?{_WORKS})?(?:references)?",
+            "бібліяграфія|бібліяграфічныспіс|спіспублікацый(?:суіскальніка|аўтара)?",
+        ),
+        contents=("змест",),
+        sequel=("дадат(?:ак|кі)|раздзел|падзяк",),
+        hints=("таратур", "крын", "яграф", "публ", "змест"),
+    ),
+    block_pages=BlockPagePhrases(
+        labels=(
+            r"(?:памылка ?)?[45]\d\d ?(?:памылка)?",
+            r"уваход(?: на сайт| у .{1,25})?|увайсці|аўтарызацыя|доступ (?:забаронены|абмежаваны)|памылка(?: сервера)?",
+            r"(?:[45]\d\d )?старонка не знойдзена|праверка (?:бяспекі|браўзера)|тэхнічныя работы",
+        ),
+        notices=(
+            r"увайдзіце",
+            r"ўвайдзіце",
+            r"аўтарызуйцеся",
+            r"(?:неабходна|трэба) (?:[уў]вайсці|аўтарызавацца)",
+            r"забылі(?:ся)? пароль",
+            r"толькі (?:для )?зарэгістраваны",
+            r"(?:пацвердзіце|дакажыце),? што вы|я не робат|[уў]вядзіце (?:сімвалы|код|тэкст)|прайдзіце праверку",
+            r"(?:запытан|так)\w+ (?:вамі )?старон\w+.{0,30}(?:не знойдзена|не існуе|няма|выдалена)",
+            r"старонк\w+,? якую вы",
+            r"[уў] вас няма (?:правоў|доступу)",
+            r"паспрабуйце.{0,20} пазней",
+        ),
+        waiting=(
+            r"^\W*(?:пачакайце|загружаецца)\b.{0,40}$",
+            r"(?:уключыце|патрабуецца) .{0,25}javascript|javascript.{0,20}адключаны",
+        ),
+    ),
+)

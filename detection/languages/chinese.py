@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.languages.frequencies import RAREST, rarities
-from detection.languages.language import Language, LemmaInfo
+from detection.languages.language import BlockPagePhrases, Headings, Language, LemmaInfo
 from detection.text.analysed import Hashes, Positions
 from detection.text.hashing import HASHED, mix
 
@@ -72,5 +72,52 @@ def pair_characters(forms: Hashes, terms: Hashes, tenths: NDArray[np.uint8], sen
     tenths[at] = np.rint(10 * OVERLAP * rarity)
 
 
-# A character means nothing to the matcher until it is paired.
-CHINESE = Language("zh", "han", lambda character: LemmaInfo())
+CHINESE = Language(
+    code="zh",
+    names={"en": "Chinese", "ru": "китайский", "zh": "中文"},
+    script="han",
+    lemmatise=lambda character: LemmaInfo(),  # it means nothing to the matcher until it is paired
+    common_words=("的", "中国"),
+    country="cn",
+    lemmas_are_words=True,
+    encodings=("gb18030", "big5"),
+    headings=Headings(
+        bibliography=("(?:主要)?(?:[参參]考|引用|[征徵]引)(?:文[献獻]|[资資]料|[书書]目)(?:references)?",),
+        contents=("目[录錄次](?:contents)?",),
+        sequel=("附[录錄件]|致[谢謝]|[后後][记記]",),
+        hints=("文献", "文獻", "资料", "資料", "目"),
+    ),
+    block_pages=BlockPagePhrases(
+        labels=(
+            r"(?:(?:http )?错误 ?)?[45]\d\d ?(?:错误|页面)?",
+            r"(?:用户|会员|账号|请先?)?(?:登录|登陆|登入)",
+            r".{0,6}(?:安全|人机|访问|滑动)验证",
+            r"验证码",
+            r"安全驗證",
+            r"访问(?:被拒绝|受限|异常)",
+            r"禁止访问",
+            r"(?:[45]\d\d ?)?(?:页面|网页|文章|内容|頁面)(?:不存在|未找到|找不到了?|已删除)",
+            r"找不到(?:页面|网页|網頁)",
+            r"出错[了啦]",
+            r"(?:服务器|系统)(?:错误|维护中?)",
+            r"提示信息",
+        ),
+        notices=(
+            r"[请請]您?先?(?:登录|登陆|登入|登錄)",
+            r"(?:登录|登陆|登入)后.{0,6}(?:查看|阅读|继续|访问|浏览)",
+            r"忘记密码",
+            r"(?:尚未|需要先?)登录",
+            r"[请請](?:输入|輸入|完成|进行|点击).{0,8}(?:验证|驗證)",
+            r"(?:拖动|滑动).{0,6}滑块",
+            r"(?:访问|请求|操作)(?:过于|太)频繁",
+            r"[您你]的?.{0,8}(?:异常|不是机器人)",
+            r"[您你](?:所|要)?(?:访问|查找|请求|浏览|找|訪問)的.{0,12}(?:不存在|删除|找不到|未找到|无法|出错)",
+            r"[请請]稍[后後](?:再试|重试|再試)",
+            r"[您你](?:没有|无)权",
+        ),
+        waiting=(
+            r"^.{0,8}(?:加载中|正在加载|载入中|載入中|请稍[候等]).{0,12}$",
+            r"(?:启用|开启|打开|啟用|需要).{0,8}javascript",
+        ),
+    ),
+)

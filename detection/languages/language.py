@@ -1,10 +1,10 @@
-"""What a language supplies to the analyser."""
+"""All that copytrail knows of one language. To add one, fill in a `Language` and name it in `__init__.py`."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Script = Literal["latin", "cyrillic", "han"]
+Script = Literal["latin", "cyrillic", "han", "other"]
 
 
 class LemmaInfo(NamedTuple):
@@ -16,13 +16,61 @@ class LemmaInfo(NamedTuple):
     rarity: float = 0.0
 
 
-@dataclass(frozen=True)
+class Headings(NamedTuple):
+    """Patterns for headings, as they are in lower case and without numbering, spaces or punctuation."""
+
+    bibliography: tuple[str, ...] = ()
+    contents: tuple[str, ...] = ()
+    sequel: tuple[str, ...] = ()
+    """How the heading of whatever follows a bibliography begins."""
+    hints: tuple[str, ...] = ()
+    """Strings of which each bibliography's or contents' heading holds one. Most texts are spared the patterns."""
+
+
+class BlockPagePhrases(NamedTuple):
+    """Patterns for what sites say in place of a page."""
+
+    labels: tuple[str, ...] = ()
+    """The whole of a title or a heading."""
+    notices: tuple[str, ...] = ()
+    """Said to the visitor. An article about such pages names them, or puts these words in quotation marks."""
+    waiting: tuple[str, ...] = ()
+    """Shown until a script brings the text."""
+
+
+class Translation(NamedTuple):
+    """How a language's words take the lemmas of another's, so that the two match each other."""
+
+    into: str
+    word: Callable[[str], str]
+    prepare: Callable[[Collection[str]], None]
+    """Sees all of a text's new words first, since a translator is slow to start."""
+    is_installed: Callable[[], bool]
+
+
+@dataclass(frozen=True, eq=False)
 class Language:
     code: str
+    """ISO 639-1, by which the identifier, the word frequencies and the engines know it too."""
+    names: Mapping[str, str]
+    """Its name in each language of the report's interface."""
     script: Script
     lemmatise: Callable[[str], LemmaInfo]
-    """Takes a word with its spelling folded."""
+    """Takes a word with its spelling folded: in lower case, and without accents or apostrophes."""
+    common_words: tuple[str, str]
+    """To test an engine with: a word that even a small intranet holds, and one that unrelated results would lack."""
+    country: str = ""
+    """ISO 3166-1 in lower case: where engines are to search."""
+    alphabet: str = ""
+    """In lower case. Cyrillic languages are told apart by it."""
+    lemmas_are_words: bool = False
+    """Its lemmas can be shown and searched for, as stems cannot."""
     abbreviations: frozenset[str] = frozenset()
     """Words whose full stop does not end a sentence, even before a capital or a number."""
-    prepare: Callable[[Collection[str]], None] | None = None
-    """Sees all of a text's new words before `lemmatise` sees each, for work that is cheaper in bulk."""
+    encodings: tuple[str, ...] = ()
+    """What it is saved in, besides Unicode. Each is one more way to misread a short text."""
+    thesauri: tuple[str, ...] = ()
+    """Tables of synonyms in `data/`."""
+    headings: Headings = field(default_factory=Headings)
+    block_pages: BlockPagePhrases = field(default_factory=BlockPagePhrases)
+    translation: Translation | None = None

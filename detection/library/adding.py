@@ -12,6 +12,7 @@ from detection.corpus.corpus import Corpus
 from detection.corpus.records import as_source, derivation, make_record
 from detection.library.batches import BATCH_DOCUMENTS, PASSED_OVER, Change, in_batches, on_all_cores
 from detection.library.files import FoundFile
+from detection.library.reindexing import upgrade
 from detection.library.storing import store
 from detection.progress import ProgressCallback
 from detection.readers import read_file
@@ -31,7 +32,7 @@ class FileJob(NamedTuple):
 
 def add_files(corpus: Corpus, files: Sequence[FoundFile], progress: ProgressCallback) -> Iterator[Change]:
     """Store the files that are new or changed. Those of other types are the caller's to mention."""
-    corpus.require_current()
+    upgrade(corpus, progress)
     yield from (Change(PASSED_OVER, problem=file.problem) for file in files if file.problem and not file.is_other_type)
     paths = [Path(os.path.realpath(file.path)) for file in files if not file.problem]
     results = on_all_cores(read_into_record, _jobs(corpus, paths), lambda job: job.path, len(paths), progress)

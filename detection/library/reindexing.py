@@ -4,9 +4,21 @@ from collections.abc import Iterator
 
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import Layout, derivation, derive
-from detection.library.batches import Change, in_batches, on_all_cores
-from detection.progress import ProgressCallback
+from detection.library.batches import PASSED_OVER, Change, in_batches, on_all_cores
+from detection.progress import Progress, ProgressCallback
 from index.records import Record, StoredDocument
+
+
+def upgrade(corpus: Corpus, progress: ProgressCallback) -> None:
+    """Make an earlier release's index searchable. If this is interrupted, the next run goes on from there."""
+    corpus.require_known()
+    if not corpus.stale():
+        return
+    progress(Progress("indexing", message=f"Upgrading the index, once: {corpus.stale():,} documents to analyse again"))
+    for change in reindex(corpus, ids_to_reindex(corpus, stale_only=True), progress):
+        if change.outcome == PASSED_OVER:
+            progress(Progress("indexing", message=change.problem))
+    corpus.require_current()
 
 
 def ids_to_reindex(corpus: Corpus, *, stale_only: bool) -> list[int]:

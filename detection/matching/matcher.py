@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from detection.languages import apertium
+from detection.languages import apertium, language_of
 from detection.matching.blocks import BlockFinder, MinimumBlock
 from detection.matching.blocks_method import BlocksMethod
+from detection.matching.exact_only import ExactOnly
 from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
 from detection.matching.plain_rule_method import PlainRuleMethod
 from detection.matching.results import Passage
 from detection.matching.sentence_model import sentence_model
 from detection.matching.sentences_method import SentencesMethod
-from detection.matching.thesaurus import SHIPPED, read_thesaurus, shipped_thesaurus
+from detection.matching.thesaurus import read_thesaurus, shipped_thesaurus
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
@@ -50,6 +51,7 @@ class Matcher:
         self._document, self._options = document, options
         self._shortest = MinimumBlock(options.block_words, options.block_characters)
         self._method = _method(document, options, self._shortest)
+        self._exact_only = ExactOnly(document)
 
     def match(self, sources: Iterable[Source]) -> Matches:
         """Match each source in turn. Only those that match are kept in memory."""
@@ -63,7 +65,7 @@ class Matcher:
 
     def passages(self, source: AnalysedText) -> tuple[Passage, ...]:
         """The passages shared with one source, in the document's order and never overlapping there."""
-        return build_passages(self._method.matches(source), self._document, source, self._shortest)
+        return build_passages(self._matches(source), self._document, source, self._shortest)
 
     def ratios(self, source: AnalysedText) -> tuple[float, float]:
         """The share of the document's words that matching blocks cover, and the share of both texts' words."""
@@ -82,11 +84,14 @@ class Matcher:
             return (STALE_SOURCE if apertium.installed() else apertium.MISSING,)
         return ()
 
+    def _matches(self, source: AnalysedText) -> list[Match]:
+        return self._exact_only.correct(self._method.matches(source), source)
+
     def _noting_snippets(self, sources: Iterable[Source], matches: Matches) -> Iterator[Source]:
         starts, ends = self._document.starts, self._document.ends
         for source in sources:
             if source.snippet_only:
-                found = [(match.first, match.stop) for match in self._method.matches(source.analysed)]
+                found = [(match.first, match.stop) for match in self._matches(source.analysed)]
                 found += [(run.first, run.first + run.length) for run in self._blocks.runs(source.analysed.forms)]
                 matches.snippets[source.url] = [Span(int(starts[first]), int(ends[stop - 1])) for first, stop in found]
             yield source
@@ -116,8 +121,9 @@ def _method(document: AnalysedText, options: MatchOptions, shortest: MinimumBloc
         return UnitsMethod(document, options.unit_length)
     if options.method == "blocks":
         return BlocksMethod(document, shortest)
-    shipped = sorted({name for part in document.language_spans for name in SHIPPED.get(part.language, ())})
-    thesauri = [*map(shipped_thesaurus, shipped), *map(read_thesaurus, options.thesauri)]
+    languages = {part.language for part in document.language_spans}
+    shipped = sorted({name for code in languages for name in language_of(code).thesauri})
+    thesauri = [*map(shipped_thesaurus, shipped), *(read_thesaurus(path, languages) for path in options.thesauri)]
     if options.max_missing is not None:
         return PlainRuleMethod(document, thesauri, options.max_missing)
     return SentencesMethod(

@@ -1,6 +1,7 @@
 """Which terms may stand for which."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,12 +10,12 @@ import numpy as np
 
 from detection.analysis.analyser import analyse
 from detection.errors import CopytrailError
+from detection.languages import language_of
 from detection.languages.tables import shipped_rows
 from detection.readers import read_file
 from detection.text.analysed import Hashes
 from detection.text.hashing import word_hash
 
-SHIPPED = {"en": ("synonyms-en",), "ru": ("synonyms-ru", "families-ru"), "be": ("synonyms-ru", "families-ru")}
 # Far above any real set of synonyms. A longer line is prose, or a file whose line ends were lost.
 MOST_SYNONYMS = 500
 
@@ -42,13 +43,14 @@ def shipped_thesaurus(name: str) -> Thesaurus:
     return Thesaurus.of(heads, [word_hash(lemma) for row in rows for lemma in row[1:]])
 
 
-def read_thesaurus(path: Path) -> Thesaurus:
-    """A user's file: a set of synonyms a line, parted by commas, semicolons or tabs."""
-    return _parsed(read_file(path).text, str(path))
+def read_thesaurus(path: Path, languages: Collection[str] = ()) -> Thesaurus:
+    """A user's file: a set of synonyms a line, parted by commas, semicolons or tabs. `languages` are the document's."""
+    own = frozenset(code for code in languages if not language_of(code).translation)
+    return _parsed(read_file(path).text, str(path), own)
 
 
 @lru_cache(maxsize=8)
-def _parsed(text: str, name: str) -> Thesaurus:
+def _parsed(text: str, name: str, languages: frozenset[str]) -> Thesaurus:
     firsts: list[int] = []
     seconds: list[int] = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -57,12 +59,15 @@ def _parsed(text: str, name: str) -> Thesaurus:
             continue
         if not 2 <= len(entries) <= MOST_SYNONYMS:
             raise CopytrailError(f"{name}, line {number}: write 2 to {MOST_SYNONYMS} synonyms a line, parted by commas")
-        terms = _terms(entries)
+        terms = _terms(entries, languages)
         firsts += [first for first in terms for second in terms if first < second]
         seconds += [second for first in terms for second in terms if first < second]
     return Thesaurus.of(firsts, seconds)
 
 
-def _terms(entries: list[str]) -> set[int]:
+def _terms(entries: list[str], languages: frozenset[str]) -> set[int]:
     """The entries' terms. Each term of an entry of several words stands for the entry."""
-    return set(analyse("\n\n".join(entries)).terms.tolist()) - {0}
+    text = "\n\n".join(entries)
+    as_identified = analyse(text)
+    readings = [as_identified, *(analyse(text, language=code) for code in languages - {as_identified.language})]
+    return {term for reading in readings for term in reading.terms.tolist()} - {0}

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.languages import LANGUAGES
+from detection.languages import LANGUAGES, language_of
 from detection.matching import thresholds
 from detection.matching.ranges import Weights
 from detection.text.analysed import AnalysedText
@@ -11,7 +11,7 @@ from detection.text.hashing import HASHED
 
 # Even the commonest content word counts for something.
 _LIGHTEST = 0.1
-_TRANSLATED_FROM = {"ru": "be", "be": "ru"}
+_TRANSLATED = [{code, language.translation.into} for code, language in LANGUAGES.items() if language.translation]
 
 
 def word_weights(text: AnalysedText) -> Weights:
@@ -29,7 +29,7 @@ def sentence_miss_penalties(document: AnalysedText, source_language: str) -> Wei
     """The miss penalty of each sentence (sentences,), which is lower if it could only be a translation."""
     miss_penalty = np.ones(len(document.sentence_starts))
     for start, end, language in document.language_spans:
-        if _TRANSLATED_FROM.get(language) == source_language:
+        if {language, source_language} in _TRANSLATED:
             first, stop = document.sentence_starts.searchsorted((start, end))
             miss_penalty[first:stop] = thresholds.LOOSE_MISS_PENALTY
     return miss_penalty
@@ -37,7 +37,7 @@ def sentence_miss_penalties(document: AnalysedText, source_language: str) -> Wei
 
 def sentence_scripts(text: AnalysedText) -> NDArray[np.str_]:
     """(sentences,): the script of each one's language. Sentences in two scripts can share little but names."""
-    scripts = np.array([*(LANGUAGES[language_span.language].script for language_span in text.language_spans), ""])
+    scripts = np.array([*(language_of(language_span.language).script for language_span in text.language_spans), ""])
     return scripts[
         np.searchsorted([language_span.end for language_span in text.language_spans], text.sentence_starts, "right")
     ]

@@ -58,9 +58,7 @@ def mend_cyrillic(text: str) -> str:
     """Old Russian fonts keep windows-1251 codes and call them Latin: `Ïðèìåð`. The length does not change."""
     if not _is_mostly_accented(text):
         return text
-    return text.translate(
-        {code: bytes([code]).decode("cp1251") for code in (*b"\xa1\xa2\xa8\xb2\xb3\xb8\xb9", *range(0xC0, 0x100))}
-    )
+    return text.translate(dict(enumerate(bytes(range(0xA1, 0x100)).decode("cp1251"), 0xA1)))
 
 
 def _is_mostly_accented(text: str) -> bool:

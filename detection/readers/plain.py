@@ -5,13 +5,11 @@ import re
 
 import chardet
 
+from detection.languages import LANGUAGES
 from detection.text.extracted import ExtractedText
 
-# What the languages are saved in. Each further candidate is one more way to misread a short text.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1251", "koi8-r", "cp866", "gb18030", "big5", "cp1252"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+ENCODINGS = (*_UNICODE, *sorted({encoding for language in LANGUAGES.values() for encoding in language.encodings}))
 _LINE_BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\x00-\x1f<>]*")
 
 

@@ -16,6 +16,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
+from detection.languages import language_of
 from detection.report.alignment import aligned
 from detection.report.layout import sheets, showable
 from detection.report.overview import Work
@@ -38,6 +39,7 @@ def report_page(report: Judgement, language: str) -> str:
         "report.html",
         language,
         report=report,
+        language_name=language_of(report.document.analysed.language).names[language],
         counts=report.attribution.count(),
         sheets=sheets(report),
         numbers=numbers,

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from detection.errors import UsageError
+from detection.languages import language_of
 
 LANGUAGES = ("en", "ru", "zh")
 
@@ -17,7 +18,9 @@ def wording(language: str) -> dict[str, str]:
 
 def interface_language(document_language: str) -> str:
     """The report's language for a document. Whoever examines a Belarusian thesis reads Russian."""
-    return {"be": "ru"}.get(document_language, document_language if document_language in LANGUAGES else "en")
+    translation = language_of(document_language).translation
+    code = translation.into if translation else document_language
+    return code if code in LANGUAGES else "en"
 
 
 def require_interface_language(language: str | None) -> None:

@@ -29,6 +29,8 @@ _CLOSERS = {"«": "»", "“": '”"', "„": '“”"', '"': '"”', "＂": "�
 _ALWAYS_OPEN = "«„‘「『"
 _ALWAYS_CLOSE = "»”」』"
 _MARK = re.compile('[«»“”„"＂‘’「」『』]')
+# German turns the marks round: »so«. The spaces beside them tell it from a stray mark.
+_REVERSED = re.compile(r"»(?<![^\s(\[]»)(?=\w)([^«»]*+)«(?<!\s«)(?!\w)")
 _CYRILLIC = re.compile(f"[{CYRILLIC}]")
 _SENTENCE_END = re.compile(r"[.!?…]\s")
 # What follows the end of a quotation: a stop, a reference, the author's words after a dash, or the paragraph's end.
@@ -51,7 +53,7 @@ def find_quotations(analysed: AnalysedText, block_quotes: Sequence[Span] = ()) -
         chinese = len(COMMON_HAN.findall(text, *span)) if count <= 2 * MOST_BLOCK_WORDS else 0
         return float(count - chinese + chinese / CHINESE_CHARACTERS_A_WORD)
 
-    marked = [span for span in _paired_marks(text) if FEWEST_WORDS <= words(span) <= MOST_WORDS]
+    marked = [span for span in _paired_marks(_REVERSED.sub(r"«\1»", text)) if FEWEST_WORDS <= words(span) <= MOST_WORDS]
     blocks = [span for span in merged(block_quotes, text) if words(span) <= MOST_BLOCK_WORDS]
     return merged(marked + blocks, text)
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from detection.structure import references
-from detection.structure.headings import BIBLIOGRAPHY, CONTENTS, SEQUEL, STEMS, squeezed
+from detection.structure.headings import BIBLIOGRAPHY, CONTENTS, HINTS, SEQUEL, squeezed
 from detection.text.characters import weighted_length
 from detection.verdicts import Region
 
@@ -57,7 +57,7 @@ def _under_headings(text: str) -> list[Region]:
     # A heading begins its line and leaders end theirs, so the middle of a long line need not be searched.
     edges = (f"{line[:LONGEST_HEADING]}{line[LONGEST_HEADING:][-30:]}" for line in map(str.strip, text.splitlines()))
     unspaced = "".join(edges).lower().replace(" ", "").replace("\u3000", "").replace("\xa0", "").replace("\t", "")
-    if not any(hint in unspaced for hint in (*STEMS, *_LEADERS)):
+    if not any(hint in unspaced for hint in (*HINTS, *_LEADERS)):
         return []
     lines = [_line(found) for found in _LINE.finditer(text)]
     occurrences = Counter(line.name for line in lines)

@@ -43,7 +43,7 @@ class AnalysedText:
 
     @cached_property
     def language(self) -> str:
-        """The language with the most words: `ru`, `be`, `zh` or `en`. Empty when the text has no letters."""
+        """The code of the language with the most words. Empty when the text has no letters."""
         words: dict[str, int] = {}
         for start, end, language in self.language_spans:
             first, last = np.searchsorted(self.starts, (start, end))

@@ -4,15 +4,25 @@ Wording alone never condemns a page. It must also have little else to say, which
 """
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 
 from lxml.html import HtmlElement
 
+from detection.languages import LANGUAGES
 from detection.readers.errors import UnreadableError
 from detection.readers.html import Block
-from detection.readers.web.block_page_phrases import LABEL, NOTICE, WAITING
 from detection.text.characters import weighted_length
 
-QUOTED = re.compile(r"«[^«»]*»|“[^“”]*”|„[^„“]*“|「[^「」]*」|\"[^\"]*\"")
+
+def _any_of(patterns: Iterable[tuple[str, ...]]) -> re.Pattern[str]:
+    return re.compile("|".join(chain.from_iterable(patterns)), re.IGNORECASE)
+
+
+LABEL = _any_of(language.block_pages.labels for language in LANGUAGES.values())
+NOTICE = _any_of(language.block_pages.notices for language in LANGUAGES.values())
+WAITING = _any_of(language.block_pages.waiting for language in LANGUAGES.values())
+QUOTED = re.compile(r"«[^«»]*»|»[^«»]*«|“[^“”]*”|„[^„“]*“|「[^「」]*」|\"[^\"]*\"")
 SENTENCE = re.compile(r"[^.!?。！？]+")
 TITLE_PARTS = re.compile(r"\s[-–—·/]\s|[|_:：]|(?<=[\u3400-\u9fff])-")
 WIDGETS = (

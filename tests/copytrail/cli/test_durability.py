@@ -79,7 +79,7 @@ def test_add_is_searched_while_it_writes_then_killed_and_run_again(library):
 @pytest.mark.usefixtures("either_store")
 def test_a_killed_reindex_loses_nothing_and_is_not_searched(library, monkeypatch):
     with monkeypatch.context() as earlier, opened() as corpus:
-        earlier.setattr(records, "analyser_version", lambda: "earlier")
+        earlier.setattr(records, "analyser_version", lambda: "1")
         corpus.add(make_record(str(path), ExtractedText(path.read_text())) for path in library.iterdir())
     with opened() as corpus, start("reindex") as reindexing:
         while corpus.stale() == DOCUMENTS and reindexing.poll() is None:

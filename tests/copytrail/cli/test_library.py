@@ -121,25 +121,40 @@ def test_remove_takes_files_folders_pages_and_sites(run, tmp_path):
 
 
 @pytest.mark.usefixtures("either_store")
-def test_an_index_from_another_analyser_is_refused_until_it_is_rebuilt(run, monkeypatch):
+def test_an_index_from_a_later_analyser_is_refused_until_it_is_rebuilt(run, monkeypatch):
     store({"current": text(1)})
     with opened() as already_open:
-        with monkeypatch.context() as earlier:
-            earlier.setattr(records, "analyser_version", lambda: "earlier")
-            earlier.setattr(records, "source_parts", lambda analysed: ())
+        with monkeypatch.context() as later:
+            later.setattr(records, "analyser_version", lambda: "99")
+            later.setattr(records, "source_parts", lambda analysed: ())
             store({"stale": text(2)}, fetched_at=MONDAY, etag="kept")
         for search in (lambda: already_open.candidates(analyse(text(1))), lambda: already_open.source("stale")):
             with pytest.raises(StaleIndexError):
                 search()
     code, _, err = run("groups")
     assert code == 1
-    assert "analysed 1 of its documents: run `copytrail reindex`" in err
+    assert "a later version of copytrail analysed it" in err
     assert run("export")[0] == 0
 
     assert run("reindex", "--stale-only")[1].startswith("1 rebuilt.")
     assert found(text(2)) == {"stale"}
     with opened() as corpus:
         assert (corpus.metadata("stale").first_seen, corpus.metadata("stale").visit.etag) == (MONDAY, "kept")
+
+
+@pytest.mark.usefixtures("either_store")
+@pytest.mark.parametrize("command", [["check", "--engines", "none", "work.txt"], ["add", "work.txt"], ["groups"]])
+def test_an_index_from_an_earlier_analyser_is_upgraded_on_first_use(run, monkeypatch, tmp_path, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "work.txt").write_text(text(3))
+    with monkeypatch.context() as earlier:
+        earlier.setattr(records, "analyser_version", lambda: "1")
+        earlier.setattr(records, "source_parts", lambda analysed: ())
+        store({"old": text(2)}, fetched_at=MONDAY, etag="kept")
+    code, _, err = run(*command)
+    assert (code, "Upgrading the index" in err) == (0, True)
+    assert found(text(2)) == {"old"}
+    assert "Upgrading" not in run(*command)[2]
 
 
 def test_export_and_import_move_everything_between_stores(run, tmp_path):
