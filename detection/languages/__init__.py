@@ -1,6 +1,6 @@
 """The languages: a file each, and a line in this table."""
 
-from detection.languages import belarusian, chinese, english, other, russian
+from detection.languages import belarusian, chinese, english, other, russian, ukrainian
 from detection.languages.language import Language, Script
 
 LANGUAGES = {
@@ -10,6 +10,7 @@ LANGUAGES = {
         russian.RUSSIAN,
         belarusian.BELARUSIAN,
         chinese.CHINESE,
+        ukrainian.UKRAINIAN,
     )
 }
 OTHER = other.OTHER
