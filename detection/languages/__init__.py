@@ -1,6 +1,6 @@
 """The languages: a file each, and a line in this table."""
 
-from detection.languages import belarusian, chinese, english, other, russian, ukrainian
+from detection.languages import belarusian, chinese, english, german, other, russian, ukrainian
 from detection.languages.language import Language, Script
 
 LANGUAGES = {
@@ -11,6 +11,7 @@ LANGUAGES = {
         belarusian.BELARUSIAN,
         chinese.CHINESE,
         ukrainian.UKRAINIAN,
+        german.GERMAN,
     )
 }
 OTHER = other.OTHER

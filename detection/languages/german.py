@@ -1,0 +1,72 @@
+"""German: Snowball stems. Compounds are not split."""
+
+from detection.languages.frequencies import RAREST, stem_rarities
+from detection.languages.language import BlockPagePhrases, Headings, Language, LemmaInfo
+from detection.languages.snowball import snowball
+
+# As folded: without umlauts, and with `ss` for `ß`.
+_DECLINED = "all ander dein dies ein einig ihr jed jen kein manch mehrer mein sein solch unser eur viel welch".split()  # noqa: SIM905
+FUNCTION_WORDS = frozenset(
+    """
+    ab aber als also am an ans auch auf aus ausser ausserdem bei beide beiden beim bereits bevor bin bis bist bzw da
+    dabei dadurch dafur dagegen daher damit danach dann daran darauf daraus darf darin daruber darum das dass davon dazu
+    dem den denen denn dennoch der deren des deshalb dessen dich die dir doch dort du durch durfen eben er erst es etwa
+    etwas euch euer fur ganz gar gegen gegenuber gewesen geworden gibt hab habe haben hat hatte hatten hier hinter ich
+    ihm ihn ihnen im immer in indem innerhalb ins ist ja je jedoch jetzt kann konne konnen konnte konnten lassen lasst
+    man mehr mich mir mit muss musse mussen musste mussten nach nachdem neben nicht nichts noch nun nur ob obwohl oder
+    ohne schon sehr sei seien seit selbst sich sie sind so sogar soll sollen sollte sollten somit sondern sowie sowohl
+    trotz uber um und uns unter vom von vor wahrend wann war ware waren warum was weder wegen weil weiter wenn wer werde
+    werden wie wieder will wir wird wo wobei wollen wollte worden wurde wurden zu zudem zum zur zwar zwischen
+    """.split()  # noqa: SIM905
+) | {stem + ending for stem in _DECLINED for ending in ("", "e", "em", "en", "er", "es")}
+ABBREVIATIONS = frozenset(
+    "abb abs anm aufl bd bspw bzw ca dipl dr ebd evtl ggf hrsg inkl jh kap mio mrd nr prof sog vgl".split()  # noqa: SIM905
+)
+
+stem = snowball("german")
+
+
+def lemmatise(word: str) -> LemmaInfo:
+    if word in FUNCTION_WORDS:
+        return LemmaInfo()
+    return LemmaInfo(stem(word), "", stem_rarities("de", stem).get(stem(word), RAREST))
+
+
+GERMAN = Language(
+    code="de",
+    names={"en": "German", "ru": "немецкий", "zh": "德语"},
+    script="latin",
+    lemmatise=lemmatise,
+    common_words=("und", "wasser"),
+    country="de",
+    alphabet="abcdefghijklmnopqrstuvwxyzäöüß",
+    abbreviations=ABBREVIATIONS,
+    encodings=("cp1252",),
+    headings=Headings(
+        bibliography=(
+            "(?:verwendete|zitierte)?(?:literatur|quellen)(?:und(?:literatur|quellen))?(?:verzeichnis|angaben|liste)?",
+            "bibliogra(?:f|ph)ie",
+        ),
+        contents=("inhalt(?:sverzeichnis|sübersicht)?",),
+        sequel=("anhang|anlage|kapitel|danksagung|eidesstattlich|(?:eigen|selbst?)ständigkeitserklärung",),
+        hints=("literatur", "quellen", "bibliogra", "inhalt"),
+    ),
+    block_pages=BlockPagePhrases(
+        labels=(
+            r"(?:fehler ?)?[45]\d\d ?(?:fehler)?|(?:server)?fehler|(?:[45]\d\d )?(?:seite|datei) nicht gefunden",
+            r"anmelden|anmeldung(?: erforderlich)?|zugriff verweigert|sicherheits(?:abfrage|überprüfung)",
+            r"wartungsarbeiten",
+        ),
+        notices=(
+            r"(?:bitte )?(?:melden|loggen) sie sich.{0,20} (?:an|ein)\b|passwort vergessen",
+            r"nur für (?:registrierte|angemeldete|abonnenten)",
+            r"bestätigen sie,? dass sie|ich bin kein roboter",
+            r"(?:angeforderte|gesuchte|aufgerufene|diese) seite.{0,40}nicht (?:gefunden|verfügbar|mehr)",
+            r"sie haben keine (?:berechtigung|zugriffsrechte)|versuchen sie es.{0,20} später",
+        ),
+        waiting=(
+            r"^\W*(?:(?:seite |inhalt )?wird geladen|bitte warten)\b.{0,40}$",
+            r"aktivieren sie .{0,25}javascript|javascript.{0,20}(?:aktivieren|deaktiviert|erforderlich)",
+        ),
+    ),
+)
