@@ -56,3 +56,6 @@ def test_an_installed_copy_checks_a_document(tmp_path, origin):
     run(home / "bin" / "copytrail", "check", "essay.txt", "--engines", "none", "--out", "out")
     assert json.loads((work / "out" / "report.json").read_text())["shares"]["borrowed"] == 1
     assert "source.txt" in (work / "out" / "report.html").read_text()
+    script = "import copytrail; print(copytrail.Library().check('essay.txt', engines=[]).shares.borrowed)"
+    assert float(run(python, "-c", script)) == 1
+    assert next(home.glob("lib/*/site-packages/copytrail/py.typed"), None)

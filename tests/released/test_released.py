@@ -1,0 +1,72 @@
+"""What each release stored keeps opening. An archive here is named after its release's commit."""
+
+import gzip
+import json
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import copytrail
+from copytrail.cli.main import main
+from crawler.crawls.local_frontier import LocalFrontier
+from crawler.crawls.plan import CrawlPlan
+from tests.support.requirements import translator
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
+def released(request, tmp_path, monkeypatch):
+    with zipfile.ZipFile(request.param) as archive:
+        archive.extractall(tmp_path)
+    monkeypatch.setenv("COPYTRAIL_HOME", str(tmp_path / "home"))
+    return tmp_path
+
+
+def assert_same_report(released):
+    translator()
+    with copytrail.Library() as library:
+        new = library.check(released / "probe.txt", engines=[]).to_dict()
+    old = json.loads((released / "report" / "report.json").read_text(encoding="utf-8"))
+    assert old.keys() <= new.keys()
+    assert {key: new[key] for key in old if key != "document"} == {key: old[key] for key in old if key != "document"}
+
+
+def exported(path):
+    return sorted(gzip.decompress(path.read_bytes()).splitlines())
+
+
+def test_the_index_gives_the_same_report(released):
+    assert_same_report(released)
+
+
+def test_the_index_is_whole_after_its_upgrade(released):
+    assert main(["groups"]) == 0
+    assert main(["export", str(released / "again.jsonl.gz")]) == 0
+    assert exported(released / "again.jsonl.gz") == exported(released / "export.jsonl.gz")
+
+
+def test_the_export_imports_and_gives_the_same_report(released, monkeypatch):
+    monkeypatch.setenv("COPYTRAIL_HOME", str(released / "new home"))
+    assert main(["import", str(released / "export.jsonl.gz")]) == 0
+    assert_same_report(released)
+
+
+def test_the_status_shows_the_same_runs_before_any_upgrade(released, capsys):
+    main(["status", "--json"])
+    new, old = json.loads(capsys.readouterr().out), json.loads((released / "status.json").read_text())
+    assert new["runs"] == old["runs"]
+    assert (new["index"]["documents"], new["index"]["error"]) == (old["index"]["documents"], "")
+
+
+def test_a_half_done_crawl_goes_on(released):
+    reach = f"{CrawlPlan.parse({'urls': 'urls.txt'}).reach}, /srv/copytrail/home/index.sqlite"
+    with closing(LocalFrontier(released / "home", "sample", reach)) as frontier:
+        left = [entry.url.rpartition("/")[2] for entry in frontier.take(10)]
+    assert left == ["tide-tables.html", "turning-the-light.html"]
+
+
+def test_a_new_report_replaces_the_old_one(released):
+    (released / "source.txt").write_text("Nothing in the probe is like this sentence.")
+    copytrail.compare(released / "probe.txt", [released / "source.txt"]).write(released / "report")
+    assert sorted(path.name for path in (released / "report").iterdir()) == ["report.html", "report.json"]
