@@ -16,7 +16,7 @@ _LETTERS = str.maketrans(
     | {"ю": "у", "ц": "т", "з": "с", "щ": "шч"}
 )
 _RULES = [
-    (re.compile(pattern), replacement)
+    (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in (
         ("дз", "д"),
         ("дж", "ж"),
@@ -36,6 +36,7 @@ SHORTEST_STEM = 3
 
 
 def skeleton(word: str) -> str:
+    """The skeleton of a word, or of many words with a line each."""
     for pattern, replacement in _RULES:
         word = pattern.sub(replacement, word)
     return _DOUBLED.sub(r"\1", word.translate(_LETTERS))
@@ -43,7 +44,10 @@ def skeleton(word: str) -> str:
 
 def stem(word: str) -> str:
     """The skeleton without its ending. It is marked, so that it equals no Russian lemma by chance."""
-    bones = skeleton(word)
+    return _without_ending(skeleton(word))
+
+
+def _without_ending(bones: str) -> str:
     ending = _ENDING.search(bones, min(SHORTEST_STEM, len(bones)))
     return "~" + bones[: ending.start() if ending else None]
 
@@ -52,10 +56,9 @@ def stem(word: str) -> str:
 def _russian_words() -> dict[str, str]:
     """The commonest Russian word for each skeleton and each stem."""
     listed = rarities("ru")
-    rarest_first = sorted((word for word in listed if len(word) > 2 and not word.isascii()), key=listed.__getitem__)[
-        ::-1
-    ]
-    return {key: word for word in rarest_first for key in (skeleton(word), stem(word))}
+    words = sorted((word for word in listed if len(word) > 2 and not word.isascii()), key=listed.__getitem__)[::-1]
+    skeletons = skeleton("\n".join(words)).split("\n")
+    return {key: word for word, bones in zip(words, skeletons, strict=True) for key in (bones, _without_ending(bones))}
 
 
 def by_skeleton(word: str) -> str:

@@ -39,7 +39,7 @@ def report_page(report: Judgement, language: str) -> str:
         "report.html",
         language,
         report=report,
-        language_name=language_of(report.document.analysed.language).names[language],
+        language_names=language_of(report.document.analysed.language).names,
         counts=report.attribution.count(),
         sheets=sheets(report),
         numbers=numbers,

@@ -33,6 +33,7 @@ _MARK = re.compile('[«»“”„"＂‘’「」『』]')
 _REVERSED = re.compile(r"»(?<![^\s(\[]»)(?=\w)([^«»]*+)«(?<!\s«)(?!\w)")
 _CYRILLIC = re.compile(f"[{CYRILLIC}]")
 _SENTENCE_END = re.compile(r"[.!?…]\s")
+_PARAGRAPH_END = re.compile(r"[.!?…][^\S\n]*\n")
 # What follows the end of a quotation: a stop, a reference, the author's words after a dash, or the paragraph's end.
 _ENDS_CLAUSE = re.compile(r"(?<=[.!?…].)|[.!?…;]|\d|\s*[\[(]|,\s*[-–—]|[^\S\n]*(?:\n|$)")
 
@@ -82,7 +83,7 @@ def _paired_marks(text: str) -> Iterator[Span]:
             for outer in reversed(pending):
                 if outer.mark != partner.mark:
                     break
-                is_open = outer not in shared or not _ENDS_CLAUSE.match(text, shared[outer].end)
+                is_open = outer not in shared or _may_go_on(text, shared[outer], offset)
                 if is_open and _may_share_closing_mark(text, outer, partner, offset):
                     shared[outer] = Span(outer.offset, offset + 1)
             # English and Chinese open each paragraph of a quotation, and close only the last.
@@ -94,6 +95,16 @@ def _paired_marks(text: str) -> Iterator[Span]:
         elif opens:
             pending.append(_Opening(mark, offset, paragraph))
     yield from shared.values()
+
+
+def _may_go_on(text: str, so_far: Span, closing: int) -> bool:
+    """Whether a quotation that could have ended with one inner quotation may run on to the end of a later one.
+
+    A name within a name, as in «Завод «Прогресс», is closed already, and must not excuse the text after it.
+    """
+    may_be_name = len(text[so_far.start : text.index(text[so_far.start], so_far.start + 1)].split()) < FEWEST_WORDS
+    border = _SENTENCE_END if may_be_name else _PARAGRAPH_END
+    return not _ENDS_CLAUSE.match(text, so_far.end) and not border.search(text, so_far.end, closing)
 
 
 def _may_share_closing_mark(text: str, outer: _Opening, inner: _Opening, closing: int) -> bool:

@@ -27,6 +27,8 @@ from tests.support.texts import (
     source,
 )
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("page")]
+
 MARKUP = '</script></textarea><img src=x onerror="document.title=1"><!-- {{ 7 * 7 }} $& "\''
 # Characters beyond U+FFFF take two units in JavaScript, and the HTML parser shortens CRLF.
 OPENING = "𠮷😀😀😀 Notes\r\non several things.\r\n"
@@ -228,7 +230,7 @@ def test_an_incomplete_check_never_says_original_and_fits_a_phone(show, report, 
 
 def test_the_overview_fits_a_phone_and_leads_to_each_report(show, report, tmp_path):
     write_report(report, tmp_path / "a #1")
-    works = [Work.checked(MARKUP, "a #1", report), Work.failed("b.pdf", MARKUP)]
+    works = [Work.checked(MARKUP, "a #1/report.html", report), Work.failed("b.pdf", MARKUP)]
     page = show(write_overview(works, tmp_path))
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
