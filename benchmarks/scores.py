@@ -1,13 +1,16 @@
 """Score a contender on a labelled set, with the scorer that comes with the public data."""
 
+import json
 import runpy
 import sys
 import zipfile
+from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.public_data import DATA
+from copytrail.cli.main import main as copytrail
 
 ROOT = Path(__file__).resolve().parents[1]
 SCORER = DATA.parent / "tools" / "score.py"
@@ -23,6 +26,19 @@ def score(name: str, contender: str = "default", every: int = 1, **environment: 
         command = ["env", *(f"{key}={value}" for key, value in variables.items()), sys.executable]
         figures = runpy.run_path(str(SCORER))["evaluate"](archive, [*command, "-m", "benchmarks.contenders", contender])
         return figures | {"cpu": figures["cpu"]["seconds"], "memory": int(peak.read_text())}
+
+
+def score_in_process(name: str) -> dict[str, Any]:
+    """The default's figures, without `cpu` and `memory`. The scorer runs a command, so it is given one that replays."""
+    archive = DATA / "pairs" / f"{name}.zip"
+    with TemporaryDirectory() as folder, zipfile.ZipFile(archive) as files:
+        files.extractall(folder)
+        pairs = map(json.loads, files.read("pairs.jsonl").splitlines())
+        listing, reports = Path(folder, "pairs.tsv"), Path(folder, "reports.jsonl")
+        listing.write_text("".join(f"{folder}/{pair['document']}\t{folder}/{pair['source']}\n" for pair in pairs))
+        with reports.open("w", encoding="utf-8") as file, redirect_stdout(file):
+            copytrail(["compare", "--pairs", str(listing)])
+        return runpy.run_path(str(SCORER))["evaluate"](archive, ["sh", "-c", 'cat "$0"', str(reports)])
 
 
 def _sample(archive: Path, sample: Path, every: int) -> Path:

@@ -5,10 +5,18 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.requirements import DATA_ABSENT
 
+# The cores are busy with other tests, so a library's idle threads would only spin.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow tests start first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
 
 
 @pytest.fixture(autouse=True)

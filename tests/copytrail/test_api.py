@@ -216,6 +216,7 @@ def test_an_error_in_the_search_is_raised_in_the_caller():
         library.check("essay.txt", engines=["searxng", "bing"])
 
 
+@pytest.mark.slow
 def test_an_index_only_check_in_a_plain_script_does_not_import_scrapy():
     write(
         Path("script.py"),

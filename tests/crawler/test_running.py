@@ -9,6 +9,8 @@ import pytest
 from tests.support.fetching import ALLOWED, fetch, prose, start, wait
 from tests.support.web import Site, html_page
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site():

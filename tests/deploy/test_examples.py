@@ -4,6 +4,8 @@ import json
 import re
 import subprocess
 
+import pytest
+
 from copytrail.monitoring.health import RULES
 from tests.support.crawls import ROOT, SCRIPTS, add_article, list_file, runs, surroundings
 from tests.support.requirements import program
@@ -49,6 +51,7 @@ def test_systemd_finds_no_fault_in_the_units(tmp_path):
     assert "copytrail" not in passes(program("systemd-analyze"), "verify", *(tmp_path / unit for unit in units))
 
 
+@pytest.mark.slow
 def test_the_cron_lines_crawl_and_print_only_when_something_is_wrong(tmp_path):
     def moved(name):
         text = (DEPLOY / name).read_text().replace("/etc/copytrail", str(tmp_path))

@@ -6,9 +6,13 @@ import socket
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
+
 from tests.support.crawls import ROOT, add_article, copytrail, list_file, runs, started, stored, until
 from tests.support.fetching import prose
 from tests.support.web import Site
+
+pytestmark = pytest.mark.slow
 
 
 def ask(url, **form):

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.checks import BEES, BREAD, GLACIERS, KEEPERS, check, environment, report_in, urls_of, write
 
+pytestmark = pytest.mark.slow
+
 EMPTY_DOCX = {
     "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>',
     "word/document.xml": '<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><body/></document>',

@@ -3,9 +3,13 @@
 from base64 import b64encode
 from urllib.parse import unquote_plus
 
+import pytest
+
 from crawler.configuration import ENGINES
 from tests.support.checks import KEEPERS, check, environment, report_in, write
 from tests.support.web import Site
+
+pytestmark = pytest.mark.slow
 
 KEY, PASSWORD = "s3cret-key", "pa55word"
 

@@ -15,6 +15,8 @@ from tests.support.requirements import public_data
 from tests.support.search_server import temporary_index
 from tests.support.web import Site, html_page
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("essays")]
+
 OTHER_TEXTS = 300
 UTF_8 = html.HTMLParser(encoding="utf-8")
 

@@ -23,6 +23,8 @@ from tests.support.checks import (
 )
 from tests.support.web import Site, html_page
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def essay(tmp_path):

@@ -1,9 +1,13 @@
 """A check finds a source that is in another language."""
 
+import pytest
+
 from examples.search_server import SearchServer
 from tests.support.checks import BEES, KEEPERS, check, environment, report_in, urls_of, write
 from tests.support.requirements import sentence_model, translator
 from tests.support.web import Site, html_page
+
+pytestmark = pytest.mark.slow
 
 BELARUSIAN = (
     "Стары маяк стаіць на скалістым востраве каля ўваходу ў бухту. Кожны вечар наглядчык падымаўся па жалезнай "

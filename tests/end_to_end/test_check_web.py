@@ -6,6 +6,8 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import pytest
+
 from examples.demo import COPYTRAIL
 from examples.search_server import SearchServer
 from tests.support.checks import (
@@ -23,6 +25,8 @@ from tests.support.checks import (
     write,
 )
 from tests.support.web import Site, html_page
+
+pytestmark = pytest.mark.slow
 
 
 def statuses(report):

@@ -10,6 +10,8 @@ from tests.support.crawls import ROOT, add_article, copytrail, list_file, runs, 
 from tests.support.fetching import prose
 from tests.support.web import Site, html_page
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site():

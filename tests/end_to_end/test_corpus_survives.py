@@ -23,6 +23,8 @@ from tests.support.prose import text
 from tests.support.search_server import StandIn, temporary_index
 from tests.support.web import Site, html_page
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site():

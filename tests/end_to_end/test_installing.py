@@ -13,6 +13,8 @@ import pytest
 from tests.support.matching import BORROWED
 from tests.support.requirements import program
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).resolve().parents[2]
 
 

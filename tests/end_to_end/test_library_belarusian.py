@@ -2,13 +2,16 @@
 
 import pytest
 
+import copytrail
 from benchmarks.scale_data import labelled_set, prose
 from detection.analysis.analyser import analyse
 from detection.corpus.records import make_record
 from detection.text.extracted import ExtractedText
-from tests.support.checks import check, environment, report_in, write
+from tests.support.checks import write
 from tests.support.corpus import opened
 from tests.support.requirements import program, public_data
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("stories")]
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +41,9 @@ def test_check_names_the_right_source_for_nine_stories_in_ten(stories, news, che
     for number, story in enumerate(stories):
         write(tmp_path / "works" / f"{number}.txt", story[checked])
 
-    run = check(tmp_path / "works", "--out", tmp_path / "out", env=environment(tmp_path / "home"))
-    reports = [report_in(path.parent) for path in (tmp_path / "out").glob("*/report.json")]
-    assert (run.code, len(reports)) == (0, len(stories))
+    with copytrail.Library() as library:
+        reports = [library.check(work, engines=[]).to_dict() for work in (tmp_path / "works").iterdir()]
+    assert [report["status"] for report in reports] == ["complete"] * len(stories)
     right = [
         report
         for report in reports

@@ -21,6 +21,8 @@ from tests.support.records import hashes, query, record
 from tests.support.requirements import program
 from tests.support.search_server import StandIn, ask_server, temporary_index
 
+pytestmark = pytest.mark.slow
+
 PRODUCTS = ["elasticsearch", "opensearch"]
 BUSY = {"status": 429, "error": {"type": "es_rejected_execution_exception", "reason": "queue is full"}}
 MALFORMED = {"status": 400, "error": {"type": "mapper_parsing_exception", "reason": "failed to parse"}}

@@ -52,6 +52,7 @@ def test_single_writes_and_endless_changes_leave_few_runs_and_little_waste(tmp_p
     assert 5000 <= postings <= 6500
 
 
+@pytest.mark.slow
 def test_removal_leaves_no_trace_in_the_file_or_its_log(tmp_path):
     chance = random.Random(2)
     traces = {}

@@ -169,6 +169,7 @@ def test_pairs_give_a_line_each_in_order_even_when_one_fails(compare, encoding):
     assert copied["passages"] == json.loads(compare("essay.txt", "bees.txt", "--json")[1])["passages"]
 
 
+@pytest.mark.slow
 def test_pairs_without_a_translator_are_incomplete():
     Path("be.txt").write_text(BELARUSIAN)
     Path("pairs.tsv").write_text("be.txt\tbe.txt\n" * 2)

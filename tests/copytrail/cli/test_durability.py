@@ -20,6 +20,8 @@ from tests.support.corpus import STORES, chosen_store, opened
 from tests.support.prose import text
 from tests.support.search_server import ask_server, temporary_index
 
+pytestmark = pytest.mark.slow
+
 DOCUMENTS = 150
 # Small batches, so that a small library has a middle in which to be killed.
 COMMAND = (

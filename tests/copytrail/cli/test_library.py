@@ -266,6 +266,7 @@ def test_groups_follow_the_index_and_draw_each_portrait_once(run, monkeypatch):
     assert shown("--afresh") == ([{"/a2", "/a3"}], ["/b", "/b2"], ["/plain\x1b"], 5)
 
 
+@pytest.mark.slow
 def test_belarusian_stored_without_its_translator_is_named_until_it_is_rebuilt(run, tmp_path):
     program("apertium")
     write(tmp_path / "маяк.txt", "Кожны вечар наглядчык падымаўся па жалезнай лесвіцы і запальваў вялікую лямпу.")

@@ -101,6 +101,7 @@ def test_the_metrics_hold_the_totals_and_the_verdicts(dashboard, past):
     assert lint.returncode == 0, lint.stderr
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser(dashboard, past):
     chromium = program("chromium")
     with sync_playwright() as playwright:

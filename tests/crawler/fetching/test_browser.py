@@ -9,6 +9,8 @@ from tests.support.fetching import ALLOWED, fetch, prose
 from tests.support.requirements import program
 from tests.support.web import Site, html_page
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+
 PUBLIC = "127.0.0.2"
 NO_SANDBOX = {"COPYTRAIL_BROWSER_SANDBOX": "off"}  # the scripts are the tests' own, and CI runs as root
 CHINESE = "\n".join(

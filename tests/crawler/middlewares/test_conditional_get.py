@@ -1,9 +1,12 @@
+import pytest
+
 from tests.support.fetching import ALLOWED, fetch, prose
 from tests.support.web import Site, html_page
 
 DATE = "Mon, 02 Mar 2026 10:00:00 GMT"
 
 
+@pytest.mark.slow
 def test_three_runs_over_one_site(tmp_path):
     with Site() as site:
         tagged = site.add("/tagged", html_page(prose("tags"), links=["/next"]), etag='"1"')

@@ -52,6 +52,7 @@ def test_nothing_connects_to_the_private_server(guarded):
 @pytest.mark.parametrize(
     "name", ["loopback", "name", "decimal", "hexadecimal", "mapped", "user", "redirect", "refresh", "robots"]
 )
+@pytest.mark.slow
 def test_a_private_address_is_refused_with_the_remedy(guarded, name):
     page = guarded.pages[name]
     assert (page["cause"], page["is_failure"]) == ("private_address", True)
@@ -70,6 +71,7 @@ def test_an_engine_is_asked_once_at_its_own_address_and_no_further(guarded):
     assert guarded.pages["engine's host"]["cause"] == "private_address"
 
 
+@pytest.mark.slow
 def test_a_proxy_from_the_environment_is_used_and_is_no_way_round_the_guard(tmp_path):
     with Site() as proxy, Site(PUBLIC) as public, Site("127.0.0.3") as private:
         through = public.url("/page")

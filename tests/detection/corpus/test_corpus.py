@@ -26,6 +26,7 @@ def candidates(corpus, written):
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "zh"])
+@pytest.mark.slow
 def test_one_sentence_from_each_of_many_long_sources_is_found_in_a_long_document(corpus, language):
     books = {f"book {number}": sentences(number, 60, language) for number in range(80)}
     add(corpus, {url: " ".join(book) for url, book in books.items()} | {"stranger": text("stranger", 60, language)})

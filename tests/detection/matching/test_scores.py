@@ -2,8 +2,10 @@
 
 import pytest
 
-from benchmarks.scores import score
+from benchmarks.scores import score, score_in_process
 from tests.support.requirements import public_data, sentence_model, translator
+
+pytestmark = pytest.mark.slow
 
 
 def scored(name, **environment):
@@ -40,9 +42,13 @@ def test_belarusian_by_spelling_alone():
     assert scored("ntrex-be-ru", PATH="")["all"]["score"] >= 0.80
 
 
+@pytest.mark.xdist_group("model")
 @pytest.mark.timeout(800)  # it embeds 2,000 sentences on a shared core
 @pytest.mark.parametrize("name", ["ntrex-ru-en", "ntrex-zh-en"])
-def test_translations_by_meaning(name):
-    figures = scored(name, COPYTRAIL_SEMANTIC=sentence_model(), OMP_NUM_THREADS="1")
+def test_translations_by_meaning(name, monkeypatch):
+    """In this process, where the model is loaded once and the two sets' English is embedded once."""
+    public_data(f"pairs/{name}.zip")
+    monkeypatch.setenv("COPYTRAIL_SEMANTIC", sentence_model())
+    figures = score_in_process(name)
     assert figures["all"]["score"] >= 0.90
     assert figures["unrelated"]["flagged"] <= 0.02

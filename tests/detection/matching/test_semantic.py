@@ -8,6 +8,8 @@ from detection.matching import sentence_model as models
 from tests.support.matching import BORROWED, OTHER, OWN, matched, passages
 from tests.support.requirements import sentence_model
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("model")]
+
 
 @pytest.mark.parametrize(("ours", "theirs"), [("ru", "en"), ("en", "zh"), ("zh", "ru")])
 def test_a_translation_is_found_and_marked_as_weaker_evidence(ours, theirs):

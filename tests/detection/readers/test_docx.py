@@ -140,6 +140,7 @@ def test_a_note_with_a_hidden_citation_is_hidden():
     assert flagged(extracted) == [("hidden_text", "padding")]
 
 
+@pytest.mark.slow
 def test_a_long_file_with_a_formatted_run_for_every_word_is_read():
     words = paragraph(*[run("tide ", "<w:b/>" * 70)] * 100)  # In all, over two million XML nodes.
     assert read(words * 300).text.split() == ["tide"] * 30_000

@@ -158,6 +158,7 @@ def test_an_empty_page_has_no_text():
     assert cause("<html><body></body></html>") == "no_text"
 
 
+@pytest.mark.slow
 def test_saved_pages_give_at_least_what_trafilatura_alone_does():
     pages = list(extraction.saved_pages(public_data("pages.zip")))
     texts = [extraction.ours(saved) for saved in pages]

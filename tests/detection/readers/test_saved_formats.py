@@ -18,6 +18,8 @@ from tests.support.documents import RUNNING_HEAD, flagged, flat_odt, refusal, sa
 from tests.support.requirements import public_data
 from tests.support.texts import judged
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("office")]
+
 OFFICE = ("docx", "odt", "rtf", "doc")
 FORMATS = (*OFFICE, "pdf")
 LANGUAGES = ("en", "ru", "zh")
