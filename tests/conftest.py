@@ -1,10 +1,13 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.requirements import DATA_ABSENT
 
+# A shell ignores Ctrl-C in its background jobs, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 # The cores are busy with other tests, so a library's idle threads would only spin.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
 
