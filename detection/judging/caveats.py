@@ -40,7 +40,7 @@ def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
     example = textwrap.shorten(document.extracted.text[longest[0] : longest[1]][:200], 50, placeholder="…")
     caveat = (
         f"{max(share, 0.01):.0%} of the text (“{example}”) is in a language that copytrail does not support. "
-        "It was matched by exact wording only, so reworded borrowing there was not found. "
+        "It was matched by exact wording only, so reworded borrowing there was not found: judge it by reading. "
         f"The supported languages are {', '.join(sorted(language.names['en'] for language in LANGUAGES.values()))}."
     )
     return ([caveat], []) if share > MOST_UNSUPPORTED else ([], [caveat])
