@@ -49,8 +49,8 @@ _CLASSES: tuple[tuple[str, Script, int], ...] = (
     *((marker + marker.upper(), "cyrillic", 2) for marker in _MARKERS),
 )
 _WEIGHTS = np.array([[weight * (script == each) for each in _SCRIPTS] for _, script, weight in _CLASSES])
-_UNSEEN = re.compile(f"[{INVISIBLE}{SOFT_HYPHEN}]")
-_NOT_WORDS = re.compile(r"[^\w'’]+")  # CLD2 refuses control characters
+# CLD2 refuses control codes and what is no character, and would part a word at an invisible one.
+_UNREADABLE = re.compile(f"[^\\t\\n\\r -~\xa0-\ud7ff]|[{INVISIBLE}{SOFT_HYPHEN}]")
 
 
 def identify(text: str, paragraph_starts: Sequence[int] = (0,)) -> tuple[LanguageSpan, ...]:
@@ -69,10 +69,10 @@ def identify(text: str, paragraph_starts: Sequence[int] = (0,)) -> tuple[Languag
     letters = counts @ (_WEIGHTS > 0)
     for script in ("latin", "cyrillic"):
         column = _SCRIPTS.index(script)
-        own = np.flatnonzero(scripts == column)
-        codes[own] = list(_by_model([paragraphs[at] for at in own], letters[own, column].tolist(), script))
-    cyrillic = np.flatnonzero((scripts == _SCRIPTS.index("cyrillic")) & (codes != OTHER.code))
-    codes[cyrillic] = _by_alphabet(counts[cyrillic, -len(_MARKERS) :] @ _IS_FOREIGN)
+        if len(own := np.flatnonzero(scripts == column)):
+            codes[own] = list(_by_model([paragraphs[at].strip() for at in own], letters[own, column].tolist(), script))
+    if len(cyrillic := np.flatnonzero((scripts == _SCRIPTS.index("cyrillic")) & (codes != OTHER.code))):
+        codes[cyrillic] = _by_alphabet(counts[cyrillic, -len(_MARKERS) :] @ _IS_FOREIGN)
 
     firsts = [0, *(np.flatnonzero(codes[1:] != codes[:-1]) + 1).tolist(), len(codes)]
     return tuple(LanguageSpan(edges[first], edges[stop], codes[first]) for first, stop in pairwise(firsts))
@@ -97,7 +97,7 @@ def _by_model(paragraphs: Sequence[str], letters: Sequence[int], script: Script)
 
 def _ask_model(sample: str, script: Script) -> str:
     """The code of the sample's language, or "" if it is unclear."""
-    words = _NOT_WORDS.sub(" ", _UNSEEN.sub("", sample))
+    words = sample if sample.isascii() and sample.isprintable() else _UNREADABLE.sub("", sample)
     is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(words, isPlainText=True)
     if not is_reliable or percent < SURE_PERCENT or code == "un":
         return ""

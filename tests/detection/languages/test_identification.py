@@ -2,6 +2,8 @@ import gzip
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from detection.analysis.analyser import analyse
 from detection.languages.identification import identify
@@ -34,3 +36,8 @@ def test_figures_have_no_language():
 def test_no_russian_paper_calls_for_a_translator():
     rows = map(json.loads, gzip.decompress(public_data("prose/ru-science.jsonl.gz").read_bytes()).splitlines())
     assert [row["id"] for row in rows if "be" in languages(row["text"])] == []
+
+
+@given(st.text(st.characters(exclude_categories=())))
+def test_no_character_upsets_the_identifier(noise):
+    assert languages(f"{BORROWED['en']} \x00\x0b\x7f\x85\ufdd0\ud800\U0001ffff{noise[:5]}")[0] == "en"
