@@ -16,6 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from detection.analysis.analyser import analyse
 from detection.document import Document
 from detection.judging.judge import judge
 from detection.judging.judgement import Judgement
@@ -53,17 +54,20 @@ def large_report() -> tuple[Judgement, float]:
 
     findings = []
     for number in range(SOURCES):
-        passages = tuple(map(_copied, sorted(chance.sample(paragraphs, PASSAGES // SOURCES))))
-        findings.append((Source(f"https://{number}.example/", document.analysed), passages))
+        text, passages = "", []
+        for spans in sorted(chance.sample(paragraphs, PASSAGES // SOURCES)):
+            passages.append(_copied(spans, len(text) - spans[0][0]))
+            text += document.extracted.text[spans[0][0] : spans[-1][1]] + "\n\n"
+        findings.append((Source(f"https://{number}.example/", analyse(text)), tuple(passages)))
     started = time.process_time()
     return judge(document, Matches(findings, [], MatchOptions()), Rules()), time.process_time() - started
 
 
-def _copied(spans: list[tuple[int, int]]) -> Passage:
+def _copied(spans: list[tuple[int, int]], shift: int) -> Passage:
     """Half of the sentences have no blocks, so that the page marks their words one by one, as in reworded text."""
-    whole = (spans[0][0], spans[-1][1])
-    sentences = tuple(SentenceMatch(*span, *span, 1.0) for span in spans)
-    return Passage(*whole, *whole, "reworded", 1.0, sentences, tuple(Block(*span, *span) for span in spans[::2]))
+    whole, *places = [(start, end, start + shift, end + shift) for start, end in [(spans[0][0], spans[-1][1]), *spans]]
+    sentences = tuple(SentenceMatch(*place, 1.0) for place in places)
+    return Passage(*whole, "reworded", 1.0, sentences, tuple(Block(*place) for place in places[::2]))
 
 
 def main_thread_seconds(page: Page, action: Callable[[], object], repeats: int = 1) -> float:
