@@ -106,5 +106,4 @@ def name_terms(analysed: AnalysedText, terms: Sequence[int]) -> list[str]:
 
 
 def _has_real_lemma(code: str) -> bool:
-    translation = language_of(code).translation
-    return language_of(translation.into if translation else code).lemmas_are_words
+    return language_of(language_of(code).read_as).lemmas_are_words

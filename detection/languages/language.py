@@ -74,3 +74,8 @@ class Language:
     headings: Headings = field(default_factory=Headings)
     block_pages: BlockPagePhrases = field(default_factory=BlockPagePhrases)
     translation: Translation | None = None
+
+    @property
+    def read_as(self) -> str:
+        """The code of the language whose lemmas its words take: its own, unless it is translated."""
+        return self.translation.into if self.translation else self.code

@@ -12,9 +12,9 @@ from index.records import Record, StoredDocument
 def upgrade(corpus: Corpus, progress: ProgressCallback) -> None:
     """Make an earlier release's index searchable. If this is interrupted, the next run goes on from there."""
     corpus.require_known()
-    if not corpus.stale():
+    if not (stale := corpus.stale()):
         return
-    progress(Progress("indexing", message=f"Upgrading the index, once: {corpus.stale():,} documents to analyse again"))
+    progress(Progress("indexing", message=f"Upgrading the index, once: {stale:,} documents to analyse again"))
     for change in reindex(corpus, ids_to_reindex(corpus, stale_only=True), progress):
         if change.outcome == PASSED_OVER:
             progress(Progress("indexing", message=change.problem))

@@ -18,8 +18,7 @@ def wording(language: str) -> dict[str, str]:
 
 def interface_language(document_language: str) -> str:
     """The report's language for a document. Whoever examines a Belarusian thesis reads Russian."""
-    translation = language_of(document_language).translation
-    code = translation.into if translation else document_language
+    code = language_of(document_language).read_as
     return code if code in LANGUAGES else "en"
 
 
