@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.analysis.analyser import analyse
+from detection.messages import Message, about
 from detection.readers import read_file
 from detection.readers.errors import UnreadableError
 from detection.source import Source
@@ -45,8 +46,7 @@ class Document:
     def of(cls, extracted: ExtractedText, name: str, url: str) -> Self:
         analysed = analyse(extracted.text, extracted.hidden)
         if not analysed.language:
-            message = f"{url}: No text to check: the file holds no visible words. Is it the right file?"
-            raise UnreadableError(message, "no_text")
+            raise UnreadableError(about(url, Message("no_words")), "no_text")
         return cls(name, url, extracted, analysed)
 
     def as_source(self) -> Source:

@@ -12,6 +12,7 @@ from crawler.engines.engine import Engine, Reply
 from crawler.fetching.errors import FetchError
 from crawler.fetching.meta import as_engine_request
 from crawler.queries.query import Query
+from detection.messages import Message
 
 Download = Callable[[Request], Awaitable[Response]]
 """It returns a response of any status, and raises `FetchError` when there is none."""
@@ -67,7 +68,7 @@ class EngineClient:
 
     def close_as_silent(self) -> None:
         self.closed = self.silent = True
-        self.cause = "blocked silently (it finds nothing, or unrelated pages, for a query that must have hits)"
+        self.cause = Message("blocked_silently")
         self.count("blocked")
         self.count("closed")
 
@@ -81,7 +82,7 @@ class EngineClient:
         try:
             reply = self.engine.read(await self._download(request), query)
         except FetchError as loss:
-            cause = f"no reply: {loss.cause.replace('_', ' ')}; check the network and {self.engine.setting('URL')}"
+            cause = Message("no_reply", cause=loss.cause.replace("_", " "), setting=self.engine.setting("URL"))
             reply = Reply("failed", cause=cause)
         self.count(reply.outcome)
         self.count("seconds", _now() - started)
@@ -91,7 +92,7 @@ class EngineClient:
         if reply.answered:
             self._failures = self._refusals = 0
             return 0.0
-        self.cause = self.cause if self.closed else f"{reply.outcome} ({reply.cause})"
+        self.cause = self.cause if self.closed else Message(f"engine_{reply.outcome}", cause=reply.cause)
         if reply.advice == "skip":
             self._refusals += 1
             self.closed |= self._refusals >= MOST_REFUSALS

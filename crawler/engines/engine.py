@@ -14,6 +14,7 @@ from scrapy.http import Response, TextResponse
 from crawler.fetching.headers import retry_after
 from crawler.queries.query import Query
 from detection.languages import LANGUAGES
+from detection.messages import Message
 
 Outcome = Literal["results", "empty", "blocked", "unrecognised", "failed"]
 Advice = Literal["retry", "skip", "stop"]
@@ -45,9 +46,9 @@ class Reply:
 
 
 EMPTY = Reply("empty")
-UNRECOGNISED = Reply("unrecognised", cause="a reply that is neither results nor an empty list")
-CAPTCHA = Reply("blocked", cause="a captcha", advice="stop")
-NO_QUOTA = Reply("blocked", cause="its quota is used up", advice="stop")
+UNRECOGNISED = Reply("unrecognised", cause=Message("strange_reply"))
+CAPTCHA = Reply("blocked", cause=Message("captcha"), advice="stop")
+NO_QUOTA = Reply("blocked", cause=Message("no_quota"), advice="stop")
 
 
 @dataclass(frozen=True)
@@ -81,14 +82,18 @@ class Engine(ABC):
         """Read a reply with any other status."""
         status = response.status
         if status == 429:
-            return Reply("blocked", cause="HTTP 429, too many requests", retry_after=retry_after(response))
+            return Reply("blocked", cause=Message("too_many_requests"), retry_after=retry_after(response))
         if status == 402:
             return NO_QUOTA
         if status in (401, 403):
-            return self.refused_key() if self.key else Reply("blocked", cause=f"HTTP {status}", advice="stop")
+            return (
+                self.refused_key()
+                if self.key
+                else Reply("blocked", cause=Message("http_status", status=status), advice="stop")
+            )
         if status >= 500:
-            return Reply("failed", cause=f"HTTP {status}", retry_after=retry_after(response))
-        return Reply("unrecognised", cause=f"HTTP {status}")
+            return Reply("failed", cause=Message("http_status", status=status), retry_after=retry_after(response))
+        return Reply("unrecognised", cause=Message("http_status", status=status))
 
     def read(self, response: Response, query: Query) -> Reply:
         try:
@@ -97,7 +102,7 @@ class Engine(ABC):
             return UNRECOGNISED
 
     def refused_key(self) -> Reply:
-        return Reply("blocked", cause=f"it refuses the key in {self.setting('KEY')}", advice="stop")
+        return Reply("blocked", cause=Message("refused_key", setting=self.setting("KEY")), advice="stop")
 
     @classmethod
     def setting(cls, suffix: str) -> str:

@@ -8,6 +8,7 @@ from scrapy.http import Response
 from crawler.engines.engine import NO_QUOTA, Engine, Hit, Reply, listing, post
 from crawler.queries.query import Query
 from detection.languages import language_of
+from detection.messages import Message
 
 PAGE_SIZE = 10  # asking for more is refused on free accounts
 CODES = {"zh": "zh-cn"}  # where they differ from ours
@@ -37,5 +38,5 @@ class Google(Engine):
         if b"Not enough credits" in response.body:
             return NO_QUOTA
         if b"Query pattern not allowed" in response.body:
-            return Reply("failed", cause="Serper's free plan does not allow such a query", advice="skip")
+            return Reply("failed", cause=Message("free_plan"), advice="skip")
         return super().refusal(response)

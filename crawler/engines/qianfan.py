@@ -7,6 +7,7 @@ from scrapy.http import Response
 
 from crawler.engines.engine import Engine, Hit, Reply, listing, post
 from crawler.queries.query import Query
+from detection.messages import Message
 
 
 class Qianfan(Engine):
@@ -25,5 +26,5 @@ class Qianfan(Engine):
     def parse(self, response: Response, query: Query) -> Reply:
         reply = json.loads(response.body)
         if reply.get("code"):
-            return Reply("failed", cause="an API error")
+            return Reply("failed", cause=Message("api_error"))
         return listing(reply["references"], lambda hit: Hit(hit.get("url"), hit.get("title"), hit.get("content")))

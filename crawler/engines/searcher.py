@@ -17,6 +17,7 @@ from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, 
 from detection.judging.coverage import EngineOutcome, QueryCounts
 from detection.languages import OTHER
 from detection.languages.identification import identify
+from detection.messages import Message, about
 
 SHORTEST_LIMIT = 20  # characters: the control queries must fit
 ATTEMPTS = 2  # of one query on one engine, so that a query which it cannot take does not close its client
@@ -115,26 +116,26 @@ class Searcher:
     def problems(self, finished: bool = True) -> list[str]:
         """Why queries got no answer. Those under way when a search was cut short are no engine's fault."""
         counts = self.counts()
-        causes = "; ".join(f"{main.engine.name}: {_trouble(main)}" for main in self._main if _trouble(main))
+        causes = [about(main.engine.name, _trouble(main)) for main in self._main if _trouble(main)]
         if counts.answered == counts.planned or not (causes or finished):
             return []
-        tally = f"Queries: {counts.answered} of {counts.planned} answered."
-        if causes:
-            return [f"{causes}. {tally} Run it again later, or add another engine."]
-        return [f"{tally} The budget left no room to verify the others: raise COPYTRAIL_QUERY_BUDGET."]
+        code = "queries_unanswered" if causes else "queries_unverified"
+        return [Message(code, causes=causes, answered=counts.answered, planned=counts.planned)]
 
     def notes(self, finished: bool = True) -> list[str]:
         """What went wrong, or was left out, without costing a query its answer."""
         troubled = self._side if self.problems(finished) else self._main + self._side
-        notes = [
-            f"{session.engine.name}: {_trouble(session)}. This left no query without an answer."
-            if session in self._main
-            else f"{session.engine.name}: {_trouble(session)}."
+        notes: list[str] = [
+            Message(
+                "main_trouble" if session in self._main else "side_trouble",
+                engine=session.engine.name,
+                cause=_trouble(session),
+            )
             for session in troubled
             if _trouble(session)
         ]
         if self._main and not self._main[0].engine.whole_web:
-            notes.append(f"Only {' and '.join(self.engines)} searched, not the whole web.")
+            notes.append(Message("not_whole_web", engines=", ".join(self.engines)))
         return notes
 
     def _answered(self) -> list[SentQuery]:

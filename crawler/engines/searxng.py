@@ -8,6 +8,7 @@ from scrapy.http import Response
 from crawler.engines.engine import Engine, Hit, Reply, get, listing
 from crawler.queries.query import Query
 from detection.languages import OTHER
+from detection.messages import Message
 
 FULL_PAGE = 10  # it does not say whether more follows, and the engines behind it give ten or more
 
@@ -25,7 +26,7 @@ class Searxng(Engine):
         reply = json.loads(response.body)
         entries = reply["results"]
         if not entries and reply.get("unresponsive_engines"):
-            cause = "engines behind it do not respond (see its /stats page, and turn off those that always fail)"
+            cause = Message("upstream_silent")
             return Reply("failed", cause=cause, advice="skip")
         return listing(
             entries,
@@ -35,5 +36,5 @@ class Searxng(Engine):
 
     def refusal(self, response: Response) -> Reply:
         if response.status == 403:
-            return Reply("blocked", cause="HTTP 403 (add json to search.formats in its settings.yml)", advice="stop")
+            return Reply("blocked", cause=Message("json_forbidden"), advice="stop")
         return super().refusal(response)

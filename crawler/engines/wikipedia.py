@@ -11,6 +11,7 @@ from w3lib.html import remove_tags, replace_entities
 from crawler.engines.engine import Engine, Hit, Reply, get, listing
 from crawler.queries.query import Query
 from detection.languages import OTHER
+from detection.messages import Message
 
 
 class Wikipedia(Engine):
@@ -27,7 +28,11 @@ class Wikipedia(Engine):
         reply = json.loads(response.body)
         if "error" in reply:
             limited = reply["error"].get("code") == "ratelimited"
-            return Reply("blocked", cause="its rate limit") if limited else Reply("failed", cause="an API error")
+            return (
+                Reply("blocked", cause=Message("rate_limit"))
+                if limited
+                else Reply("failed", cause=Message("api_error"))
+            )
 
         def hit(entry: dict[str, Any]) -> Hit:
             path = quote(entry["title"].replace(" ", "_"), safe="/:,()")

@@ -11,13 +11,14 @@ from scrapy.http import Response
 from crawler.engines.engine import EMPTY, NO_QUOTA, Engine, Hit, Reply, post, results
 from crawler.queries.query import Query
 from detection.languages import language_of
+from detection.messages import Message
 
 KEY_ERROR = "42"
 ERRORS = {
     "15": EMPTY,
     "32": NO_QUOTA,
-    "55": Reply("blocked", cause="its rate limit"),
-    "100": Reply("blocked", cause="it takes the client for a robot", advice="stop"),
+    "55": Reply("blocked", cause=Message("rate_limit")),
+    "100": Reply("blocked", cause=Message("taken_for_robot"), advice="stop"),
 }
 
 
@@ -52,7 +53,7 @@ class Yandex(Engine):
         root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
         if (error := root.find("response/error")) is not None:
             code = error.get("code")
-            unknown = Reply("failed", cause=f"error {int(code)}")
+            unknown = Reply("failed", cause=Message("numbered_error", number=int(code)))
             return self.refused_key() if code == KEY_ERROR else ERRORS.get(code, unknown)
         return results(
             Hit(

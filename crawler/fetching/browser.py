@@ -11,6 +11,7 @@ from crawler.configuration import SWITCHES
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
 from detection.errors import UsageError
+from detection.messages import Message
 
 if TYPE_CHECKING:
     from crawler.fetching.chromium import Chromium
@@ -35,7 +36,7 @@ class Browser(Component):
     async def render(self, url: str, markup: str) -> Response:
         """The page as its scripts leave it. Raises FetchError."""
         if self._off:
-            raise FetchError("no_browser", "it needs JavaScript, and COPYTRAIL_BROWSER is off")
+            raise FetchError("no_browser", Message("browser_off"))
         return await self.spider.unless_ended(self._render(url, markup))
 
     async def close(self) -> None:
@@ -51,7 +52,7 @@ class Browser(Component):
             rendered = await chromium.render(url, markup)
         self.spider.count("pages/rendered")
         if rendered.url != url and not self.spider.may_redirect_to(rendered.url):
-            raise FetchError("off_site", "its script leads out of the crawl's domains")
+            raise FetchError("off_site", Message("script_off_site"))
         return rendered
 
     async def _start(self) -> "Chromium":

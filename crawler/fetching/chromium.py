@@ -25,6 +25,7 @@ from scrapy_playwright.page import PageMethod
 from crawler.fetching.errors import FetchError, too_large
 from crawler.fetching.meta import RENDERED_HOST
 from crawler.fetching.private_api import close_browser_context, launch_browser
+from detection.messages import Message
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ class Chromium:
     async def start(cls, crawler: Crawler, program: str | None, user_agent: str, *, sandbox: bool) -> Self:
         """Launch the browser. Raises FetchError if there is none, or if it needs a sandbox and cannot have one."""
         if sandbox and hasattr(os, "geteuid") and os.geteuid() == 0:
-            raise _no_sandbox("does not work for root", "run copytrail as an ordinary user")
+            raise FetchError("no_sandbox", Message("sandbox_as_root"))
         chromium = cls(crawler, user_agent)
         options = {"executable_path": program, "args": _ARGUMENTS, "handle_sigint": False, "handle_sigterm": False}
         try:
@@ -70,10 +71,9 @@ class Chromium:
             logger.info("The browser did not start: %s", error)
             await chromium.close()
             if sandbox and _SANDBOX_FAILURE.search(str(error)):
-                raise _no_sandbox("did not start", "install chromium-sandbox, or allow user namespaces") from None
-            trouble = f"{program} does not start" if program else "there is no browser"
-            remedy = "install Chromium (`apt install chromium` or `playwright install chromium`)"
-            raise FetchError("no_browser", f"it needs JavaScript, and {trouble}: {remedy}") from None
+                raise FetchError("no_sandbox", Message("sandbox_failed")) from None
+            trouble = Message("browser_failed", program=os.path.split(program)[1]) if program else Message("no_browser")
+            raise FetchError("no_browser", trouble) from None
         return chromium
 
     async def render(self, url: str, markup: str) -> Response:
@@ -98,17 +98,17 @@ class Chromium:
             async with asyncio.timeout(seconds):
                 rendered = await self._handler.download_request(Request(url, meta=meta))
         except TimeoutError:
-            raise FetchError("timeout", f"not rendered within {seconds:g} s (DOWNLOAD_TIMEOUT)") from None
+            raise FetchError("timeout", Message("rendering_timeout", seconds=seconds)) from None
         except Exception as error:  # noqa: BLE001 - Playwright raises a bare Exception when its driver has gone
             logger.info("Rendering %s failed: %s", url, error)
-            raise FetchError("rendering_error", "the browser failed on it") from None
+            raise FetchError("rendering_error", Message("rendering_error")) from None
         finally:
             with suppress(Exception):
                 await close_browser_context(self._handler, context)
         if len(rendered.body) > (limit := settings.getint("DOWNLOAD_MAXSIZE")):
             raise too_large(limit)
         if not isinstance(rendered, TextResponse) or not rendered.url.startswith("http") or rendered.status >= 400:
-            raise FetchError("rendering_error", "its script leads to a page that cannot be fetched")
+            raise FetchError("rendering_error", Message("script_leads_nowhere"))
         # Without the shell's validators, which say nothing of the text that its scripts load.
         return HtmlResponse(
             rendered.url, headers={"Content-Type": "text/html; charset=utf-8"}, body=rendered.text.encode()
@@ -117,11 +117,6 @@ class Chromium:
     async def close(self) -> None:
         with suppress(Exception):  # Ctrl-C in a terminal may have ended the driver already
             await self._handler.close()
-
-
-def _no_sandbox(trouble: str, remedy: str) -> FetchError:
-    risk = "COPYTRAIL_BROWSER_SANDBOX=off runs strangers' scripts without it"
-    return FetchError("no_sandbox", f"it needs JavaScript, and Chromium's sandbox {trouble}: {remedy}; {risk}")
 
 
 class _Visit:

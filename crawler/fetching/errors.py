@@ -7,6 +7,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawler.fetching.private_api import TOO_LARGE_UNPACKED, TOO_MANY_REDIRECTS
+from detection.messages import Message
 
 
 class FetchError(IgnoreRequest):
@@ -22,7 +23,7 @@ class BrokenConnectionError(FetchError):
 
 
 def too_large(limit: int) -> FetchError:
-    return FetchError("too_large", f"larger than {limit:,} bytes; raise DOWNLOAD_MAXSIZE to fetch it")
+    return FetchError("too_large", Message("download_too_large", limit=limit))
 
 
 def as_fetch_error(error: BaseException) -> FetchError:
@@ -32,22 +33,22 @@ def as_fetch_error(error: BaseException) -> FetchError:
     if isinstance(error, HttpError):
         return status_error(error.response)
     if isinstance(error, IgnoreRequest) and TOO_MANY_REDIRECTS in str(error):
-        return FetchError("redirects", "too many redirects")
+        return FetchError("redirects", Message("redirects"))
     if isinstance(error, IgnoreRequest) and TOO_LARGE_UNPACKED in str(error):
-        return FetchError("too_large", "too large once decompressed; raise DOWNLOAD_MAXSIZE to fetch it")
-    return FetchError("bad_response", f"the answer made no sense ({type(error).__name__})")
+        return FetchError("too_large", Message("decompressed_too_large"))
+    return FetchError("bad_response", Message("bad_response", error=type(error).__name__))
 
 
 def status_error(response: Response) -> FetchError:
     status = response.status
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-        return FetchError("not_found", f"the page does not exist (HTTP {status})")
+        return FetchError("not_found", Message("not_found", status=status))
     if status in (401, 402, 403, 451):
-        return FetchError("denied", f"the site refused to show it (HTTP {status})")
+        return FetchError("denied", Message("denied", status=status))
     if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
-        return FetchError("proxy", "the proxy wants a user and password (HTTP 407); put them in http_proxy")
+        return FetchError("proxy", Message("proxy_login"))
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        return FetchError("rate_limited", "the site asked for fewer requests (HTTP 429); raise DOWNLOAD_DELAY")
+        return FetchError("rate_limited", Message("rate_limited"))
     if 300 <= status < 400 and response.headers.get("Location"):
-        return FetchError("bad_address", "it redirects to an address that is not http(s)")
-    return FetchError("http_error", f"the site answered HTTP {status}")
+        return FetchError("bad_address", Message("redirect_not_http"))
+    return FetchError("http_error", Message("http_error", status=status))

@@ -22,6 +22,7 @@ from crawler.fetching.addresses import is_public
 from crawler.fetching.errors import BrokenConnectionError, FetchError, too_large
 from crawler.fetching.meta import ENGINE, PAGE, RENDERED_HOST
 from crawler.fetching.spider import PageSpider
+from detection.messages import Message
 
 # A server silent for this many seconds is given up before DOWNLOAD_TIMEOUT. Less would lose overloaded repositories.
 LONGEST_SILENCE = 30
@@ -44,7 +45,7 @@ def _public_socket(address_info: aiohttp.AddrInfoType) -> socket.socket:
 
 
 def _refusal() -> FetchError:
-    return FetchError("private_address", "a private or loopback address; COPYTRAIL_ALLOW_PRIVATE_HOSTS=on allows those")
+    return FetchError("private_address", Message("private_address"))
 
 
 class GuardedDownloadHandler(BaseDownloadHandler):
@@ -73,9 +74,9 @@ class GuardedDownloadHandler(BaseDownloadHandler):
             async with asyncio.timeout(seconds):
                 return await self._exchange(request)
         except aiohttp.ServerTimeoutError as error:
-            raise FetchError("timeout", f"the server was silent for {LONGEST_SILENCE} s") from error
+            raise FetchError("timeout", Message("silent_server", seconds=LONGEST_SILENCE)) from error
         except TimeoutError as error:
-            raise FetchError("timeout", f"not downloaded within {seconds:g} s (DOWNLOAD_TIMEOUT)") from error
+            raise FetchError("timeout", Message("download_timeout", seconds=seconds)) from error
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise _loss(error) from None  # aiohttp's errors quote the request, with an engine's key
 
@@ -86,7 +87,7 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         guarded = not request.meta.get(ENGINE) and (foreign or not self._spider.allows_private_hosts)
         proxy = request.meta.get("proxy")
         if proxy and not proxy.startswith(("http://", "https://")):
-            raise FetchError("proxy", f"{url.scheme}_proxy must name an HTTP proxy; SOCKS is not supported")
+            raise FetchError("proxy", Message("socks_proxy", scheme=url.scheme))
         if guarded and proxy:
             await _refuse_private_name(url.raw_host or "")
         headers = [
@@ -110,7 +111,7 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         ) as answer:
             request.meta["download_latency"] = time.monotonic() - began
             if PAGE in request.meta and answer.status == 200 and answer.content_type.startswith(_MEDIA):
-                raise FetchError("not_text", f"not a text, but {answer.content_type}")
+                raise FetchError("not_text", Message("not_text", media_type=answer.content_type))
             body = await self._read(answer, request)
         received = Headers()
         for name, value in answer.raw_headers:
@@ -154,19 +155,17 @@ async def _refuse_private_name(host: str) -> None:
 def _loss(error: Exception) -> FetchError:
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         reason = getattr(error.certificate_error, "verify_message", "invalid")
-        return FetchError("certificate", f"its certificate is not trusted ({reason}); SSL_CERT_FILE names other roots")
+        return FetchError("certificate", Message("certificate", reason=reason))
     if isinstance(error, aiohttp.ClientProxyConnectionError):
-        return FetchError(
-            "proxy", f"the proxy {error.host}:{error.port} cannot be reached; see http_proxy, https_proxy"
-        )
+        return FetchError("proxy", Message("proxy_unreachable", host=error.host, port=error.port))
     if isinstance(error, aiohttp.ClientHttpProxyError):
-        return FetchError("proxy", f"the proxy refused (HTTP {error.status})")
+        return FetchError("proxy", Message("proxy_refused", status=error.status))
     if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return FetchError("dns", f"the name {error.host} does not resolve")
+        return FetchError("dns", Message("dns", host=error.host))
     if isinstance(error, aiohttp.ClientConnectorError):
         if str(_NotPublicError()) in str(error.os_error):  # failures at several addresses come as one joined message
             return _refusal()
-        return BrokenConnectionError("connection", f"cannot connect to {error.host}:{error.port}")
+        return BrokenConnectionError("connection", Message("cannot_connect", host=error.host, port=error.port))
     if isinstance(error, ValueError):
-        return FetchError("bad_address", "not a valid address")
-    return BrokenConnectionError("connection", f"the connection broke ({type(error).__name__})")
+        return FetchError("bad_address", Message("bad_address"))
+    return BrokenConnectionError("connection", Message("broken_connection", error=type(error).__name__))

@@ -11,6 +11,7 @@ from scrapy.exceptions import DontCloseSpider
 
 from crawler.fetching.errors import FetchError
 from crawler.fetching.private_api import flush_download_queues
+from detection.messages import Message
 
 Result = TypeVar("Result")
 
@@ -64,7 +65,7 @@ class StoppableSpider(Spider):
         try:
             await asyncio.wait([task, self._ended], return_when=asyncio.FIRST_COMPLETED)
             if not task.done():
-                raise FetchError("stopped", "the run ended first")
+                raise FetchError("stopped", Message("stopped"))
             return task.result()
         finally:
             task.cancel()

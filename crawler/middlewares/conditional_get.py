@@ -9,6 +9,7 @@ from scrapy.http import Response
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
 from crawler.fetching.meta import PAGE
+from detection.messages import Message
 
 FRESH = "fresh"
 """The flag of a 304 that no server was asked for."""
@@ -26,7 +27,7 @@ class ConditionalGetMiddleware(Component):
             metadata = await self.spider.in_thread(self.spider.corpus.metadata, request.url.partition("#")[0])
         except Exception as error:
             self.spider.fail(error)  # it is the index that failed, not the page
-            raise FetchError("stopped", "the run ended first") from error
+            raise FetchError("stopped", Message("stopped")) from error
         if metadata is None or (self.spider.wants_links and metadata.visit.links is None):
             return None
         visit = metadata.visit

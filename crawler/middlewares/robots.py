@@ -21,6 +21,7 @@ from crawler.fetching.errors import FetchError, as_fetch_error
 from crawler.fetching.meta import RENDERED_HOST
 from crawler.fetching.spider import ROBOT_NAME
 from crawler.middlewares.throttle import ThrottleMiddleware
+from detection.messages import Message
 
 PARSED_BYTES = 500 * 1024  # what the RFC asks for
 LARGEST_FILE = 5 * 2**20
@@ -58,7 +59,7 @@ class RobotsTxtMiddleware(Component):
         if isinstance(rules, FetchError):
             raise FetchError(rules.cause, str(rules))
         if not rules.can_fetch(request.url, ROBOT_NAME):
-            raise FetchError("robots", "the site's robots.txt forbids it")
+            raise FetchError("robots", Message("robots"))
         if delay := rules.crawl_delay(ROBOT_NAME):
             self._throttle.slow_down(parts.hostname or "", delay)
 
@@ -84,6 +85,6 @@ class RobotsTxtMiddleware(Component):
             loss = as_fetch_error(error)
             return Protego.parse("") if loss.cause in _NO_RULES else loss
         if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            return FetchError("http_error", f"the site answered HTTP {response.status} for its robots.txt")
+            return FetchError("http_error", Message("robots_error", status=response.status))
         rules = response.body[:PARSED_BYTES] if response.status == HTTPStatus.OK else b""
         return Protego.parse(rules.decode("utf-8-sig", errors="replace"))

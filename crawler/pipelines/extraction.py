@@ -14,6 +14,7 @@ from crawler.fetching.errors import FetchError
 from crawler.fetching.headers import header
 from crawler.fetching.spider import Page
 from crawler.pipelines.jobs import ExtractedPage, Job, extract
+from detection.messages import Message, without_name
 from detection.readers.errors import UnreadableError
 from detection.workers import JobError, JobTimeoutError, WorkerPool, core_count
 
@@ -47,7 +48,7 @@ class ExtractionPipeline(Component):
         except FetchError as loss:
             return replace(page, loss=loss)
         if isinstance(extracted.record, UnreadableError):
-            return replace(page, loss=_loss(page.url, extracted.record), links=extracted.links)
+            return replace(page, loss=_loss(extracted.record), links=extracted.links)
         self.spider.count(f"extractor/{extracted.extractor}")
         return replace(page, record=extracted.record, links=extracted.links)
 
@@ -61,14 +62,14 @@ class ExtractionPipeline(Component):
         try:
             return await self.spider.unless_ended(asyncio.wrap_future(self._workers.submit(job)))
         except JobTimeoutError:
-            detail = f"its text was not extracted within {self._seconds:g} s (COPYTRAIL_EXTRACTION_TIMEOUT)"
+            detail = Message("extraction_timeout", seconds=self._seconds)
             raise FetchError("extraction_timeout", detail) from None
         except JobError as error:
             logger.warning("Extraction failed on %s: %s", url, error)
-            raise FetchError("extraction_error", "the extractor failed on it") from None
+            raise FetchError("extraction_error", Message("extraction_error")) from None
 
 
-def _loss(url: str, error: UnreadableError) -> FetchError:
+def _loss(error: UnreadableError) -> FetchError:
     if error.cause in ("no_text", "needs_javascript"):  # the latter even after rendering
-        return FetchError("no_text", "it has no main text")
-    return FetchError(error.cause, str(error).removeprefix(f"{url}: "))
+        return FetchError("no_text", Message("no_main_text"))
+    return FetchError(error.cause, without_name(str(error)))

@@ -14,6 +14,7 @@ from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import Page
 from crawler.middlewares.conditional_get import FRESH
 from detection.corpus.records import as_source
+from detection.messages import Message
 from index.records import Outcome, Record
 
 logger = logging.getLogger(__name__)
@@ -91,7 +92,7 @@ class IndexingPipeline(Component):
         if FRESH not in response.flags:
             corpus.mark_seen(url, etag=header(response, "ETag"), last_modified=header(response, "Last-Modified"))
         if (metadata := corpus.metadata(url)) is None:
-            return replace(outcome, cause="http_error", detail="the site answered HTTP 304, but no copy is stored")
+            return replace(outcome, cause="http_error", detail=Message("no_stored_copy"))
         return replace(
             outcome,
             status="fresh" if FRESH in response.flags else "unchanged",

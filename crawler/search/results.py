@@ -8,6 +8,7 @@ from crawler.engines.engine import Hit
 from crawler.fetching.outcome import PageOutcome
 from detection.analysis.analyser import analyse
 from detection.judging.coverage import FailedPage, PageCounts
+from detection.messages import Message
 from detection.source import Source
 
 MOST_LOST = 0.2  # of the result pages; beyond it, too much is unseen to call the check complete
@@ -63,10 +64,7 @@ class SearchResults:
             return []
         causes = [page.cause for page in failures]
         typical = max(sorted(failures, key=lambda page: page.url), key=lambda page: causes.count(page.cause))
-        return [
-            f"{len(failures)} of {len(self._hits)} result pages were lost, most often like this one: "
-            f"{typical.url}: {typical.detail.rstrip('.')}. Run the check again to retry them."
-        ]
+        return [Message("pages_lost", lost=len(failures), found=len(self._hits), url=typical.url, cause=typical.detail)]
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:

@@ -21,6 +21,7 @@ from detection.judging.coverage import Coverage
 from detection.judging.rules import Rules
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
+from detection.messages import Message
 from detection.progress import Progress
 from detection.source import Source
 from detection.text.spans import Span
@@ -117,7 +118,7 @@ class SourceRetrieval:
         probed = self.planner.probed(searcher.answered())
         notes = searcher.notes(self.finished)
         if self._out_of_budget and probed < 1 and not searcher.problems():
-            notes.append(f"The budget of {self.budget} queries is spent. Raise COPYTRAIL_QUERY_BUDGET to probe more.")
+            notes.append(Message("budget_spent", budget=self.budget))
         return WebSearch(
             pages,
             list(results.snippets()),

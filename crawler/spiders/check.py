@@ -14,6 +14,7 @@ from crawler.history.runs import DAY
 from crawler.search.job import SearchJob, WebSearch
 from crawler.search.retrieval import SourceRetrieval
 from detection.document import Document
+from detection.messages import Message
 from detection.progress import Progress
 
 Result = TypeVar("Result")
@@ -21,8 +22,8 @@ Result = TypeVar("Result")
 DEADLINE = 3600  # seconds for each document: the largest default budget at DuckDuckGo's pace, with time to fetch
 FRESH_DAYS = 7  # longer spares more downloads, and misses more edits
 PROGRESS_EVERY = 0.2  # seconds
-OUT_OF_TIME = "Time ran out before the search was finished. Run the check again, or raise COPYTRAIL_DEADLINE."
-INTERRUPTED = "The check was interrupted before the search was finished. Run it again to finish it."
+OUT_OF_TIME = Message("out_of_time")
+INTERRUPTED = Message("interrupted")
 
 
 class CheckSpider(PageSpider):

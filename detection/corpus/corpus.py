@@ -21,6 +21,7 @@ from detection.corpus.records import (
 )
 from detection.errors import CopytrailError
 from detection.languages import apertium
+from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from index.private import make_private_folder
@@ -167,11 +168,8 @@ class Corpus:
 
 
 def untranslated_problem(documents: int) -> str:
-    install = "" if apertium.installed() else "install the package apertium-bel-rus, then "
-    return (
-        f"The Belarusian in {documents:,} of the index's documents was stored by spelling rules alone, so text"
-        f" translated from them may be missed: {install}run `copytrail reindex --stale-only`"
-    )
+    remedy = Message("reindex" if apertium.installed() else "install_and_reindex")
+    return Message("untranslated_index", count=documents, remedy=remedy)
 
 
 def _id(url: str) -> int:

@@ -1,6 +1,5 @@
 """What a reader must know before the shares: problems, which make a check incomplete, and notices, which do not."""
 
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -10,18 +9,12 @@ from detection.document import Document
 from detection.judging.coverage import Coverage
 from detection.judging.findings import Finding
 from detection.languages import LANGUAGES, OTHER
-from detection.text.characters import weighted_length
+from detection.messages import Message
+from detection.text.characters import shortened, weighted_length
 from detection.text.spans import Span
 from detection.verdicts import Region
 
-NOTHING_JUDGED = (
-    "Nothing was judged: all the text is bibliography, contents or template. "
-    "See that this is the right file, and that --template does not name the work itself."
-)
-NOTHING_SEARCHED = (
-    "Nothing was searched: no engine answered a query, and there is no other text that counts to compare with. "
-    "Fill the index with `copytrail add`, name an engine, or exclude less."
-)
+NOTHING_JUDGED, NOTHING_SEARCHED = Message("nothing_judged"), Message("nothing_searched")
 LEAST_SNIPPET_LETTERS = 40
 """More than one query holds: an engine shows the phrase that was asked for even where it stands by chance."""
 MOST_NAMED_PAGES = 10
@@ -37,12 +30,9 @@ def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
         return [], []
     share = letters / document.counted(0, len(document.extracted.text))
     longest = max(spans, key=lambda span: document.counted(*span))
-    example = textwrap.shorten(document.extracted.text[longest[0] : longest[1]][:200], 50, placeholder="…")
-    caveat = (
-        f"{max(share, 0.01):.0%} of the text (“{example}”) is in a language that copytrail does not support. "
-        "It was matched by exact wording only, so reworded borrowing there was not found: judge it by reading. "
-        f"The supported languages are {', '.join(sorted(language.names['en'] for language in LANGUAGES.values()))}."
-    )
+    example = shortened(document.extracted.text[longest[0] : longest[1]], 50)
+    names = {code: ", ".join(sorted(one.names[code] for one in LANGUAGES.values())) for code in OTHER.names}
+    caveat = Message("unsupported_language", share=max(share, 0.01), example=example, languages=names)
     return ([caveat], []) if share > MOST_UNSUPPORTED else ([], [caveat])
 
 
@@ -90,10 +80,6 @@ def lost_sources(
         letters[url] = weighted_length("".join(filter(str.isalnum, wording)))
     lost = sorted((url for url in letters if letters[url] >= LEAST_SNIPPET_LETTERS), key=lambda url: -letters[url])
     for url in lost[:MOST_NAMED_PAGES]:
-        cause = causes.get(url, "the search ended first")
-        yield (
-            f"{url} holds this document's wording, but could not be fetched: {cause}. "
-            "Check again later, or save the page, add it to the library, and --exclude its address."
-        )
+        yield Message("lost_source", url=url, cause=causes.get(url, Message("search_ended")))
     if len(lost) > MOST_NAMED_PAGES:
-        yield f"{len(lost) - MOST_NAMED_PAGES} more such pages are among those that could not be fetched."
+        yield Message("more_lost_sources", count=len(lost) - MOST_NAMED_PAGES)

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from detection.errors import CopytrailError
+from detection.messages import Message
 
 PAIR = "bel-rus"
-MISSING = (
-    "Belarusian was matched by spelling rules alone, so translated text may have been missed: "
-    "install the package apertium-bel-rus and check again"
-)
+MISSING = Message("no_translator")
 
 
 @cache

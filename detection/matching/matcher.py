@@ -16,14 +16,12 @@ from detection.matching.results import Passage
 from detection.matching.sentence_model import sentence_model
 from detection.matching.sentences_method import SentencesMethod
 from detection.matching.thesaurus import read_thesaurus, shipped_thesaurus
+from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 
-STALE_SOURCE = (
-    "Belarusian sources were indexed without a translator, so translated text may have been missed: "
-    "run `copytrail reindex` and check again"
-)
+STALE_SOURCE = Message("untranslated_source")
 
 
 class Method(Protocol):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from detection.messages import Message, about
 from detection.readers import formats
 from detection.readers.errors import UnreadableError
 from detection.readers.formats import Format
@@ -25,7 +26,9 @@ def read_file(path: Path | str) -> ExtractedText:
             refuse_past_bytes(MAX_FILE_BYTES, path.stat().st_size)
         data = path.read_bytes()
     except OSError as error:
-        raise UnreadableError(f"{path}: {error.strerror}; check the path", "inaccessible") from error
+        raise UnreadableError(
+            about(str(path), Message("inaccessible", reason=error.strerror)), "inaccessible"
+        ) from error
     return read_bytes(data, name=str(path))
 
 
@@ -63,13 +66,13 @@ def _legible(text: str, data: bytes, name: str) -> str:
     """The text that was decoded from the data, unless it is garbage. Valid UTF-8 is what it says."""
     formats.refuse_binary(text, name)
     if not data.endswith(text.encode()) and is_misdecoded(text):
-        raise UnreadableError("the text is in an unknown or mixed encoding; save it as UTF-8", "broken_text")
+        raise UnreadableError(Message("unknown_encoding"), "broken_text")
     return text
 
 
 def _checked(extracted: ExtractedText) -> ExtractedText:
     if not extracted.text or extracted.text.isspace():
-        raise UnreadableError("No text to check; see that it is the right file", "no_text")
+        raise UnreadableError(Message("no_text"), "no_text")
     refuse_past(MAX_CHARACTERS, len(extracted.text), "characters")
     return extracted
 
@@ -79,4 +82,4 @@ def _named(name: str) -> Iterator[None]:
     try:
         yield
     except UnreadableError as error:
-        raise UnreadableError(f"{name}: {error}", error.cause) from error
+        raise UnreadableError(about(name, str(error)), error.cause) from error

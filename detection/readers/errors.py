@@ -3,6 +3,7 @@
 from typing import Literal
 
 from detection.errors import CopytrailError
+from detection.messages import Message
 
 Cause = Literal[
     "inaccessible",
@@ -31,18 +32,16 @@ class UnreadableError(CopytrailError):
 
 
 def damaged(kind: str) -> UnreadableError:
-    return UnreadableError(f"the {kind} file is damaged or cut short; ask for a new copy", "damaged")
+    return UnreadableError(Message("damaged", kind=kind), "damaged")
 
 
 def locked() -> UnreadableError:
-    return UnreadableError("the file is protected by a password; save a copy without one", "password")
+    return UnreadableError(Message("locked"), "password")
 
 
 def only_pictures() -> UnreadableError:
-    return UnreadableError(
-        "the file is a scan: it holds pictures and no text; run OCR, or ask for the original", "scan"
-    )
+    return UnreadableError(Message("only_pictures"), "scan")
 
 
-def unsupported(what: str) -> UnreadableError:
-    return UnreadableError(f"{what}; save it as DOCX, PDF or text", "unsupported")
+def unsupported(code: str) -> UnreadableError:
+    return UnreadableError(Message(code), "unsupported")

@@ -62,7 +62,7 @@ def text_format(data: bytes, name: str, media_type: str) -> Format:
     if MARKUP.match(data):
         return HTML
     if OTHER_MARKUP.match(data):
-        raise unsupported("XML, PostScript and web archives are not read")
+        raise unsupported("other_markup")
     return TEXT
 
 
@@ -70,4 +70,4 @@ def refuse_binary(decoded: str, name: str) -> None:
     """Refuses what was never text: a picture, an archive, or a document that has lost its signature."""
     if "\0" in decoded and len(CONTROL.findall(sample := decoded[:20_000])) > MOST_CONTROLS * len(sample):
         named = next((kind for kind in BINARY if PurePath(name).suffix.lower() in kind.suffixes), None)
-        raise damaged(named.name.upper()) if named else unsupported("this is not text or a known kind of document")
+        raise damaged(named.name.upper()) if named else unsupported("unknown_format")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
+from detection.messages import Message
 from detection.readers.builder import Role, Run, TextBuilder
 from detection.readers.css import StyleSheet, is_undisplayed
 from detection.readers.errors import UnreadableError
@@ -73,7 +74,7 @@ def parse(markup: str) -> HtmlElement:
     # Browsers read on past these end tags, and libxml2 does not.
     root = etree.fromstring(EARLY_END.sub("", markup).encode("utf-8", errors="replace"), parser)
     if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
-        raise UnreadableError("its tags are nested too deeply to be read; save it as PDF", "too_large")
+        raise UnreadableError(Message("nested_tags"), "too_large")
     return parser.makeelement("html") if root is None else root
 
 

@@ -1,5 +1,6 @@
 """The most that is read. Each limit lies well above a long illustrated thesis, and bounds time and memory."""
 
+from detection.messages import Message
 from detection.readers.errors import UnreadableError
 
 MEGABYTE = 1 << 20
@@ -11,9 +12,10 @@ MAX_CHARACTERS = 30_000_000
 
 
 def refuse_past(limit: int, amount: int, unit: str) -> None:
+    """Raise if the amount is over the limit. `unit` is a message's code."""
     if amount > limit:
-        raise UnreadableError(f"too large: the limit is {limit:,} {unit}; split it into parts", "too_large")
+        raise UnreadableError(Message("too_large", limit=limit, unit=Message(unit)), "too_large")
 
 
-def refuse_past_bytes(limit: int, size: int, unit: str = "MB") -> None:
+def refuse_past_bytes(limit: int, size: int, unit: str = "megabytes") -> None:
     refuse_past(limit // MEGABYTE, -(-size // MEGABYTE), unit)

@@ -1,19 +1,15 @@
-"""The report's interface in each language. A language is a file in wordings/ and a name in LANGUAGES."""
-
-import tomllib
-from functools import cache
-from importlib.resources import files
+"""The report's interface in each language. A language is a file in each folder of wordings/ and a name in LANGUAGES."""
 
 from detection.errors import UsageError
 from detection.languages import language_of
+from detection.messages import catalogue
 
 LANGUAGES = ("en", "ru", "zh")
 
 
-@cache
 def wording(language: str) -> dict[str, str]:
     require_interface_language(language)
-    return tomllib.loads((files("detection.report") / "wordings" / f"{language}.toml").read_text(encoding="utf-8"))
+    return catalogue("report", language)
 
 
 def interface_language(document_language: str) -> str:

@@ -21,3 +21,12 @@ LETTERS_PER_CHARACTER = 3  # a Chinese character says about as much as this many
 def weighted_length(text: str) -> int:
     """The text's length in letters, so that one limit serves Chinese and alphabets alike."""
     return len(text) + (LETTERS_PER_CHARACTER - 1) * len(COMMON_HAN.findall(text))
+
+
+def shortened(text: str, length: int) -> str:
+    """The text on one line of at most `length` characters, cut at a space if it has one in its second half."""
+    line = " ".join(text[: 4 * length].split())
+    if len(line) <= length:
+        return line
+    space = line.rfind(" ", length // 2, length)
+    return line[: space if space > 0 else length - 1] + "…"

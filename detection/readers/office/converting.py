@@ -6,6 +6,7 @@ from typing import Literal
 
 import anydoc
 
+from detection.messages import Message
 from detection.readers.builder import Role, TextBuilder
 from detection.readers.errors import UnreadableError, damaged, locked, only_pictures
 from detection.readers.office import marks
@@ -24,7 +25,7 @@ def convert(
     except anydoc.EncryptedError as error:
         raise locked() from error
     except anydoc.ResourceLimitError as error:
-        raise UnreadableError(f"too large or too deeply nested ({error.limit}); save it as PDF", "too_large") from error
+        raise UnreadableError(Message("too_complex", limit=str(error.limit)), "too_large") from error
     except anydoc.ConvertError as error:
         raise damaged(kind.upper()) from error
     extracted = _Writer(document).extracted(title)
@@ -38,8 +39,7 @@ def noting_scans(extracted: ExtractedText, pictures: Iterable[tuple[float, float
     pages = sum(min(sides) >= PAGE_PICTURE[0] and max(sides) >= PAGE_PICTURE[1] for sides in pictures)
     if pages * PAGE_CHARACTERS <= len(extracted.text):
         return extracted
-    problem = f"most of the file is page-sized pictures ({pages}), which are not read; run OCR, or ask for the original"
-    return replace(extracted, problems=(*extracted.problems, problem))
+    return replace(extracted, problems=(*extracted.problems, Message("mostly_pictures", count=pages)))
 
 
 class _Writer:

@@ -68,13 +68,13 @@ class WordFile:
             if container.exists("EncryptedPackage"):
                 raise locked()
             if not container.exists("WordDocument"):
-                raise unsupported("this Office file is not a Word document")
+                raise unsupported("not_word")
             self._document: bytes = container.openstream("WordDocument").read()
             version, flags = struct.unpack_from("<2xH6xH", self._document)
             if flags & ENCRYPTED:
                 raise locked()
             if version < WORD_97:
-                raise unsupported("this document is from Word 95 or earlier")
+                raise unsupported("old_word")
             self._table: bytes = container.openstream("1Table" if flags & SECOND_TABLE else "0Table").read()
         self.stories: dict[str, range] = {}
         start = 0

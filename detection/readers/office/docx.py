@@ -6,6 +6,7 @@ from itertools import groupby
 
 from lxml import etree
 
+from detection.messages import Message
 from detection.readers.errors import damaged
 from detection.readers.office.converting import convert, noting_scans
 from detection.readers.office.docx_boxes import box_changes, lies_behind_text, picture_sizes
@@ -19,7 +20,6 @@ PICTURE_REACH = 40
 """A picture behind the text may lie under this many paragraphs after its anchor: about a title page."""
 WALKED = ("r", "p", "tc", "tbl", "txbxContent", "anchor", "shape", "rect", "footnote", "endnote")
 LOOKS_ONLY = ("rPr", "proofErr", "lastRenderedPageBreak", "tcBorders", "tcMar")
-EMBEDDED = "part of the text is an embedded file, which was not read; open the document in Word and save it again"
 
 
 def read(data: bytes) -> ExtractedText:
@@ -32,7 +32,7 @@ def read(data: bytes) -> ExtractedText:
     pictures = picture_sizes(package.tree(main))
     title = package.title("docProps/core.xml")
     extracted = convert(package.packed(), "docx", title=title, pictures=package.has_pictures)
-    return noting_scans(replace(extracted, problems=(EMBEDDED,) if embeds_files else ()), pictures)
+    return noting_scans(replace(extracted, problems=(Message("embedded_file"),) if embeds_files else ()), pictures)
 
 
 def _prepare(package: Package, main: str) -> None:

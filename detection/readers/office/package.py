@@ -31,7 +31,7 @@ class Package:
                     if entry.filename.lower().endswith((".xml", ".rels", "mimetype"))
                 ]
                 # zipfile never yields more than an entry's stated size, so a false statement gains nothing.
-                refuse_past_bytes(MAX_UNPACKED_BYTES, sum(entry.file_size for entry in wanted), "MB of unpacked text")
+                refuse_past_bytes(MAX_UNPACKED_BYTES, sum(entry.file_size for entry in wanted), "megabytes_of_text")
                 if any(entry.flag_bits & 1 for entry in wanted):
                     raise locked()
                 self.parts = {}

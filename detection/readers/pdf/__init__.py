@@ -8,6 +8,7 @@ from itertools import groupby
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from detection.messages import Message
 from detection.readers.errors import Cause, UnreadableError, damaged, locked
 from detection.readers.limits import MAX_CHARACTERS, MAX_PAGES, refuse_past
 from detection.readers.pdf.headers_footers import without_headers_footers
@@ -16,11 +17,7 @@ from detection.readers.pdf.paragraphs import body_size, paragraphs
 from detection.readers.pdf.writing import write
 from detection.text.extracted import ExtractedText
 
-FAULTS: dict[Cause, str] = {
-    "scan": "a scan or a picture, without a text layer; run OCR, or ask for the original file",
-    "broken_text": "the text layer is broken and reads as garbage; run OCR afresh, or ask for the original file",
-    "damaged": "damaged; ask for a new copy",
-}
+FAULTS: tuple[Cause, ...] = ("scan", "broken_text", "damaged")
 PDFIUM = threading.Lock()
 """pdfium must not be entered by two threads at once, even for different files."""
 
@@ -31,9 +28,9 @@ def read(data: bytes) -> ExtractedText:
         title = _title(document)
         pages = _pages(document)
     faulty = {cause: [n for n, page in enumerate(pages, 1) if page.fault == cause] for cause in FAULTS}
-    problems = [f"{_listed(numbers)} unreadable: {FAULTS[cause]}" for cause, numbers in faulty.items() if numbers]
+    problems = [_unreadable(numbers, cause) for cause, numbers in faulty.items() if numbers]
     if problems and not any(page.lines and not page.fault for page in pages):
-        raise UnreadableError("; ".join(problems), max(faulty, key=lambda cause: len(faulty[cause])))
+        raise UnreadableError(Message("several", problems=problems), max(faulty, key=lambda cause: len(faulty[cause])))
     size = body_size(pages)
     extracted = write(paragraphs(without_headers_footers(pages, size), size), len(pages), size, title)
     unreadable = tuple(number for number, page in enumerate(pages, 1) if page.fault)
@@ -69,8 +66,8 @@ def _pages(document: pdfium.PdfDocument) -> list[Page]:
     return pages
 
 
-def _listed(numbers: list[int]) -> str:
-    """`page 2 is`, or `pages 2, 5-9 are`."""
+def _unreadable(numbers: list[int], cause: Cause) -> Message:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"page {ranges} is" if len(numbers) == 1 else f"pages {ranges} are"
+    code = "unreadable_page" if len(numbers) == 1 else "unreadable_pages"
+    return Message(code, pages=ranges, cause=Message(f"page_{cause}"))

@@ -10,6 +10,7 @@ from itertools import chain
 from lxml.html import HtmlElement
 
 from detection.languages import LANGUAGES
+from detection.messages import Message
 from detection.readers.errors import UnreadableError
 from detection.readers.html import Block
 from detection.text.characters import weighted_length
@@ -46,11 +47,9 @@ def refuse_if_not_content(root: HtmlElement, title: str, blocks: list[Block]) ->
         return
     headings = [block.text for block in blocks if block.role == "heading" and not block.in_chrome][:1]
     if _is_block_page(root, [title, *headings], content):
-        raise UnreadableError(
-            "a login, captcha or error page came instead; open it in a browser and add a copy", "wall"
-        )
+        raise UnreadableError(Message("wall"), "wall")
     if root.find(".//script") is not None and _is_shell(root, content):
-        raise UnreadableError("the page is empty until its JavaScript runs", "needs_javascript")
+        raise UnreadableError(Message("needs_javascript"), "needs_javascript")
 
 
 def _is_block_page(root: HtmlElement, names: list[str], content: list[Block]) -> bool:
