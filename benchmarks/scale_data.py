@@ -11,7 +11,8 @@ import numpy as np
 
 from benchmarks.public_data import DATA
 from detection.analysis.analyser import analyse
-from detection.corpus.records import Layout, assemble, now
+from detection.corpus.layout import Layout
+from detection.corpus.records import assemble, now
 from detection.languages.chinese import pair_characters
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED

@@ -53,7 +53,7 @@ def recall_figures(corpus: Corpus, cases: Sequence[Trial]) -> Iterator[Figure]:
         chosen = [trial for trial in cases if trial.set_name == set_name]
         found = candidates = 0
         for trial in chosen:
-            sources = list(corpus.candidates(trial.document.analysed))
+            sources = list(corpus.candidates(trial.document.analysed).sources)
             true = [source for source in sources if source.url in trial.true_sources]
             marked = trial.borrowed if len(true) == len(trial.true_sources) else borrowed(trial.document, true)
             found += int((marked & trial.borrowed).sum())

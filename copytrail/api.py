@@ -1,5 +1,6 @@
 """The Python API. It prints nothing, and works from any thread and under a running event loop."""
 
+import datetime
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -14,9 +15,10 @@ from crawler.web_search import search_in_child_process
 from detection.errors import EXPECTED_ERRORS, CancelledError, CopytrailError, UsageError, as_copytrail_error
 from detection.judging.judgement import Judgement
 from detection.library.adding import add_files
-from detection.library.files import find_files
+from detection.library.files import found_files
 from detection.library.submissions import Failure, is_batch
 from detection.progress import Progress, ProgressCallback
+from detection.provenance import provenance_of
 
 
 def compare(
@@ -31,7 +33,7 @@ def compare(
     with _public_errors():
         chosen = Options.load(options, Configuration.load())
         judgement = compare_files(user_path(document), user_paths(sources), chosen, _callback(progress, cancel))
-    return Report(**vars(judgement))
+    return Report.of(judgement)
 
 
 class Library:
@@ -56,11 +58,21 @@ class Library:
     def close(self) -> None:
         self._corpus.close()
 
-    def add(self, paths: Paths, *, progress: ProgressCallback | None = None, cancel: Event | None = None) -> Added:
-        """Put files and folders into the index. It is an error if none of them can be read."""
-        with _public_errors():
-            files = find_files(user_paths(paths))
-            changes = list(add_files(self._corpus, files, _callback(progress, cancel)))
+    def add(
+        self,
+        paths: Paths,
+        *,
+        author: str = "",
+        collection: str = "",
+        date: str | datetime.date = "",
+        authors: PathLike | None = None,
+        progress: ProgressCallback | None = None,
+        cancel: Event | None = None,
+    ) -> Added:
+        """Put files, folders and archives into the index. It is an error if none of them can be read."""
+        given = provenance_of(author, collection, date)
+        with _public_errors(), found_files(user_paths(paths), user_path(authors) if authors else None) as files:
+            changes = list(add_files(self._corpus, files, _callback(progress, cancel), given))
             problems = [change.problem for change in changes if change.problem]
         problems += [file.problem for file in files if file.is_other_type]
         stored = [
@@ -82,14 +94,16 @@ class Library:
     ) -> Report:
         """Check one file against the web and the index. `engines="none"` keeps its text on this machine."""
         if is_batch([user_path(path)]):
-            raise UsageError(f"{path} is a folder: check it with check_batch, which gives a report for each file")
+            raise UsageError(
+                f"{path} is a folder or an archive: check it with check_batch, which gives a report for each work"
+            )
         return self.check_batch(path, engines=engines, keep=keep, progress=progress, cancel=cancel, **options).reports[
             0
         ]
 
     def check_batch(
         self,
-        paths: Paths,
+        paths: Paths | None = None,
         *,
         engines: str | Iterable[str] | None = None,
         keep: bool = False,
@@ -97,19 +111,19 @@ class Library:
         cancel: Event | None = None,
         **options: Unpack[OptionValues],
     ) -> Batch:
-        """Check files and folders against the web, the index and each other."""
+        """Check files, folders and archives against the web, the index and each other, or a `collection` again."""
         results: list[Judgement | Failure] = []
         with _public_errors():
             configuration = self._configuration.with_engines(None if engines is None else _as_setting(engines))
             check(
-                user_paths(paths),
+                [] if paths is None else user_paths(paths),
                 Options.load(options, configuration, keep=keep),
                 configuration,
                 search_web=search_in_child_process,
                 deliver=results.append,
                 progress=_callback(progress, cancel),
             )
-        reports = tuple(Report(**vars(result)) for result in results if isinstance(result, Judgement))
+        reports = tuple(Report.of(result) for result in results if isinstance(result, Judgement))
         return Batch(reports, tuple(result for result in results if isinstance(result, Failure)))
 
 

@@ -11,20 +11,29 @@ from crawler.configuration import Configuration
 from crawler.history.recording import recorded_run
 from crawler.search.job import SearchJob, WebSearch
 from crawler.web_search import SearchWeb
-from detection.corpus.corpus import Corpus
-from detection.corpus.records import make_record
-from detection.corpus.versions import told_apart
+from detection.corpus.corpus import Candidates, Corpus
+from detection.corpus.versions import is_same_work, told_apart
 from detection.document import Document
+from detection.errors import UsageError
 from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
+from detection.library.collections import cohort_of, stored_files
+from detection.library.own_works import rules_for_each
+from detection.library.recognising import recognised
 from detection.library.reindexing import upgrade
-from detection.library.storing import store
-from detection.library.submissions import Failure, read_submissions
-from detection.matching.matcher import Matcher, Matches
+from detection.library.storing import keep
+from detection.library.submissions import Failure, Submission, read_submissions
+from detection.library.templates import Templates, with_templates
+from detection.library.works import gather_works
+from detection.matching.matcher import Matcher
+from detection.messages import Message
 from detection.progress import Progress, ProgressCallback
 from detection.source import Source
+
+FEWEST_CROWDED_LETTERS = 150
+"""Fewer may be only the edge of a title page."""
 
 
 def check(
@@ -36,49 +45,87 @@ def check(
     deliver: Callable[[Judgement | Failure], object],
     progress: ProgressCallback,
 ) -> None:
-    """Check the files against the web, the index and each other, and hand each result to `deliver` in turn."""
+    """Check the files against the web, the index and each other, and hand each work's result to `deliver` in turn.
+
+    With no paths, the collection that the options name is checked again from the index.
+    """
     with recorded_run(configuration.home, "check", None, progress) as run, configuration.open_corpus() as corpus:
         upgrade(corpus, progress)
 
-        # 1. Read. A file of a batch that cannot be read is a failure, and the others go on.
-        submissions = read_submissions(paths, progress)
-        documents = [submission for submission in submissions if isinstance(submission, Document)]
+        # 1. Read the files, and gather them into works. One that cannot be read is a failure, and the others go on.
+        submissions = _read_works(paths, options, corpus, progress)
+        works = [submission for submission in submissions if isinstance(submission, Document)]
+        rules_of_works, notices = rules_for_each(works, options.rules)
+        rules_of_works = [with_templates(corpus, *pair) for pair in zip(works, rules_of_works, strict=True)]
 
         # 2. Search the web, and fetch the results into the index. Only this step needs Scrapy.
-        job = SearchJob(documents, options.matching, options.rules, configuration, run.id)
-        searches = iter(search_web(job, progress) if configuration.searches_web else [WebSearch()] * len(documents))
+        job = SearchJob(works, options.matching, rules_of_works, configuration, run.id)
+        searches = search_web(job, progress) if configuration.searches_web else [WebSearch()] * len(works)
+        prepared = zip(searches, rules_of_works, strict=True)
 
-        for done, document in enumerate(submissions):
-            if isinstance(document, Failure):
-                run.problem = run.problem or document.problem
-                deliver(document)
+        templates = Templates(works, options.rules)
+        for done, work in enumerate(submissions):
+            if isinstance(work, Failure):
+                run.problem = run.problem or work.problem
+                deliver(work)
                 continue
-            web, rules = _with_own_pages(next(searches), options.rules, corpus)
+            web, rules = _with_own_pages(*next(prepared), corpus)
 
             # 3. Gather the candidates: the user's own files, the rest of the batch, the web's results, the index's.
-            classmates = [other.as_source() for other in documents if other is not document]
+            classmates = [file for other in works if other is not work for file in other.checked_files]
             pages = filter(None, map(corpus.source, [*web.pages, *(snippet.url for snippet in web.snippets)]))
-            stored = corpus.candidates(document.analysed, partial(rules.surely_counts, document))
-            stored = told_apart(stored, [document.as_source(), *rules.files, *classmates])
-            candidates = chain(rules.files, classmates, pages, web.snippets, stored)
+            stored, crowded = _stored_candidates(corpus, work, classmates, rules)
+            candidates = chain(rules.files, (file.as_source() for file in classmates), pages, web.snippets, stored)
 
-            # 4. Match the document against each of them.
+            # 4. Match the work against each of them.
             step = Progress("matching", done, len(submissions))
-            matches = Matcher(document.analysed, options.matching).match(_reporting(candidates, step, progress))
+            matches = Matcher(work.analysed, options.matching).match(_reporting(candidates, step, progress))
 
             # 5. Judge what the matches count as.
             problems = [*web.problems, *corpus.problems()]
-            if not (web.coverage.queries.answered or _any_source_counts(document, rules, matches, corpus)):
+            if not (web.coverage.queries.answered or _any_source_counts(work, classmates, rules, corpus)):
                 problems.append(NOTHING_SEARCHED)
-            judgement = judge(document, matches, rules, problems, replace(web.coverage, indexed=len(corpus)))
+            cohort = cohort_of(corpus, work, works)
+            coverage = replace(web.coverage, indexed=len(corpus), classmates=cohort.size - 1)
+            judgement = judge(work, matches, rules, problems, coverage, notices=notices, cohort=cohort, crowded=crowded)
 
             run.reason, run.problem = web.finish_reason, run.problem or next(iter(judgement.problems), "")
+            templates.take_common_text(judgement)
             deliver(judgement)
 
-        if options.keep:
-            store(corpus, [make_record(document.url, document.extracted) for document in documents])
-            progress(Progress("indexing", message=f"Works kept in the library: {len(documents)}"))
+        if remembered := templates.remember(corpus):
+            progress(Progress("indexing", message=f"Templates remembered for the collection: {remembered}"))
+        if options.keep and paths:
+            keep(corpus, works)
+            progress(Progress("indexing", message=f"Works kept in the library: {len(works)}"))
         run.documents = len(corpus)
+
+
+def _read_works(
+    paths: Sequence[Path], options: Options, corpus: Corpus, progress: ProgressCallback
+) -> list[Submission]:
+    given = options.provenance
+    files: Sequence[Submission]
+    if paths:
+        files = recognised(corpus, read_submissions(paths, progress, given, options.author_list))
+    elif given.author or given.date or not given.collection:
+        raise UsageError("name the documents, or --collection without --author and --date to check a stored one again")
+    else:
+        files = stored_files(corpus, given.collection)
+    remembered = (corpus.labelled_sources("templates", name) for name in {file.provenance.collection for file in files})
+    return gather_works(files, [*options.rules.templates, *chain.from_iterable(remembered)])
+
+
+def _stored_candidates(corpus: Corpus, work: Document, classmates: Sequence[Document], rules: Rules) -> Candidates:
+    """The index's candidates, without the copies of the classmates' files."""
+    stored, crowded = corpus.candidates(work.analysed, partial(rules.surely_counts, work))
+    if any(work.counted(*span) >= FEWEST_CROWDED_LETTERS for span in crowded):
+        # To tell whether most of the class has that text, all of the class must be asked.
+        stored = chain(stored, corpus.labelled_sources("collection", work.provenance.collection))
+    moved = {file.former_url: file.as_source() for file in classmates if file.former_url}
+    stored = (one for one in stored if not (one.url in moved and is_same_work(one, moved[one.url])))
+    present = [*(file.as_source() for file in (*work.files, *classmates)), *rules.files]
+    return Candidates(told_apart(stored, present), crowded)
 
 
 def _with_own_pages(web: WebSearch, rules: Rules, corpus: Corpus) -> tuple[WebSearch, Rules]:
@@ -89,15 +136,15 @@ def _with_own_pages(web: WebSearch, rules: Rules, corpus: Corpus) -> tuple[WebSe
         if stored := corpus.metadata(page.final_url if page else url):
             pages.append(stored.url)
         else:
-            cause = page.detail if page else "with no engine, nothing is downloaded"
-            notes.append(f"The author's own work at {url} was not fetched, and may show as borrowed: {cause}")
+            cause = page.detail if page else Message("no_engine")
+            notes.append(Message("own_not_fetched", url=url, cause=cause))
     web = replace(web, pages=[*pages, *web.pages], coverage=replace(web.coverage, notes=tuple(notes)))
     return web, replace(rules, own_urls=(*rules.own_urls, *pages))
 
 
-def _any_source_counts(document: Document, rules: Rules, matches: Matches, corpus: Corpus) -> bool:
+def _any_source_counts(document: Document, classmates: Sequence[Document], rules: Rules, corpus: Corpus) -> bool:
     """Whether the document was compared with anything that could have shown borrowing."""
-    if any(rules.surely_counts(document, url) for url in matches.tried):
+    if any(rules.surely_counts(document, source) for source in (*rules.others, *map(Document.as_source, classmates))):
         return True
     stored = map(corpus.source, (metadata.url for metadata in corpus.all_metadata()))
     return any(source and rules.standing(source, document) == "ordinary" for source in stored)

@@ -13,40 +13,46 @@ from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Comparison, Judgement
 from detection.judging.rules import Rules
-from detection.library.files import find_files
+from detection.library.files import FoundFile, found_files
 from detection.matching.matcher import Matcher
+from detection.messages import about
 from detection.progress import Progress, ProgressCallback, tracked
 from detection.source import Source
 
 
 def compare_files(path: Path, source_paths: Sequence[Path], options: Options, progress: ProgressCallback) -> Judgement:
     """Compare a document with files and folders. One that cannot be read is a problem; if none can, it is an error."""
-    document = Document.read(path)
-    files = find_files(source_paths)
-    if skipped := [file.path for file in files if file.is_other_type]:
-        message = f"Files of other types passed over: {len(skipped)}, such as {skipped[0]}"
-        progress(Progress("reading", message=message))
-    problems = [file.problem for file in files if file.problem and not file.is_other_type]
-    matcher, comparisons = Matcher(document.analysed, options.matching), []
+    document = replace(Document.read(path), provenance=options.provenance)
+    matcher = Matcher(document.analysed, options.matching)
+    comparisons: list[Comparison] = []
+    problems: list[str] = []
+    errors: list[str] = []
+    counted: list[bool] = []
 
-    def sources() -> Iterator[Source]:
-        for file in tracked([file.path for file in files if not file.problem], "matching", progress):
+    def sources(files: Sequence[FoundFile], rules: Rules) -> Iterator[Source]:
+        for file in tracked(files, "matching", progress):
             try:
-                source = Document.read(file)
+                read = file.read()
             except CopytrailError as error:
-                problems.append(str(error))
+                errors.append(str(error))
+                problems.append(about(file.path.name, str(error)))
                 continue
-            problems.extend(f"{file}: {problem}" for problem in source.extracted.problems)
-            comparisons.append(Comparison(source.url, *matcher.ratios(source.analysed)))
-            yield source.as_source()
+            problems.extend(about(read.name, problem) for problem in read.extracted.problems)
+            comparisons.append(Comparison(read.url, *matcher.ratios(read.analysed)))
+            source = read.as_source()
+            counted.append(rules.standing(source, document) not in ("excluded_source", "own_address", "draft"))
+            yield source
         if not comparisons:
-            raise CopytrailError("; ".join(problems))
+            raise CopytrailError("; ".join(errors))
 
-    # `compare a.txt *.txt` names the document among its sources by accident, but `compare a.txt a.txt` means it.
-    rules = offline_rules(options, exclude_own_address=len(files) > 1 or os.path.isdir(source_paths[0]))
-    matches = matcher.match(chain(rules.files, sources()))
-    others = [one.url for one in comparisons if one.url != document.url or not rules.exclude_own_address]
-    if all(rules.standing_of(url) == "excluded_source" for url in others):
+    with found_files(source_paths, options.author_list) as files:
+        if skipped := [file.path for file in files if file.is_other_type]:
+            message = f"Files of other types passed over: {len(skipped)}, such as {skipped[0]}"
+            progress(Progress("reading", message=message))
+        # `compare a.txt *.txt` names the document among its sources by accident, but `compare a.txt a.txt` means it.
+        rules = offline_rules(options, exclude_own_address=len(files) > 1 or os.path.isdir(source_paths[0]))
+        matches = matcher.match(chain(rules.files, sources([file for file in files if not file.is_other_type], rules)))
+    if not any(counted):
         problems.append(NOTHING_SEARCHED)
     return replace(judge(document, matches, rules, problems), comparisons=tuple(comparisons))
 

@@ -1,5 +1,6 @@
 """The options of a check or a comparison, as flags, spider arguments and the Python API all give them."""
 
+import datetime
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,13 +8,16 @@ from pathlib import Path
 from typing import Any, Literal, Self, TypedDict
 
 from crawler.configuration import SWITCHES, Configuration
-from detection.document import Document
 from detection.errors import UsageError
 from detection.judging.rules import Rules, web_parts
+from detection.library.files import found_files
 from detection.matching.options import MatchOptions
 from detection.matching.sentence_model import DEFAULT_MODEL, sentence_model
+from detection.provenance import provenance_of
 from detection.report.wording import require_interface_language
+from detection.source import Source
 from detection.urls import has_web_scheme
+from index.records import Provenance
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -24,9 +28,15 @@ _NUMBERS = ("max_missing", "unit_length", "block_characters", "block_words")
 class OptionValues(TypedDict, total=False):
     """The options for matching and judging. Each is also a flag (`--max-missing`) and a spider argument."""
 
+    author: str
+    collection: str
+    date: str | datetime.date
+    authors: PathLike
     own: Paths
     template: Paths
     exclude: Paths
+    leave_out: str | Iterable[str]
+    template_common: bool
     method: Literal["sentences", "units", "blocks"]
     thesaurus: Paths
     max_missing: int
@@ -46,6 +56,8 @@ class Options:
     rules: Rules
     report_language: str | None = None
     keep: bool = False
+    provenance: Provenance = Provenance()
+    author_list: Path | None = None
 
     @classmethod
     def load(cls, values: Mapping[str, Any], configuration: Configuration, *, keep: bool = False) -> Self:
@@ -60,17 +72,23 @@ class Options:
             semantic_model={True: DEFAULT_MODEL, False: None, None: model}[SWITCHES.get(model.lower())],
             **{name: Configuration(given).integer(name, 0) for name in _NUMBERS if name in given},
         )
+        provenance = provenance_of(given.get("author"), given.get("collection"), given.get("date"))
+        author_list = user_path(given["authors"]) if "authors" in given else None
         own = _several(given.get("own"))
         rules = Rules(
-            own=tuple(Document.read(user_path(name)).as_source() for name in own if not has_web_scheme(name)),
+            own=_sources([name for name in own if not has_web_scheme(name)], author_list),
             own_urls=tuple(_address("own", name) for name in own if has_web_scheme(name)),
-            templates=tuple(Document.read(user_path(name)).as_source() for name in _several(given.get("template"))),
+            templates=_sources(_several(given.get("template")), None),
             excluded=tuple(pattern for name in _several(given.get("exclude")) for pattern in _exclusions(name)),
+            leave_out=tuple(_several(given.get("leave_out"))),
+            common_is_template=Configuration({"template_common": str(given.get("template_common", ""))}).switch(
+                "template_common"
+            ),
         )
         require_interface_language(given.get("report_language"))
         if matching.semantic_model:
             sentence_model(matching.semantic_model)  # so that it fails before any query is spent
-        return cls(matching, rules, given.get("report_language"), keep)
+        return cls(matching, rules, given.get("report_language"), keep, provenance, author_list)
 
 
 def user_path(name: PathLike) -> Path:
@@ -85,6 +103,14 @@ def user_paths(names: Paths) -> list[Path]:
     if not paths:
         raise UsageError("name at least one file or folder")
     return paths
+
+
+def _sources(names: list[str], author_list: Path | None) -> tuple[Source, ...]:
+    """The documents in files, folders and archives. One that cannot be read would change the verdict, so it raises."""
+    if not names:
+        return ()
+    with found_files(user_paths(names), author_list) as files:
+        return tuple(file.read().as_source() for file in files if not file.is_other_type)
 
 
 def _several(value: Any) -> list[str]:

@@ -1,9 +1,9 @@
 """What the Python API returns."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from copytrail.options import PathLike
 from detection.judging.judgement import Judgement
@@ -18,14 +18,18 @@ ReportLanguage = Literal["en", "ru", "zh"]
 class Report(Judgement):
     """The result for one document. Read `status` first: if it is incomplete, `shares.original` is only unverified."""
 
+    @classmethod
+    def of(cls, judgement: Judgement) -> Self:
+        return cls(**{field.name: getattr(judgement, field.name) for field in fields(judgement)})
+
     def to_dict(self) -> dict[str, Any]:
         """The content of report.json."""
         plain: dict[str, Any] = json.loads(json.dumps(as_json(self)))
         return plain
 
-    def write(self, folder: PathLike, language: ReportLanguage | None = None) -> Path:
+    def write(self, folder: PathLike, language: ReportLanguage | None = None, *, certificate: bool = False) -> Path:
         """Write report.json and report.html, and return the page's path. The language is the document's by default."""
-        return write_report(self, Path(folder), language)
+        return write_report(self, Path(folder), language, certificate=certificate)
 
     def __repr__(self) -> str:
         return f"<Report on {self.document.name}: {self.status}, {percent(self.shares.borrowed)} borrowed>"
@@ -38,13 +42,13 @@ class Batch:
     reports: tuple[Report, ...]
     failures: tuple[Failure, ...]
 
-    def write(self, folder: PathLike, language: ReportLanguage | None = None) -> Path:
+    def write(self, folder: PathLike, language: ReportLanguage | None = None, *, certificate: bool = False) -> Path:
         """Write a subfolder for each report, index.html and overview.csv, and return the overview page's path."""
-        writer = BatchWriter(Path(folder), language)
+        writer = BatchWriter(Path(folder), language, certificates=certificate)
         for report in self.reports:
             writer.add(report)
         for failure in self.failures:
-            writer.add_failure(failure.name, failure.problem)
+            writer.add_failure(failure.name, failure.problem, failure.provenance)
         return writer.finish()
 
 

@@ -1,10 +1,12 @@
 """The document under check."""
 
+import hashlib
 import os
 from bisect import bisect_right
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Self
 
 import numpy as np
@@ -15,13 +17,13 @@ from detection.messages import Message, about
 from detection.readers import read_file
 from detection.readers.errors import UnreadableError
 from detection.source import Source
-from detection.structure.quotations import find_quotations
-from detection.structure.sections import find_sections
+from detection.structure.outline import Outline
+from detection.structure.title_pages import useful_title
 from detection.text.analysed import AnalysedText
-from detection.text.extracted import ExtractedText
-from detection.text.paragraphs import paragraph_starts
-from detection.text.spans import Span
+from detection.text.extracted import ExtractedText, joined_places
+from detection.text.spans import Span, without
 from detection.verdicts import Region
+from index.records import Provenance
 
 # By code point. The last entry stands for all that lie beyond it: within a word, those are rare Chinese characters.
 _IS_ALPHANUMERIC = np.append(np.strings.isalnum(np.arange(0x10000, dtype="<u4").view("<U1")), True)
@@ -29,18 +31,30 @@ _IS_ALPHANUMERIC = np.append(np.strings.isalnum(np.arange(0x10000, dtype="<u4").
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A file that has been read and analysed. Its structure is worked out once, however many sources it meets."""
+    """A file, or the files of one work, read and analysed. Its structure is worked out once for all its sources."""
 
     name: str
     url: str
     """Its absolute path, as the library would know it."""
     extracted: ExtractedText
     analysed: AnalysedText
+    provenance: Provenance = Provenance()
+    sha256: str = ""
+    """Of the file's bytes."""
+    handed_in: str = ""
+    """When, in any form that sorts, if that is known. It tells an author's versions apart."""
+    former_url: str = ""
+    """Where it lay when it was kept, if its class has moved since."""
+    parts: tuple["Document", ...] = ()
+    """The files that the text was joined from, if the work has several."""
+    copies: tuple["Document", ...] = ()
+    """The work's files that are not checked: the same text in another format, or an earlier attempt."""
 
     @classmethod
     def read(cls, path: Path | str) -> Self:
         """Read and analyse a file. Raises `UnreadableError`."""
-        return cls.of(read_file(path), Path(path).name, os.path.realpath(path))
+        document = cls.of(read_file(path), Path(path).name, os.path.realpath(path))
+        return replace(document, sha256=file_hash(Path(path)))
 
     @classmethod
     def of(cls, extracted: ExtractedText, name: str, url: str) -> Self:
@@ -49,37 +63,49 @@ class Document:
             raise UnreadableError(about(url, Message("no_words")), "no_text")
         return cls(name, url, extracted, analysed)
 
-    def as_source(self) -> Source:
-        return Source(
-            self.url, self.analysed, self.extracted.title or self.name, page_starts=self.extracted.page_starts
-        )
+    @property
+    def checked_files(self) -> tuple["Document", ...]:
+        return self.parts or (self,)
+
+    @property
+    def files(self) -> tuple["Document", ...]:
+        return (*self.checked_files, *self.copies)
 
     @cached_property
-    def sections(self) -> tuple[Region, ...]:
-        """The bibliographies and tables of contents, in order."""
-        return find_sections(self.extracted.text)
+    def language(self) -> str:
+        """The main language of its prose. A long listing does not make a work English."""
+        return self.analysed.language_outside(self.outline.listings) or self.analysed.language
+
+    @cached_property
+    def title(self) -> str:
+        return useful_title(self.extracted.title, self.extracted.text)
+
+    def as_source(self) -> Source:
+        title, pages = self.extracted.title or self.name, self.extracted.page_starts
+        return Source(self.url, self.analysed, title, page_starts=pages, provenance=self.provenance)
+
+    @cached_property
+    def outline(self) -> Outline:
+        places = joined_places([part.extracted for part in self.parts])
+        names = (PurePath(part.name).name for part in self.parts)
+        return Outline(self.extracted, self.analysed, list(zip(names, places, strict=True)))
 
     @property
     def unjudged(self) -> tuple[Span, ...]:
         """The parts that the shares leave out, and that therefore need no search."""
-        return tuple(Span(start, end) for start, end, _ in self.sections)
+        return tuple(Span(start, end) for start, end, _ in self.outline.unjudged)
 
     @cached_property
     def regions(self) -> tuple[Region, ...]:
-        """The sections and the quotations outside them: in order, and never overlapping."""
-        quotations = [
-            Region(start, end, "quoted")
-            for start, end in find_quotations(self.analysed, self.extracted.block_quotes)
-            if not any(section.start < end and start < section.end for section in self.sections)
-        ]
-        return tuple(sorted([*self.sections, *quotations]))
+        """The unjudged parts and the quotations: in order, and never overlapping."""
+        return tuple(sorted([*self.outline.unjudged, *(Region(*span, "quoted") for span in self.outline.quotations)]))
 
     @cached_property
-    def counted_before(self) -> NDArray[np.int32]:
-        """(characters + 1,): how many characters count before each offset.
+    def letters_before(self) -> NDArray[np.int32]:
+        """(characters + 1,): how many characters can count before each offset.
 
         Letters and digits count, so that spacing, punctuation and the file's format change nothing.
-        Those that are hidden, unjudged or outside any word do not.
+        Those that are hidden or outside any word do not.
         """
         text = self.extracted.text
         edges = np.zeros(len(text) + 1, np.int8)
@@ -89,19 +115,29 @@ class Document:
         counts = in_word & _IS_ALPHANUMERIC.take(
             np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4"), mode="clip"
         )
-        for start, end in [*self.unjudged, *self.extracted.hidden]:
+        for start, end in self.extracted.hidden:
             counts[start:end] = False
         before = np.zeros(len(text) + 1, np.int32)
         np.cumsum(counts, out=before[1:])
         return before
 
     def counted(self, start: int, end: int) -> int:
-        return int(self.counted_before[end] - self.counted_before[start])
+        """The characters between two offsets that count, which those of the unjudged parts do not."""
+        before = self.letters_before
+        return sum(
+            int(before[last] - before[first]) for first, last in without(Span(start, end), self.outline.unjudged)
+        )
 
     def parts_paragraphs(self, start: int, end: int) -> bool:
         """Whether a paragraph begins after `start`, and no later than `end`."""
-        return bisect_right(self._paragraph_starts, start) < bisect_right(self._paragraph_starts, end)
+        paragraphs = self.outline.paragraphs
+        following = bisect_right(paragraphs, start, key=lambda paragraph: paragraph.start)
+        return following < len(paragraphs) and paragraphs[following].start <= end
 
-    @cached_property
-    def _paragraph_starts(self) -> list[int]:
-        return paragraph_starts(self.extracted.text)
+
+def file_hash(path: Path) -> str:
+    """SHA-256, or nothing if the file cannot be read a second time, as a pipe cannot."""
+    if os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""

@@ -6,6 +6,8 @@ from functools import cache, partial
 from importlib.resources import files
 from typing import Any, Literal, Self
 
+LANGUAGES = ("en", "ru", "zh")
+
 
 @cache
 def catalogue(name: Literal["messages", "report"], language: str) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from detection.text.analysed import AnalysedText
+from index.records import Provenance
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,3 +17,4 @@ class Source:
     page_starts: tuple[int, ...] = ()
     snippet_only: bool = False
     """The page could not be fetched, and the text is what a search engine showed of it."""
+    provenance: Provenance = Provenance()

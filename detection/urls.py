@@ -1,5 +1,8 @@
-"""What counts as a web address. Every part of the program asks here."""
+"""What counts as a web address, and how a file's is shown. Every part of the program asks here."""
 
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePath
 from urllib.parse import urlsplit
 
 LONGEST_ADDRESS = 8000  # characters; servers refuse more
@@ -17,3 +20,19 @@ def is_web_address(url: str) -> bool:
         return has_web_scheme(url) and bool(parts.hostname) and parts.port != 0 and len(url) <= LONGEST_ADDRESS
     except ValueError:
         return False
+
+
+def file_labels(urls: Iterable[str]) -> dict[str, str]:
+    """What others may see of each address: a page's in full, and of a path only what tells it from the rest."""
+    labels = {url: url for url in urls}
+    paths = {url: PurePath(url).parts for url in labels if not has_web_scheme(url)}
+    depth = 1
+    while paths:
+        ends = Counter(parts[-depth:] for parts in paths.values())
+        # The folder that sets a file apart is shown, and none of those between.
+        for url, parts in list(paths.items()):
+            if ends[parts[-depth:]] == 1 or depth >= len(parts):
+                shown = paths.pop(url)[-depth:]
+                labels[url] = "/".join(shown if len(shown) < 3 else (shown[0].strip("/"), "…", shown[-1])).lstrip("/")
+        depth += 1
+    return labels

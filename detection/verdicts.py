@@ -4,11 +4,15 @@ from typing import Literal, NamedTuple
 
 Status = Literal["borrowed", "quoted", "own", "excluded"]
 
-Standing = Literal["ordinary", "own", "template", "excluded_source", "own_address"]
-"""What the user's rules make of a source."""
+Standing = Literal["ordinary", "own", "template", "draft", "excluded_source", "own_address"]
+"""What the authors and the user's rules make of a source."""
 
-Verdict = Literal["borrowed", "quoted", "own", "template", "bibliography", "contents", "excluded_source", "own_address"]
-"""What matched text is. Each after `own` is the status `excluded`, and names its reason."""
+Verdict = Literal[
+    "borrowed", "quoted", "own",
+    "template", "bibliography", "contents", "title_page", "declaration", "licence", "task_form", "heading", "section",
+    "draft", "excluded_source", "own_address",
+]  # fmt: skip
+"""What matched text is, the gravest first. Each after `own` is the status `excluded`, and names its reason."""
 
 
 class Region(NamedTuple):

@@ -1,6 +1,7 @@
 """The values that a store takes and gives."""
 
 import hashlib
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Hashes = NDArray[np.uint32]
+Label = Literal["author", "collection", "templates"]
 Outcome = Literal["new", "changed", "unchanged"]
 
 
@@ -29,6 +31,38 @@ class Visit:
 
 
 @dataclass(frozen=True)
+class Provenance:
+    """Whose a document is, and when it was written, as far as is known. What is unknown is empty."""
+
+    author: str = ""
+    author_id: str = ""
+    """The author's number on a learning platform, as in `canvas:4711`. It tells namesakes apart."""
+    collection: str = ""
+    date: str = ""
+    """YYYY-MM-DD, or as much of it as is known."""
+    is_template: bool = False
+    """It is not a work, but text that its collection's authors were given."""
+
+    @property
+    def labels(self) -> list[str]:
+        """What a store files the document under."""
+        names: dict[Label, str] = {
+            "author": self.author,
+            "templates" if self.is_template else "collection": self.collection,
+        }
+        return [label(kind, name) for kind, name in names.items() if name]
+
+
+def folded_name(name: str) -> str:
+    """An author's or a collection's name, without what differs between two typings of it."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("ё", "е").split())
+
+
+def label(kind: Label, name: str) -> str:
+    return hashlib.sha256(f"{kind} {folded_name(name)}".encode(errors="replace")).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
 class DocumentMetadata:
     """All that is known of a stored document, short of its text."""
 
@@ -42,6 +76,7 @@ class DocumentMetadata:
     changed_at: str
     """When this version was first seen."""
     visit: Visit
+    provenance: Provenance = Provenance()
 
     @property
     def id(self) -> int:

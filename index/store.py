@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from index.records import DocumentMetadata, Hashes, Hit, Outcome, Query, Record, StoredDocument, Visit
 
-FORMAT = 1
+FORMAT = 2
 """The layout of tables and mappings. A release that raises it must still open every earlier one."""
 
 
@@ -46,6 +46,9 @@ class Store(Protocol):
     def versions(self, *, not_by: str | None = None) -> dict[int, str]:
         """The version of every document, or of those whose analyser is not `not_by`."""
 
+    def labelled(self, label: str) -> list[int]:
+        """The documents whose provenance has this label, by rising id."""
+
     def count(self) -> int: ...
 
     def analysers(self) -> dict[str, int]:
@@ -76,7 +79,8 @@ def reconcile(old: DocumentMetadata | None, new: DocumentMetadata) -> tuple[Outc
         return "changed", new
     if new.visit.links is None:
         new = replace(new, visit=replace(new.visit, links=old.visit.links))
-    return "unchanged", replace(new, changed_at=min(old.changed_at, new.changed_at))
+    outcome: Outcome = "unchanged" if old.provenance == new.provenance else "changed"
+    return outcome, replace(new, changed_at=min(old.changed_at, new.changed_at))
 
 
 def only_visited(old: DocumentMetadata | None, new: DocumentMetadata) -> bool:

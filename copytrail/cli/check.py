@@ -20,52 +20,70 @@ from crawler.web_search import search_in_this_process
 from detection.errors import StorageError, UsageError
 from detection.judging.judgement import Judgement
 from detection.library.submissions import Failure, is_batch
+from detection.report.certificate import require_typesetter
 from detection.report.writing import BatchWriter, numbered, slug, write_report
 
 REPORTS = Path("reports")
+_OWN_ARGUMENTS = ("doc", "out", "engines", "keep", "certificate")
 
 
 def add_check_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("doc", nargs="+", metavar="PATH", help="a document, or several, or folders: then they are compared too")
+    add(
+        "doc",
+        nargs="*",
+        metavar="PATH",
+        help="a document, or a class as files, folders or ZIP archives; or none, to check a --collection again",
+    )
     add("--out", metavar="DIR", help="where to write the report (default: a new folder under reports/)")
     add("--engines", metavar="A,B", help=f"any of {', '.join(ENGINES)}; or none, to keep the text on this machine")
     add("--keep", action="store_true", help="add the documents to the library afterwards")
+    add("--certificate", action="store_true", help="write certificate.pdf beside each report")
     add_option_flags(parser)
 
 
 def run_check(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
-    values = {name: getattr(arguments, name) for name in ("doc", "out", "engines", "keep")}
+    values = {name: getattr(arguments, name) for name in _OWN_ARGUMENTS}
     return check_and_print(values | option_values(arguments), configuration)
 
 
 def check_and_print(arguments: Mapping[str, Any], configuration: Configuration) -> ExitCode:
     """Run the check that flags or spider arguments describe. Summaries come last, since their reader may hang up."""
     values = dict(arguments)
-    doc, out, engines, keep = (values.pop(name, None) for name in ("doc", "out", "engines", "keep"))
+    doc, out, engines, keep, certificate = (values.pop(name, None) for name in _OWN_ARGUMENTS)
+    if certificate := Configuration({"certificate": certificate}).switch("certificate"):
+        require_typesetter()  # before any query is spent
     configuration = configuration.with_engines(engines)
     options = Options.load(values, configuration, keep=Configuration({"keep": keep}).switch("keep"))
-    if not doc:
+    if not (doc or options.provenance.collection):
         raise UsageError("name the document: scrapy crawl check -a doc=FILE, or copytrail check FILE")
-    paths = user_paths(doc)
+    paths = user_paths(doc) if doc else []
     lines: list[str] = []
     statuses: Counter[str] = Counter()
 
     with output_folder(user_path(out) if out else None, paths) as folder, ProgressBar() as progress:
-        batch = BatchWriter(folder, options.report_language) if is_batch(paths) else None
+        batch = BatchWriter(folder, options.report_language, certificates=certificate) if is_batch(paths) else None
 
         def deliver(result: Judgement | Failure) -> None:
             statuses["failed" if isinstance(result, Failure) else result.status] += 1
             if isinstance(result, Judgement):
-                page = batch.add(result) if batch else write_report(result, folder, options.report_language)
+                page = (
+                    batch.add(result)
+                    if batch
+                    else write_report(result, folder, options.report_language, certificate=certificate)
+                )
                 lines.extend([*summarise(result, page), ""])
             elif batch:
-                batch.add_failure(result.name, result.problem)
+                batch.add_failure(result.name, result.problem, result.provenance)
                 lines.extend([f"{result.name}: NOT CHECKED", f"  ! {result.problem}", ""])
 
         check(paths, options, configuration, search_web=search_in_this_process, deliver=deliver, progress=progress)
     if batch:
         counts = (f"{statuses[status]} {status}" for status in ("failed", "incomplete", "complete") if statuses[status])
+        if any(work.common_share for work in batch.works):
+            lines.append(
+                "Most of the class shares some text. If they were given it, check again with --template-common."
+            )
         lines += [f"Works: {', '.join(counts)}", f"Overview: {batch.finish()}", ""]
     say(*lines[:-1])
     return ExitCode.COMPLETE if statuses.keys() == {"complete"} else ExitCode.INCOMPLETE

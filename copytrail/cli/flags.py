@@ -5,7 +5,7 @@ from typing import Any
 
 from copytrail.options import OPTION_NAMES
 from detection.matching.options import METHODS, MatchOptions
-from detection.report.wording import LANGUAGES
+from detection.messages import LANGUAGES
 
 
 def add_settings_flag(parser: argparse.ArgumentParser) -> None:
@@ -15,11 +15,28 @@ def add_settings_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_provenance_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("whose work it is").add_argument
+    add("--author", metavar="NAME", help='add a number to tell namesakes apart: "Li Wei (20417)"')
+    add("--collection", metavar="NAME", help="the assignment, or a year's theses")
+    add("--date", metavar="YYYY-MM-DD", help="when it was written or handed in")
+    add(
+        "--authors",
+        metavar="CSV",
+        help="a table of file, author, collection and date (default: authors.csv beside them)",
+    )
+
+
 def add_option_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("judging (each of --own, --template and --exclude may be repeated)").add_argument
-    add("--own", action="append", metavar="FILE_OR_URL", help="the author's earlier work: counted apart")
-    add("--template", action="append", metavar="FILE", help="text that everyone was given: left out of the shares")
+    add_provenance_flags(parser)
+    add = parser.add_argument_group(
+        "judging (--own, --template, --exclude and --leave-out may be repeated)"
+    ).add_argument
+    add("--own", action="append", metavar="PATH_OR_URL", help="the author's earlier work: counted apart")
+    add("--template", action="append", metavar="PATH", help="text that everyone was given: left out of the shares")
     add("--exclude", action="append", metavar="URL_OR_DOMAIN", help="a source that is listed but does not count")
+    add("--leave-out", action="append", metavar="SECTION", help="appendix, code, or how a section's title begins")
+    add("--template-common", action="store_true", help="take the text that most of the class shares for a template")
     add("--report-language", choices=LANGUAGES, help="of the report's interface (default: the document's)")
     add = parser.add_argument_group("matching").add_argument
     add("--method", choices=METHODS, help=f"how to match (default: {MatchOptions.method})")

@@ -1,52 +1,101 @@
-"""The commands that look after the index: `add`, `remove`, `reindex`, `export` and `import`."""
+"""The commands that look after the index: `add`, `list`, `remove`, `reindex`, `export` and `import`."""
 
 import argparse
+import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 
 from copytrail.cli.exit_codes import ExitCode
+from copytrail.cli.flags import add_provenance_flags
 from copytrail.cli.terminal import ProgressBar, printable, say
 from copytrail.monitoring.wording import counted
-from copytrail.options import user_paths
+from copytrail.options import user_path, user_paths
 from crawler.configuration import Configuration
 from detection.corpus.corpus import Corpus
-from detection.errors import CopytrailError
+from detection.errors import CopytrailError, UsageError
 from detection.library.adding import add_files
 from detection.library.batches import PASSED_OVER, Change
 from detection.library.export_files import STREAM, export_documents, read_lines
 from detection.library.export_format import read_export
-from detection.library.files import find_files
+from detection.library.files import found_files
 from detection.library.importing import import_documents
 from detection.library.reindexing import ids_to_reindex, reindex
-from detection.library.removing import remove
+from detection.library.removing import remove, stored_under
+from detection.provenance import provenance_of
 
 
 def add_add_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The exit code is 3 when some files could not be read, and 1 when none could."
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder to search at any depth")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a file, or a folder or ZIP archive to search at any depth"
+    )
+    add_provenance_flags(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="name each file as soon as it is safely stored")
 
 
 def run_add(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
-    files = find_files(user_paths(arguments.paths))
-    if types := Counter(file.path.suffix.lower() or "no suffix" for file in files if file.is_other_type):
-        commonest = ", ".join(f"{suffix}: {count:,}" for suffix, count in types.most_common(8))
-        say(f"copytrail: left out {counted(types.total(), 'file')} of other types ({commonest})", error=True)
-    if all(file.problem for file in files):
-        raise CopytrailError("; ".join(file.problem for file in files if not file.is_other_type))
-    with configuration.open_corpus() as corpus:
-        return _tell(corpus, lambda bar: add_files(corpus, files, bar), verbose=arguments.verbose)
+    given = provenance_of(arguments.author, arguments.collection, arguments.date)
+    with found_files(user_paths(arguments.paths), arguments.authors and user_path(arguments.authors)) as files:
+        if types := Counter(file.path.suffix.lower() or "no suffix" for file in files if file.is_other_type):
+            commonest = ", ".join(f"{suffix}: {count:,}" for suffix, count in types.most_common(8))
+            say(f"copytrail: left out {counted(types.total(), 'file')} of other types ({commonest})", error=True)
+        if all(file.problem for file in files):
+            raise CopytrailError("; ".join(file.problem for file in files if not file.is_other_type))
+        with configuration.open_corpus() as corpus:
+            return _tell(corpus, lambda bar: add_files(corpus, files, bar, given), verbose=arguments.verbose)
+
+
+def add_list_flags(parser: argparse.ArgumentParser) -> None:
+    _add_filter_flags(parser)
+    parser.add_argument("--templates", action="store_true", help="the templates that collections remember, instead")
+    parser.add_argument("--json", action="store_true", help="print each line as a JSON object")
+
+
+def run_list(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
+    with configuration.open_corpus(create=False) as corpus:
+        listed = corpus.listed(arguments.author or "", arguments.collection or "")
+        rows = sorted(
+            (one.url, one.title, one.provenance.author, one.provenance.collection, one.provenance.date)
+            for one in listed
+            if one.provenance.is_template == arguments.templates
+        )
+    for url, title, *known in rows:
+        fields = dict(
+            zip(
+                ("url", "title", "author", "collection", "date"),
+                (url, title, *(one or None for one in known)),
+                strict=True,
+            )
+        )
+        print(json.dumps(fields) if arguments.json else "\t".join(map(printable, (url, title, *known))))
+    return ExitCode.COMPLETE
 
 
 def add_remove_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Only the index changes: your files stay where they are."
-    parser.add_argument("targets", nargs="+", metavar="PATH_OR_URL", help="a file, a folder, or a page's address")
+    parser.add_argument("targets", nargs="*", metavar="PATH_OR_URL", help="a file, a folder, or a page's address")
     parser.add_argument("--below", action="store_true", help="also remove the pages below each address, as of a site")
+    _add_filter_flags(parser)
 
 
 def run_remove(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
+    filters = [name for name in (arguments.author, arguments.collection) if name is not None]
+    if not (arguments.targets or filters) or not all(map(str.strip, filters)):
+        raise UsageError("name what to remove: a path, an address, --author or --collection")
     with configuration.open_corpus(create=False) as corpus:
-        return _tell(corpus, lambda _: remove(corpus, arguments.targets, below=arguments.below), verbose=True)
+        urls = stored_under(corpus, arguments.targets, below=arguments.below)
+        if filters:
+            listed = {one.url for one in corpus.listed(arguments.author or "", arguments.collection or "")}
+            if not (urls := urls & listed if arguments.targets else listed):
+                raise CopytrailError(
+                    f"the index holds nothing of {' in '.join(map(repr, filters))}: see `copytrail list`"
+                )
+        return _tell(corpus, lambda _: remove(corpus, urls), verbose=True)
+
+
+def _add_filter_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--author", metavar="NAME", help="only this author's documents")
+    parser.add_argument("--collection", metavar="NAME", help="only this collection's")
 
 
 def add_reindex_flags(parser: argparse.ArgumentParser) -> None:

@@ -15,7 +15,9 @@ from crawler.configuration import Configuration
 COMMANDS = {
     "check": ("check", "check documents against the web and the index"),
     "compare": ("compare", "match files directly: no index, no network"),
+    "certificate": ("certificate", "write a report's one-page certificate as PDF"),
     "add": ("library", "put files or folders into the library"),
+    "list": ("library", "show the stored documents, with their authors and collections"),
     "remove": ("library", "delete documents from the index"),
     "reindex": ("library", "rebuild all that is derived from the stored text"),
     "export": ("library", "write the index as JSON Lines"),

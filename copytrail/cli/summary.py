@@ -20,11 +20,12 @@ def summarise(report: Judgement, page: Path | None = None) -> list[str]:
 
 def _verdict(report: Judgement) -> Iterator[str]:
     shares = report.shares
+    name = report.document.name + (f" ({author})" if (author := report.document.provenance.author) else "")
     if report.problems:
-        yield f"{report.document.name}: INCOMPLETE. More may be borrowed than was found."
+        yield f"{name}: INCOMPLETE. More may be borrowed than was found."
         yield from (f"  ! {problem}" for problem in report.problems)
     else:
-        yield f"{report.document.name}: complete"
+        yield f"{name}: complete"
     yield from (f"  Note: {notice}" for notice in report.notices)
     if report.nothing_judged:
         return
@@ -34,6 +35,13 @@ def _verdict(report: Judgement) -> Iterator[str]:
         f"own {percent(shares.own)}, {rest} {percent(shares.original)}{_scope(report.coverage)}; "
         f"total rate {percent(report.total_rate)}"
     )
+    if main := report.main_text:
+        yield f"  main text, without appendices and code: borrowed {at_least}{percent(main.borrowed)}"
+    if cited := report.cited_share("borrowed", cited=True):
+        yield f"  {percent(cited)} of the text is borrowed with a reference, but is not set off as a quotation."
+    if common := report.common_share:
+        works, size = max((one.works, one.of) for one in report.common)
+        yield f"  {percent(common)} of the text is borrowed but common to the class (in {works} of {size} works)."
 
 
 def _scope(coverage: Coverage | None) -> str:
@@ -67,6 +75,9 @@ def _sources(report: Judgement) -> Iterator[str]:
 
 def _remarks(report: Judgement, source: ReportedSource) -> Iterator[str]:
     yield from (wording("en")[reason].lower() for reason in report.reasons_against(source))
+    yield from filter(None, (source.provenance.author, source.provenance.date))
+    if source.is_later:
+        yield "later than the work"
     if percent(source.overlap) != percent(source.share):
         yield f"matches {percent(source.overlap)}"
     if source.snippet_only:
@@ -92,5 +103,10 @@ def _coverage(coverage: Coverage) -> Iterator[str]:
         )
     else:
         size = "" if coverage.indexed is None else f" (documents: {coverage.indexed})"
-        yield f"Searched: the index alone{size}, not the web"
+        where = (
+            f"the class (other works: {coverage.classmates}) and the index"
+            if coverage.classmates
+            else "the index alone"
+        )
+        yield f"Searched: {where}{size}, not the web"
     yield from (f"  {note}" for note in coverage.notes)

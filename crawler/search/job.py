@@ -18,7 +18,8 @@ class SearchJob:
 
     documents: Sequence[Document]
     options: MatchOptions
-    rules: Rules
+    rules: Sequence[Rules]
+    """For each document."""
     configuration: Configuration
     run_id: int | None
 

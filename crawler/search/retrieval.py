@@ -77,7 +77,7 @@ class SourceRetrieval:
         """Fetched pages that share nothing with the document."""
 
         corpus = fetcher.corpus
-        for source in corpus.candidates(document.analysed, partial(rules.surely_counts, document)):
+        for source in corpus.candidates(document.analysed, partial(rules.surely_counts, document)).sources:
             planner.explain(self._explained_by(source))
         terms = sorted({word.term for word in planner.words})
         frequencies = DocumentFrequencies(

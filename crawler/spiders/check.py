@@ -47,11 +47,11 @@ class CheckSpider(PageSpider):
         self.stop_after(self.configuration.number("COPYTRAIL_DEADLINE", DEADLINE * len(job.documents)), "deadline")
         pool = EnginePool.open(self.configuration, self.download, self.count)
         self.spawn(self._keep_reporting())
-        for page in await asyncio.gather(*map(self.fetch_page, job.rules.own_urls)):
+        for page in await asyncio.gather(*map(self.fetch_page, {url for rules in job.rules for url in rules.own_urls})):
             self._own_pages[page.url] = replace(page, source=None)
         with closing(pool.cache):
-            for document in job.documents:
-                retrieval = await self.compute(SourceRetrieval, document, job.options, job.rules, pool, self, budget)
+            for document, rules in zip(job.documents, job.rules, strict=True):
+                retrieval = await self.compute(SourceRetrieval, document, job.options, rules, pool, self, budget)
                 self._retrievals[document] = retrieval
                 engines, most = ", ".join(retrieval.searcher.engines), retrieval.budget
                 notice = f"{document.name}: fragments of the text go to {engines}, in at most {most} queries"

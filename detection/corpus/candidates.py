@@ -14,7 +14,8 @@ import numpy as np
 from detection.corpus.keys import Window, document_windows, source_keys
 from detection.corpus.records import as_source
 from detection.text.analysed import AnalysedText
-from index.records import Hit, Query, StoredDocument
+from detection.text.spans import Span, merged
+from index.records import DocumentMetadata, Hit, Query, StoredDocument
 from index.store import Store
 
 # Scores are sums of key weights. An ordinary key weighs about 90.
@@ -34,9 +35,15 @@ READ_AT_ONCE = 32
 """Bounds the texts in memory."""
 
 
-def find_candidates(store: Store, analysed: AnalysedText, counts: Callable[[str], bool]) -> Iterator[StoredDocument]:
-    """The documents worth matching, in the order of their ids."""
-    queries = [*map(_query, document_windows(analysed))]
+Counts = Callable[[DocumentMetadata], bool]
+
+
+def find_candidates(
+    store: Store, analysed: AnalysedText, counts: Counts
+) -> tuple[Iterator[StoredDocument], list[Span]]:
+    """The documents worth matching, in the order of their ids, and the text that has more holders than are named."""
+    windows = document_windows(analysed)
+    queries = [*map(_query, windows)]
     weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(queries))
     rankings: list[list[Hit]] = []
     set_aside: list[list[Hit]] = []
@@ -46,7 +53,8 @@ def find_candidates(store: Store, analysed: AnalysedText, counts: Callable[[str]
         ranked = _rank(store, queries, counts, set_aside)
         rankings += ranked
         queries = [*_without_much_copied(store, queries, ranked)]
-    yield from _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak)}))
+    crowded = merged(window.span for window, hits in zip(windows, rankings, strict=False) if _is_crowded(hits))
+    return _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak)})), crowded
 
 
 def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
@@ -63,9 +71,7 @@ def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
     return sorted([*clear, *others[:weak]])
 
 
-def _rank(
-    store: Store, queries: Sequence[Query], counts: Callable[[str], bool], set_aside: list[list[Hit]]
-) -> list[list[Hit]]:
+def _rank(store: Store, queries: Sequence[Query], counts: Counts, set_aside: list[list[Hit]]) -> list[list[Hit]]:
     """Each query's best sources among those that count. The others that it meets are added to `set_aside`."""
     rankings: dict[int, list[Hit]] = {}
     skipped: set[int] = set()
@@ -73,7 +79,7 @@ def _rank(
     while pending:
         ranked = dict(zip(pending, store.rank([queries[at] for at in pending], TOP, skipped), strict=True))
         met = store.metadata(list({hit.id for hits in ranked.values() for hit in hits}))
-        skipped |= {id_ for id_, metadata in met.items() if not counts(metadata.url)}
+        skipped |= {id_ for id_, metadata in met.items() if not counts(metadata)}
         for at, hits in ranked.items():
             rankings[at] = [hit for hit in hits if hit.id not in skipped]
             set_aside.append([hit for hit in hits if hit.id in skipped])

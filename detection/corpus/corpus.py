@@ -1,15 +1,16 @@
 """Detection's one way to the index: records go in, and sources come back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 
-from detection.corpus.candidates import find_candidates
+from detection.corpus.candidates import Counts, find_candidates
+from detection.corpus.keys import source_parts
 from detection.corpus.records import (
     as_source,
     derivation,
@@ -19,17 +20,27 @@ from detection.corpus.records import (
     now,
     storable_url,
 )
+from detection.corpus.versions import has_same_words
 from detection.errors import CopytrailError
 from detection.languages import apertium
 from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
+from detection.text.spans import Span
 from index.private import make_private_folder
-from index.records import DocumentMetadata, Outcome, Record, StoredDocument, Visit, identify
+from index.records import DocumentMetadata, Label, Outcome, Query, Record, StoredDocument, Visit, identify, label
 from index.store import Store
 
 READ_AT_ONCE = 100
 """Documents in one read of a pass over the whole index."""
+MOST_TWINS = 500
+"""Documents that share a whole part of a text, among which its copies are looked for."""
+
+
+class Candidates(NamedTuple):
+    sources: Iterator[Source]
+    crowded: list[Span]
+    """The text that so many documents hold that some of them may not be among the sources."""
 
 
 class StaleIndexError(CopytrailError):
@@ -136,13 +147,40 @@ class Corpus:
         stored = self.store.read([_id(url)]).get(_id(url))
         return self.current_source(stored) if stored else None
 
-    def candidates(self, analysed: AnalysedText, counts: Callable[[str], bool] = lambda url: True) -> Iterator[Source]:
+    def candidates(self, analysed: AnalysedText, counts: Counts = lambda _: True) -> Candidates:
         """The sources that may share a passage with the text, in the same order on every store.
 
-        A source whose address does not `count` is given too, but takes no place from one that does.
+        A source that does not `count` is given too, but takes no place from one that does.
         """
         self.require_current()
-        return map(self.current_source, find_candidates(self.store, analysed, counts))
+        stored, crowded = find_candidates(self.store, analysed, counts)
+        return Candidates(
+            (self.current_source(one) for one in stored if not one.metadata.provenance.is_template), crowded
+        )
+
+    def labelled(self, kind: Label, name: str) -> list[int]:
+        """The ids of an author's documents, of a collection's, or of its templates."""
+        return self.store.labelled(label(kind, name)) if name else []
+
+    def listed(self, author: str = "", collection: str = "") -> Iterator[DocumentMetadata]:
+        """The documents that have this author and this collection, where either is given. Templates are among them."""
+        chosen = [set(self.labelled("author", author))] if author else []
+        chosen += (
+            [{*self.labelled("collection", collection), *self.labelled("templates", collection)}] if collection else []
+        )
+        return self.all_metadata(set.intersection(*chosen) if chosen else None)
+
+    def labelled_sources(self, kind: Label, name: str) -> Iterator[Source]:
+        return map(self.current_source, self.documents(self.labelled(kind, name)))
+
+    def twins(self, analysed: AnalysedText, is_wanted: Counts) -> Iterator[Source]:
+        """The wanted ones among the stored documents that have the text's very words."""
+        parts = source_parts(analysed)
+        keys = parts[len(parts) // 2] if parts else np.empty(0, np.uint32)
+        (hits,) = self.store.rank([Query(keys, np.ones(len(keys), np.int64), len(keys), len(keys))], MOST_TWINS)
+        wanted = [id_ for id_, metadata in self.store.metadata([hit.id for hit in hits]).items() if is_wanted(metadata)]
+        sources = map(self.current_source, self.documents(sorted(wanted)))
+        return (source for source in sources if has_same_words(source.analysed, analysed))
 
     def current_source(self, stored: StoredDocument) -> Source:
         if not is_searchable(stored.metadata.analyser):
@@ -155,9 +193,9 @@ class Corpus:
         """How many documents hold each term, in the order given."""
         return self.store.term_counts(np.asarray(terms, np.uint32))
 
-    def all_metadata(self) -> Iterator[DocumentMetadata]:
-        """Every document's metadata, by id."""
-        for batch in _batches(sorted(self.store.versions())):
+    def all_metadata(self, ids: Iterable[int] | None = None) -> Iterator[DocumentMetadata]:
+        """The metadata of these documents, or of every one, by id."""
+        for batch in _batches(sorted(self.store.versions() if ids is None else ids)):
             yield from (metadata for _, metadata in sorted(self.store.metadata(batch).items()))
 
     def documents(self, ids: Sequence[int]) -> Iterator[StoredDocument]:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.text.analysed import AnalysedText, Hashes
+from detection.text.analysed import AnalysedText, Hashes, Positions
 from detection.text.hashing import HASHED
+from detection.text.spans import Span
 
 KEYS_VERSION = 1
 """Raise it whenever a source's keys or parts change."""
@@ -28,6 +29,8 @@ PART_OVERLAP = 16
 class Window:
     keys: Hashes
     weights: NDArray[np.int64]
+    span: Span
+    """The text that it covers."""
 
 
 def pair_hashes(first: Hashes, second: Hashes) -> Hashes:
@@ -39,11 +42,15 @@ def pair_hashes(first: Hashes, second: Hashes) -> Hashes:
 
 
 def shingles(text: AnalysedText) -> Hashes:
-    """The distinct hashes of every run of SHINGLE_WORDS words."""
+    return np.unique(shingle_sequence(text))
+
+
+def shingle_sequence(text: AnalysedText) -> Hashes:
+    """The hash of every run of SHINGLE_WORDS words, in order."""
     hashes = text.forms
     for shift in range(1, min(SHINGLE_WORDS, len(text.forms))):
         hashes = pair_hashes(hashes[:-1], text.forms[shift:])
-    return np.unique(hashes)
+    return hashes
 
 
 def shingle_overlap(one: Hashes, other: Hashes) -> int:
@@ -60,22 +67,24 @@ def source_keys(analysed: AnalysedText) -> Hashes:
 
 
 def source_parts(analysed: AnalysedText) -> tuple[Hashes, ...]:
-    keys, _ = _keys(analysed)
+    keys = _keys(analysed)[0]
     starts = range(0, max(len(keys) - PART_OVERLAP, 1), PART_KEYS - PART_OVERLAP)
     return tuple(np.unique(keys[start : start + PART_KEYS]) for start in starts if len(keys))
 
 
 def document_windows(analysed: AnalysedText) -> list[Window]:
-    keys, weights = _keys(analysed)
+    keys, weights, offsets = _keys(analysed)
     windows = []
     for step in range(0, len(keys), WINDOW_KEYS):
         start = max(min(step, len(keys) - WINDOW_KEYS), 0)  # the last window reaches back, to be as long as the rest
         distinct, firsts = np.unique(keys[start : start + WINDOW_KEYS], return_index=True)
-        windows.append(Window(distinct, weights[start + firsts]))
+        span = Span(int(offsets[start]), int(offsets[start : start + WINDOW_KEYS][-1]) + 1)
+        windows.append(Window(distinct, weights[start + firsts], span))
     return windows
 
 
-def _keys(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64]]:
+def _keys(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64], Positions]:
+    """The keys in the text's order, with their weights and their offsets."""
     content = analysed.terms != 0
     terms, rarities = analysed.terms[content], analysed.rarities[content].astype(np.int64)
     keys = pair_hashes(np.minimum(terms[:-1], terms[1:]), np.maximum(terms[:-1], terms[1:]))
@@ -85,4 +94,4 @@ def _keys(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64]]:
     is_han = analysed.forms[content] < HASHED
     dense = is_han[:-1] & is_han[1:]
     kept = ~dense | (keys % 2 == 0)
-    return keys[kept], (weights << dense)[kept]
+    return keys[kept], (weights << dense)[kept], analysed.starts[content][:-1][kept]

@@ -6,33 +6,17 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from detection.analysis.analyser import ANALYSER_VERSION, analyse, analyser_version
 from detection.analysis.packing import pack, unpack
 from detection.corpus.keys import KEYS_VERSION, distinct_terms, source_parts
+from detection.corpus.layout import Layout, Markup
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.extracted import ExtractedText
-from detection.text.spans import Span
-from index.records import DocumentMetadata, Record, StoredDocument, Visit
+from index.records import DocumentMetadata, Provenance, Record, StoredDocument, Visit
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-class Layout(NamedTuple):
-    """What a reader knew that the text alone does not show. With the text, it is enough to derive all the rest."""
-
-    page_starts: tuple[int, ...] = ()
-    hidden: tuple[Span, ...] = ()
-
-    def dumps(self) -> str:
-        return json.dumps(self._asdict(), separators=(",", ":"))
-
-    @classmethod
-    def loads(cls, layout: str) -> "Layout":
-        plain = json.loads(layout)
-        return cls(tuple(plain["page_starts"]), tuple(Span(*span) for span in plain["hidden"]))
 
 
 def now() -> str:
@@ -66,14 +50,16 @@ def make_record(
     etag: str = "",
     last_modified: str = "",
     links: Iterable[str] | None = None,
+    provenance: Provenance = Provenance(),
+    sha256: str = "",
 ) -> Record:
     """Analyse a page or file for `Corpus.add`. `fetched_at` is ISO 8601, and now by default."""
     moment = timestamp(datetime.fromisoformat(fetched_at)) if fetched_at else now()
-    layout = Layout(extracted.page_starts, extracted.hidden)
+    layout = Layout(extracted.page_starts, extracted.hidden, Markup.of(extracted, sha256) if sha256 else None)
     visit = Visit(
         moment, encodable(etag), encodable(last_modified), None if links is None else tuple(map(encodable, links))
     )
-    metadata = DocumentMetadata(url, "", "", extracted.title, moment, moment, visit)
+    metadata = DocumentMetadata(url, "", "", extracted.title, moment, moment, visit, provenance)
     return derive(metadata, extracted.text, layout)
 
 
@@ -84,7 +70,7 @@ def derive(metadata: DocumentMetadata, text: str, layout: Layout) -> Record:
 def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout) -> Record:
     """The record of an analysed text, with the metadata's version and analyser filled in."""
     text, title = analysed.text, encodable(metadata.title)
-    version = hashlib.sha256(json.dumps([title, layout]).encode() + text.encode()).hexdigest()[:32]
+    version = hashlib.sha256(json.dumps([title, layout[:2]]).encode() + text.encode()).hexdigest()[:32]
     analyser = derivation(untranslated=analysed.untranslated)
     metadata = replace(metadata, url=storable_url(metadata.url), title=title, version=version, analyser=analyser)
     return Record(
@@ -95,8 +81,9 @@ def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout)
 def as_source(stored: StoredDocument) -> Source:
     metadata = stored.metadata
     analysed = unpack(stored.text, stored.analysis)
+    pages = Layout.loads(stored.layout).page_starts
     return Source(
-        metadata.url, analysed, metadata.title, metadata.visit.last_seen, Layout.loads(stored.layout).page_starts
+        metadata.url, analysed, metadata.title, metadata.visit.last_seen, pages, provenance=metadata.provenance
     )
 
 

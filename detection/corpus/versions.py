@@ -14,8 +14,10 @@ import numpy as np
 
 from detection.corpus.keys import shingle_overlap, shingles
 from detection.corpus.records import storable_url
+from detection.provenance import may_be_one_work
 from detection.source import Source
 from detection.text.analysed import AnalysedText
+from index.records import Provenance
 
 REVISION_OVERLAP = 0.7
 """The share of each text's shingles that the other must hold. Lower takes more copies for the author's corrections."""
@@ -23,9 +25,10 @@ REVISION_OVERLAP = 0.7
 _SUFFIX = re.compile(r"#[0-9a-f]{8}$")
 
 
-def earlier_url(path: str, text: str) -> str:
+def earlier_url(path: str, text: str, provenance: Provenance = Provenance()) -> str:
     """The address of a text once another has taken its path."""
-    return f"{path}#{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
+    content = "".join([text, *provenance.labels])  # two students may hand in the same text
+    return f"{path}#{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:8]}"
 
 
 def path_of(url: str) -> str:
@@ -37,15 +40,20 @@ def has_same_words(one: AnalysedText, other: AnalysedText) -> bool:
     return np.array_equal(one.forms, other.forms)
 
 
+def is_same_work(one: Source, other: Source) -> bool:
+    """Of two texts at one path."""
+    return has_same_words(one.analysed, other.analysed) and may_be_one_work(one.provenance, other.provenance)
+
+
 def is_revision(one: AnalysedText, other: AnalysedText) -> bool:
     ours, theirs = shingles(one), shingles(other)
     return shingle_overlap(ours, theirs) >= REVISION_OVERLAP * max(len(ours), len(theirs))
 
 
 def told_apart(stored: Iterable[Source], files: Iterable[Source]) -> Iterator[Source]:
-    """The stored sources, each under its earlier address if the file at its path now holds another text."""
-    present = {storable_url(file.url): file.analysed for file in files}
+    """The stored sources, each under its earlier address if the file at its path now holds another work."""
+    present = {storable_url(file.url): file for file in files}
     for source in stored:
-        if source.url in present and not has_same_words(source.analysed, present[source.url]):
-            source = replace(source, url=earlier_url(source.url, source.analysed.text))
+        if source.url in present and not is_same_work(source, present[source.url]):
+            source = replace(source, url=earlier_url(source.url, source.analysed.text, source.provenance))
         yield source

@@ -1,12 +1,13 @@
 """Count each character once, however many sources claim it.
 
 The document is cut wherever a claim starts or ends, and each piece goes to the first claim that covers it.
-assets/attribution.js does the same in the browser, without the passages that the expert has dismissed.
+assets/attribution.js does the same in the browser, after the examiner's decisions.
 """
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from detection.verdicts import Verdict
@@ -22,6 +23,15 @@ class Claim(NamedTuple):
     passage: int
     verdict: Verdict
     similarity: float
+    cited: bool
+
+
+class Switch(NamedTuple):
+    """Text that the examiner may leave out of the shares, or put back. It is one or more ranges of pieces."""
+
+    ranges: tuple[tuple[int, int], ...]
+    reason: Verdict
+    left_out: bool
 
 
 @dataclass(frozen=True)
@@ -36,16 +46,52 @@ class Shares:
 @dataclass(frozen=True)
 class ShareCounts:
     holders: list[Claim | None]
-    """(pieces,): the claim that got each piece."""
-    judged: int
-    """The characters that the shares are shares of."""
-    credited: Counter[int]
-    """Characters by passage."""
-    shares: Shares
-    total_rate: float
+    """(pieces,): the claim that got each piece. In text that is left out, its verdict is the reason."""
+    reasons: list[Verdict | None]
+    """(pieces,): why each piece is left out, if it is."""
+    sizes: list[int]
+    """(pieces,): the characters that count in each piece."""
 
-    def share(self, characters: int) -> float:
+    @cached_property
+    def judged(self) -> int:
+        """The characters that the shares are shares of."""
+        return sum(self.sizes)
+
+    @cached_property
+    def held(self) -> list[tuple[Claim, int]]:
+        """Each piece that is borrowed, quoted or own, as its claim and its size."""
+        pieces = zip(self.holders, self.sizes, strict=True)
+        return [(holder, size) for holder, size in pieces if holder and holder.verdict in COUNTED]
+
+    @cached_property
+    def credited(self) -> Counter[int]:
+        """Characters by passage."""
+        credited: Counter[int] = Counter()
+        for holder, size in self.held:
+            credited[holder.passage] += size
+        return credited
+
+    @property
+    def shares(self) -> Shares:
+        whole = self.judged or 1
+        borrowed, quoted, own = (sum(size for holder, size in self.held if holder.verdict == one) for one in COUNTED)
+        return Shares(borrowed / whole, quoted / whole, own / whole, (whole - borrowed - quoted - own) / whole)
+
+    @property
+    def total_rate(self) -> float:
+        return self.share(sum(size * holder.similarity for holder, size in self.held if holder.verdict == "borrowed"))
+
+    def share(self, characters: float) -> float:
         return characters / self.judged if self.judged else 0.0
+
+    def share_of(self, chosen: Callable[[Claim], bool]) -> float:
+        return self.share(sum(size for holder, size in self.held if chosen(holder)))
+
+    def within(self, ranges: Iterable[tuple[int, int]]) -> "ShareCounts":
+        """The counts of some ranges of pieces alone."""
+        pieces = [piece for first, last in ranges for piece in range(first, last)]
+        holders, reasons = [self.holders[at] for at in pieces], [self.reasons[at] for at in pieces]
+        return ShareCounts(holders, reasons, [self.sizes[at] for at in pieces])
 
 
 @dataclass(frozen=True)
@@ -55,29 +101,27 @@ class Attribution:
     cuts: list[int]
     """(pieces + 1,): offsets, from 0 to the text's length."""
     sizes: list[int]
-    """(pieces,): the characters that count in each piece."""
+    """(pieces,): the characters that can count in each piece."""
     claims: list[Claim]
     """The strongest first."""
+    switches: list[Switch]
+    """Where two overlap, the first gives the reason. The sections' are the last."""
 
-    def count(self, dismissed: Container[int] = ()) -> ShareCounts:
+    def count(self, dismissed: Container[int] = (), flipped: Container[int] = ()) -> ShareCounts:
+        """The counts without the `dismissed` passages, and with the `flipped` switches the other way."""
         holders: list[Claim | None] = [None] * len(self.sizes)
         for claim in reversed(self.claims):
             if claim.passage not in dismissed:
                 holders[claim.first : claim.last] = [claim] * (claim.last - claim.first)
-
-        by_verdict: Counter[Verdict] = Counter()
-        credited: Counter[int] = Counter()
-        weighted = 0.0
-        for holder, size in zip(holders, self.sizes, strict=True):
-            if holder is not None:
-                by_verdict[holder.verdict] += size
-                if holder.verdict in COUNTED:
-                    credited[holder.passage] += size
-                if holder.verdict == "borrowed":
-                    weighted += size * holder.similarity
-
-        judged = sum(self.sizes) - by_verdict["template"]
-        whole = judged or 1
-        borrowed, quoted, own = (by_verdict[verdict] for verdict in COUNTED)
-        shares = Shares(borrowed / whole, quoted / whole, own / whole, (whole - borrowed - quoted - own) / whole)
-        return ShareCounts(holders, judged, credited, shares, weighted / whole)
+        reasons: list[Verdict | None] = ["template" if one and one.verdict == "template" else None for one in holders]
+        for number, switch in reversed(list(enumerate(self.switches))):
+            for first, last in switch.ranges if switch.left_out != (number in flipped) else ():
+                reasons[first:last] = [switch.reason] * (last - first)
+        return ShareCounts(
+            [
+                one._replace(verdict=reason) if one and reason else one
+                for one, reason in zip(holders, reasons, strict=True)
+            ],
+            reasons,
+            [0 if reason else size for reason, size in zip(reasons, self.sizes, strict=True)],
+        )

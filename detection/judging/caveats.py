@@ -4,27 +4,33 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from detection.corpus.versions import has_same_words, path_of
+from detection.corpus.candidates import TOP
 from detection.document import Document
+from detection.judging.attribution import ShareCounts
 from detection.judging.coverage import Coverage
 from detection.judging.findings import Finding
+from detection.judging.judgement import ReportedPassage
+from detection.judging.switches import is_named
 from detection.languages import LANGUAGES, OTHER
 from detection.messages import Message
 from detection.text.characters import shortened, weighted_length
-from detection.text.spans import Span
+from detection.text.spans import Span, without
 from detection.verdicts import Region
 
 NOTHING_JUDGED, NOTHING_SEARCHED = Message("nothing_judged"), Message("nothing_searched")
 LEAST_SNIPPET_LETTERS = 40
 """More than one query holds: an engine shows the phrase that was asked for even where it stands by chance."""
 MOST_NAMED_PAGES = 10
+MUCH_QUOTED = 0.2
+"""A fifth of a work. A close reading of a text can quote less than this, and lower would warn about it."""
 MOST_UNSUPPORTED = 0.05
 """The share of a text, such as an epigraph or a summary, that may be in another language in a complete check."""
 
 
 def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
     """The problems and the notices about text that was matched by exact wording only."""
-    spans = [(start, end) for start, end, language in document.analysed.language_spans if language == OTHER.code]
+    others = (Span(start, end) for start, end, language in document.analysed.language_spans if language == OTHER.code)
+    spans = [prose for span in others for prose in without(span, document.outline.listings)]  # code is in no language
     letters = sum(document.counted(*span) for span in spans)
     if not letters:
         return [], []
@@ -36,26 +42,22 @@ def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
     return ([caveat], []) if share > MOST_UNSUPPORTED else ([], [caveat])
 
 
-def revisions(document: Document, findings: Sequence[Finding]) -> Iterator[str]:
-    """A problem for each earlier version at the document's path. Nothing shows whether the same person wrote it."""
-    for finding in findings:
-        if finding.standing == "own_address" and not has_same_words(finding.source.analysed, document.analysed):
-            yield (
-                f"The library holds an earlier version of this file, {finding.source.url}, whose author is unknown. "
-                "What they share is not counted as borrowed, and is not shown to be original. If the same person "
-                f"wrote both, check again with --exclude {document.url}; if not, under another file name."
-            )
+def much_quoted(counts: ShareCounts) -> Iterator[str]:
+    """Quotation marks take text out of the borrowed share, so a work could be all copied and show none."""
+    if (share := counts.shares.quoted) >= MUCH_QUOTED:
+        uncited = counts.share_of(lambda claim: claim.verdict == "quoted" and not claim.cited)
+        yield Message("much_quoted", share=share, uncited=uncited)
 
 
-def other_texts(document: Document, findings: Sequence[Finding]) -> Iterator[str]:
-    """A notice for each other text at the document's path that counts against it."""
-    for finding in findings:
-        url = finding.source.url
-        if finding.standing == "ordinary" and url != document.url and path_of(url) == path_of(document.url):
-            yield (
-                f"The library holds another text that had this file's path, {url}, and it counts as a source. "
-                f"If it is the same author's draft, check again with --exclude {document.url}"
-            )
+def holders_cut_short(passages: Sequence[ReportedPassage]) -> Iterator[str]:
+    if any(passage.more_holders and passage.share for passage in passages):
+        yield Message("holders_cut_short", most=TOP)
+
+
+def unknown_sections(document: Document, names: Sequence[str]) -> Iterator[str]:
+    for name in names:
+        if not any(is_named(section, name) for section in document.outline.sections):
+            yield Message("no_such_section", name=name)
 
 
 def lost_sources(

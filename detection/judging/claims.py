@@ -1,20 +1,24 @@
-"""Turn passages into claims: cut each matched sentence at quotation marks and sections, and rank the parts."""
+"""Turn passages into claims: cut each matched sentence at quotation marks and unjudged parts, and rank the parts."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from detection.document import Document
-from detection.judging.attribution import Attribution, Claim
+from detection.judging.attribution import Attribution, Claim, Switch
 from detection.judging.findings import Finding
 from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Passage, SentenceMatch
+from detection.provenance import is_later
+from detection.text.spans import Span, merged, overlapping
 from detection.verdicts import Region, Standing, Verdict
 
 # Who gets text that several sources hold; the lowest wins. What everyone was given, or the author wrote before, is
 # not borrowed wherever else it stands. Excluding a source says nothing of the others, so it yields to them.
-_PRECEDENCE: dict[Verdict, int] = {"template": 0, "own": 1, "borrowed": 2, "quoted": 2}
+_PRECEDENCE: dict[Verdict, int] = {"template": 0, "own": 2, "borrowed": 3, "quoted": 3}
+_BEFORE_OWN = 1
 # When this much of a matched sentence is a quotation, the rest is the author's "as Smith writes", unless the source
 # has that wording too. Lower, and a reworded sentence hides behind a short quotation.
 MOSTLY_QUOTED = 0.5
@@ -22,21 +26,51 @@ MOSTLY_QUOTED = 0.5
 FEWEST_COPIED_AROUND_QUOTATION = 12
 
 
-def attribute(document: Document, passages: Sequence[tuple[Finding, Passage]]) -> Attribution:
+class Switchable(NamedTuple):
+    """A switch, in offsets."""
+
+    spans: Sequence[Span]
+    reason: Verdict
+    left_out: bool
+
+
+def attribute(
+    document: Document, passages: Sequence[tuple[Finding, Passage]], switches: Sequence[Switchable]
+) -> Attribution:
     """Cut the document into pieces, and rank the claims to them. A claim's `passage` is its place in `passages`."""
+    before_own = _earlier_than_own({finding for finding, _ in passages})
     ranked = sorted(
-        (_precedence(part.verdict, passage), -sentence.similarity, finding.rank, number, part)
+        (_precedence(part.verdict, passage, finding in before_own), -sentence.similarity, finding.rank, number, part)
         for number, (finding, passage) in enumerate(passages)
         for sentence in passage.sentences
         for part in _parts(document, finding.standing, passage, sentence)
     )
-    cuts = sorted({0, len(document.extracted.text), *(offset for *_, part in ranked for offset in part[:2])})
+    spans = [*(Span(*part[:2]) for *_, part in ranked), *(span for switch in switches for span in switch.spans)]
+    cuts = sorted({0, len(document.extracted.text), *chain.from_iterable(spans)})
     piece_at = {offset: piece for piece, offset in enumerate(cuts)}
+    cited = merged(Span(*one[:2]) for one in document.outline.cited) if ranked else []
     claims = [
-        Claim(piece_at[part.start], piece_at[part.end], number, part.verdict, -negated_similarity)
-        for _, negated_similarity, _, number, part in ranked
+        Claim(
+            piece_at[start],
+            piece_at[end],
+            number,
+            verdict,
+            -negated,
+            bool(overlapping([(start + end) // 2] * 2, cited)),
+        )
+        for _, negated, _, number, (start, end, verdict) in ranked
     ]
-    return Attribution(cuts, np.diff(document.counted_before[cuts]).tolist(), claims)
+    in_pieces = [
+        Switch(tuple((piece_at[start], piece_at[end]) for start, end in one.spans), one.reason, one.left_out)
+        for one in switches
+    ]
+    return Attribution(cuts, np.diff(document.letters_before[cuts]).tolist(), claims, in_pieces)
+
+
+def _earlier_than_own(findings: Collection[Finding]) -> set[Finding]:
+    """The sources that are older than all the author's own. Copying a text last year does not make it one's own."""
+    own = [finding.source.provenance for finding in findings if finding.standing == "own"]
+    return {one for one in findings if own and all(is_later(work, one.source.provenance) for work in own)}
 
 
 def is_quoted_exactly(document: Document, passage: Passage) -> bool:
@@ -54,27 +88,28 @@ def _shared(document: Document, passage: Passage, parts: Sequence[Region]) -> in
     )
 
 
-def _precedence(verdict: Verdict, passage: Passage) -> tuple[bool, bool, int]:
+def _precedence(verdict: Verdict, passage: Passage, is_before_own: bool) -> tuple[bool, bool, int]:
     """A claim's sort key. Matching the author's earlier work by meaning alone must not excuse copied words."""
-    return verdict not in _PRECEDENCE, passage.by_meaning, _PRECEDENCE.get(verdict, 0)
+    precedence = _PRECEDENCE.get(verdict, 0)
+    return verdict not in _PRECEDENCE, passage.by_meaning, min(precedence, _BEFORE_OWN) if is_before_own else precedence
 
 
 def _parts(document: Document, standing: Standing, passage: Passage, sentence: SentenceMatch) -> list[Region]:
+    """What the parts of a sentence are, or would be if the unjudged text among them were put back."""
     parts = list(_cut(sentence, document.regions))
     if standing != "ordinary":
-        return [part._replace(verdict=standing) if part.verdict in ("borrowed", "quoted") else part for part in parts]
-    return _around_quotation(document, passage, parts) if len(parts) > 1 else parts
+        return [part._replace(verdict=standing) for part in parts]
+    parts = _around_quotation(document, passage, parts) if len(parts) > 1 else parts
+    return [part if part.verdict == "quoted" else part._replace(verdict="borrowed") for part in parts]
 
 
 def _cut(sentence: SentenceMatch, regions: Sequence[Region]) -> Iterator[Region]:
     at, end = sentence.start, sentence.end
-    following = bisect_right(regions, at, key=lambda region: region.end)
-    while following < len(regions) and (region := regions[following]).start < end:
+    for region in overlapping(sentence, regions):
         if at < region.start:
             yield Region(at, region.start, "borrowed")
         yield Region(max(at, region.start), min(end, region.end), region.verdict)
         at = region.end
-        following += 1
     if at < end:
         yield Region(at, end, "borrowed")
 

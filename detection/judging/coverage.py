@@ -48,5 +48,7 @@ class Coverage:
     """The share of the text that an answered query or a found source accounts for. None without a web search."""
     indexed: int | None = None
     """How many documents the index held."""
+    classmates: int = 0
+    """How many other works the batch and the collection held."""
     notes: tuple[str, ...] = ()
     """What is worth knowing but is no failure, such as a spent budget."""

@@ -6,28 +6,54 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from detection.document import Document
-from detection.judging import caveats
+from detection.judging import authorship, caveats
 from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.claims import attribute, is_quoted_exactly
+from detection.judging.cohort import Cohort, CommonText, common_text
 from detection.judging.coverage import Coverage
 from detection.judging.findings import Finding
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
 from detection.judging.mirrors import similar_labels, without_mirrors
 from detection.judging.rules import Rules
 from detection.judging.splitting import sentence_verdicts, split
+from detection.judging.switches import find_switches, left_out, reported_sections
 from detection.matching.matcher import Matches
 from detection.matching.results import Passage
-from detection.verdicts import Region, Verdict, status_and_reason
+from detection.provenance import is_later
+from detection.structure.title_pages import useful_title
+from detection.text.spans import Span, overlapping
+from detection.verdicts import Verdict, status_and_reason
 
 
 def judge(
-    document: Document, matches: Matches, rules: Rules, problems: Iterable[str] = (), coverage: Coverage | None = None
+    document: Document,
+    matches: Matches,
+    rules: Rules,
+    problems: Iterable[str] = (),
+    coverage: Coverage | None = None,
+    *,
+    notices: Iterable[str] = (),
+    cohort: Cohort = Cohort(),
+    crowded: Sequence[Span] = (),
 ) -> Judgement:
-    """Give every passage its status, and count the shares. `problems` are those of the steps before matching."""
-    unfolded = [Finding(source, rules.standing(source, document), passages) for source, passages in matches.found]
+    """Give every passage its status, and count the shares.
+
+    `problems` and `notices` are those of the steps before matching. `crowded` is the text whose holders were cut short.
+    """
+    unfolded = [
+        Finding(
+            source,
+            rules.standing(source, document),
+            passages,
+            is_later=is_later(source.provenance, document.provenance),
+        )
+        for source, passages in matches.found
+    ]
     findings = without_mirrors(unfolded)
+    common = common_text(document, unfolded, cohort)
+    switches = find_switches(document, findings, common, rules)
     passages = [(finding, passage) for finding in findings for passage in finding.passages]
-    attribution = attribute(document, passages)
+    attribution = attribute(document, passages, switches)
     counts = attribution.count()
     verdicts = sentence_verdicts([passage for _, passage in passages], attribution, counts)
     judged = [
@@ -37,33 +63,44 @@ def judge(
     ]
     judged.sort(key=lambda found: (found[1].start, found[0].rank))
     if (final := [(finding, part) for finding, part, _ in judged]) != passages:  # the claims name passages by number
-        passages, attribution = final, attribute(document, final)
+        passages, attribution = final, attribute(document, final, switches)
         counts = attribution.count()
     extracted = document.extracted
-    exclusions = tuple(sorted([*document.sections, *_template_text(attribution, counts)]))
+    exclusions = tuple(left_out(attribution, counts))
     snippets = {url: spans for url, spans in matches.snippets.items() if rules.standing_of(url) == "ordinary"}
     language_problems, language_notices = caveats.unsupported_language(document)
     problems = [
         *language_problems,
-        *caveats.revisions(document, unfolded),
+        *authorship.revisions(document, unfolded),
         *problems,
         *caveats.lost_sources(document, snippets, unfolded, exclusions, coverage or Coverage()),
         *extracted.problems,
         *matches.problems,
         *([] if counts.judged else [caveats.NOTHING_JUDGED]),
     ]
+    sources = tuple(_ranked_sources(findings, passages, attribution, counts))
+    reported = tuple(_reported(document, judged, attribution, counts, common, crowded))
+    notices = [
+        *(authorship.doubts(document, findings, sources) if coverage else ()),
+        *notices,
+        *authorship.other_files(document),
+        *caveats.much_quoted(counts),
+        *language_notices,
+        *caveats.holders_cut_short(reported),
+        *caveats.unknown_sections(document, rules.leave_out),
+    ]
     return Judgement(
         problems=tuple(dict.fromkeys(problems)),
-        notices=(*language_notices, *caveats.other_texts(document, unfolded)),
+        notices=tuple(notices),
         document=document,
         method=matches.options.method,
         shares=counts.shares,
         total_rate=counts.total_rate,
-        sources=tuple(_ranked_sources(findings, passages, attribution, counts)),
-        passages=tuple(
-            _reported(document, *found, counts.share(counts.credited[number])) for number, found in enumerate(judged)
-        ),
+        sources=sources,
+        passages=reported,
         exclusions=exclusions,
+        sections=tuple(reported_sections(document, attribution)),
+        common=tuple(common),
         flags=tuple(sorted({*extracted.flags, *document.analysed.flags}, key=lambda f: (f.start, f.end, f.kind))),
         attribution=attribution,
         coverage=coverage,
@@ -82,9 +119,7 @@ def _ranked_sources(
         credited[passages[number][0]] += characters
     matched: Counter[Finding] = Counter()
     for claim in attribution.claims:
-        for piece in range(claim.first, claim.last):
-            if (holder := counts.holders[piece]) and holder.verdict != "template":
-                matched[passages[claim.passage][0]] += attribution.sizes[piece]
+        matched[passages[claim.passage][0]] += sum(counts.sizes[claim.first : claim.last])
 
     similar = similar_labels(findings)
     leaders: dict[str, str] = {}
@@ -94,7 +129,7 @@ def _ranked_sources(
         yield ReportedSource(
             id=finding.id,
             url=source.url,
-            title=source.title,
+            title=useful_title(source.title, source.analysed.text),
             fetched_at=source.fetched_at,
             share=counts.share(credited[finding]),
             overlap=counts.share(matched[finding]),
@@ -102,36 +137,40 @@ def _ranked_sources(
             snippet_only=source.snippet_only,
             mirrors=finding.mirrors,
             similar_to=None if leader == finding.id else leader,
+            provenance=source.provenance,
+            is_later=finding.is_later,
         )
 
 
 def _reported(
-    document: Document, finding: Finding, passage: Passage, verdict: Verdict, share: float
-) -> ReportedPassage:
-    status, reason = status_and_reason(verdict)
-    if status == "quoted" and is_quoted_exactly(document, passage):
-        passage = replace(passage, kind="verbatim")
-    return ReportedPassage(
-        source=finding.id,
-        match=passage,
-        status=status,
-        reason=reason,
-        share=share,
-        source_text=finding.source.analysed.text[passage.source_start : passage.source_end],
-        page=bisect_right(document.extracted.page_starts, passage.start) or None,
-        source_page=bisect_right(finding.source.page_starts, passage.source_start) or None,
-        texts=(document.analysed, finding.source.analysed),
-    )
-
-
-def _template_text(attribution: Attribution, counts: ShareCounts) -> list[Region]:
-    regions: list[Region] = []
-    continues = False
-    for piece, holder in enumerate(counts.holders):
-        if holder and holder.verdict == "template":
-            start = regions.pop().start if continues else attribution.cuts[piece]
-            regions.append(Region(start, attribution.cuts[piece + 1], "template"))
-            continues = True
-        elif attribution.sizes[piece] or holder:
-            continues = False
-    return regions
+    document: Document,
+    judged: Sequence[tuple[Finding, Passage, Verdict]],
+    attribution: Attribution,
+    counts: ShareCounts,
+    common: Sequence[CommonText],
+    crowded: Sequence[Span],
+) -> Iterator[ReportedPassage]:
+    lead: Counter[int] = Counter()  # of cited characters over the others
+    for claim in attribution.claims:
+        lead[claim.passage] += sum(attribution.sizes[claim.first : claim.last]) * (1 if claim.cited else -1)
+    for number, (finding, passage, verdict) in enumerate(judged):
+        status, reason = status_and_reason(verdict)
+        if status == "quoted" and is_quoted_exactly(document, passage):
+            passage = replace(passage, kind="verbatim")
+        span = Span(passage.start, passage.end)
+        yield ReportedPassage(
+            source=finding.id,
+            match=passage,
+            status=status,
+            reason=reason,
+            share=counts.share(counts.credited[number]),
+            source_text=finding.source.analysed.text[passage.source_start : passage.source_end],
+            page=bisect_right(document.extracted.page_starts, passage.start) or None,
+            source_page=bisect_right(finding.source.page_starts, passage.source_start) or None,
+            cited=lead[number] > 0,
+            citations=tuple(document.outline.citations_for(span)),
+            common=max(overlapping(span, common), key=lambda one: one.end - one.start, default=None),
+            more_holders=status != "excluded" and bool(overlapping(span, crowded)),
+            source_pages=finding.source.page_starts,
+            texts=(document.analysed, finding.source.analysed),
+        )

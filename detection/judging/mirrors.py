@@ -11,7 +11,7 @@ from detection.judging.findings import Finding
 def without_mirrors(findings: Sequence[Finding]) -> list[Finding]:
     """The findings, with each mirror folded into the best copy of its text.
 
-    Only sources of one standing fold, or a rule about one address would silently decide for another.
+    Only sources of one standing and author fold, or a rule about one address would silently decide for another.
     """
     if len(findings) < 2:
         return list(findings)
@@ -19,7 +19,7 @@ def without_mirrors(findings: Sequence[Finding]) -> list[Finding]:
 
     alike = defaultdict(list)
     for finding in sorted(findings, key=lambda finding: finding.rank):
-        alike[finding.standing, finding.source.snippet_only].append(finding)
+        alike[finding.standing, finding.source.snippet_only, finding.source.provenance.author].append(finding)
     return [
         finding
         for some in alike.values()

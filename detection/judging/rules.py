@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
-from detection.corpus.versions import has_same_words, is_revision, path_of
+from detection.corpus.versions import is_revision, is_same_work, path_of
 from detection.document import Document
+from detection.provenance import same_assignment, same_author
 from detection.source import Source
 from detection.urls import has_web_scheme
 from detection.verdicts import Standing
+from index.records import DocumentMetadata, Provenance
 
 
 @dataclass(frozen=True)
@@ -21,33 +23,47 @@ class Rules:
     excluded: tuple[str, ...] = ()
     """Addresses, domains, and absolute paths of files or folders."""
     exclude_own_address: bool = True
+    others: tuple[Source, ...] = ()
+    """Files that were given as somebody's own work, but not this author's. They are matched, and they count."""
+    leave_out: tuple[str, ...] = ()
+    """Sections, by their kind or by how their title begins."""
+    common_is_template: bool = False
 
     @property
     def files(self) -> tuple[Source, ...]:
-        return self.templates + self.own
+        return self.templates + self.own + self.others
 
     def standing(self, source: Source, document: Document) -> Standing:
         """What the source counts as. At the document's own path, only the document and its revisions are excused."""
-        at_own_path = self.exclude_own_address and path_of(source.url) == path_of(document.url)
-        if at_own_path and has_same_words(source.analysed, document.analysed):
+        here = self._files_at(source.url, document)
+        if any(is_same_work(source, file.as_source()) for file in here):
             return "own_address"
-        standing = self.standing_of(source.url)
-        if at_own_path and standing == "ordinary" and is_revision(source.analysed, document.analysed):
+        standing = self.standing_of(source.url, source.provenance, document.provenance)
+        may_be_revision = standing == "ordinary" and same_author(source.provenance, document.provenance) is None
+        if may_be_revision and any(is_revision(source.analysed, file.analysed) for file in here):
             return "own_address"
         return standing
 
-    def standing_of(self, url: str) -> Standing:
-        """What the user has said of an address."""
-        if any(url == template.url for template in self.templates):
+    def standing_of(self, url: str, theirs: Provenance = Provenance(), ours: Provenance = Provenance()) -> Standing:
+        """What the user has said of an address, or else what follows from the two authors."""
+        if any(url == template.url for template in self.templates) or theirs.is_template:
             return "template"
         if any(url == work.url for work in self.own) or any(covers(address, url) for address in self.own_urls):
             return "own"
-        is_excluded = any(covers(pattern, url) or covers(pattern, path_of(url)) for pattern in self.excluded)
-        return "excluded_source" if is_excluded else "ordinary"
+        if any(covers(pattern, url) or covers(pattern, path_of(url)) for pattern in self.excluded):
+            return "excluded_source"
+        if same_author(theirs, ours):
+            return "draft" if same_assignment(theirs, ours) else "own"
+        return "ordinary"
 
-    def surely_counts(self, document: Document, url: str) -> bool:
-        """Whether the address alone shows that a source is an ordinary one."""
-        return path_of(url) != path_of(document.url) and self.standing_of(url) == "ordinary"
+    def surely_counts(self, document: Document, source: Source | DocumentMetadata) -> bool:
+        """Whether its address and its author alone show that a source is an ordinary one."""
+        standing = self.standing_of(source.url, source.provenance, document.provenance)
+        return standing == "ordinary" and not self._files_at(source.url, document)
+
+    def _files_at(self, url: str, document: Document) -> list[Document]:
+        files = document.files if self.exclude_own_address else ()
+        return [file for file in files if path_of(url) in (path_of(file.url), file.former_url)]
 
 
 def covers(pattern: str, url: str) -> bool:

@@ -25,15 +25,18 @@ def sentence_verdicts(
         of_sentence = found[claim.passage][bisect_right(starts[claim.passage], attribution.cuts[claim.first]) - 1]
         for piece in range(claim.first, claim.last):
             holder = counts.holders[piece]
-            verdict = holder.verdict if holder and claim.verdict in COUNTED else claim.verdict
+            verdict = counts.reasons[piece] or (
+                holder.verdict if holder and claim.verdict in COUNTED else claim.verdict
+            )
             # A piece where nothing counts, such as a full stop, decides only if the sentence has no other.
-            is_filler = attribution.sizes[piece] == 0 and verdict not in ("bibliography", "contents")
+            is_filler = attribution.sizes[piece] == 0
             of_sentence.append((is_filler, GRAVEST_FIRST.index(verdict)))
     return [[GRAVEST_FIRST[min(sentence)[1]] for sentence in passage] for passage in found]
 
 
 def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> Iterator[tuple[Passage, Verdict]]:
     """The passage's parts, each with one verdict. A quotation amid borrowed text stays in it: it was copied along."""
+    verdicts = _through_headings(verdicts)
     if len(set(verdicts)) == 1:
         yield passage, verdicts[0]
         return
@@ -49,6 +52,12 @@ def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> 
     runs = _runs(passage.sentences, settled)
     for verdict, sentences in runs:
         yield passage if len(runs) == 1 else _part(passage, sentences), verdict
+
+
+def _through_headings(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """The verdicts, with a heading's that of the text under it, so that headings do not cut a passage up."""
+    following = next((verdict for verdict in reversed(verdicts) if verdict != "heading"), verdicts[0])
+    return [following := following if verdict == "heading" else verdict for verdict in reversed(verdicts)][::-1]
 
 
 def _runs(sentences: Sequence[SentenceMatch], verdicts: Sequence[Verdict]) -> list[tuple[Verdict, list[SentenceMatch]]]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.languages.frequencies import RAREST, rarities
-from detection.languages.language import BlockPagePhrases, Headings, Language, LemmaInfo
+from detection.languages.language import BlockPagePhrases, Boilerplate, Headings, Language, LemmaInfo
 from detection.text.analysed import Hashes, Positions
 from detection.text.hashing import HASHED, mix
 
@@ -83,10 +83,48 @@ CHINESE = Language(
     encodings=("gb18030", "big5"),
     headings=Headings(
         bibliography=("(?:主要)?(?:[参參]考|引用|[征徵]引)(?:文[献獻]|[资資]料|[书書]目)(?:references)?",),
+        notes=("[注註][释釋解]?",),
         contents=("目[录錄次](?:contents)?",),
-        sequel=("附[录錄件]|致[谢謝]|[后後][记記]",),
-        hints=("文献", "文獻", "资料", "資料", "目"),
+        appendix=("附[录錄件]",),
+        closing=("致[谢謝]|[后後][记記]",),
+        main=(
+            "(?:中文|英文|内容)?摘要|引言|[绪緒][论論]|前言|序言|[结結][论論语語]|结束语|总结与展望|致[谢謝]|[后後][记記]",
+        ),
+        standard=(
+            "[实實][验驗](?:目的|要求|原理|内容|步骤|过程|环境|器材|仪器|设备|数据|结果|分析|总结|结论|心得|任务)(?:[与和及].{2,4})?",
+            "研究(?:背景|意义|方法|现状|内容)|文献综述|(?:本章)?小结|总结|思考题|数据处理|误差分析|结果与(?:讨论|分析)|心得体会",
+        ),
     ),
+    boilerplate=Boilerplate(
+        institution=(r"大[学學]|[学學]\s*院|院\s*系|研究所|[专專]\s*[业業]|培养单位",),
+        work=(
+            r"[学學]位[论論]文|[毕畢][业業](?:[论論]文|[设設][计計])|课程(?:论文|设计|名称)|[实實]\s*[验驗]\s*[报報]\s*告|[硕碩博]士[论論]文",
+        ),
+        author=(r"(?:学\s*生|作\s*者)?\s*姓\s*名|作\s*者|研\s*究\s*生(?!院)|学\s*生",),
+        supervisor=(
+            r"指\s*[导導]\s*[教老]|[导導]\s*[师師]|任课教师|[学學]\s*[号號]|班\s*级|(?:完成|答辩|提交|实验)?日\s*期",
+        ),
+        topic=(r"[题題]\s*目|实验名称",),
+        declaration=(r"本人(?:郑重|鄭重)?(?:[声聲]明|承诺).{0,200}?(?:[独獨]立|研究工作|研究成果|抄袭)",),
+        licence=(
+            r"(?:本人|作者)(?:完全)?了解.{0,80}?(?:保留|保存|使用).{0,20}?[论論]文|本人授[权權].{0,120}?[论論]文",
+        ),
+        hints=("本人", "了解"),
+        form_words=(
+            r"本人|[论論]文|[声聲]明|作者|[导導][师師]|引用|[签簽][名字]|日期|保密|授[权權]|法律|[学學]校|成果|贡献|标明|致?谢意?",
+        ),
+        task=(r".{0,30}任\s*[务務]\s*[书書]",),
+        task_fields=(
+            "主要(?:内容|任务)",
+            "(?:基本|技术|设计)要求",
+            "原始(?:数据|资料)",
+            "进度(?:安排|计划)|进程安排",
+            "(?:起止|起讫|完成|下达|发题)(?:日期|时间|期限)",
+            "(?:指导教师|导师|学生|主任)[（(]?签[名字]",
+            "参考(?:资料|文献)",
+        ),
+    ),
+    ibid=("同上|同注",),
     block_pages=BlockPagePhrases(
         labels=(
             r"(?:(?:http )?错误 ?)?[45]\d\d ?(?:错误|页面)?",

@@ -3,7 +3,7 @@
 from functools import cache
 
 from detection.languages.frequencies import rarity
-from detection.languages.language import BlockPagePhrases, Headings, Language, LemmaInfo
+from detection.languages.language import BlockPagePhrases, Boilerplate, Headings, Language, LemmaInfo
 from detection.languages.snowball import snowball
 from detection.languages.tables import shipped_rows
 
@@ -60,10 +60,59 @@ ENGLISH = Language(
             "(?:listof)?(?:selected|cited)?(?:references?|bibliography|sources|literature)(?:list|cited|used|andnotes)?",
             "works(?:cited|consulted)|notesandreferences",
         ),
+        notes=("(?:end|foot)?notes",),
         contents=("(?:tableof)?contents",),
-        sequel=("appendi(?:x|ces)|annex|chapter|acknowledge?ments?",),
-        hints=("reference", "bibliography", "sources", "literature", "contents", "workscited", "worksconsulted"),
+        chapter=("chapter",),
+        appendix=("appendi(?:x|ces)|annex",),
+        closing=("acknowledge?ments?",),
+        main=("abstract|introduction|conclusions?|preface|executivesummary|acknowledge?ments?",),
+        standard=(
+            "aims?(?:andobjectives)?|objectives?|(?:purpose|aim|goal)(?:ofthe(?:work|lab|experiment))?|task|assignment",
+            "background|theory|theoreticalbackground|literaturereview|relatedwork|hypothesis|summary|futurework",
+            "(?:materialsand)?method(?:s|ology)?|materials|apparatus|equipment|(?:experimental)?(?:procedure|setup)",
+            "results?(?:and(?:discussion|analysis))?|discussion|(?:data|error)?analysis|calculations|observations",
+            "(?:review|control)?questions|recommendations|limitations|listof(?:figures|tables|abbreviations)",
+        ),
     ),
+    boilerplate=Boilerplate(
+        institution=(r"\b(?:university|college|faculty|department|institute|ministry|school of|polytechnic)\b",),
+        work=(
+            r"submitted (?:to .{1,80}?)?(?:in (?:partial )?fulfil+ment|for the (?:degree|award))",
+            r"\b(?:thesis|dissertation|coursework|term paper|essay|assignment|report|lab(?:oratory)?|course project)\b",
+        ),
+        author=(r"\b(?:student|author|candidate|name|(?:submitted|prepared|written|performed|completed) by)\b|^by\b",),
+        supervisor=(
+            r"\b(?:supervis\w+|advis[eo]r|instructor|lecturer|tutor|professor|examiner|(?:checked|approved) by)\b",
+        ),
+        topic=(r"\b(?:title|topic|on the (?:topic|subject))\b",),
+        declaration=(
+            r"\b(?:i|we)\b[^.]{0,60}?\b(?:declare|certify|confirm|affirm|attest)\b[^.]{0,200}?"
+            r"(?:own (?:original |unaided )?work|original work|(?:written|composed) (?:\w+ )?by (?:me|myself|us)"
+            r"|not been (?:previously )?submitted|independently|plagiaris|unauthori[sz]ed)",
+        ),
+        licence=(
+            r"\b(?:i|we|the author)\b[^.]{0,80}?\b(?:grants?|authori[sz]e|give|agree|consent)\b[^.]{0,200}?"
+            r"(?:non-?exclusive|(?:reproduce|archive|publish|copy|make)[^.]{0,80}?\b(?:thesis|dissertation|this work))",
+        ),
+        hints=("declare", "certify", "firm", "attest", "exclusive", "thesis", "dissertation", "this work"),
+        form_words=(
+            r"declar|certif|confirm|thesis|dissertation|\bwork\b|sources?\b|plagiar|degree|universit|institution|author",
+            r"acknowledg|referenc|\bcited|quot(?:ed|ation)|submi[st]|sign(?:ed|ature)|\bdate\b|misconduct|original",
+            r"copyright|licen[cs]e|\brights?\b|permission|repositor|librar|reproduc|publi[cs]|third part|\b(?:i|my)\b",
+        ),
+        task=(r"(?:thesis|project|diploma|graduation|coursework)? ?(?:assignment|task|brief)\b",),
+        task_fields=(
+            r"(?:submission|completion) (?:date|deadline)|deadline|due date",
+            r"(?:initial|input|source) data",
+            r"(?:list of )?(?:questions|issues|problems|tasks) to be \w+",
+            r"graphic(?:al)? materials?",
+            r"date of (?:issue|assignment)|(?:issue|assignment) date|issued on",
+            r"(?:calendar|work) (?:plan|schedule)",
+            r"(?:assignment|task) (?:accepted|received)|student'?s? signature|supervisor'?s? signature",
+            r"approved by|head of (?:the )?department",
+        ),
+    ),
+    ibid=(r"ibid|op\. ?cit",),
     block_pages=BlockPagePhrases(
         labels=(
             r"(?:(?:http )?error ?)?[45]\d\d ?(?:error)?",

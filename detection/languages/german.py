@@ -48,8 +48,10 @@ GERMAN = Language(
             "bibliogra(?:f|ph)ie",
         ),
         contents=("inhalt(?:sverzeichnis|sübersicht)?",),
-        sequel=("anhang|anlage|kapitel|danksagung|eidesstattlich|(?:eigen|selbst?)ständigkeitserklärung",),
-        hints=("literatur", "quellen", "bibliogra", "inhalt"),
+        chapter=("kapitel",),
+        appendix=("anhang|anlage",),
+        main=("einleitung|fazit|zusammenfassung",),
+        closing=("danksagung|eidesstattlich|(?:eigen|selbst?)ständigkeitserklärung",),
     ),
     block_pages=BlockPagePhrases(
         labels=(

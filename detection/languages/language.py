@@ -21,10 +21,37 @@ class Headings(NamedTuple):
 
     bibliography: tuple[str, ...] = ()
     contents: tuple[str, ...] = ()
-    sequel: tuple[str, ...] = ()
-    """How the heading of whatever follows a bibliography begins."""
+    notes: tuple[str, ...] = ()
+    chapter: tuple[str, ...] = ()
+    appendix: tuple[str, ...] = ()
+    """The words with which such a heading begins."""
+    closing: tuple[str, ...] = ()
+    """How any other heading that may follow a bibliography begins."""
+    main: tuple[str, ...] = ()
+    """Those that rank with the chapters, such as the introduction."""
+    standard: tuple[str, ...] = ()
+    """The others that a department prescribes, such as a laboratory report's."""
+
+
+class Boilerplate(NamedTuple):
+    """Patterns for the pages that every work must have. They are searched for in text in lower case."""
+
+    institution: tuple[str, ...] = ()
+    work: tuple[str, ...] = ()
+    author: tuple[str, ...] = ()
+    supervisor: tuple[str, ...] = ()
+    topic: tuple[str, ...] = ()
+    """What a title page says of each."""
+    declaration: tuple[str, ...] = ()
+    licence: tuple[str, ...] = ()
+    """The formula by which each form is known."""
     hints: tuple[str, ...] = ()
-    """Strings of which each bibliography's or contents' heading holds one. Most texts are spared the patterns."""
+    """Strings of which each formula holds one. Most paragraphs are spared the patterns."""
+    form_words: tuple[str, ...] = ()
+    """What the other sentences of those two forms speak of."""
+    task: tuple[str, ...] = ()
+    task_fields: tuple[str, ...] = ()
+    """How a task form's heading begins, and what its fields are called."""
 
 
 class BlockPagePhrases(NamedTuple):
@@ -72,6 +99,9 @@ class Language:
     thesauri: tuple[str, ...] = ()
     """Tables of synonyms in `data/`."""
     headings: Headings = field(default_factory=Headings)
+    boilerplate: Boilerplate = field(default_factory=Boilerplate)
+    ibid: tuple[str, ...] = ()
+    """Patterns, in lower case, for a citation that points to the one before."""
     block_pages: BlockPagePhrases = field(default_factory=BlockPagePhrases)
     translation: Translation | None = None
 

@@ -5,18 +5,19 @@ It holds only what cannot be derived, so any later version of the analyser, and 
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from datetime import UTC, datetime
-from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
 
-from detection.corpus.records import Layout, encodable, timestamp
+from detection.corpus.layout import Layout
+from detection.corpus.records import encodable, timestamp
 from detection.errors import CopytrailError
 from detection.library.batches import PASSED_OVER, Change
-from index.records import DocumentMetadata, StoredDocument, Visit
+from index.records import DocumentMetadata, Provenance, StoredDocument, Visit
 
-FORMAT = 1
+FORMAT = 2
 _HEADER, _COUNT = "copytrail_export", "documents"
 
 
@@ -34,11 +35,12 @@ def export_lines(documents: Iterable[StoredDocument]) -> Iterator[bytes]:
     for stored in documents:
         metadata = stored.metadata
         dates = {"first_seen": metadata.first_seen, "changed_at": metadata.changed_at}
-        layout = Layout.loads(stored.layout)._asdict()
+        layout = Layout.loads(stored.layout).plain()
         yield _line(
             {
                 "url": metadata.url,
                 "title": metadata.title,
+                **asdict(metadata.provenance),
                 **dates,
                 **vars(metadata.visit),
                 **layout,
@@ -94,9 +96,11 @@ def _document(plain: dict[str, Any]) -> ExportedDocument:
     dates = ("first_seen", "changed_at", "last_seen", "vanished_at")
     plain |= {name: _time(plain[name]) for name in dates if plain[name] is not None}
     visit = msgspec.convert(plain, Visit)
-    metadata = msgspec.convert(plain | {"version": "", "analyser": "", "visit": visit}, DocumentMetadata)
-    text, layout = msgspec.convert(plain["text"], str), msgspec.convert([plain["page_starts"], plain["hidden"]], Layout)
-    if not metadata.url or not all(0 <= at <= len(text) for at in chain(layout.page_starts, *layout.hidden)):
+    provenance = msgspec.convert(plain, Provenance)  # format 1 has none of its fields
+    derived = {"version": "", "analyser": "", "visit": visit, "provenance": provenance}
+    metadata = msgspec.convert(plain | derived, DocumentMetadata)
+    text, layout = msgspec.convert(plain["text"], str), Layout.from_plain(plain)
+    if not metadata.url or not layout.fits(text):
         raise ValueError("its url is empty, or an offset lies outside the text")
     return ExportedDocument(metadata, text, layout)
 

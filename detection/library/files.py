@@ -1,36 +1,94 @@
-"""From the paths that a user names to files. `check`, `compare` and `add` all walk folders here."""
+"""From the paths that a user names to files. `check`, `compare` and `add` all walk folders and archives here."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 
+from detection.document import Document
+from detection.library import author_lists
+from detection.library.archives import Unpacker, is_archive
+from detection.library.platforms import submissions
+from detection.messages import Message, about
+from detection.provenance import filled
 from detection.readers import SUFFIXES
+from detection.readers.errors import UnreadableError
 from detection.report.ownership import is_report_file
+from index.records import Provenance
 
-_LITTER = re.compile(r"[.]|~\$|__MACOSX$|(?i:thumbs\.db|desktop\.ini)$")
-"""Hidden files and folders, Word's lock files, and what macOS and Windows leave in a folder."""
+DEEPEST_ARCHIVE = 3
+"""A class's archive, a student's within it, and one more."""
+
+_LITTER = re.compile(r"[.]|~\$|__MACOSX$|(?i:thumbs\.db|desktop\.ini|authors\.csv)$")
+"""Hidden files and folders, Word's lock files, what macOS and Windows leave in a folder, and the list of authors."""
 
 
-class FoundFile(NamedTuple):
-    """A file to read, or a path with the reason why it is not read."""
+@dataclass(frozen=True)
+class FoundFile:
+    """A file to read, or a path with the reason why it is not read. An archive's members have paths under its own."""
 
     path: Path
     problem: str = ""
     is_other_type: bool = False
+    unpacked: Path | None = None
+    provenance: Provenance = Provenance()
+    handed_in: str = ""
+
+    @property
+    def location(self) -> Path:
+        return self.unpacked or self.path
+
+    @property
+    def url(self) -> str:
+        return os.path.realpath(self.path)
+
+    def read(self) -> Document:
+        """Raises `UnreadableError`."""
+        if self.problem:
+            raise UnreadableError(self.problem, "unsupported")
+        try:
+            document = Document.read(self.location)
+        except UnreadableError as error:
+            raise UnreadableError(about(str(self.path), str(error)), error.cause) from error
+        return replace(
+            document, name=self.path.name, url=self.url, provenance=self.provenance, handed_in=self.handed_in
+        )
 
 
-def find_files(paths: Iterable[Path]) -> list[FoundFile]:
-    """Each file once. A named file is taken whatever its name, and a folder is searched at any depth, through links."""
-    found: dict[str, FoundFile] = {}
-    for path in paths:
-        files = list(_walk(path)) if os.path.isdir(path) else [FoundFile(path)]
-        if all(file.is_other_type for file in files):
-            files.append(FoundFile(path, f"no documents in {path}: looked for {' '.join(sorted(SUFFIXES))}"))
-        for file in files:
-            found.setdefault(os.path.realpath(file.path), file)
-    return list(found.values())
+@contextmanager
+def found_files(paths: Sequence[Path], author_list: Path | None = None) -> Iterator[list[FoundFile]]:
+    """Each file once, with what a platform's name for it or a list of authors says of it.
+
+    A named file is taken whatever its name, and a folder is searched at any depth, through links.
+    """
+    lists = [
+        author_lists.AuthorList(path) for path in ([author_list] if author_list else author_lists.lists_beside(paths))
+    ]
+    with TemporaryDirectory(prefix="copytrail-") as scratch:
+        unpacker = Unpacker(Path(scratch))
+        found: dict[str, FoundFile] = {}
+        for path in paths:
+            named = _walk(path) if os.path.isdir(path) else [FoundFile(path)]
+            files = [member for file in named for member in _unpacked(file, unpacker, DEEPEST_ARCHIVE)]
+            if all(file.is_other_type for file in files):
+                problem = Message("no_documents", name=str(path), suffixes=" ".join(sorted(SUFFIXES)))
+                files.append(FoundFile(path, problem))
+            for file in files:
+                found.setdefault(file.url, file)
+        yield list(_with_authors(list(found.values()), lists))
+
+
+def _with_authors(files: Sequence[FoundFile], lists: Sequence[author_lists.AuthorList]) -> Iterator[FoundFile]:
+    paths = [Path(os.path.abspath(file.path)) for file in files]
+    named = submissions({path: file.location for path, file in zip(paths, files, strict=True)})
+    for path, file in zip(paths, files, strict=True):
+        provenance, handed_in, is_receipt = named.get(path, (Provenance(), "", False))
+        listed = next(filter(None, (one.look_up(path) for one in lists)), Provenance())
+        if not is_receipt:
+            yield replace(file, provenance=filled(listed, provenance), handed_in=handed_in)
 
 
 def _walk(top: Path) -> Iterator[FoundFile]:
@@ -45,10 +103,45 @@ def _walk(top: Path) -> Iterator[FoundFile]:
         for path in (Path(folder, name) for name in sorted(names) if not _LITTER.match(name)):
             if is_report_file(path):
                 continue
-            if path.suffix.lower() not in SUFFIXES:
-                yield FoundFile(path, f"{path}: not a kind of file that is read: save it as DOCX, PDF or text", True)
+            if not _is_read(path):
+                yield _of_other_type(path)
             elif os.path.exists(path) and not path.is_file():
-                yield FoundFile(path, f"{path}: not an ordinary file; name a document or a folder")
+                yield FoundFile(path, about(str(path), Message("not_a_file")))
             else:
                 yield FoundFile(path)
-    yield from (FoundFile(Path(error.filename), f"{error.filename}: {error.strerror}") for error in errors)
+    for error in errors:
+        yield FoundFile(Path(error.filename), about(error.filename, Message("inaccessible", reason=error.strerror)))
+
+
+def _unpacked(file: FoundFile, unpacker: Unpacker, depth: int) -> Iterator[FoundFile]:
+    """The file itself, or its members if it is an archive."""
+    if file.problem or not is_archive(file.path):
+        yield file
+        return
+    if not depth:
+        yield _of_other_type(file.path)
+        return
+    try:
+        members = unpacker.unpack(file.location, lambda name: _is_read(name) and not _is_litter(name.parts))
+    except (UnreadableError, OSError) as error:
+        cause = Message("inaccessible", reason=error.strerror) if isinstance(error, OSError) else str(error)
+        yield FoundFile(file.path, about(str(file.path), cause))
+        return
+    for name, location, problem in sorted(member for member in members if not _is_litter(member.name.parts)):
+        path = file.path / name
+        if location:
+            yield from _unpacked(FoundFile(path, unpacked=location), unpacker, depth - 1)
+        else:
+            yield FoundFile(path, about(str(path), problem)) if problem else _of_other_type(path)
+
+
+def _is_read(path: PurePath) -> bool:
+    return path.suffix.lower() in (*SUFFIXES, ".zip")
+
+
+def _is_litter(names: Iterable[str]) -> bool:
+    return any(map(_LITTER.match, names))
+
+
+def _of_other_type(path: Path) -> FoundFile:
+    return FoundFile(path, about(str(path), Message("other_type")), is_other_type=True)

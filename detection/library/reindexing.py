@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from detection.corpus.corpus import Corpus
-from detection.corpus.records import Layout, derivation, derive
+from detection.corpus.layout import Layout
+from detection.corpus.records import derivation, derive
 from detection.library.batches import PASSED_OVER, Change, in_batches, on_all_cores
 from detection.progress import Progress, ProgressCallback
 from index.records import Record, StoredDocument

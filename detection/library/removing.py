@@ -1,7 +1,7 @@
 """Delete documents from the index, for good."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from detection.corpus.corpus import Corpus
@@ -9,18 +9,25 @@ from detection.corpus.records import storable_url
 from detection.corpus.versions import path_of
 from detection.errors import CopytrailError, UsageError
 from detection.library.batches import Change
+from detection.library.templates import SCHEME
 from detection.urls import has_web_scheme
 
 
-def remove(corpus: Corpus, targets: Sequence[str], *, below: bool = False) -> Iterator[Change]:
-    """Remove files, folders and pages, or nothing if any is not stored. A path covers its earlier texts too."""
+def remove(corpus: Corpus, urls: Collection[str]) -> Iterator[Change]:
+    corpus.remove(urls)
+    yield from (Change("removed", url) for url in sorted(urls))
+    corpus.store.wipe()
+
+
+def stored_under(corpus: Corpus, targets: Sequence[str], *, below: bool = False) -> set[str]:
+    """The addresses of files, folders and pages. A path covers its earlier texts too, and each must cover something."""
     if not all(target.strip() for target in targets):
         raise UsageError("an empty name would mean the whole current folder: name what to remove")
     every_url = cache(lambda: [metadata.url for metadata in corpus.all_metadata()])
     urls: set[str] = set()
     for target in targets:
         is_page = has_web_scheme(target)
-        address = storable_url(target if is_page else os.path.realpath(target))
+        address = storable_url(target if is_page or target.startswith(SCHEME) else os.path.realpath(target))
         found = {address} if corpus.metadata(address) else set()
         if below or not is_page:
             separator = "/" if is_page else os.sep
@@ -30,6 +37,4 @@ def remove(corpus: Corpus, targets: Sequence[str], *, below: bool = False) -> It
             remedy = "copy its address from a report" + (", or add --below for a site" if is_page else "")
             raise CopytrailError(f"{address} is not in the index, so nothing was removed: {remedy}")
         urls |= found
-    corpus.remove(urls)
-    yield from (Change("removed", url) for url in sorted(urls))
-    corpus.store.wipe()
+    return urls

@@ -3,12 +3,18 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from detection.corpus.corpus import Corpus
-from detection.corpus.records import Layout, as_source, derive
+from detection.corpus.layout import Layout
+from detection.corpus.records import as_source, derive, make_record, storable_url
 from detection.corpus.versions import earlier_url, has_same_words, is_revision
+from detection.document import Document
 from detection.library.batches import Change
-from index.records import Record, StoredDocument
+from detection.provenance import filled, may_be_one_work, same_assignment, same_author
+from detection.structure.title_pages import useful_title
+from detection.text.extracted import ExtractedText
+from index.records import DocumentMetadata, Record, StoredDocument
 
 KEPT_BESIDE = "kept as an earlier text"
 
@@ -28,15 +34,14 @@ def store(corpus: Corpus, records: Sequence[Record]) -> list[Change]:
             if old := olds.get(new.metadata.id):
                 if is_another_text(old, new):
                     moved[new.metadata.url] = as_earlier(old)
-                elif not old.metadata.visit.etag:  # a kept work stays one
-                    metadata = replace(new.metadata, visit=replace(new.metadata.visit, etag=""))
-                    record = replace(record, document=replace(new, metadata=metadata))
+                else:
+                    record = replace(record, document=replace(new, metadata=_succeeding(old.metadata, new.metadata)))
             wanted.append(record)
         corpus.add(moved.values())  # first, so that a crash in between loses nothing
         outcomes = corpus.add(wanted)
         # A text that has come back to its path needs no second address.
         returned = [
-            earlier_url(one.document.metadata.url, one.document.text)
+            earlier_url(one.document.metadata.url, one.document.text, one.document.metadata.provenance)
             for one in wanted
             if one.document.metadata.url in moved
         ]
@@ -47,9 +52,47 @@ def store(corpus: Corpus, records: Sequence[Record]) -> list[Change]:
     return [*changes, *(Change(KEPT_BESIDE, record.document.metadata.url) for record in moved.values())]
 
 
+def keep(corpus: Corpus, works: Sequence[Document]) -> None:
+    """Store the works' files. One that was kept before under another address moves, and is not stored twice."""
+    files = [file for work in works for file in work.checked_files]
+    store(
+        corpus,
+        [
+            make_record(file.url, titled(file.extracted), provenance=file.provenance, sha256=file.sha256)
+            for file in files
+        ],
+    )
+    moved = [twin.url for file in files for twin in corpus.twins(file.analysed, partial(_is_former_copy, file))]
+    if moved := sorted(set(moved) - {storable_url(file.url) for file in files}):
+        corpus.remove(moved)
+
+
+def titled(extracted: ExtractedText) -> ExtractedText:
+    return replace(extracted, title=useful_title(extracted.title, extracted.text))
+
+
+def _is_former_copy(file: Document, stored: DocumentMetadata) -> bool:
+    ours, theirs = file.provenance, stored.provenance
+    was_kept = os.path.isabs(stored.url) and not stored.visit.etag
+    is_authors = same_author(ours, theirs) and same_assignment(ours, theirs) and ours.date == theirs.date
+    return was_kept and bool(is_authors or (stored.url == file.former_url and may_be_one_work(ours, theirs)))
+
+
+def _succeeding(old: DocumentMetadata, new: DocumentMetadata) -> DocumentMetadata:
+    """The metadata of a text that takes the place of its own earlier copy. A kept work stays one."""
+    visit = new.visit if old.visit.etag else replace(new.visit, etag="")
+    return replace(new, visit=visit, provenance=filled(new.provenance, old.provenance))
+
+
 def is_another_text(old: StoredDocument, new: StoredDocument) -> bool:
     """Whether both must be kept, although they have one path."""
-    if old.text == new.text or not os.path.isabs(old.metadata.url):
+    if not os.path.isabs(old.metadata.url):
+        return False
+    # Adding the same text again corrects its author. A check that keeps it has been handed it by somebody else.
+    is_correction = old.text == new.text and new.metadata.visit.etag
+    if not is_correction and not may_be_one_work(old.metadata.provenance, new.metadata.provenance):
+        return True
+    if old.text == new.text:
         return False
     before, after = as_source(old).analysed, as_source(new).analysed
     were_added = old.metadata.visit.etag and new.metadata.visit.etag
@@ -57,5 +100,5 @@ def is_another_text(old: StoredDocument, new: StoredDocument) -> bool:
 
 
 def as_earlier(stored: StoredDocument) -> Record:
-    metadata = replace(stored.metadata, url=earlier_url(stored.metadata.url, stored.text))
+    metadata = replace(stored.metadata, url=earlier_url(stored.metadata.url, stored.text, stored.metadata.provenance))
     return derive(metadata, stored.text, Layout.loads(stored.layout))

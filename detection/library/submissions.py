@@ -6,9 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from detection.document import Document
-from detection.errors import CopytrailError
-from detection.library.files import find_files
+from detection.errors import CopytrailError, UsageError
+from detection.library.archives import is_archive
+from detection.library.files import found_files
+from detection.messages import about
 from detection.progress import ProgressCallback, tracked
+from detection.provenance import filled
+from index.records import Provenance
 
 
 @dataclass(frozen=True)
@@ -17,27 +21,34 @@ class Failure:
 
     name: str
     problem: str
+    provenance: Provenance = Provenance()
+
+
+Submission = Document | Failure
 
 
 def is_batch(paths: Sequence[Path]) -> bool:
-    return len(paths) > 1 or os.path.isdir(paths[0])
+    return len(paths) != 1 or os.path.isdir(paths[0]) or is_archive(paths[0])
 
 
-def read_submissions(paths: Sequence[Path], progress: ProgressCallback) -> list[Document | Failure]:
+def read_submissions(
+    paths: Sequence[Path], progress: ProgressCallback, given: Provenance = Provenance(), author_list: Path | None = None
+) -> list[Submission]:
     """Each file, named by enough of its path to tell it from the others. It is an error if none can be read."""
-    files = find_files(paths)
-    root = os.path.commonpath([Path(os.path.abspath(file.path)).parent for file in files])
-    submissions: list[Document | Failure] = []
-    for path, problem, _ in tracked(files, "reading", progress):
-        name = os.path.relpath(path, root)
-        try:
-            submissions.append(Failure(name, problem) if problem else replace(Document.read(path), name=name))
-        except CopytrailError as error:
-            if len(files) == 1:
-                raise
-            submissions.append(Failure(name, str(error)))
-    failures = [submission for submission in submissions if isinstance(submission, Failure)]
-    if len(failures) == len(files):
-        others = f" (and none of the other {len(files) - 1} could be checked)" if len(files) > 1 else ""
-        raise CopytrailError(failures[0].problem + others)
+    submissions: list[Submission] = []
+    errors: list[CopytrailError] = []
+    with found_files(paths, author_list) as files:
+        if given.author and len({file.provenance.author for file in files} - {""}) > 1:
+            raise UsageError("--author would make one work of several authors' files: leave it out, or check one work")
+        root = os.path.commonpath([Path(os.path.abspath(file.path)).parent for file in files])
+        for file in tracked(files, "reading", progress):
+            name, provenance = os.path.relpath(file.path, root), filled(given, file.provenance)
+            try:
+                submissions.append(replace(file.read(), name=name, provenance=provenance))
+            except CopytrailError as error:
+                errors.append(error)
+                submissions.append(Failure(name, about(name, str(error)), provenance))
+    if len(errors) == len(submissions):
+        others = f" (and none of the other {len(errors) - 1} could be checked)"
+        raise CopytrailError(f"{errors[0]}{others}") if len(errors) > 1 else errors[0]
     return submissions

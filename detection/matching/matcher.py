@@ -36,8 +36,6 @@ class Matches:
     found: list[tuple[Source, tuple[Passage, ...]]]
     problems: list[str]
     options: MatchOptions
-    tried: list[str] = field(default_factory=list)
-    """The address of every source, matching or not."""
     snippets: dict[str, list[Span]] = field(default_factory=dict)
     """For each page that was not fetched, all of the document's wording that its snippets hold, however short."""
 
@@ -57,7 +55,6 @@ class Matcher:
         for source in _distinct(self._noting_snippets(sources, matches)):
             if passages := self.passages(source.analysed):
                 matches.found.append((source, passages))
-            matches.tried.append(source.url)
             matches.problems.extend(self.problems(source.analysed))
         return matches
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.matching import thresholds
-from detection.matching.blocks import MinimumBlock, find_runs
+from detection.matching.blocks import MinimumBlock, Run, find_runs
 from detection.matching.results import Block, Kind, Passage, SentenceMatch
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
@@ -103,6 +103,19 @@ def _blocks(
     for match in matches:
         forms[match.first - first : match.stop - first] = document.forms[match.first : match.stop]
     runs = find_runs(forms, source.forms[source_first : max(match.source_stop for match in matches)], shortest)
+    # A sentence that is the same in both is exact wording, even if it is too short for a block, as a heading is.
+    covered = np.zeros(len(forms), bool)
+    for run in runs:
+        covered[run.first : run.first + run.length] = True
+    whole = [
+        Run(match.first - first, match.source_first - source_first, match.stop - match.first)
+        for match in matches
+        if not covered[match.first - first : match.stop - first].any()
+        and np.array_equal(
+            document.forms[match.first : match.stop], source.forms[match.source_first : match.source_stop]
+        )
+    ]
+    runs = sorted([*runs, *whole])
     blocks = tuple(
         Block(
             int(document.starts[first + run.first]),

@@ -1,8 +1,10 @@
 """What matching finds. Offsets count code points of the two original texts, end exclusive."""
 
-from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from detection.text.spans import overlapping
 
 Kind = Literal["verbatim", "reworded", "translated"]
 
@@ -42,7 +44,6 @@ class Passage:
     by_meaning: bool = False
     """Found by the sentence model and not by shared words: weaker evidence."""
 
-    def blocks_between(self, start: int, end: int) -> tuple[Block, ...]:
+    def blocks_between(self, start: int, end: int) -> Sequence[Block]:
         """The blocks that reach into that part of the document, found by bisection: a passage may be a whole book."""
-        first = bisect_right(self.blocks, start, key=lambda block: block.end)
-        return self.blocks[first : bisect_left(self.blocks, end, key=lambda block: block.start)]
+        return overlapping((start, end), self.blocks)

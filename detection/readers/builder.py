@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from typing import Literal
 
 from detection.readers.limits import MAX_CHARACTERS, refuse_past
-from detection.readers.visibility import DOUBTFUL, WHITE_TEXT
-from detection.text.extracted import ExtractedText
-from detection.text.spans import Flag, Span
+from detection.readers.visibility import DOUBTFUL, SUPERSCRIPT, WHITE_TEXT
+from detection.text.extracted import ExtractedText, Indent, Note
+from detection.text.spans import Flag, Span, merged
 
 Role = Literal["text", "heading", "quote"]
 Run = tuple[str, str]
-"""Some text, and how it is concealed: the kind of its flag, or "" if a person sees it."""
+"""Some text and its kind: that of its flag if it is concealed, SUPERSCRIPT, or "" for any other that a person sees."""
+
+# Kinds of run that write nothing. In place of text, the first two have a note's key, and the last has points.
+NOTE_MARK, NOTE_TEXT, INDENT = "note_mark", "note_text", "indent"
 
 PARAGRAPH_BREAK = "\n\n"
 
@@ -27,6 +30,12 @@ class TextBuilder:
         self._last_concealment = ""
         self._spans: dict[Role, list[Span]] = {"heading": [], "quote": []}
         self._last_role: Role = "text"
+        self._superscripts: list[Span] = []
+        self._indents: list[Indent] = []
+        self._indent = 0.0
+        self._anchors: dict[str, list[int]] = {}
+        self._notes: dict[str, Span] = {}
+        self._open_note: str | None = None
 
     def paragraph(self, runs: Sequence[Run], role: Role = "text") -> None:
         among_visible = any(not concealment and any(map(str.isalpha, text)) for text, concealment in runs)
@@ -36,8 +45,52 @@ class TextBuilder:
             self.add(text, concealment)
         self.end_paragraph(role)
 
-    def add(self, text: str, concealment: str = "") -> int:
+    def add(self, text: str, kind: str = "") -> int:
         """Append a run, and return the offset at which its words begin."""
+        if kind == NOTE_MARK:
+            self._anchors.setdefault(text, []).append(self.length)
+        elif kind == NOTE_TEXT:
+            self._open_note = text
+        elif kind == INDENT:
+            self._indent = float(text)
+        elif (start := self._add_text(text, "" if kind == SUPERSCRIPT else kind)) < self.length:
+            if kind == SUPERSCRIPT:
+                self._superscripts.append(Span(start, self.length))
+            if (key := self._open_note) is not None:
+                self._notes[key] = Span(self._notes.get(key, (start,))[0], self.length)
+            return start
+        return self.length
+
+    def end_paragraph(self, role: Role = "text") -> None:
+        start, self._paragraph_start = self._paragraph_start, None
+        indent, self._indent, self._open_note = self._indent, 0.0, None
+        if start is None:
+            return
+        if indent > 0:
+            self._indents.append(Indent(start, self.length, indent))
+        refuse_past(MAX_CHARACTERS, self.length, "characters")
+        if role == self._last_role == "quote":
+            start = self._spans[role].pop().start
+        if role != "text":
+            self._spans[role].append(Span(start, self.length))
+        self._last_role = role
+
+    def extracted(self, title: str = "") -> ExtractedText:
+        self.end_paragraph()
+        return ExtractedText(
+            "".join(self._pieces),
+            title=" ".join(title.split()),
+            flags=tuple(self._flags),
+            block_quotes=tuple(self._spans["quote"]),
+            headings=tuple(self._spans["heading"]),
+            notes=tuple(
+                sorted(Note(at, *span) for key, span in self._notes.items() for at in self._anchors.get(key, ()))
+            ),
+            superscripts=tuple(merged(self._superscripts)),
+            indents=tuple(self._indents),
+        )
+
+    def _add_text(self, text: str, concealment: str) -> int:
         if concealment in ("", WHITE_TEXT):
             words = text.strip()
             before, _, after = text.partition(words) if words else (text, "", "")
@@ -64,27 +117,6 @@ class TextBuilder:
             self._flags.append(Flag(concealment, flag_start, self.length))
         self._last_concealment = concealment
         return start
-
-    def end_paragraph(self, role: Role = "text") -> None:
-        start, self._paragraph_start = self._paragraph_start, None
-        if start is None:
-            return
-        refuse_past(MAX_CHARACTERS, self.length, "characters")
-        if role == self._last_role == "quote":
-            start = self._spans[role].pop().start
-        if role != "text":
-            self._spans[role].append(Span(start, self.length))
-        self._last_role = role
-
-    def extracted(self, title: str = "") -> ExtractedText:
-        self.end_paragraph()
-        return ExtractedText(
-            "".join(self._pieces),
-            title=" ".join(title.split()),
-            flags=tuple(self._flags),
-            block_quotes=tuple(self._spans["quote"]),
-            headings=tuple(self._spans["heading"]),
-        )
 
     def _widen_gap(self, space: str) -> None:
         if space:

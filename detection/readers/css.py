@@ -12,7 +12,7 @@ from detection.readers.visibility import Colour, TextStyle, from_hex
 Declarations = dict[str, str]
 
 SIMPLE_SELECTOR = re.compile(r"\w*(?:[.#][\w-]+)?")
-SIZE = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(pt|px|em|%|)(?![a-z])")
+SIZE = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(pt|px|em|in|cm|%|)(?![a-z])")
 
 
 class StyleSheet:
@@ -52,11 +52,21 @@ def _applied(text_style: TextStyle, style: Declarations) -> TextStyle:
     unseen = (style.get("display"), style.get("visibility"), style.get("opacity"), style.get("color"))
     background = style.get("background-color") or style.get("background-image") or style.get("background", "none")
     size = SIZE.match(style.get("font-size", ""))
-    units = {"pt": 1.0, "px": 0.75, "": 0.75, "em": text_style.points, "%": text_style.points / 100}
+    margin = SIZE.match(style.get("margin-left", ""))
+    units = {
+        "in": 72.0,
+        "cm": 28.35,
+        "pt": 1.0,
+        "px": 0.75,
+        "": 0.75,
+        "em": text_style.points,
+        "%": text_style.points / 100,
+    }
     return replace(
         text_style,
         hidden=text_style.hidden or any(value in ("none", "hidden", "0", "transparent") for value in unseen),
         points=float(size[1]) * units[size[2]] if size else text_style.points,
+        indent=text_style.indent + (float(margin[1]) * units[margin[2]] if margin else 0),
         colour=_colour(style["color"]) if "color" in style else text_style.colour,
         background=text_style.background if background in ("none", "transparent") else _colour(background),
     )

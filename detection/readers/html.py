@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from detection.messages import Message
-from detection.readers.builder import Role, Run, TextBuilder
+from detection.readers.builder import INDENT, Role, Run, TextBuilder
 from detection.readers.css import StyleSheet, is_undisplayed
 from detection.readers.errors import UnreadableError
 from detection.readers.visibility import TextStyle
@@ -43,6 +43,7 @@ class Block:
     runs: list[Run] = field(default_factory=list)
     linked: int = 0
     """Characters within links."""
+    indent: float | None = None
 
     @cached_property
     def text(self) -> str:
@@ -85,7 +86,7 @@ def title(root: HtmlElement) -> str:
 def written(paragraphs: Iterable[Block], heading: str) -> ExtractedText:
     builder = TextBuilder()
     for block in paragraphs:
-        builder.paragraph(block.runs, block.role)
+        builder.paragraph([(str(block.indent or 0), INDENT), *block.runs], block.role)
     return builder.extracted(heading)
 
 
@@ -117,7 +118,8 @@ def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block
             if number:
                 yield from _unless_empty(block)
                 block = Block(context.block, context.role, context.in_chrome)
-            block.runs.append((SPACES.sub(" ", piece), context.text_style.concealment))
+            block.runs.append((SPACES.sub(" ", piece), context.text_style.kind))
+            block.indent = context.text_style.indent if block.indent is None else block.indent
             block.linked += context.in_link and len(piece.strip())
     yield from _unless_empty(block)
 
@@ -141,6 +143,7 @@ def _entered(element: HtmlElement, around: _Context, sheet: StyleSheet | None) -
             if hidden
             else around.text_style
         )
+        text_style = replace(text_style, raised=True) if tag == "sup" else text_style
         in_link = around.in_link or (tag == "a" and element.get("href") is not None)
         return _Context(around.block, text_style, around.role, around.in_chrome, in_link, around.in_pre)
     return _Context(

@@ -19,6 +19,7 @@ WHITE_TEXT = "white_text"
 TINY_TEXT = "tiny_text"
 DOUBTFUL = "doubtful"
 """White on a background of unknown colour. It is flagged only among dark words: a caption on a picture is all white."""
+SUPERSCRIPT = "superscript"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,14 @@ class TextStyle:
     """None is the automatic colour, which contrasts with any background."""
     background: Colour | None = WHITE
     """None is a picture, or anything else of unknown colour."""
+    raised: bool = False
+    indent: float = 0.0
+    """Of its paragraph, in points."""
+
+    @cached_property
+    def kind(self) -> str:
+        """The kind of its run: how it is concealed, or else whether it is a superscript."""
+        return self.concealment or (SUPERSCRIPT if self.raised else "")
 
     @cached_property
     def concealment(self) -> str:

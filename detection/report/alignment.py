@@ -35,6 +35,7 @@ Cell = list[tuple[str, Likeness]]
 class Row(NamedTuple):
     start: int
     """In the document."""
+    source_start: int
     document: Cell
     source: Cell
 
@@ -56,7 +57,7 @@ def aligned(passage: Passage, document: AnalysedText, source: AnalysedText) -> I
         right = _cell(
             source, Span(reach.start, source_end), theirs, _shared(their_words, our_words), (b[2:] for b in blocks)
         )
-        yield Row(start, left, right + [("…", Likeness.UNMATCHED)] * (source_end < gap_end))
+        yield Row(start, reach.start, left, right + [("…", Likeness.UNMATCHED)] * (source_end < gap_end))
 
 
 def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[list[SentenceMatch], Span]]:

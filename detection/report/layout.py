@@ -9,13 +9,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from detection.judging.attribution import Claim
+from detection.judging.cohort import CommonText
 from detection.judging.judgement import Judgement
+from detection.messages import Message, about
 from detection.text.characters import INVISIBLE
 
 # The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
 SHEET_CHARACTERS = 4000
 _SHEET_ENDS = (re.compile(r"\n\s*\n|\r\s*\r\n?"), re.compile(r"\r\n|[\r\n]"), re.compile(r"[.!?] |[。！？]"))
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_SCRIPTS = ("latin", "cyrillic", "greek")
 _LINE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 # Controls, and the marks that would make the browser show the text in another order than it was checked in.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -26,13 +29,15 @@ class Run(NamedTuple):
     piece: int
     holder: Claim | None
     styles: str
-    """`heading`, `unjudged`, or the kind of a flag."""
+    """`heading`, or the kind of a flag."""
     flag: str
     """The kind of the flag that begins here, if one does."""
     disguise: str
     """What that flag's word is made of, where the eye cannot tell."""
-    section: int | None
+    exclusion: int | None
     """The number of the exclusion that begins here, if one does."""
+    common: CommonText | None
+    """The common text that begins here."""
 
 
 class Sheet(NamedTuple):
@@ -45,10 +50,9 @@ class Sheet(NamedTuple):
 
 def sheets(report: Judgement) -> Iterator[Sheet]:
     document, cuts = report.document.extracted, report.attribution.cuts
-    holders = report.attribution.count().holders
+    holders = report.counts.holders
     styled = [
         *((start, end, "heading") for start, end in document.headings),
-        *((start, end, "unjudged") for start, end, reason in report.exclusions if reason != "template"),
         *((flag.start, flag.end, f"flag {flag.kind}") for flag in report.flags),
     ]
     breaks = _sheet_breaks(document.text, document.page_starts)
@@ -58,7 +62,9 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
         for at in range(bisect_left(edges, start), bisect_left(edges, end)):
             styles[at] = f"{styles[at]} {style}".lstrip()
     flag_at = {flag.start: flag for flag in report.flags}
-    section_at = {region.start: number for number, region in enumerate(report.exclusions)}
+    exclusion_at = {region.start: number for number, region in enumerate(report.exclusions)}
+
+    common_at = {one.start: one for one in report.common}
 
     def run(at: int) -> Run:
         start, piece = edges[at], bisect_right(cuts, edges[at]) - 1
@@ -66,7 +72,7 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
         holder = holders[piece] if report.attribution.sizes[piece] or not text.isspace() else None
         flag = flag_at.get(start)
         kind, disguise = (flag.kind, _disguise(flag.kind, document.text[flag.start : flag.end])) if flag else ("", "")
-        return Run(text, piece, holder, styles[at], kind, disguise, section_at.get(start))
+        return Run(text, piece, holder, styles[at], kind, disguise, exclusion_at.get(start), common_at.get(start))
 
     # The last, empty sheet carries the labels of closing pages without text.
     for start, end in pairwise([*breaks, breaks[-1]]):
@@ -93,8 +99,12 @@ def _disguise(kind: str, word: str) -> str:
         return " ".join(f"U+{ord(sign):04X}" for sign in dict.fromkeys(_INVISIBLE.findall(word)))
     scripts = defaultdict(list)
     for letter in dict.fromkeys(filter(str.isalpha, word if kind == "lookalike_letters" else "")):
-        scripts[unicodedata.name(letter, "?").split()[0].title()].append(letter)
-    return "; ".join(f"{script}: {' '.join(letters)}" for script, letters in scripts.items())
+        scripts[unicodedata.name(letter, "?").split()[0].lower()].append(letter)
+    parts = [
+        about(Message(script) if script in _SCRIPTS else script.title(), " ".join(its))
+        for script, its in scripts.items()
+    ]
+    return Message("several", problems=parts)
 
 
 def showable(text: str) -> str:

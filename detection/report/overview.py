@@ -4,18 +4,24 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from detection.judging.attribution import Shares
+from detection.judging.coverage import Coverage
 from detection.judging.judgement import Judgement, ReportedSource
+from detection.messages import without_name
 from detection.report.percent import percent
+from detection.text.characters import shortened
+from index.records import Provenance
 
 COLUMNS = (
     *("document", "status", "borrowed", "quoted", "own", "original", "unverified", "total_rate", "by_meaning"),
     *("flags", "main_source", "shares_text_with", "problems", "report", "probed", "notices"),
+    *("author", "collection", "date", "main_text_borrowed", "common", "searched"),
 )
+MOST_COMMON, LONGEST_EXCERPT = 3, 140
 # A spreadsheet runs a cell that begins so. Where the list separator is a semicolon, a cell begins after each one too.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])')
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
@@ -28,7 +34,8 @@ class Work:
     name: str
     status: str
     problems: tuple[str, ...]
-    url: str = ""
+    provenance: Provenance = Provenance()
+    urls: tuple[str, ...] = ()
     language: str = ""
     page: str = ""
     """Its report, relative to the overview."""
@@ -37,21 +44,31 @@ class Work:
     by_meaning: float = 0.0
     flags: tuple[tuple[str, int], ...] = ()
     sources: tuple[ReportedSource, ...] = ()
-    probed: float | None = None
+    coverage: Coverage | None = None
     notices: tuple[str, ...] = ()
+    main_text: Shares | None = None
+    common_share: float = 0.0
+    common: tuple[tuple[str, int, int], ...] = ()
+    """How each common passage begins, how many works have it, and of how many."""
 
     @classmethod
     def checked(cls, name: str, page: str, report: Judgement) -> Self:
-        judged = not report.nothing_judged
+        judged, text = not report.nothing_judged, report.document.extracted.text
         borrowed_from = {passage.source for passage in report.passages if passage.status in ("borrowed", "quoted")}
         return cls(
             name,
             report.status,
             report.problems,
-            url=report.document.url,
-            language=report.document.analysed.language,
+            provenance=report.document.provenance,
+            urls=tuple(file.url for file in report.document.checked_files),
+            language=report.document.language,
             page=page,
-            probed=report.coverage.probed if report.coverage else None,
+            coverage=report.coverage,
+            main_text=report.main_text,
+            common_share=report.common_share,
+            common=tuple(
+                (shortened(text[start:end], LONGEST_EXCERPT), works, of) for start, end, works, of in report.common
+            ),
             notices=report.notices,
             shares=report.shares if judged else None,
             total_rate=report.total_rate if judged else None,
@@ -61,14 +78,30 @@ class Work:
         )
 
     @classmethod
-    def failed(cls, name: str, problem: str) -> Self:
-        return cls(name, "failed", (problem,))
+    def failed(cls, name: str, problem: str, provenance: Provenance = Provenance()) -> Self:
+        return cls(name, "failed", (without_name(problem),), provenance)
+
+    @property
+    def probed(self) -> float | None:
+        return self.coverage.probed if self.coverage else None
+
+    @property
+    def most_borrowed(self) -> float:
+        """Of the whole or of the main text, so that a long appendix does not send a work down the list."""
+        return max((shares.borrowed for shares in (self.shares, self.main_text) if shares), default=0)
 
     def shared_with(self, works: Sequence["Work"]) -> list[tuple["Work", float]]:
         """The other works that hold some of its text, and how much, even if a page on the web is credited with it."""
         overlaps = {url: source.overlap for source in self.sources for url in (source.url, *source.mirrors)}
-        shared = [(work, overlaps[work.url]) for work in works if work.url in overlaps and work is not self]
-        return sorted(shared, key=lambda pair: -pair[1])
+        shared = (
+            (work, max((overlaps.get(url, 0) for url in work.urls), default=0)) for work in works if work is not self
+        )
+        return sorted((pair for pair in shared if pair[1]), key=lambda pair: -pair[1])
+
+
+def common_passages(works: Sequence[Work]) -> list[tuple[str, int, int]]:
+    """Those that the most works begin alike."""
+    return [passage for passage, _ in Counter(one for work in works for one in work.common).most_common(MOST_COMMON)]
 
 
 def overview_csv(works: Sequence[Work]) -> str:
@@ -85,15 +118,29 @@ def overview_csv(works: Sequence[Work]) -> str:
             "problems": "; ".join(work.problems),
             "report": work.page,
             "notices": "; ".join(work.notices),
+            **{name: getattr(work.provenance, name) for name in ("author", "collection", "date")},
+            "searched": "; ".join(_searched(work.coverage)) if work.coverage else "",
         }
         writer.writerow({name: _inert(text) for name, text in texts.items()} | _figures(work))
     return table.getvalue()
+
+
+def _searched(coverage: Coverage) -> Iterator[str]:
+    engines = ", ".join(engine.name for engine in coverage.engines)
+    yield (
+        f"web ({engines}: {coverage.queries.answered} of {coverage.queries.planned} queries)"
+        if engines
+        else "not the web"
+    )
+    yield f"index ({coverage.indexed or 0} documents)"
+    yield f"class ({coverage.classmates} other works)"
 
 
 def _figures(work: Work) -> dict[str, str]:
     if work.shares is None:
         return {}
     figures = vars(work.shares) | {"total_rate": work.total_rate, "by_meaning": work.by_meaning, "probed": work.probed}
+    figures |= {"main_text_borrowed": (work.main_text or work.shares).borrowed, "common": work.common_share}
     if work.status != "complete":
         figures["unverified"] = figures.pop("original")
     return {name: f"{share:.4f}" for name, share in figures.items() if share is not None}

@@ -9,18 +9,21 @@ from pathlib import Path
 
 from detection.report.overview import COLUMNS
 
-_NAME = re.compile(r"(?:report|index|overview)(?:-\d+)?\.(?:html|json|csv)|.*\.reviewed.*\.html")
+_NAME = re.compile(
+    r"(?:report|index|overview)(?:-\d+)?\.(?:html|json|csv)|.*\.reviewed.*\.html|(?:.*\.)?certificate(?:-\d+)?\.pdf"
+)
 _SIGNATURES = {
     ".html": re.compile(rb'<p class="kicker"><b>copytrail</b>'),
+    ".pdf": re.compile(rb"/Creator \(copytrail\)"),
     ".json": re.compile(rb'\A\{\n "format": \d+,\n "status": '),
     ".csv": re.compile(rb"\A\xef\xbb\xbfdocument,status,borrowed,quoted,own,original,unverified,"),
 }
 _HEAD_BYTES = 64 * 1024  # a page's styles stand before its signature
-_DECISIONS = re.compile(rb'id="review-data">(?!\{"passages":\{\},"sources":\{\}\}<)')
+_DECISIONS = re.compile(rb'id="review-data">(?!\{"passages":\{\},"sources":\{\}(?:,"switches":\{\})?\}<)')
 
 
 def is_report_file(path: Path) -> bool:
-    """Whether it is a report or an overview, and so neither a work nor a source."""
+    """Whether it is a report, a certificate or an overview, and so neither a work nor a source."""
     if _NAME.fullmatch(path.name) and os.path.isfile(path):
         with suppress(OSError), path.open("rb") as file:
             return bool(_SIGNATURES[path.suffix].search(file.read(_HEAD_BYTES)))
@@ -28,12 +31,14 @@ def is_report_file(path: Path) -> bool:
 
 
 def is_replaceable(path: Path) -> bool:
-    """Whether it is a report or an overview to which nobody has added decisions or columns."""
+    """Whether it is such a file to which nobody has added decisions, columns or a signature."""
     if path.is_symlink() or not is_report_file(path):
         return False
     if path.suffix == ".csv":
         header, *rows = table_rows(path)
         return set(header) <= set(COLUMNS) and all(len(row) == len(header) for row in rows)
+    if path.suffix == ".pdf":
+        return path.read_bytes().count(b"%%EOF") == 1  # a signature or a comment is appended, with an end of its own
     return not _DECISIONS.search(path.read_bytes())
 
 

@@ -3,26 +3,43 @@
 from dataclasses import asdict
 from typing import Any
 
-from detection.judging.judgement import Judgement, ReportedPassage
+from detection.judging.judgement import Judgement, ReportedPassage, ReportedSection, ReportedSource
+from index.records import Provenance
 
 FORMAT = 1
 
 
 def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
     document, extracted = report.document, report.document.extracted
-    about = {"name": document.name, "url": document.url, "language": document.analysed.language}
+    about: dict[str, Any] = {"name": document.name, "url": document.url, "language": document.language}
+    about |= _provenance(document.provenance) | {
+        "title": document.title,
+        "named_author": document.outline.named_author or None,
+    }
+    files = [
+        {"name": one.name, "url": one.url, "sha256": one.sha256, "checked": one in document.checked_files}
+        for one in document.files
+    ]
     pages = {"page_starts": extracted.page_starts, "unreadable_pages": extracted.unreadable_pages}
     return {
         "format": FORMAT,
         "status": report.status,
         "problems": report.problems,
         "notices": report.notices,
-        "document": about | ({"text": extracted.text} if with_text else {}) | pages,
+        "document": about | ({"text": extracted.text} if with_text else {}) | pages | {"files": files},
         "method": report.method,
         "semantic_model": report.semantic_model,
         "shares": dict(vars(report.shares)),
         "total_rate": report.total_rate,
-        "sources": [dict(vars(source)) for source in report.sources],
+        "main_text": dict(vars(main)) if (main := report.main_text) else None,
+        "citation_shares": {
+            f"{verdict}_{'cited' if cited else 'uncited'}": report.cited_share(verdict, cited=cited)
+            for verdict in ("quoted", "borrowed")
+            for cited in (True, False)
+        },
+        "sections": [_section(section) for section in report.sections],
+        "common": [one._asdict() for one in report.common],
+        "sources": [_source(source) for source in report.sources],
         "passages": [_passage(passage) for passage in report.passages],
         "exclusions": [{"start": start, "end": end, "reason": reason} for start, end, reason in report.exclusions],
         "flags": [dict(vars(flag)) for flag in report.flags],
@@ -47,6 +64,29 @@ def failure_as_json(name: str, problem: str) -> dict[str, Any]:
     }
 
 
+def _provenance(provenance: Provenance) -> dict[str, Any]:
+    return {name: getattr(provenance, name) or None for name in ("author", "collection", "date")}
+
+
+def _source(source: ReportedSource) -> dict[str, Any]:
+    return {name: value for name, value in vars(source).items() if name != "provenance"} | _provenance(
+        source.provenance
+    )
+
+
+def _section(section: ReportedSection) -> dict[str, Any]:
+    return {
+        "title": section.title,
+        "kind": section.kind,
+        "start": section.spans[0].start,
+        "end": section.spans[-1].end,
+        "spans": [span._asdict() for span in section.spans],
+        "characters": section.characters,
+        "shares": dict(vars(section.shares)),
+        "left_out": section.left_out,
+    }
+
+
 def _passage(passage: ReportedPassage) -> dict[str, Any]:
     match = passage.match
     return {
@@ -64,6 +104,13 @@ def _passage(passage: ReportedPassage) -> dict[str, Any]:
         "source_end": match.source_end,
         "source_page": passage.source_page,
         "source_text": passage.source_text,
+        "cited": passage.cited,
+        "citations": [
+            {"start": start, "end": end, "entries": [entry._asdict() for entry in entries]}
+            for start, end, _, entries in passage.citations
+        ],
+        "common": passage.common and {"works": passage.common.works, "of": passage.common.of},
+        "more_holders": passage.more_holders,
         "sentences": [sentence._asdict() for sentence in match.sentences],
         "blocks": [block._asdict() for block in match.blocks],
     }

@@ -1,10 +1,8 @@
-"""The report's interface in each language. A language is a file in each folder of wordings/ and a name in LANGUAGES."""
+"""The report's interface in each language. A language is two files in wordings/ and a name in messages.LANGUAGES."""
 
 from detection.errors import UsageError
 from detection.languages import language_of
-from detection.messages import catalogue
-
-LANGUAGES = ("en", "ru", "zh")
+from detection.messages import LANGUAGES, catalogue
 
 
 def wording(language: str) -> dict[str, str]:

@@ -11,53 +11,67 @@ from pathlib import Path
 
 from detection.errors import StorageError
 from detection.judging.judgement import Judgement
+from detection.report.certificate import certificate_pdf
 from detection.report.overview import Work, overview_csv
 from detection.report.ownership import is_replaceable, replaceable_files, table_rows
 from detection.report.serialising import as_json
 from detection.report.wording import interface_language
 from detection.saving import replacing
+from index.records import Provenance
 
 _REPORT_FILES = ("report.*", "report-*")
 LONGEST_NAME = 60  # characters of a folder's name: file systems allow 255 bytes, and a character may take four
 
 
-def write_report(report: Judgement, folder: Path, language: str | None = None) -> Path:
+def write_report(report: Judgement, folder: Path, language: str | None = None, *, certificate: bool = False) -> Path:
     """Write report.json and report.html, and return the page's path. The language is the document's by default."""
     from detection.report.html import report_page  # Jinja is slow to load, and `compare` seldom needs it
 
-    page = report_page(report, language or interface_language(report.document.analysed.language))
+    page = report_page(report, language or interface_language(report.document.language))
     data = _write(folder, "report.json", json.dumps(as_json(report), ensure_ascii=False, indent=1) + "\n")
     written = _write(folder, "report.html", page)
     _remove(replaceable_files(folder, *_REPORT_FILES), keep=(data, written))
+    if certificate:
+        write_certificate(written)
     return written
+
+
+def write_certificate(page: Path) -> Path:
+    """Write the certificate of a report's page beside it, and return its path."""
+    name = "certificate.pdf" if re.fullmatch(r"report(?:-\d+)?", page.stem) else f"{page.stem}.certificate.pdf"
+    return _write(page.parent, name, certificate_pdf(page))
 
 
 class BatchWriter:
     """Writes each report of a batch into a subfolder of its own as it comes, and the overview at the end."""
 
-    def __init__(self, folder: Path, language: str | None = None) -> None:
+    def __init__(self, folder: Path, language: str | None = None, *, certificates: bool = False) -> None:
         self.works: list[Work] = []
-        self._folder, self._language = folder, language
+        self._folder, self._language, self._certificates = folder, language, certificates
         self._taken = {"index.html", "overview.csv"}
 
     def add(self, report: Judgement) -> Path:
-        names = (name for name in numbered(slug(report.document.name)) if name.casefold() not in self._taken)
+        names = (
+            name
+            for name in numbered(slug(report.document.name, report.document.provenance.author))
+            if name.casefold() not in self._taken
+        )
         subfolder = next(name for name in names if _may_hold_a_report(self._folder / name))
         self._taken.add(subfolder.casefold())
-        page = write_report(report, self._folder / subfolder, self._language)
+        page = write_report(report, self._folder / subfolder, self._language, certificate=self._certificates)
         self.works.append(Work.checked(report.document.name, f"{subfolder}/{page.name}", report))
         return page
 
-    def add_failure(self, name: str, problem: str) -> None:
-        self.works.append(Work.failed(name, problem))
+    def add_failure(self, name: str, problem: str, provenance: Provenance = Provenance()) -> None:
+        self.works.append(Work.failed(name, problem, provenance))
 
     def finish(self) -> Path:
         return write_overview(self.works, self._folder, self._language)
 
 
-def slug(name: str) -> str:
-    """A file's path, without its suffix, as the name of a folder."""
-    return re.sub(r"[^\w.]+", "-", os.path.splitext(name)[0]).strip("-.")[:LONGEST_NAME] or "document"
+def slug(name: str, author: str = "") -> str:
+    """A folder's name for a work: its author, or else its file's path without the suffix."""
+    return re.sub(r"[^\w.]+", "-", author or os.path.splitext(name)[0]).strip("-.")[:LONGEST_NAME] or "document"
 
 
 def numbered(name: str) -> Iterator[str]:
@@ -101,7 +115,7 @@ def _remove(paths: Iterable[Path], keep: Sequence[Path] = ()) -> None:
         path.unlink(missing_ok=True)
 
 
-def _write(folder: Path, name: str, text: str) -> Path:
+def _write(folder: Path, name: str, content: str | bytes) -> Path:
     """Write a file under this name or, if the user has one of that name, under the next: `index-2.html`."""
     stem, suffix = os.path.splitext(name)
     path = folder / name
@@ -110,7 +124,8 @@ def _write(folder: Path, name: str, text: str) -> Path:
         paths = (folder / f"{free}{suffix}" for free in numbered(stem))
         path = next(path for path in paths if not os.path.lexists(path) or is_replaceable(path))
         with replacing(path) as file:
-            file.write(text.encode(errors="replace"))  # an undecodable file name holds lone surrogates
+            # An undecodable file name holds lone surrogates.
+            file.write(content if isinstance(content, bytes) else content.encode(errors="replace"))
     except OSError as error:
         raise StorageError(f"{path}: cannot write it ({error.strerror}): choose another folder with --out") from error
     return path

@@ -1,1 +1,1 @@
-"""The parts of a document that are judged apart: bibliographies, tables of contents and quotations."""
+"""The parts of a document that are judged apart: boilerplate, bibliographies, quotations, citations and sections."""

@@ -1,30 +1,67 @@
-"""The headings that open and close a bibliography or a table of contents, in every language.
-
-The patterns are written for `squeezed` lines: in lower case, without numbering, spaces or punctuation.
-"""
+"""Find the headings, whether the file marks them or they are only typed so."""
 
 import re
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from detection.languages import LANGUAGES
+from detection.structure.lines import Line
+from detection.structure.vocabulary import APPENDIX, CHAPTER, KNOWN_HEADING, MAIN_HEADING, folded
+from detection.text.characters import weighted_length
+from detection.text.spans import Span
 
-_NUMBERING = re.compile(r"^\W*(?:(?:[IVX]+|[一二三四五六七八九十]+)[\s.、)）]+|第.{1,3}[章节節])")
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-# Belarusian is often typed with a Latin i, and Russian without ё.
-_SPELLINGS = str.maketrans("іўё", "iуе")
+Kind = Literal["appendix", "main", "chapter", "numbered", "unnumbered", "minor"]
+
+LONGEST_HEADING = 160
+"""Letters. A chapter of a Russian thesis can have a title of two lines."""
+
+_NUMBER = re.compile(
+    r"(?:(\d{1,2}|[IVX]{1,4})\.?\s|([一二三四五六七八九十]{1,3})[、．.\s]|\d{1,2}(?:\.\d{1,2})+\.?)\s*(?=\w)"
+)
+_CHINESE_CHAPTER = re.compile(r"第\s*[\d一二三四五六七八九十]{1,3}\s*(?:章|部分)")
+# What follows the word in "Chapter 2" or "Приложение А", and not in "Приложение работает так".
+_LABEL = re.compile(r"[\s№:]*(?:$|(?:\d+|[IVX]+|[A-ZА-Я]|One|Two|Three|Four|Five|Six)\b|[一二三四五六七八九十\d])")
 
 
-def squeezed(line: str) -> str:
-    return _NOT_LETTERS.sub("", _NUMBERING.sub("", line)).lower().translate(_SPELLINGS)
+class Heading(NamedTuple):
+    line: Line
+    kind: Kind
+    is_known: bool
+    """Its words are those that every work has."""
 
 
-def _any_of(patterns: Iterable[tuple[str, ...]]) -> re.Pattern[str]:
-    return re.compile("|".join(chain.from_iterable(patterns)).translate(_SPELLINGS))
+def find_headings(paragraphs: Sequence[Line], marked: Sequence[Span]) -> Iterator[Heading]:
+    marked_starts = {start for start, _ in marked}
+    for at, line in enumerate(paragraphs):
+        if len(line.text) > LONGEST_HEADING or weighted_length(line.text) > LONGEST_HEADING or line.is_prose:
+            continue
+        is_known = bool(KNOWN_HEADING.fullmatch(line.name)) and not line.text[0].islower()
+        number = _NUMBER.match(line.text)
+        if _is_labelled(line, APPENDIX):
+            yield Heading(line, "appendix", False)
+        elif _is_labelled(line, CHAPTER) or _CHINESE_CHAPTER.match(line.text):
+            yield Heading(line, "chapter", False)
+        elif is_known or line.start in marked_starts or (number and _is_no_list_item(paragraphs, at)):
+            if number:
+                yield Heading(line, "numbered" if number.lastindex else "minor", is_known)
+            else:
+                yield Heading(line, "main" if MAIN_HEADING.fullmatch(line.name) else "unnumbered", is_known)
 
 
-_HEADINGS = [language.headings for language in LANGUAGES.values()]
-BIBLIOGRAPHY = _any_of(headings.bibliography for headings in _HEADINGS)
-CONTENTS = _any_of(headings.contents for headings in _HEADINGS)
-SEQUEL = _any_of(headings.sequel for headings in _HEADINGS)
-HINTS = tuple(hint for headings in _HEADINGS for hint in headings.hints)
+def _is_labelled(line: Line, words: re.Pattern[str]) -> bool:
+    word = words.match(folded(line.text))
+    return bool(word and not line.text[0].islower() and _LABEL.match(line.text, word.end()))
+
+
+def _is_no_list_item(paragraphs: Sequence[Line], at: int) -> bool:
+    """Whether a numbered line stands by itself, over prose or over its first subheading."""
+    line, above, below = paragraphs[at], paragraphs[max(at - 1, 0)], paragraphs[at + 1 : at + 3]
+    if line.text[-1] in ".,;:。；，：" or not below or not line.name or above.text[-1] in ":：;；":
+        return False
+    if at and _depth(above) == _depth(line) and not above.is_prose:
+        return False
+    return (below[0].is_prose and not _depth(below[0])) or (_depth(below[0]) > _depth(line) and below[-1].is_prose)
+
+
+def _depth(line: Line) -> int:
+    number = _NUMBER.match(line.text)
+    return len(re.findall(r"\w+", number[0])) if number else 0

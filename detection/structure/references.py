@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
+from detection.structure.vocabulary import IBID, folded
 from detection.text.characters import weighted_length
 from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import Span
@@ -17,6 +18,7 @@ FEWEST_WITHOUT_HEADING = 3
 LONGEST_WITHOUT_HEADING = 350
 LONGEST_GAP_WITHOUT_HEADING = 100
 IMPRINT_TO_YEAR = 50
+LONGEST_IBID = 40
 
 NUMBER = re.compile(r"\d{1,3}[.)．、]|[\[［〔(（]\d{1,3}[\]］〕)）]|[①-⑳]")
 _YEAR = r"(?:1[6-9]|20)\d\d"
@@ -41,10 +43,26 @@ _IMPRINT = re.compile(
     r"|\bpp?\.\s?\d|\bPress\b[,.]|\d\s?\(\d+\)\s?[,:]\s?\d|[\[［][A-Z](?:/OL)?[\]］]|出版社|年版|第\s?\d+\s?[页期]"
 )
 _ANY_YEAR = re.compile(_YEAR)
+_ADDRESS = re.compile(r"https?://|\bwww\.|\bdoi\b", re.IGNORECASE)
 
 
 def signs(text: str) -> int:
     return len(_SIGN.findall(text))
+
+
+def is_reference(text: str) -> bool:
+    """Whether a note is a reference and nothing else."""
+    letters = weighted_length(text)
+    if IBID.match(folded(text)):
+        return letters <= LONGEST_IBID
+    is_placed = _IMPRINT.search(text) or _ADDRESS.search(text) or (_ANY_YEAR.search(text) and signs(text) > 1)
+    return bool(is_placed) and letters <= min(LONGEST_WITHOUT_HEADING, signs(text) * CHARACTERS_A_SIGN // 2 + 20)
+
+
+def names_a_source(text: str) -> bool:
+    """Whether a note holds a reference, whatever else it says."""
+    is_dated = _ANY_YEAR.search(text) and signs(text)
+    return bool(is_dated or _IMPRINT.search(text) or _ADDRESS.search(text) or "《" in text or IBID.search(folded(text)))
 
 
 def lists_without_heading(text: str) -> Iterator[Span]:

@@ -1,12 +1,13 @@
 """The analysed form of a text: what matching, keys and queries work on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.text.spans import Flag, LanguageSpan
+from detection.text.spans import Flag, LanguageSpan, Span, without
 
 Positions = NDArray[np.int32]
 Hashes = NDArray[np.uint32]
@@ -44,10 +45,14 @@ class AnalysedText:
     @cached_property
     def language(self) -> str:
         """The code of the language with the most words. Empty when the text has no letters."""
+        return self.language_outside(())
+
+    def language_outside(self, holes: Sequence[Span]) -> str:
         words: dict[str, int] = {}
         for start, end, language in self.language_spans:
-            first, last = np.searchsorted(self.starts, (start, end))
-            words[language] = words.get(language, 0) + int(last - first)
+            for span in without(Span(start, end), holes):
+                within = self.words_between(*span)
+                words[language] = words.get(language, 0) + within.stop - within.start
         return max(words, key=words.__getitem__, default="")
 
     def words_between(self, start: int, end: int) -> slice:

@@ -1,8 +1,29 @@
 """The text that a reader extracts from a file or a page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 from detection.text.spans import Flag, Span
+
+_BETWEEN_FILES = "\n\n"
+
+
+class Note(NamedTuple):
+    """A footnote or an endnote. Its mark is not in the text, and stood at `anchor`."""
+
+    anchor: int
+    start: int
+    end: int
+
+
+class Indent(NamedTuple):
+    """A paragraph whose lines are all set in from the margin."""
+
+    start: int
+    end: int
+    points: float
 
 
 @dataclass(frozen=True)
@@ -24,9 +45,38 @@ class ExtractedText:
     """Text that a person does not see: hidden, white or tiny. Analysis steps over it."""
     block_quotes: tuple[Span, ...] = ()
     headings: tuple[Span, ...] = ()
+    notes: tuple[Note, ...] = ()
+    superscripts: tuple[Span, ...] = ()
+    indents: tuple[Indent, ...] = ()
     extractor: str = ""
     """For a fetched page, what found its text: `trafilatura`, `jparser`, or the name of a file's format."""
 
     @property
     def hidden(self) -> tuple[Span, ...]:
         return tuple(Span(flag.start, flag.end) for flag in self.flags)
+
+
+def joined_places(texts: Sequence[ExtractedText]) -> list[Span]:
+    """Where each text lies once they are joined."""
+    starts = accumulate((len(one.text) + len(_BETWEEN_FILES) for one in texts), initial=0)
+    return [Span(start, start + len(one.text)) for start, one in zip(starts, texts, strict=False)]
+
+
+def joined(texts: Sequence[ExtractedText], problems: Sequence[str]) -> ExtractedText:
+    """Several files as one text. It has no pages, since each file numbers its own."""
+    placed = [(start, one) for (start, _), one in zip(joined_places(texts), texts, strict=True)]
+
+    def spans(field: str) -> tuple[Span, ...]:
+        return tuple(Span(at + start, at + end) for at, one in placed for start, end in getattr(one, field))
+
+    return ExtractedText(
+        _BETWEEN_FILES.join(one.text for one in texts),
+        texts[0].title,
+        problems=tuple(problems),
+        flags=tuple(Flag(flag.kind, at + flag.start, at + flag.end) for at, one in placed for flag in one.flags),
+        block_quotes=spans("block_quotes"),
+        headings=spans("headings"),
+        superscripts=spans("superscripts"),
+        notes=tuple(Note(*(at + offset for offset in note)) for at, one in placed for note in one.notes),
+        indents=tuple(Indent(at + start, at + end, points) for at, one in placed for start, end, points in one.indents),
+    )

@@ -1,8 +1,11 @@
 """Places in a text. Offsets count code points of the original text, end exclusive."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+Place = TypeVar("Place", bound=Sequence[Any])
 
 
 class Span(NamedTuple):
@@ -36,3 +39,18 @@ def merged(spans: Iterable[Span], text: str = "") -> list[Span]:
         else:
             joined.append(Span(start, end))
     return joined
+
+
+def without(span: Span, holes: Sequence[Sequence[Any]]) -> list[Span]:
+    """What is left of the span. The holes begin with a start and an end, are in order, and do not overlap."""
+    left, at = [], span.start
+    for start, end, *_ in overlapping(span, holes):
+        left.append(Span(at, start))
+        at = end
+    return [part for part in (*left, Span(at, span.end)) if part.start < part.end]
+
+
+def overlapping(span: Sequence[Any], others: Sequence[Place]) -> Sequence[Place]:
+    """Those of the others, which are in order and do not overlap each other, that reach into the span."""
+    first = bisect_right(others, span[0], key=lambda other: other[1])
+    return others[first : bisect_left(others, span[1], first, key=lambda other: other[0])]

@@ -38,6 +38,7 @@ DEFINITION: Json = {
             "id": {"type": "long"},
             "version": {"type": "keyword", "index": False},
             "analyser": {"type": "keyword"},
+            "labels": {"type": "keyword", "doc_values": False},
             "stamp": {"type": "keyword", "index": False, "doc_values": False},
             "listing": _KEPT_ONLY,
             "content": _KEPT_ONLY,
@@ -70,6 +71,7 @@ def write_document(metadata: DocumentMetadata, record: Record, **condition: int)
         "id": metadata.id,
         "version": metadata.version,
         "analyser": metadata.analyser,
+        "labels": metadata.provenance.labels,
         "stamp": secrets.token_hex(8),  # a visit counts only for the write that it names
         "listing": msgspec.to_builtins(metadata),
         "content": {"text": stored.text, "layout": stored.layout, "analysis": b64encode(stored.analysis).decode()},

@@ -115,6 +115,9 @@ class ElasticStore:
         search = {"query": mapping.documents_not_by(not_by), "stored_fields": "_none_", "docvalue_fields": ["version"]}
         return {id_: hit["fields"]["version"][0] for id_, hit in self._scan(search, "id")}
 
+    def labelled(self, label: str) -> list[int]:
+        return [id_ for id_, _ in self._scan({"query": {"term": {"labels": label}}, "stored_fields": "_none_"}, "id")]
+
     def count(self) -> int:
         return sum(self.analysers().values())
 
@@ -172,7 +175,10 @@ class ElasticStore:
             reply = self._server.call("GET", "/_mapping")
         described = next(iter(reply.body.values()), None)
         meta = described.get("mappings", {}).get("_meta", {}) if isinstance(described, dict) else {}
-        require_format(meta.get("copytrail_format"), FORMAT, "index", self.place)
+        if (found := meta.get("copytrail_format")) == 1:  # it lacks only a field, which none of its documents has
+            self._server.call("PUT", "/_mapping", mapping.DEFINITION["mappings"])
+            found = FORMAT
+        require_format(found, FORMAT, "index", self.place)
         self._server.wait_for_shard()
 
     def _refresh(self) -> None:

@@ -3,9 +3,9 @@
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,8 @@ class Schema:
     on_creation: Sequence[str] = ("PRAGMA journal_mode = WAL",)
     synchronous: str = "NORMAL"
     lock_wait: float = 5.0
+    migrations: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """For each earlier format, the statements that make it the next one."""
 
 
 class Database:
@@ -116,6 +118,8 @@ class Database:
                 if self._is_blank():
                     self._create(self._schema)
         ours = self._pragma("application_id") == self._schema.application_id
+        while ours and self._pragma("user_version") in self._schema.migrations:
+            self._migrate()
         found = self._pragma("user_version") if ours else None
         require_format(found, self._schema.format, self._schema.kind, str(self.path))
 
@@ -124,6 +128,14 @@ class Database:
         with self._thread.connection:
             for statement in (*schema.on_creation, "BEGIN IMMEDIATE", *schema.tables, *marks):
                 self.execute(statement)
+
+    def _migrate(self) -> None:
+        with self._thread.connection:
+            self.execute("BEGIN IMMEDIATE")
+            found = self._pragma("user_version")  # another process may have come first
+            if found in self._schema.migrations:
+                for statement in (*self._schema.migrations[found], f"PRAGMA user_version = {found + 1}"):
+                    self.execute(statement)
 
     def _is_blank(self) -> bool:
         return self._pragma("schema_version") == 0

@@ -20,6 +20,10 @@ from index.sqlite.ranking import best_documents, score_parts
 from index.sqlite.segments import Pairs, PostingSegments, join, split
 from index.store import FORMAT, only_visited, reconcile
 
+LABELS = (
+    "CREATE TABLE labels (label TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (label, id)) WITHOUT ROWID",
+    "CREATE INDEX labels_by_id ON labels (id)",
+)
 # `documents` is small and keyed by id. The bulky tables are keyed by rising numbers, so writing only appends to them.
 TABLES = (
     "CREATE TABLE documents (id INTEGER PRIMARY KEY, number INTEGER NOT NULL, version TEXT NOT NULL,"
@@ -33,6 +37,7 @@ TABLES = (
     # A part's number is never used again, for its postings stay in the segments until they are next compacted.
     "CREATE TABLE tally (next_part INTEGER NOT NULL, dead_parts INTEGER NOT NULL)",
     "INSERT INTO tally VALUES (0, 0)",
+    *LABELS,
     *segments.TABLES,
 )
 SCHEMA = Schema(
@@ -43,6 +48,7 @@ SCHEMA = Schema(
     application_id=int.from_bytes(b"cptr"),
     synchronous="FULL",
     lock_wait=300.0,  # the longest write, a removal from a large index, takes far less
+    migrations={1: LABELS},
 )
 DEAD_SHARE = 0.25
 """Dead parts, as a share of live ones, at which all segments are compacted. Less saves space and costs time."""
@@ -124,6 +130,9 @@ class SqliteStore:
         with self._database.transaction():
             return dict(self._sql("SELECT id, version FROM documents WHERE analyser IS NOT ?", (not_by,)))
 
+    def labelled(self, label: str) -> list[int]:
+        return [id_ for (id_,) in self._database.query("SELECT id FROM labels WHERE label = ? ORDER BY id", label)]
+
     def count(self) -> int:
         with self._database.transaction():
             return int(self._sql("SELECT count(*) FROM documents").fetchone()[0])
@@ -195,6 +204,8 @@ class SqliteStore:
                 "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)",
                 (id_, number, metadata.version, metadata.analyser, next_part + len(owners), len(record.parts)),
             )
+            for label in metadata.provenance.labels:
+                self._sql("INSERT INTO labels VALUES (?, ?)", (label, id_))
             owners += [id_] * len(record.parts)
         self._database.execute_many("INSERT INTO parts VALUES (?, ?)", enumerate(owners, next_part))
         self._sql("UPDATE tally SET next_part = next_part + ?", (len(owners),))
@@ -209,6 +220,7 @@ class SqliteStore:
         rows = self._select("id, number, first_part, parts, terms", "texts", ids)
         for id_, number, first_part, parts, _ in rows:
             self._sql("DELETE FROM documents WHERE id = ?", (id_,))
+            self._sql("DELETE FROM labels WHERE id = ?", (id_,))
             self._sql("DELETE FROM listings WHERE number = ?", (number,))
             self._sql("DELETE FROM texts WHERE number = ?", (number,))
             self._sql("DELETE FROM parts WHERE part >= ? AND part < ?", (first_part, first_part + parts))

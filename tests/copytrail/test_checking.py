@@ -38,9 +38,9 @@ def test_another_work_under_a_kept_works_name_is_matched_against_it_and_both_are
     for _ in range(2):
         report = library.check(THESIS, keep=True)
         assert (report.status, round(report.shares.borrowed, 1)) == ("complete", 0.5)
-        assert report.sources[0].url in report.notices[0]
+        assert Path(report.sources[0].url).name in report.notices[0]
         assert stored_texts() == {first, second}
-    assert "counts as a source" in report.write("out").read_text()
+    assert "counts as borrowed" in report.write("out").read_text()
 
 
 def test_a_revision_under_that_name_is_neither_borrowed_nor_original_until_the_user_says_whose_it_is(library):

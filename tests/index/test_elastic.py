@@ -1,5 +1,6 @@
 """What only a cluster can do wrong. The stand-in plays each fault in front of the real server."""
 
+import copy
 import json
 import logging
 import socket
@@ -10,7 +11,7 @@ from contextlib import closing
 
 import pytest
 
-from index.elastic import connection
+from index.elastic import connection, mapping
 from index.elastic import store as elastic_store
 from index.elastic.address import parse_address
 from index.errors import AddressError, StoreError
@@ -261,3 +262,20 @@ def test_a_wipe_leaves_no_deleted_entry_in_any_segment_or_says_so(tmp_path, monk
         monkeypatch.setattr(elastic_store, "LEASE_WAIT", 0)
         with pytest.raises(StoreError, match="keeps copies on disk"):
             store.wipe()
+
+
+def test_an_index_of_the_first_format_gains_labels_and_keeps_its_documents(tmp_path):
+    first = copy.deepcopy(mapping.DEFINITION)
+    first["mappings"]["_meta"]["copytrail_format"] = 1
+    del first["mappings"]["properties"]["labels"]
+    old = record("a")
+    _, entry = mapping.write_document(old.document.metadata, old)
+    del entry["labels"], entry["listing"]["provenance"]
+    with temporary_index() as address:
+        name = address.rpartition("/")[2]
+        ask_server("PUT", f"/{name}", json.dumps(first))
+        ask_server("PUT", f"/{name}/_doc/{identify('a')}", json.dumps(entry))
+        with closing(open_store(address, tmp_path)) as store:
+            assert store.read([identify("a")]) == {identify("a"): old.document}
+            assert store.write([record("b")]) == ["new"]
+        assert f'"copytrail_format":{FORMAT}' in str(ask_server("GET", f"/{name}/_mapping")[1])

@@ -9,7 +9,7 @@ import pytest
 
 from index.errors import MissingIndexError
 from index.opening import open_store
-from index.records import Hit, Visit, identify
+from index.records import Hit, Provenance, Visit, identify, label
 from tests.support.records import FRIDAY, MONDAY, TUESDAY, hashes, query, record
 
 A, B, C = map(identify, "abc")
@@ -160,3 +160,18 @@ def test_documents_can_be_left_out_of_a_ranking(store):
     best, _, last = (one.document.metadata.id for one in records)
     unwanted = {best, records[1].document.metadata.id}
     assert store.rank([query(range(3))], 1, unwanted) == [[(last, 1)]]
+
+
+def test_documents_are_found_by_their_labels_until_they_change_or_go(store):
+    def by(author, url, text="text"):
+        made = record(url, text)
+        metadata = replace(made.document.metadata, provenance=Provenance(author, collection="2026"))
+        return replace(made, document=replace(made.document, metadata=metadata))
+
+    store.write([by("Li", "a"), by("Li", "b"), record("c")])
+    assert store.labelled(label("author", "li")) == store.labelled(label("collection", "2026")) == sorted([A, B])
+    assert store.write([by("Wang", "a")]) == ["changed"]
+    store.rederive([record("a", analyser="a2")])
+    store.remove([B])
+    assert (store.labelled(label("author", "Li")), store.labelled(label("author", "Wang"))) == ([], [A])
+    assert store.metadata([A])[A].provenance.author == "Wang"

@@ -28,12 +28,20 @@ def assert_same_report(released):
     with copytrail.Library() as library:
         new = library.check(released / "probe.txt", engines=[]).to_dict()
     old = json.loads((released / "report" / "report.json").read_text(encoding="utf-8"))
-    assert old.keys() <= new.keys()
-    assert {key: new[key] for key in old if key != "document"} == {key: old[key] for key in old if key != "document"}
+    del old["document"]
+    assert as_far_as(old, new) == old
+
+
+def as_far_as(old, new):
+    """The new value without the fields that have been added since."""
+    if isinstance(old, dict):
+        return {key: as_far_as(value, new[key]) for key, value in old.items()}
+    return [as_far_as(*pair) for pair in zip(old, new, strict=True)] if isinstance(old, list) else new
 
 
 def exported(path):
-    return sorted(gzip.decompress(path.read_bytes()).splitlines())
+    _, *lines = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+    return sorted(lines, key=lambda line: line.get("url", ""))
 
 
 def test_the_index_gives_the_same_report(released):
@@ -43,7 +51,17 @@ def test_the_index_gives_the_same_report(released):
 def test_the_index_is_whole_after_its_upgrade(released):
     assert main(["groups"]) == 0
     assert main(["export", str(released / "again.jsonl.gz")]) == 0
-    assert exported(released / "again.jsonl.gz") == exported(released / "export.jsonl.gz")
+    old = exported(released / "export.jsonl.gz")
+    assert as_far_as(old, exported(released / "again.jsonl.gz")) == old
+
+
+def test_the_index_takes_authors_and_lists_its_documents_without_any(released, capsys):
+    assert main(["add", str(released / "probe.txt"), "--author", "Li Wei"]) == 0
+    capsys.readouterr()
+    main(["list", "--json"])
+    authors = [json.loads(line)["author"] for line in capsys.readouterr().out.splitlines()]
+    assert (authors.count(None), authors.count("Li Wei")) == (9, 1)
+    assert main(["remove", "--author", "Li Wei"]) == 0
 
 
 def test_the_export_imports_and_gives_the_same_report(released, monkeypatch):

@@ -22,6 +22,12 @@ WORD_NAMESPACES = (
     ' xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"'
 )
 ROLES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+CONTENT_TYPES = (
+    '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="xml" ContentType="application/xml"/><Override PartName="/word/document.xml"'
+    ' ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>'
+)
 LONG_WORD = re.compile("[A-Za-zА-я]{7,}")
 HEADING = "Part"
 RUNNING_HEAD = "Faculty of Letters, a thesis"
@@ -43,7 +49,7 @@ def docx(body, *, styles="", footnotes="", prologue="", extra=None):
 
     return zipped(
         {
-            "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>',
+            "[Content_Types].xml": CONTENT_TYPES,
             "_rels/.rels": links(officeDocument="word/document.xml"),
             "word/_rels/document.xml.rels": links(styles="styles.xml", footnotes="footnotes.xml"),
             "word/document.xml": f"{prologue}<w:document {WORD_NAMESPACES}><w:body>{body}</w:body></w:document>",

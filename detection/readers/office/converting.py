@@ -7,7 +7,7 @@ from typing import Literal
 import anydoc
 
 from detection.messages import Message
-from detection.readers.builder import Role, TextBuilder
+from detection.readers.builder import INDENT, NOTE_MARK, NOTE_TEXT, Role, Run, TextBuilder
 from detection.readers.errors import UnreadableError, damaged, locked, only_pictures
 from detection.readers.office import marks
 from detection.text.extracted import ExtractedText
@@ -51,14 +51,21 @@ class _Writer:
         notes = document.notes
         self._footnotes = {note.id: note for note in notes if note.kind == "footnote"}
         self._endnotes = [note for note in notes if note.kind != "footnote"]
+        self._note: list[Run] = []
+        """What begins each paragraph of the note that is being written."""
 
     def extracted(self, title: str) -> ExtractedText:
         self._blocks(self._document.blocks, "text")
         while self._footnotes:
-            self._blocks(self._footnotes.pop(next(iter(self._footnotes))).blocks, "text")
+            self._write_note(self._footnotes.pop(next(iter(self._footnotes))))
         for note in self._endnotes:
-            self._blocks(note.blocks, "text")
+            self._write_note(note)
         return self._builder.extracted(title)
+
+    def _write_note(self, note: anydoc.Note) -> None:
+        outer, self._note = self._note, [(note.id, NOTE_TEXT)]
+        self._blocks(note.blocks, "text")
+        self._note = outer
 
     def _blocks(self, blocks: list[anydoc.Block], role: Role, label: str = "") -> None:
         for block in blocks:
@@ -81,10 +88,12 @@ class _Writer:
     def _paragraph(self, content: list[anydoc.Inline], role: Role, label: str) -> None:
         cited: list[str] = []
         text = "".join(_pieces(content, cited))
-        self._builder.paragraph(marks.runs(label + text if text else ""), role)
+        # A list sets its items in, but does not quote them.
+        runs = [run for run in marks.runs(label + text if text else "") if not (label and run[1] == INDENT)]
+        self._builder.paragraph([*self._note, *runs], role)
         for note_id in cited:
             if note := self._footnotes.pop(note_id, None):
-                self._blocks(note.blocks, "text")
+                self._write_note(note)
 
 
 def _pieces(content: list[anydoc.Inline], cited: list[str]) -> Iterator[str]:
@@ -98,3 +107,4 @@ def _pieces(content: list[anydoc.Inline], cited: list[str]) -> Iterator[str]:
             yield from _pieces(inline.content or [], cited)
         elif kind == "note_ref":
             cited.append(inline.note_id or "")
+            yield marks.marked(cited[-1], NOTE_MARK)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from detection.readers.builder import Role, Run, TextBuilder
+from detection.readers.builder import INDENT, NOTE_MARK, NOTE_TEXT, Role, Run, TextBuilder
 from detection.readers.errors import damaged, only_pictures
 from detection.readers.office.doc_file import Modifiers, TextRun, WordFile, modifiers
 from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle
@@ -21,10 +21,12 @@ from detection.text.extracted import ExtractedText
 DELETED, HIDDEN, SIZE, WIDTH, SPACING, CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43, 0x4852, 0x8840, 0x4A30
 PALETTE_COLOUR, COLOUR, HIGHLIGHT, IN_TABLE, OUTLINE_LEVEL = 0x2A42, 0x6870, 0x2A0C, 0x2416, 0x2640
 SHADINGS, PALETTE_SHADINGS, FRAME_WIDTH = (0xC64D, 0xCA71), (0x442D, 0x4866), 0x841A
+POSITION, LEFT_INDENTS, FIRST_LINE_INDENTS = 0x2A48, (0x840F, 0x845E), (0x8411, 0x8460)
 PALETTE: dict[int, Colour] = {1: BLACK, 8: WHITE}
 QUOTE_STYLES = frozenset({"quote", "intense quote", "block text", "quotations", "block quotation", "цитата", "引用"})
 FIELD_START, FIELD_RESULT, FIELD_END = "\x13", "\x14", "\x15"
-STRUCTURE = re.compile("([\r\x07\x0c\x13\x14\x15])")
+NOTE_NUMBER = "\x02"
+STRUCTURE = re.compile("([\x02\r\x07\x0c\x13\x14\x15])")
 CONTROLS = dict.fromkeys(range(32)) | {0x09: "\t", 0x0B: "\n", 0x0E: "\n", 0x1E: "-"}
 
 
@@ -54,6 +56,7 @@ def read(data: bytes) -> ExtractedText:
     for paragraph in stories["footnotes"]:
         note = bisect_left(note_ends, paragraph.end)
         cited = footnotes[note][0] if note < len(footnotes) else len(data)
+        paragraph.runs.insert(0, (str(cited), NOTE_TEXT))
         placed.append((paragraph_ends[min(bisect_left(paragraph_ends, cited + 1), len(stories["main"]))], paragraph))
     placed.sort(key=lambda entry: entry[0])
     builder = TextBuilder()
@@ -67,11 +70,12 @@ def read(data: bytes) -> ExtractedText:
 class _Formatting:
     def __init__(self, file: WordFile) -> None:
         self._styles = file.styles()
-        self._concealment = cache(self._find_concealment)
+        self._kind = cache(self._find_kind)
+        self._indent = cache(self._find_indent)
         self._role = cache(self._find_role)
 
     def paragraphs(self, text_runs: list[TextRun], story: str) -> Iterator[_Paragraph]:
-        pieces: list[tuple[str, bytes]] = []
+        pieces: list[tuple[str, bytes | None]] = []
         in_instruction: list[bool] = []  # For each open field: only its result is shown.
         for text_run in text_runs:
             if _switched_on(text_run.characters, DELETED):
@@ -88,13 +92,17 @@ class _Formatting:
                         yield self._paragraph(end, pieces, text_run.paragraph, story)
                         pieces = []
                 elif piece and not any(in_instruction):
-                    pieces.append((piece.translate(CONTROLS), text_run.characters))
+                    is_mark = piece == NOTE_NUMBER and story == "main"  # a note is known by the place of its mark
+                    pieces.append((str(end - 1), None) if is_mark else (piece.translate(CONTROLS), text_run.characters))
         if pieces:
             yield self._paragraph(end, pieces, b"", story)
 
-    def _paragraph(self, end: int, pieces: list[tuple[str, bytes]], properties: bytes, story: str) -> _Paragraph:
-        runs = [(text, self._concealment(properties, characters, story == "boxes")) for text, characters in pieces]
-        return _Paragraph(end, runs, self._role(properties))
+    def _paragraph(self, end: int, pieces: list[tuple[str, bytes | None]], properties: bytes, story: str) -> _Paragraph:
+        runs = [
+            (text, NOTE_MARK if characters is None else self._kind(properties, characters, story == "boxes"))
+            for text, characters in pieces
+        ]
+        return _Paragraph(end, [(str(self._indent(properties)), INDENT), *runs], self._role(properties))
 
     def _of_style(self, reference: bytes) -> Modifiers:
         number = int.from_bytes(reference[:2], "little")
@@ -111,7 +119,17 @@ class _Formatting:
             return "heading"
         return "quote" if style and style.name.lower() in QUOTE_STYLES else "text"
 
-    def _find_concealment(self, paragraph: bytes, characters: bytes, in_box: bool) -> str:
+    def _find_indent(self, paragraph: bytes) -> float:
+        settings = self._of_style(paragraph) + modifiers(paragraph[2:])
+        left, first_line = (
+            next(
+                (int.from_bytes(twips, "little", signed=True) for code, twips in reversed(settings) if code in codes), 0
+            )
+            for codes in (LEFT_INDENTS, FIRST_LINE_INDENTS)
+        )
+        return 0.0 if first_line < 0 else left / 20
+
+    def _find_kind(self, paragraph: bytes, characters: bytes, in_box: bool) -> str:
         own = modifiers(characters)
         character_style = dict(own).get(CHARACTER_STYLE)
         inherited = self._of_style(paragraph) + modifiers(paragraph[2:])
@@ -119,7 +137,7 @@ class _Formatting:
         text_style = TextStyle(background=None if in_box else WHITE)
         for code, operand in inherited + own:
             text_style = _applied(text_style, code, operand)
-        return text_style.concealment
+        return replace(text_style, raised=dict(inherited + own).get(POSITION) == b"\x01").kind
 
 
 @lru_cache(maxsize=4096)

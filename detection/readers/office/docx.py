@@ -11,7 +11,7 @@ from detection.readers.errors import damaged
 from detection.readers.office.converting import convert, noting_scans
 from detection.readers.office.docx_boxes import box_changes, lies_behind_text, picture_sizes
 from detection.readers.office.docx_styles import Changes, Styles, attribute, shading, switched_on
-from detection.readers.office.marks import marked
+from detection.readers.office.marks import indented, marked
 from detection.readers.office.package import Element, Package
 from detection.readers.visibility import HIDDEN_TEXT, TextStyle, from_hex
 from detection.text.extracted import ExtractedText
@@ -90,7 +90,7 @@ class _Marker:
     def _scope(self, name: str, element: Element, around: Changes) -> tuple[Changes, Changes]:
         if name == "p":
             self._paragraphs_over_picture -= 1
-            return around, self._styles.of_paragraph(element.find("{*}pPr"))
+            return around, dict(self._styles.of_paragraph(element.find("{*}pPr")))  # its first text takes the indent
         if name == "tc":
             return around | shading(element.find("{*}tcPr/{*}shd")), {}
         if name == "tbl":
@@ -111,12 +111,13 @@ class _Marker:
         key = tuple(changes.items())
         if key not in self._verdicts:
             text_style: TextStyle = replace(self._styles.base, **changes)
-            self._verdicts[key] = text_style.concealment
-        concealment = self._verdicts[key]
+            self._verdicts[key] = text_style.kind
+        kind = self._verdicts[key]
         for citation in run.iterchildren("{*}footnoteReference", "{*}endnoteReference"):
-            self.hidden_citations[citation.tag, attribute(citation, "id")] = concealment == HIDDEN_TEXT
+            self.hidden_citations[citation.tag, attribute(citation, "id")] = kind == HIDDEN_TEXT
         for text in run.iterchildren("{*}t"):
-            text.text = marked(text.text or "", concealment)
+            if text.text:
+                text.text = indented(paragraph.pop("indent", 0)) + marked(text.text, kind)
 
 
 def _merge_runs(root: Element) -> None:

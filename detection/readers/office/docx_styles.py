@@ -39,13 +39,15 @@ def shading(shade: Element | None) -> Changes:
     return {"background": fill} if fill else {}
 
 
-def run_changes(properties: Iterable[Element]) -> Changes:
+def run_changes(properties: Iterable[Element]) -> Changes:  # noqa: C901 - one case for each property
     changes: Changes = {}
     highlight: Changes = {}
     for setting in properties:
         match setting.tag.rpartition("}")[2]:
             case "vanish":
                 changes["hidden"] = switched_on(setting)
+            case "vertAlign":
+                changes["raised"] = attribute(setting) == "superscript"
             case "sz":
                 changes["points"] = _points(attribute(setting), 2, default=24)
             case "w":
@@ -61,6 +63,14 @@ def run_changes(properties: Iterable[Element]) -> Changes:
             case "textFill" if _transparent(setting):
                 changes["hidden"] = True
     return changes | highlight
+
+
+def indentation(indent: Element | None) -> Changes:
+    """A paragraph's indent. One whose first line hangs out, as a list's items do, has none."""
+    left = attribute(indent, "left") or attribute(indent, "start")
+    if number(attribute(indent, "hanging")):
+        return {"indent": 0.0}
+    return {"indent": _points(left, 20, default=0)} if left else {}
 
 
 def _is_paper_coloured(colour: Element) -> bool:
@@ -97,7 +107,7 @@ class Styles:
         if properties is None:
             return self._of_style(self._default_paragraph)
         style = attribute(properties.find("{*}pStyle")) or self._default_paragraph
-        return self._of_style(style) | shading(properties.find("{*}shd"))
+        return self._of_style(style) | shading(properties.find("{*}shd")) | indentation(properties.find("{*}ind"))
 
     def of_run(self, properties: Element | None) -> Changes:
         if properties is None:
@@ -117,6 +127,7 @@ class Styles:
             changes: Changes = {}
             for style in reversed(self._lineage(name)):
                 changes |= shading(style.find("{*}pPr/{*}shd")) | run_changes(style.iterfind("{*}rPr/*"))
+                changes |= indentation(style.find("{*}pPr/{*}ind"))
             self._changes[name] = changes
         return self._changes[name]
 

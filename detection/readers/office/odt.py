@@ -7,7 +7,7 @@ from lxml import etree
 
 from detection.readers.errors import damaged, locked
 from detection.readers.office.converting import convert, noting_scans
-from detection.readers.office.marks import marked
+from detection.readers.office.marks import indented, marked
 from detection.readers.office.package import Element, Package
 from detection.readers.visibility import HIDDEN_TEXT, TextStyle, from_hex, overfull
 from detection.text.extracted import ExtractedText
@@ -49,11 +49,13 @@ def _prepare(content: Element, common: Element) -> None:
         is_paragraph = name in ("p", "h")
         if event == "start":
             text_style = styles.text_style(name, element, looks[-1])
-            verdicts.append(verdicts[-1] if text_style is looks[-1] else text_style.concealment)
+            verdicts.append(verdicts[-1] if text_style is looks[-1] else text_style.kind)
             looks.append(text_style)
             in_paragraph += is_paragraph
             if in_paragraph and element.text and name != "note-citation":
                 element.text = _marked(element.text, verdicts[-1])
+            if is_paragraph and text_style.indent > 0 and any(element.itertext()):
+                element.text = indented(text_style.indent) + (element.text or "")
         else:
             looks.pop()
             verdicts.pop()
@@ -63,9 +65,9 @@ def _prepare(content: Element, common: Element) -> None:
     etree.strip_tags(body, "{*}span")  # anydoc stops at a fixed number of XML nodes.
 
 
-def _marked(text: str, concealment: str) -> str:
+def _marked(text: str, kind: str) -> str:
     """The text with its marks. Blank text is left alone where it may only be the indentation of the XML."""
-    return text if text.isspace() and "\n" in text else marked(text, concealment)
+    return text if text.isspace() and "\n" in text else marked(text, kind)
 
 
 def _settings(element: Element) -> Settings:
@@ -91,6 +93,10 @@ def _applied(text_style: TextStyle, settings: Settings) -> TextStyle:
         spacing=_points(settings.get("letter-spacing"), text_style.spacing),
         colour=None if settings.get("use-window-font-color") == "true" else colour,
         background=background,
+        raised=settings["text-position"].startswith(("super", *"123456789"))
+        if "text-position" in settings
+        else text_style.raised,
+        indent=0 if _points(settings.get("text-indent"), 0) < 0 else _points(settings.get("margin-left"), 0),
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from detection.readers.errors import damaged
 from detection.readers.office.converting import convert
-from detection.readers.office.marks import ZERO_WIDTH, mark
+from detection.readers.office.marks import ZERO_WIDTH, indented, mark
 from detection.readers.visibility import WHITE, Colour, TextStyle
 from detection.text.extracted import ExtractedText
 
@@ -32,6 +32,8 @@ class _Group:
     shading: Colour | None = None
     highlight: Colour | None = None
     paragraph_shading: Colour | None = None
+    indent: float = 0.0
+    hangs: bool = False
     in_table: bool = False
     in_shape: bool = False
     deleted: bool = False
@@ -52,6 +54,7 @@ class _Marker:
         self._colours = {n: (int(rgb[1]), int(rgb[2]), int(rgb[3])) for n, rgb in enumerate(entries) if rgb}
         self._groups = [_Group()]
         self._row_is_shaded = False
+        self._paragraph_is_marked = False
         self._output = bytearray()
         self._shapes = bytearray()
         self._shape_start = 0
@@ -80,16 +83,17 @@ class _Marker:
         if not group.is_text or not text.strip(b"\r\n"):
             self._output += text
         elif not group.deleted:
-            concealment = self._concealment(group)
+            if group.indent > 0 and not group.hangs and not self._paragraph_is_marked:
+                self._output += b"{\\plain " + indented(group.indent).encode() + b"}"
+                self._paragraph_is_marked = True
+            kind = self._kind(group)
             text = BEFORE_ZERO_WIDTH.sub(b"{" + ZERO_WIDTH.encode() + b"}", text) if b"\\u" in text else text
-            self._output += _mark(concealment) + text + _mark("") if concealment else text
+            self._output += _mark(kind) + text + _mark("") if kind else text
 
-    def _concealment(self, group: _Group) -> str:
+    def _kind(self, group: _Group) -> str:
         unknown = group.in_shape or (group.in_table and self._row_is_shaded)
         background = group.highlight or group.shading or group.paragraph_shading or (None if unknown else WHITE)
-        return (
-            group.text_style if background == WHITE else replace(group.text_style, background=background)
-        ).concealment
+        return (group.text_style if background == WHITE else replace(group.text_style, background=background)).kind
 
     def _sign(self, sign: bytes) -> bool:
         """Take a brace or a control symbol, and return whether the document has ended."""
@@ -108,6 +112,7 @@ class _Marker:
         word, group = token["word"], self._groups[-1]
         if word == b"par" and group.deleted:
             return
+        self._paragraph_is_marked &= word != b"par"
         if word in (b"shp", b"shpgrp") and not group.in_shape:
             self._shape_start = len(self._output)
         self._output += token[0]
@@ -131,8 +136,8 @@ class _Marker:
         return self._changes[key]
 
 
-def _mark(concealment: str) -> bytes:
-    return b"{\\plain " + mark(concealment).encode() + b"}"
+def _mark(kind: str) -> bytes:
+    return b"{\\plain " + mark(kind).encode() + b"}"
 
 
 def _restyled(group: _Group, **changes: object) -> _Group:
@@ -141,7 +146,11 @@ def _restyled(group: _Group, **changes: object) -> _Group:
 
 FORMATTING: dict[bytes, Callable[[_Group, int, Colour | None], _Group]] = {
     b"plain": lambda group, _, __: replace(group, text_style=TextStyle(), shading=None, highlight=None, deleted=False),
-    b"pard": lambda group, _, __: replace(group, paragraph_shading=None, in_table=False),
+    b"pard": lambda group, _, __: replace(group, paragraph_shading=None, in_table=False, indent=0, hangs=False),
+    b"li": lambda group, number, _: replace(group, indent=number / 20),
+    b"fi": lambda group, number, _: replace(group, hangs=number < 0),
+    b"super": lambda group, number, _: _restyled(group, raised=bool(number)),
+    b"nosupersub": lambda group, _, __: _restyled(group, raised=False),
     b"intbl": lambda group, _, __: replace(group, in_table=True),
     b"shp": lambda group, _, __: replace(group, in_shape=True),
     b"shpgrp": lambda group, _, __: replace(group, in_shape=True),

@@ -12,11 +12,12 @@ import pypdfium2.raw as raw
 
 from detection.readers.builder import Run
 from detection.readers.legibility import mend_cyrillic
+from detection.readers.visibility import SUPERSCRIPT
 
 LINE_END_HYPHEN = "\ufffe"
 """pdfium puts this for a hyphen that ends a line, and no line break after it."""
 LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
-NOTE_MARK = re.compile(r"(?<=\S)(?:\d+|\*+)")
+RAISED_MARK = re.compile(r"(?<=\S)(?:\d+|\*+)")
 RAISED = 0.2
 """A superscript's baseline lies at least this share of the font's size above the line's."""
 
@@ -39,7 +40,7 @@ class Line:
     @cached_property
     def text(self) -> str:
         """What a person sees."""
-        return "".join(text for text, concealment in self.runs if not concealment).strip()
+        return "".join(text for text, kind in self.runs if kind in ("", SUPERSCRIPT)).strip()
 
 
 class PageText:
@@ -81,7 +82,7 @@ class PageText:
 
     def raised_marks(self) -> Iterator[tuple[int, int]]:
         """Superscript numbers and asterisks that follow a word or a number: citations of footnotes, or powers."""
-        for digits in NOTE_MARK.finditer(self.text):
+        for digits in RAISED_MARK.finditer(self.text):
             before, end = digits.start() - 1, digits.end()
             raised = self.origin(before)[1] - RAISED * self._size(before)
             start = end

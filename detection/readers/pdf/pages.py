@@ -7,16 +7,17 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
+from detection.readers.builder import NOTE_MARK, NOTE_TEXT
 from detection.readers.errors import Cause
 from detection.readers.legibility import is_legible
 from detection.readers.pdf.columns import in_reading_order
 from detection.readers.pdf.concealment import concealments
 from detection.readers.pdf.drawing import Drawing
 from detection.readers.pdf.lines import Line, PageText, rejoined
+from detection.readers.visibility import SUPERSCRIPT
 
 LETTER = re.compile(r"[^\W\d_]")
 NOTE_START = re.compile(r"\d{1,3}(?!\d|\.\d)|\*{1,3}")
-CITATION = "citation"
 PICTURED = 0.15
 """A page without words is blank if pictures cover less of it than this, and may be a scan if they cover more."""
 LEAST_LETTERS, CAPTION_LETTERS = 8, 250
@@ -49,18 +50,23 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
     if not is_legible(seen):
         return Page(fault="broken_text")
     fault: Cause | None = "scan" if _is_scan(drawing, len(LETTER.findall(seen[: 20 * CAPTION_LETTERS]))) else None
-    notes = []
-    for note, (start, end) in _cited_notes(text, spans, lines).items():
-        kinds = kinds or [""] * len(text.text)
-        kinds[start:end] = [CITATION] * (end - start)
-        citing = next(index for index, span in enumerate(spans) if span[0] <= start < span[1])
-        lines[citing] = _without_citations(text.line(*spans[citing], kinds))
-        notes.append((lines[note].left, lines[note].baseline))
+    marks = [mark for mark in text.raised_marks() if not any(kinds[mark[0] : mark[1]])]
+    cited = _cited_notes(text, marks, spans, lines)
+    kinds = kinds or [""] * len(text.text) * bool(marks)
+    for start, end in marks:
+        kinds[start:end] = [NOTE_MARK if (start, end) in cited.values() else SUPERSCRIPT] * (end - start)
+    for citing, (first, last) in enumerate(spans):
+        if any(first <= start < last for start, _ in marks):
+            lines[citing] = _with_note_keys(text.line(first, last, kinds))
+    notes = [(lines[note].left, lines[note].baseline) for note in cited]
+    for note, (start, end) in cited.items():
         lines[note] = _without_mark(lines[note], text.text[start:end])
     return Page(tuple(rejoined(lines)), text.width, text.height, tuple(notes), fault)
 
 
-def _cited_notes(text: PageText, spans: list[tuple[int, int]], lines: list[Line]) -> dict[int, tuple[int, int]]:
+def _cited_notes(
+    text: PageText, marks: list[tuple[int, int]], spans: list[tuple[int, int]], lines: list[Line]
+) -> dict[int, tuple[int, int]]:
     """For each line that begins a footnote, the place of its raised mark, which would otherwise spoil a word."""
     starts = {
         mark[0]: index
@@ -70,7 +76,7 @@ def _cited_notes(text: PageText, spans: list[tuple[int, int]], lines: list[Line]
         and _has_words(lines[index : index + 2])
     }
     cited = {}
-    for start, end in text.raised_marks() if starts else ():
+    for start, end in marks:
         note = starts.get(text.text[start:end])
         if note is not None and start < spans[note][0]:
             cited[note] = (start, end)
@@ -82,14 +88,16 @@ def _has_words(lines: list[Line]) -> bool:
     return any(LETTER.search(line.text) and abs(line.baseline - lines[0].baseline) < line.size for line in lines)
 
 
-def _without_citations(line: Line) -> Line:
-    return replace(line, runs=tuple(run for run in line.runs if run[1] != CITATION))
+def _with_note_keys(line: Line) -> Line:
+    """The line with a key in place of each note's mark. Notes may be numbered afresh on every page."""
+    runs = ((f"{line.page} {text}" if kind == NOTE_MARK else text, kind) for text, kind in line.runs)
+    return replace(line, runs=tuple(runs))
 
 
 def _without_mark(line: Line, mark: str) -> Line:
     """The line without its note's number, which often touches the first word."""
     (first, concealment), *rest = line.runs
-    return replace(line, runs=((first.removeprefix(mark), concealment), *rest))
+    return replace(line, runs=((f"{line.page} {mark}", NOTE_TEXT), (first.removeprefix(mark), concealment), *rest))
 
 
 def _is_scan(drawing: Drawing, letters: int) -> bool:

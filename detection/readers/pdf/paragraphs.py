@@ -32,6 +32,8 @@ class Paragraph:
     is_aside: bool = False
     """A footnote, or unseen text: it never continues the body."""
     indented: bool = False
+    inset: float = 0.0
+    """How far all its lines are set in from its column's edge."""
     room: float = 0.0
     """What its last line leaves free at its end."""
 
@@ -83,7 +85,21 @@ def _blocks(page: Page, leadings: dict[int, float]) -> list[Paragraph]:
             indent = line.left - min(other.left for other in column)
             blocks.append(Paragraph([line], is_note, indented=indent > 0.8 * line.size))
         blocks[-1].room = _room(line, column)
+    prose = [block for block in blocks if len(block.lines) > 1 and not block.is_aside]
+    for block in prose:
+        block.inset = _inset(block, prose)
     return blocks + unseen
+
+
+def _inset(block: Paragraph, prose: list[Paragraph]) -> float:
+    """Measured against the other paragraphs of its column. A list's item, whose first line hangs out, has none."""
+    first, second = block.lines[:2]
+    if LIST_ITEM.match(first.text) or first.left < second.left - 1:
+        return 0.0
+    edges = (
+        other.lines[1].left for other in prose if second.left < other.lines[0].right < first.right + first.width / 2
+    )
+    return min(line.left for line in block.lines) - min(edges, default=second.left)
 
 
 def _room(line: Line, column: list[Line]) -> float:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from detection.languages.frequencies import RAREST, rarity
-from detection.readers.builder import Run, TextBuilder
+from detection.readers.builder import INDENT, Run, TextBuilder
 from detection.readers.pdf.lines import LINE_END_HYPHEN, Line
 from detection.readers.pdf.paragraphs import Paragraph
 from detection.readers.visibility import WHITE_TEXT
@@ -32,6 +32,7 @@ def write(paragraphs: list[Paragraph], page_count: int, body_size: float, title:
     page_starts = [0]
     for paragraph in paragraphs:
         lines = paragraph.lines
+        builder.add(str(round(paragraph.inset)), INDENT)
         for line, below in zip(lines, [*lines[1:], None], strict=True):
             for text, concealment in _joined(line, below, hyphens):
                 start = builder.add(GLYPH_FORMS.sub(_plain, text), concealment)

@@ -2,31 +2,36 @@
 
 const COUNTED = ['borrowed', 'quoted', 'own'];
 
-function holdersOf(attribution, isDismissed) {
-  const holders = new Array(attribution.sizes.length).fill(null);
-  for (let rank = attribution.claims.length - 1; rank >= 0; rank--) {
-    const claim = attribution.claims[rank];
-    if (!isDismissed(claim.passage)) holders.fill(claim, claim.first, claim.last);
+function countShares(attribution, isDismissed, isLeftOut) {
+  const claimed = new Array(attribution.sizes.length).fill(null);
+  for (const claim of attribution.claims.toReversed()) {
+    if (!isDismissed(claim.passage)) claimed.fill(claim, claim.first, claim.last);
   }
-  return holders;
-}
+  const reasons = claimed.map((claim) => (claim?.verdict === 'template' ? 'template' : null));
+  for (const [number, { ranges, reason }] of [...attribution.switches.entries()].toReversed()) {
+    if (isLeftOut(number)) ranges.forEach(([first, last]) => reasons.fill(reason, first, last));
+  }
+  const holders = claimed.map((claim, piece) => (claim && reasons[piece] ? { ...claim, verdict: reasons[piece] } : claim));
+  const sizes = attribution.sizes.map((size, piece) => (reasons[piece] ? 0 : size));
 
-function countShares(attribution, passageCount, isDismissed) {
-  const holders = holdersOf(attribution, isDismissed);
-  const sums = { borrowed: 0, quoted: 0, own: 0 };
-  const credited = new Array(passageCount).fill(0);
-  let judged = 0;
-  let weighted = 0;
+  const within = (ranges) => {
+    const sum = (weight) => {
+      let total = 0;
+      for (const [first, last] of ranges) {
+        for (let piece = first; piece < last; piece++) total += sizes[piece] * weight(holders[piece], piece);
+      }
+      return total;
+    };
+    const judged = sum(() => 1);
+    const whole = judged || 1;
+    const [borrowed, quoted, own] = COUNTED.map((verdict) => sum((holder) => holder?.verdict === verdict));
+    const shares = { borrowed: borrowed / whole, quoted: quoted / whole, own: own / whole, original: (whole - borrowed - quoted - own) / whole };
+    return { judged, sum, shares, share: (characters) => characters / whole, shareOf: (weight) => sum(weight) / whole };
+  };
+
+  const credited = [];
   holders.forEach((holder, piece) => {
-    const size = attribution.sizes[piece];
-    if (holder?.verdict !== 'template') judged += size;
-    if (!holder || !COUNTED.includes(holder.verdict)) return;
-    sums[holder.verdict] += size;
-    credited[holder.passage] += size;
-    if (holder.verdict === 'borrowed') weighted += size * holder.similarity;
+    if (COUNTED.includes(holder?.verdict)) credited[holder.passage] = (credited[holder.passage] ?? 0) + sizes[piece];
   });
-  const whole = judged || 1;
-  sums.original = whole - sums.borrowed - sums.quoted - sums.own;
-  const shares = Object.fromEntries(Object.entries(sums).map(([name, sum]) => [name, sum / whole]));
-  return { holders, judged, credited, shares, totalRate: weighted / whole, share: (characters) => characters / whole };
+  return { holders, reasons, sizes, credited, within, ...within([[0, sizes.length]]) };
 }

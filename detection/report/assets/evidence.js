@@ -1,6 +1,4 @@
-// A passage beside its source, on the screen and on paper.
-
-const GRAVEST_FIRST = [...COUNTED, 'template', 'bibliography', 'contents', 'excluded_source', 'own_address'];
+// A passage beside its source, as the panel and the printed report show it.
 
 // What the passage's text now counts as. A passage can be part quotation and part borrowing.
 function verdictsOn(number, counts) {
@@ -8,11 +6,19 @@ function verdictsOn(number, counts) {
   const verdicts = new Set();
   for (const claim of passages[number].claims) {
     for (const piece of piecesOf(claim)) {
-      if (!COUNTED.includes(claim.verdict)) verdicts.add(claim.verdict);
-      else if (attribution.sizes[piece]) verdicts.add(counts.holders[piece].verdict);
+      if (!attribution.sizes[piece]) continue;
+      verdicts.add(counts.reasons[piece] ?? (COUNTED.includes(claim.verdict) ? counts.holders[piece] : claim).verdict);
     }
   }
-  return GRAVEST_FIRST.filter((verdict) => verdicts.has(verdict));
+  if (verdicts.size > 1) verdicts.delete('heading');
+  return [...new Set([...COUNTED.filter((verdict) => verdicts.has(verdict)), ...verdicts])];
+}
+
+// Which of the four ways of using a source it is: with or without quotation marks, with or without a reference.
+function citingChip({ cited, kind }, verdict) {
+  if (verdict === 'quoted') return cited ? chip(words.quoted_cited) : chip(words.quoted_uncited, 'warning');
+  if (verdict !== 'borrowed') return null;
+  return cited ? chip(words[kind === 'verbatim' ? 'copied_cited' : 'reworded_cited']) : chip(words.borrowed_uncited, 'warning');
 }
 
 // The other sources' passages that cover some of the same text, the strongest first.
@@ -21,7 +27,7 @@ function rivalsOf(number) {
   const rivals = new Set();
   for (const claim of attribution.claims) {
     for (let piece = claim.first; piece < claim.last; piece++) {
-      if (pieces.has(piece) && claim.passage !== number) rivals.add(claim.passage);
+      if (pieces.has(piece) && claim.passage !== number && isEvidence(claim)) rivals.add(claim.passage);
     }
   }
   return [...rivals];
@@ -34,20 +40,24 @@ const LIKENESSES = [['span', 'unmatched'], ['span', ''], ['mark', 'word'], ['mar
 const ROWS_AT_ONCE = 100;
 
 function comparison(passage, firstRow, rowCount) {
-  const heading = (name, page) => element('th', {}, page ? `${name} · ${say('page', { number: page })}` : name);
+  const heading = (name, side) => {
+    const pages = rows.map((row) => row[1][side]);
+    const range = [...new Set([pages.reduce((a, b) => Math.min(a, b)), pages.reduce((a, b) => Math.max(a, b))])].join('–');
+    return element('th', {}, pages[0] ? `${name} · ${say('page', { number: range })}` : name);
+  };
   const run = ([text, likeness]) => element(LIKENESSES[likeness][0], { className: LIKENESSES[likeness][1] }, text);
   const body = element('tbody', {});
-  for (const [, ...cells] of passage.rows.slice(firstRow, firstRow + rowCount)) {
-    const row = body.insertRow();
-    for (const runs of cells) {
-      const cell = row.insertCell();
-      for (const each of runs) cell.append(run(each));
-    }
-  }
-  const headings = element('tr', {}, heading(words.in_document, passage.page), heading(words.in_source, passage.sourcePage));
+  const rows = passage.rows.slice(firstRow, firstRow + rowCount);
+  rows.forEach(([, pages, ...cells], at) => {
+    const turned = pages.map((page, side) => at > 0 && page !== rows[at - 1][1][side] && say('page', { number: page }));
+    if (turned.some(Boolean)) body.append(element('tr', { className: 'turned' }, ...turned.map((label) => element('td', {}, label))));
+    body.append(element('tr', { className: 'pair' }, ...cells.map((runs) => element('td', {}, ...runs.map(run)))));
+  });
+  const headings = element('tr', {}, heading(words.in_document, 0), heading(words.in_source, 1));
   const turn = (name, row) => passage.rows[row] && element('button', { className: 'quiet turn', value: passage.rows[row][0] }, words[name]);
   return element(
     'div', { className: 'sides', tabIndex: 0 },
+    ...passage.citations.map(([mark, entry]) => element('p', { className: 'citation' }, element('b', {}, mark || words.footnote), entry || words.no_entry)),
     turn('earlier_sentences', firstRow - 1),
     element('table', {}, element('thead', {}, headings), body),
     turn('later_sentences', firstRow + rowCount),
@@ -55,7 +65,7 @@ function comparison(passage, firstRow, rowCount) {
 }
 
 function sourceHeading(number) {
-  const { title, address, link, fetched } = sources[number];
+  const { title, address, link, byline, later, fetched } = sources[number];
   const anchor = link ? { href: link, target: '_blank', rel: 'noopener noreferrer' } : {};
   return element(
     'div', { className: 'source' },
@@ -64,6 +74,7 @@ function sourceHeading(number) {
       'div', { className: 'about' },
       element('span', { className: 'title' }, title),
       element(link ? 'a' : 'span', { className: 'address', ...anchor }, address),
+      (byline || later) && element('p', { className: 'byline' }, byline && element('span', {}, byline), later && chip(words.later, 'warning')),
       fetched && element('small', {}, say('fetched', { date: fetched })),
     ),
   );
@@ -72,24 +83,27 @@ function sourceHeading(number) {
 function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
   const passage = passages[number];
   const verdicts = verdictsOn(number, counts);
-  const credited = counts.credited[number];
+  const credited = counts.credited[number] ?? 0;
   const facts = [
     say('similarity', { share: `${Math.round(passage.similarity * 100)}%` }),
     credited > 0 && say('credited', { share: percent(counts.share(credited)) }),
+    passage.moreHolders && words.more_holders,
     credited === 0 && COUNTED.includes(verdicts[0]) && words.credited_elsewhere,
   ];
   const sides = comparison(passage, firstRow, rowCount);
   const key = ['wording', 'word']
     .filter((name) => sides.querySelector(`.${name}`))
     .map((name) => element('mark', { className: name }, words[`same_${name}`]));
-  const named = (verdict) => (GRAVEST_FIRST.indexOf(verdict) < COUNTED.length ? '' : `${words.excluded}: `) + words[verdict];
+  const named = (verdict) => ([...COUNTED, 'dismissed'].includes(verdict) ? '' : `${words.excluded}: `) + words[verdict];
   return element(
     'article', { className: `exhibit ${colourOf(passage.source)}` },
     element(
       'header', {},
-      element('h2', {}, say('passage', { number: number + 1 })),
+      element('h2', {}, say('passage', { number: passage.label })),
       ...verdicts.map((verdict) => chip(named(verdict))),
       chip(words[passage.kind]),
+      citingChip(passage, verdicts[0]),
+      passage.common && chip(say(passage.common.partly ? 'partly_common_in' : 'common_in', passage.common)),
       passage.byMeaning && chip(`≈ ${words.by_meaning}`, 'warning'),
     ),
     sourceHeading(passage.source),
@@ -119,7 +133,6 @@ function showEvidence(number, counts, offset) {
   });
   if (rivals.length) article.append(element('p', { className: 'also' }, words.also_in, ...buttons));
   byId('evidence-body').replaceChildren(article);
-  byId('evidence-body').scrollTop = 0;
 
   const { dismissed, note } = decisionOn('passages', number);
   const withSource = sourceIsDismissed(passages[number].source);
@@ -129,14 +142,12 @@ function showEvidence(number, counts, offset) {
   if (offset !== undefined && rows.length > 1) pointAtRow(row % ROWS_AT_ONCE);
 }
 
-// On a phone the whole panel scrolls, and not the table alone.
 function pointAtRow(place) {
   const sides = byId('evidence').querySelector('.sides');
-  const row = sides.querySelector('tbody').rows[place];
+  const row = sides.querySelectorAll('.pair')[place];
   row.classList.add('paired');
-  const scroller = sides.scrollHeight > sides.clientHeight ? sides : byId('evidence-body');
   const headroom = sides.querySelector('thead').offsetHeight;
-  if (place) scroller.scrollTop += row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - headroom;
+  if (place) sides.scrollTop += row.getBoundingClientRect().top - sides.getBoundingClientRect().top - headroom;
 }
 
 // Those that lie mostly within the passage: a longer one holds other text too, and needs a decision of its own.
@@ -149,18 +160,4 @@ function dismissibleRivals(number) {
     const accuses = passages[rival].claims.some((claim) => claim.verdict === 'borrowed' || claim.verdict === 'quoted');
     return accuses && !isDismissed(rival) && size(its.filter((piece) => pieces.has(piece))) >= 0.9 * size(its);
   });
-}
-
-// Paper cannot be clicked, so every passage that counts is set beside its source at the end.
-function prepareForPrint(counts) {
-  const exhibits = document.createDocumentFragment();
-  counts.credited.forEach((credited, number) => {
-    if (!credited) return;
-    const { note } = decisionOn('passages', number);
-    const article = exhibits.appendChild(exhibit(number, counts));
-    if (note) article.append(element('p', {}, `${words.note}: ${note}`));
-  });
-  if (exhibits.hasChildNodes()) exhibits.prepend(element('h1', {}, words.evidence));
-  byId('printed-evidence').replaceChildren(exhibits);
-  for (const details of document.querySelectorAll('details')) details.open = true;
 }

@@ -5,17 +5,26 @@ const report = JSON.parse(byId('report-data').textContent);
 const { words, attribution, passages, sources } = report;
 const textLength = attribution.cuts.at(-1);
 
-attribution.claims = attribution.claims.map(([first, last, passage, verdict, similarity]) => (
-  { first, last, passage, verdict, similarity }
+attribution.claims = attribution.claims.map(([first, last, passage, verdict, similarity, cited]) => (
+  { first, last, passage, verdict, similarity, cited }
 ));
+attribution.switches = attribution.switches.map(([ranges, reason, leftOut]) => ({ ranges, reason, leftOut }));
 for (const passage of passages) passage.claims = [];
 for (const claim of attribution.claims) passages[claim.passage].claims.push(claim);
+
+const asFound = countShares(attribution, () => false, (number) => attribution.switches[number].leftOut);
+
+// Matches within boilerplate, and with the work's own copy in the library, are not stepped through.
+// The other passages that show in the text are numbered first, so that their numbers are those of the stepper.
+const isEvidence = (claim) => [...COUNTED, 'template', 'draft', 'excluded_source'].includes(claim?.verdict);
+const shownFirst = new Set(asFound.holders.filter(isEvidence).map((claim) => claim.passage).sort((a, b) => a - b));
+[...new Set([...shownFirst, ...passages.keys()])].forEach((number, place) => { passages[number].label = place + 1; });
 
 function say(key, values) {
   return words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-// The twin of figures.py.
+// The twin of percent.py.
 function percent(share) {
   const tenths = Math.floor(share * 1000 + 0.5);
   if (tenths === 0 && share > 0) return `<0${words.decimal_mark}1%`;

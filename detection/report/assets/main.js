@@ -6,10 +6,12 @@ let chosen = null;
 let clickedOffset;
 
 function recount() {
-  counts = countShares(attribution, passages.length, isDismissed);
+  counts = countShares(attribution, isDismissed, isLeftOut);
   stops = paintText(counts);
   showShares(counts);
   showSources(counts);
+  showSections(counts);
+  fillCertificate(counts);
   drawMap(counts);
   listDecisions();
   showChoice();
@@ -19,9 +21,9 @@ function showChoice() {
   highlight(passages[chosen]);
   pointOnMap(passages[chosen]);
   showEvidence(chosen, counts, clickedOffset);
-  byId('position').textContent = chosen === null
-    ? say('passage_count', { count: passages.length })
-    : say('position', { number: chosen + 1, count: passages.length });
+  byId('position').textContent = stops.includes(chosen)
+    ? say('position', { number: stops.indexOf(chosen) + 1, count: stops.length })
+    : say('passage_count', { count: stops.length });
   byId('previous').disabled = byId('next').disabled = stops.length === 0;
 }
 
@@ -30,7 +32,8 @@ function choose(number, offset) {
   clickedOffset = offset;
   showChoice();
   if (number === null) return;
-  document.querySelector('aside').scrollTop = 0;
+  const row = sourceRows[passages[number].source];
+  byId('lists').scrollTop += row.getBoundingClientRect().top - byId('lists').getBoundingClientRect().top;
   if (offset === undefined && chosenMarks.length) reveal(chosenMarks[0]);
 }
 
@@ -51,15 +54,16 @@ function showSource(source) {
 function toggleChosen() {
   if (chosen === null) return;
   const { source } = passages[chosen];
-  if (sourceIsDismissed(source)) decide('sources', source, { dismissed: false });
-  else decide('passages', chosen, { dismissed: !isDismissed(chosen) });
+  if (sourceIsDismissed(source)) restore('sources', source);
+  else if (isDismissed(chosen)) restore('passages', chosen);
+  else decide('passages', chosen, { dismissed: true });
   recount();
 }
 
 function dismissEverywhere() {
   const { note } = decisionOn('passages', chosen);
   for (const number of [chosen, ...dismissibleRivals(chosen)]) {
-    decide('passages', number, { dismissed: true, note: decisionOn('passages', number).note || note });
+    decide('passages', number, { dismissed: true, group: chosen, note: decisionOn('passages', number).note || note });
   }
   recount();
 }
@@ -76,10 +80,18 @@ const sourceOf = (node) => Number(node.closest('.source').dataset.source);
 
 byId('next').onclick = () => stepForward(stops);
 byId('previous').onclick = stepBack;
-byId('dismiss').onclick = toggleChosen;
-byId('dismiss-everywhere').onclick = dismissEverywhere;
+// The focus goes on to the note. On the button, the first space that was typed would press it again.
+for (const [id, act] of [['dismiss', toggleChosen], ['dismiss-everywhere', dismissEverywhere]]) {
+  byId(id).onclick = () => {
+    act();
+    byId('note').focus({ preventScroll: true });
+  };
+}
 byId('save').onclick = save;
-byId('print').onclick = () => print();
+on('actions', 'click', '[data-print]', (button) => {
+  document.body.dataset.printing = button.dataset.print;
+  print();
+});
 byId('note').oninput = () => {
   decide('passages', chosen, { note: byId('note').value });
   listDecisions();
@@ -92,6 +104,7 @@ on('source-list', 'click', '[data-action=show]', (button) => showSource(sourceOf
 on('source-list', 'click', '[data-action=dismiss]', (button) => {
   decide('sources', sourceOf(button), { dismissed: !sourceIsDismissed(sourceOf(button)) });
   recount();
+  button.closest('.source').querySelector('input').focus();
 });
 on('source-list', 'input', 'input', (input) => {
   decide('sources', sourceOf(input), { note: input.value });
@@ -100,7 +113,8 @@ on('source-list', 'input', 'input', (input) => {
 on('decisions', 'click', 'button', (button) => {
   const { kind, number } = button.closest('li').dataset;
   if (button.dataset.action === 'restore') {
-    decide(kind, number, { dismissed: false });
+    if (kind === 'switches') flip(number);
+    else restore(kind, number);
     recount();
   } else if (kind === 'sources') showSource(Number(number));
   else choose(Number(number));
@@ -108,10 +122,18 @@ on('decisions', 'click', 'button', (button) => {
 on('summary', 'click', '[data-flag-kind]', (button) => {
   visitNext([...document.querySelectorAll('[data-flag]')].filter((node) => node.dataset.flag === button.dataset.flagKind));
 });
-on('summary', 'click', '[data-exclusion]', (button) => {
-  const ofKind = [...report.exclusions.keys()].filter((number) => report.exclusions[number][2] === button.dataset.exclusion);
-  visitNext(ofKind.map((number) => byId(`exclusion-${number}`)));
-});
+on('summary', 'click', '[data-common]', () => visitNext([...document.querySelectorAll('.label.common')]));
+on('lists', 'click', '[data-offset]', (button) => revealOffset(Number(button.dataset.offset)));
+for (const id of ['summary', 'lists']) {
+  on(id, 'click', '[data-exclusion]', (button) => {
+    const ofKind = [...report.exclusions.keys()].filter((number) => report.exclusions[number][2] === button.dataset.exclusion);
+    visitNext(ofKind.map((number) => byId(`exclusion-${number}`)));
+  });
+  on(id, 'click', '[data-switch]', (control) => {
+    flip(control.dataset.switch);
+    recount();
+  });
+}
 on('map', 'click', 'svg', (map, event) => {
   const NEAR_PIXELS = 4;
   const box = map.getBoundingClientRect();
@@ -139,7 +161,7 @@ addEventListener('keydown', (event) => {
   if ((event.ctrlKey || event.metaKey) && event.code === 'KeyS') {
     event.preventDefault();
     save();
-  } else if (event.target.matches('input, textarea')) {
+  } else if (event.target.matches('input:not([type=checkbox]), textarea')) {
     if (event.code === 'Escape' && !event.isComposing) event.target.blur();
   } else if (KEYS[event.code] && !(event.ctrlKey || event.metaKey || event.altKey || event.shiftKey)) {
     event.preventDefault();
@@ -147,7 +169,10 @@ addEventListener('keydown', (event) => {
   }
 });
 addEventListener('beforeprint', () => prepareForPrint(counts));
-addEventListener('afterprint', () => byId('printed-evidence').replaceChildren());
+addEventListener('afterprint', () => {
+  byId('printed-evidence').replaceChildren();
+  delete document.body.dataset.printing;
+});
 addEventListener('beforeunload', (event) => {
   if (!byId('unsaved').hidden) event.preventDefault();
 });

@@ -5,6 +5,22 @@ const review = JSON.parse(byId('review-data').textContent);
 const decisionOn = (kind, number) => review[kind][number] ?? { dismissed: false, note: '' };
 const sourceIsDismissed = (source) => Boolean(review.sources[source]?.dismissed);
 const isDismissed = (passage) => Boolean(review.passages[passage]?.dismissed) || sourceIsDismissed(passages[passage].source);
+const isLeftOut = (number) => review.switches[number]?.leftOut ?? attribution.switches[number].leftOut;
+
+function flip(number) {
+  if (number in review.switches) delete review.switches[number];
+  else review.switches[number] = { leftOut: !isLeftOut(number) };
+  byId('unsaved').hidden = false;
+}
+
+// Passages that were dismissed together share a `group`, and come back together.
+function restore(kind, number) {
+  const { group } = decisionOn(kind, number);
+  const together = Object.keys(review[kind]).filter((other) => group !== undefined && review[kind][other].group === group);
+  for (const each of [number, ...together]) decide(kind, each, { dismissed: false, group: undefined });
+}
+
+const switchName = (number) => document.querySelector(`[data-switch="${number}"]`).dataset.name ?? words.common;
 
 function decide(kind, number, change) {
   const decision = { ...decisionOn(kind, number), ...change };
@@ -13,22 +29,33 @@ function decide(kind, number, change) {
   byId('unsaved').hidden = false;
 }
 
+function opening({ rows }) {
+  const LETTERS = 120;
+  const [[, [page], runs]] = rows;
+  const letters = [...runs.map(([text]) => text).join('')];
+  const text = letters.slice(0, LETTERS).join('').trim() + (letters.length > LETTERS || rows.length > 1 ? '…' : '');
+  return page ? `${text} (${say('page', { number: page })})` : text;
+}
+
 function listDecisions() {
-  const row = (kind, number, name) => {
-    const { dismissed, note } = review[kind][number];
-    const open = element('button', { className: 'quiet' }, name);
-    const restore = element('button', { className: 'quiet' }, words.restore);
-    restore.dataset.action = 'restore';
-    const item = element('li', {}, chip(dismissed ? words.dismissed : words.kept), open, dismissed && restore);
+  const row = (kind, number, name, quotation) => {
+    const { dismissed, leftOut, note } = review[kind][number];
+    const open = element(kind === 'switches' ? 'span' : 'button', { className: 'quiet' }, name);
+    const undo = element('button', { className: 'quiet' }, kind === 'switches' ? words.undo : words.restore);
+    undo.dataset.action = 'restore';
+    const state = kind === 'switches' ? (leftOut ? 'left_out' : 'put_back') : (dismissed ? 'dismissed' : 'kept');
+    const item = element('li', {}, chip(words[state]), open, state !== 'kept' && undo);
     Object.assign(item.dataset, { kind, number });
+    if (quotation) item.append(element('q', {}, quotation));
     if (note) item.append(element('p', {}, note));
     return item;
   };
   const sourceName = (source) => `${say('source', { number: source + 1 })}: ${sources[source].title}`;
-  const passageName = (passage) => `${say('passage', { number: passage + 1 })} · ${sourceName(passages[passage].source)}`;
+  const passageName = (passage) => `${say('passage', { number: passages[passage].label })} · ${sourceName(passages[passage].source)}`;
   const rows = [
     ...Object.keys(review.sources).map((source) => row('sources', source, sourceName(Number(source)))),
-    ...Object.keys(review.passages).map((passage) => row('passages', passage, passageName(Number(passage)))),
+    ...Object.keys(review.passages).map((passage) => row('passages', passage, passageName(Number(passage)), opening(passages[passage]))),
+    ...Object.keys(review.switches).map((number) => row('switches', number, switchName(number))),
   ];
   byId('decisions').replaceChildren(...rows);
   byId('review').hidden = rows.length === 0;

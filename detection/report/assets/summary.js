@@ -1,6 +1,9 @@
 // The shares, the ranking of sources, and the map.
 
-const asFound = countShares(attribution, passages.length, () => false);
+const piecesClaimed = attribution.sizes.map(() => false);
+for (const claim of attribution.claims) {
+  if (COUNTED.includes(claim.verdict)) piecesClaimed.fill(true, claim.first, claim.last);
+}
 const sourceRows = [];
 for (const row of document.querySelectorAll('#source-list .source')) sourceRows[row.dataset.source] = row;
 
@@ -13,33 +16,59 @@ function showShares(counts) {
     byId(`before-${name}`).textContent = share === before ? '' : say('before_review', { share: percent(before) });
   }
   byId('running-share').textContent = counts.judged ? percent(counts.shares.borrowed) : '—';
-  byId('total-rate').textContent = percent(counts.totalRate);
+  byId('total-rate').textContent = percent(counts.shareOf((holder) => (holder?.verdict === 'borrowed' ? holder.similarity : 0)));
   byId('judged').textContent = counts.judged.toLocaleString(document.documentElement.lang);
   byId('shares').hidden = counts.judged === 0;
   byId('nothing-judged').hidden = counts.judged > 0;
 
-  let weaker = 0;
-  counts.holders.forEach((holder, piece) => {
-    if (holder?.verdict === 'borrowed' && passages[holder.passage].byMeaning) weaker += attribution.sizes[piece];
-  });
+  const weaker = counts.shareOf((holder) => holder?.verdict === 'borrowed' && passages[holder.passage].byMeaning);
   byId('weaker').hidden = weaker === 0;
-  byId('weaker-share').textContent = percent(counts.share(weaker));
+  byId('weaker-share').textContent = percent(weaker);
+  showParts(counts);
+}
+
+// What each share is made of.
+function showParts(counts) {
+  const byCitation = (verdict) => Object.fromEntries([true, false].map((cited) => (
+    [cited ? 'part_cited' : 'part_uncited', counts.shareOf((holder) => holder?.verdict === verdict && holder.cited === cited)]
+  )));
+  const common = counts.within(attribution.switches.filter(({ reason }) => reason === 'template').flatMap(({ ranges }) => ranges));
+  const wasCounted = (piece) => attribution.sizes[piece] > 0 && piecesClaimed[piece];
+  const parts = {
+    borrowed: { ...byCitation('borrowed'), part_common: counts.share(common.sum((holder) => holder?.verdict === 'borrowed')) },
+    quoted: byCitation('quoted'),
+    original: {
+      part_dismissed: counts.shareOf((holder, piece) => !COUNTED.includes(holder?.verdict) && wasCounted(piece)),
+      part_excluded: counts.shareOf((holder, piece) => ['draft', 'excluded_source'].includes(holder?.verdict) && !wasCounted(piece)),
+    },
+  };
+  for (const [name, shares] of Object.entries(parts)) {
+    const lines = Object.entries(shares).filter(([, share]) => share > 0);
+    byId(`parts-${name}`).replaceChildren(...lines.map(([key, share]) => element('span', {}, say(key, { share: percent(share) }))));
+  }
+  const rest = byId('status').classList.contains('complete') ? 'original' : 'unverified';
+  byId('detail-original').textContent = words[byId('parts-original').hasChildNodes() ? 'uncounted_detail' : `${rest}_detail`];
+}
+
+function creditedToSources(counts) {
+  const credited = sources.map(() => 0);
+  counts.credited.forEach((size, number) => { credited[passages[number].source] += size; });
+  return credited;
 }
 
 // Rows keep their numbers and places, so that nothing moves from under the pointer or out of the expert's notes.
 function showSources(counts) {
-  const credited = sources.map(() => 0);
+  const credited = creditedToSources(counts);
   const matched = sources.map(() => 0);
-  passages.forEach((passage, number) => { credited[passage.source] += counts.credited[number]; });
   for (const claim of attribution.claims) {
-    for (let piece = claim.first; piece < claim.last; piece++) {
-      if (counts.holders[piece]?.verdict !== 'template') matched[passages[claim.passage].source] += attribution.sizes[piece];
-    }
+    for (let piece = claim.first; piece < claim.last; piece++) matched[passages[claim.passage].source] += counts.sizes[piece];
   }
   sourceRows.forEach((row, source) => {
     const { dismissed, note } = decisionOn('sources', source);
     const [share, overlap] = [credited[source], matched[source]].map((size) => percent(counts.share(size)));
     row.classList.toggle('dismissed', dismissed);
+    row.classList.toggle('noted', Boolean(note));
+    row.classList.toggle('idle', !dismissed && credited[source] === 0);
     row.querySelector('.share').textContent = share;
     row.querySelector('.overlap').textContent = overlap === share ? '' : say('overlap', { share: overlap });
     row.querySelector('[data-action=dismiss]').textContent = dismissed ? words.restore : words.dismiss;
@@ -61,7 +90,9 @@ function drawMap(counts) {
     const box = `M${onMap(start).toFixed(2)} ${top}h${width.toFixed(2)}v${height}h-${width.toFixed(2)}z`;
     outlines.set(style, (outlines.get(style) ?? '') + box);
   };
-  for (const [start, end] of report.exclusions) draw('unjudged', start, widthOnMap(start, end), 0, 30);
+  counts.reasons.forEach((reason, piece) => {
+    if (reason) draw('unjudged', attribution.cuts[piece], widthOnMap(attribution.cuts[piece], attribution.cuts[piece + 1]), 0, 30);
+  });
   const stretches = [];
   counts.holders.forEach((holder, piece) => {
     if (attribution.sizes[piece] === 0) return;

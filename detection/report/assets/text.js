@@ -2,16 +2,22 @@
 
 const marksOfPiece = attribution.sizes.map(() => []);
 for (const mark of byId('text').querySelectorAll('mark')) marksOfPiece[mark.dataset.piece].push(mark);
+const unmatchedRuns = byId('text').querySelectorAll('[data-piece]:not(mark)');
 
 // Where every claim is dismissed the piece still shows its first holder, struck out, so that it can be restored.
-const shownClaim = (counts, piece) => counts.holders[piece] ?? asFound.holders[piece];
+function isAllDismissed(counts, piece) {
+  const holder = counts.holders[piece];
+  return !holder || (holder.verdict === 'own_address' && isEvidence(asFound.holders[piece]));
+}
+const shownClaim = (counts, piece) => (isAllDismissed(counts, piece) ? asFound : counts).holders[piece];
 const marksOf = (passage) => passage.claims.flatMap(piecesOf).sort((a, b) => a - b).flatMap((piece) => marksOfPiece[piece]);
 
-function labelOf(passage, status) {
+function labelOf(passage, status, cited) {
   const tags = [
     `${passage.byMeaning ? '≈' : ''}${passage.source + 1}`,
     passage.kind === 'translated' && words.tag_translated,
     words[`tag_${status}`],
+    cited && (status === 'borrowed' || status === 'quoted') && words.tag_cited,
   ];
   return tags.filter(Boolean).join(' · ');
 }
@@ -19,27 +25,31 @@ function labelOf(passage, status) {
 // Returns the passages that show in the text, in order: those that the keyboard steps through.
 function paintText(counts) {
   const shown = new Set();
+  const stops = new Set();
   let previous = '';
+  for (const run of unmatchedRuns) run.classList.toggle('unjudged', Boolean(counts.reasons[run.dataset.piece]));
   marksOfPiece.forEach((marks, piece) => {
     if (marks.length === 0) return;
     const claim = shownClaim(counts, piece);
     const passage = passages[claim.passage];
     const counted = COUNTED.includes(claim.verdict) ? claim.verdict : 'excluded';
-    const status = counts.holders[piece] ? counted : 'dismissed';
+    const status = isAllDismissed(counts, piece) ? 'dismissed' : counted;
     const className = [colourOf(passage.source), status, passage.byMeaning && 'weaker', claim.verdict === 'own_address' && 'itself']
       .filter(Boolean).join(' ');
-    const opens = `${claim.passage} ${status}` !== previous && (attribution.sizes[piece] > 0 || !shown.has(claim.passage));
-    if (opens) previous = `${claim.passage} ${status}`;
+    const look = `${claim.passage} ${status} ${claim.cited}`;
+    const opens = look !== previous && isEvidence(claim) && (attribution.sizes[piece] > 0 || !shown.has(claim.passage));
+    if (opens) previous = look;
+    if (isEvidence(claim)) stops.add(claim.passage);
     shown.add(claim.passage);
     marks.forEach((mark, place) => {
-      const label = opens && place === 0 ? labelOf(passage, status) : undefined;
+      const label = opens && place === 0 ? labelOf(passage, status, claim.cited) : undefined;
       if (mark.className !== className) mark.className = className;
       if (mark.dataset.label === label) return;
       if (label) mark.dataset.label = label;
       else delete mark.dataset.label;
     });
   });
-  return [...shown].sort((a, b) => a - b);
+  return [...stops].sort((a, b) => a - b);
 }
 
 let chosenMarks = [];

@@ -52,7 +52,9 @@ def start(*words, **options):
 def assert_found(corpus, urls):
     """Each is stored whole, and with its keys."""
     texts = {url: text(url.rpartition("/")[2].removesuffix(".txt"), 10) for url in urls}
-    found = {source.url: source.analysed.text for source in corpus.candidates(analyse("\n\n".join(texts.values())))}
+    found = {
+        source.url: source.analysed.text for source in corpus.candidates(analyse("\n\n".join(texts.values()))).sources
+    }
     assert texts
     assert texts.items() <= found.items()
 

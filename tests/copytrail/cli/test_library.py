@@ -14,10 +14,12 @@ from detection.corpus.corpus import StaleIndexError
 from detection.corpus.records import make_record
 from detection.corpus.versions import earlier_url
 from detection.groups import updating
-from detection.text.extracted import ExtractedText
+from detection.messages import Message
+from detection.text.extracted import ExtractedText, Note
 from detection.text.spans import Flag
 from examples.demo import COPYTRAIL
 from index.elastic.store import ElasticStore
+from index.records import Provenance
 from tests.support.checks import finish, start, write
 from tests.support.corpus import STORES, chosen_store, opened
 from tests.support.prose import sentences, text
@@ -56,7 +58,7 @@ def stored_urls():
 
 def found(written):
     with opened() as corpus:
-        return {source.url for source in corpus.candidates(analyse(written))}
+        return {source.url for source in corpus.candidates(analyse(written)).sources}
 
 
 def test_add_takes_a_folder_names_bad_files_and_notices_changes(run, tmp_path):
@@ -165,7 +167,9 @@ def test_export_and_import_move_everything_between_stores(run, tmp_path):
         corpus.add(
             [make_record("https://a.example/", hidden, fetched_at=MONDAY, etag='"1"', links=["https://b.example/"])]
         )
-        corpus.add([make_record("/library/论文.txt", ExtractedText(text(2, language="zh")))])
+        thesis = ExtractedText(text(2, language="zh"), problems=(Message("locked"),), notes=(Note(3, 5, 9),))
+        known = Provenance("李明", "canvas:417", "2026 届", "2026-05")
+        corpus.add([make_record("/library/论文.txt", thesis, provenance=known, sha256="0" * 64)])
         corpus.mark_vanished("https://a.example/")
         original = corpus.store.read([*corpus.store.versions()])
     assert run("export", "backup.jsonl.gz")[0] == 0
@@ -177,7 +181,8 @@ def test_export_and_import_move_everything_between_stores(run, tmp_path):
         assert run("export", "-s", setting)[1] == exported
         with Configuration.load({"COPYTRAIL_INDEX": address}).open_corpus() as moved:
             assert moved.store.read([*original]) == original
-            assert [source.page_starts for source in moved.candidates(analyse(text(1)))] == [(0, 20)]
+            assert [one.url for one in moved.listed("李明", "2026 届")] == ["/library/论文.txt"]
+            assert [source.page_starts for source in moved.candidates(analyse(text(1))).sources] == [(0, 20)]
 
 
 def test_import_keeps_what_is_sound_and_what_is_newer_and_names_the_rest(run, tmp_path, monkeypatch):
@@ -206,7 +211,7 @@ def test_import_keeps_what_is_sound_and_what_is_newer_and_names_the_rest(run, tm
     [
         (b"", "not an export"),
         ('{"copytrail_export": 1}\n'.encode("utf-16"), "not an export in UTF-8"),
-        (b'{"copytrail_export": 2}\n', "upgrade copytrail"),
+        (b'{"copytrail_export": 3}\n', "upgrade copytrail"),
         (b"\x1f\x8b not gzip after all", "damaged"),
         (gzip.compress(b'{"copytrail_export": 1}\n', mtime=0)[:-4], "ends too soon"),
         (b'{"copytrail_export": 1}\n{"documents": 2}\n', "was written with 2"),
@@ -301,7 +306,8 @@ def test_an_export_of_the_first_format_is_read(run, tmp_path):
     )
     assert run("import", "export")[0] == 0
     assert found("Zeppelins need enormous hangars.") == {"https://a.example/"}
-    assert run("export")[1] == (tmp_path / "export").read_text()
+    old, new = (json.loads(lines.splitlines()[1]) for lines in ((tmp_path / "export").read_text(), run("export")[1]))
+    assert new == old | vars(Provenance())
 
 
 @pytest.mark.usefixtures("either_store")
@@ -332,3 +338,44 @@ def test_import_keeps_another_machines_text_beside_this_ones(run, tmp_path, monk
     for _ in range(2):
         assert run("import", "backup")[0] == 0
         assert len(found(text(1)) | found(text(2))) == len(stored_urls()) == 2
+
+
+@pytest.mark.usefixtures("either_store")
+def test_documents_are_listed_and_removed_by_author_and_collection(run, tmp_path):
+    for seed, name in enumerate(("a", "b", "c", "d")):
+        write(tmp_path / f"{name}.txt", f"Essay {name}", text(seed))
+    run("add", "a.txt", "--author", "Пётр Петров", "--collection", "2025", "--date", "2025-06-01")
+    run("add", "b.txt", "--author", "Пётр Петров", "--collection", "2026")
+    run("add", "c.txt", "--author", "Пётр Петров (2)", "--collection", "2026")
+    run("add", "d.txt")
+
+    def listed(*filters):
+        return [json.loads(line) for line in run("list", "--json", *filters)[1].splitlines()]
+
+    first, *_, last = listed()
+    assert list(first.values()) == [str(tmp_path / "a.txt"), "Essay a", "Пётр Петров", "2025", "2025-06-01"]
+    assert last == {
+        "url": str(tmp_path / "d.txt"),
+        "title": "Essay d",
+        "author": None,
+        "collection": None,
+        "date": None,
+    }
+    assert [one["title"] for one in listed("--author", " петр  ПЕТРОВ")] == ["Essay a", "Essay b"]
+    assert run("list", "--collection", "2025")[1].split("\t")[2:] == ["Пётр Петров", "2025", "2025-06-01\n"]
+
+    assert run("remove")[0] == run("remove", "--author", " ")[0] == 2
+    assert run("remove", "--author", "Nobody")[0] == 1
+    assert "1 removed" in run("remove", "--author", "Пётр Петров", "--collection", "2026")[1]
+    assert "1 removed" in run("remove", "--collection", "2026")[1]
+    assert [one["title"] for one in listed()] == ["Essay a", "Essay d"]
+
+
+def test_adding_again_corrects_what_is_given_and_keeps_the_rest(run, tmp_path):
+    write(tmp_path / "a.txt", text(1))
+    run("add", "a.txt", "--author", "Jon Smith", "--collection", "2026")
+    assert run("add", "a.txt")[1].startswith("1 unchanged")
+    assert run("add", "a.txt", "--author", "John Smith", "--date", "14.05.2026")[1].startswith("1 changed.")
+    assert run("list")[1].rstrip().split("\t")[2:] == ["John Smith", "2026", "2026-05-14"]
+    code, _, err = run("add", "a.txt", "--date", "2026-02-30")
+    assert (code, "is not a date" in err) == (2, True)

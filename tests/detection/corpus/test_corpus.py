@@ -22,7 +22,7 @@ def add(corpus, texts):
 
 
 def candidates(corpus, written):
-    return [source.url for source in corpus.candidates(analyse(written))]
+    return [source.url for source in corpus.candidates(analyse(written)).sources]
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "zh"])
@@ -76,5 +76,5 @@ def test_sources_that_do_not_count_take_no_places(corpus, drafts):
         {f"draft {number}": f"{document} {text(f'd{number}', 1)}" for number in range(drafts)} | {"true": reworded},
     )
     assert "true" not in candidates(corpus, document)
-    found = {source.url for source in corpus.candidates(analyse(document), lambda url: "draft" not in url)}
+    found = {source.url for source in corpus.candidates(analyse(document), lambda one: "draft" not in one.url).sources}
     assert len(found) == drafts + 1

@@ -13,6 +13,7 @@ from detection.readers.errors import UnreadableError
 from detection.report.overview import Work, overview_csv
 from detection.report.percent import percent
 from detection.text.spans import Flag, Span
+from index.records import Provenance
 from tests.support.texts import (
     BEES,
     BREAD,
@@ -223,3 +224,19 @@ def test_a_lost_page_that_holds_the_wording_makes_the_check_incomplete(snippet, 
 
 def test_a_lost_chinese_page_is_named_too():
     assert check(CHINESE, source(A, CHINESE[5:25], snippet_only=True)).problems[0].startswith(A)
+
+
+def test_of_equal_sources_the_earliest_is_credited_and_one_after_the_work_is_marked():
+    dates = {"/a.txt": "2027", "/b.txt": "", "/c.txt": "2019-05-14", "/d.txt": "2004", "/e.txt": "2026"}
+    sources = [
+        source(url, paragraphs(BEES, f"{url} ends here."), provenance=Provenance(url, date=date))
+        for url, date in dates.items()
+    ]
+    report = check(replace(document(BEES), provenance=Provenance(date="2026-05-14")), *sources)
+    assert [(one.url, one.share, one.is_later) for one in report.sources] == [
+        ("/d.txt", 1, False),
+        ("/c.txt", 0, False),
+        ("/e.txt", 0, False),
+        ("/b.txt", 0, False),
+        ("/a.txt", 0, True),
+    ]

@@ -64,4 +64,4 @@ def test_quotations(marks):
 def test_the_bibliography_is_not_judged():
     entries = "\n".join(f"{n}. Huber, A. (201{n}): Gletscher. Berlin: Springer, S. 1{n}–2{n}." for n in (1, 2, 3))
     text = f"{SOURCE}\n\nLiteraturverzeichnis\n{entries}"
-    assert document(text).sections == ((text.index("Literaturv"), len(text), "bibliography"),)
+    assert document(text).outline.unjudged == ((text.index("Literaturv"), len(text), "bibliography"),)

@@ -70,5 +70,5 @@ def test_the_forms_of_a_word_have_one_term(forms):
 def test_the_bibliography_is_not_judged():
     entries = "\n".join(f"{n}. Коваль І. П. Льодовики. Київ: Наука, 201{n}. С. 1{n}–2{n}." for n in (1, 2, 3))
     text = f"{SOURCE}\n\nСПИСОК ВИКОРИСТАНИХ ДЖЕРЕЛ\n{entries}"
-    sections = Document.of(ExtractedText(text), "work", "/work").sections
+    sections = Document.of(ExtractedText(text), "work", "/work").outline.unjudged
     assert sections == ((text.index("СПИСОК"), len(text), "bibliography"),)

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from detection.errors import CopytrailError
-from detection.library.files import find_files
+from detection.library.files import found_files
 from detection.library.submissions import Failure, read_submissions
 from detection.report.writing import BatchWriter, write_report
 from tests.support.texts import BEES, check, document
@@ -49,7 +49,8 @@ def test_a_linked_subfolder_is_read_once_even_in_a_loop(tmp_path):
     (tmp_path / "class" / "late").symlink_to(tmp_path / "late")
     (tmp_path / "late" / "back").symlink_to(tmp_path / "class")
     assert failed(tmp_path / "class") == {"a.txt": False, "late/b.txt": False}
-    assert len(find_files([tmp_path / "class", tmp_path / "late"])) == 2
+    with found_files([tmp_path / "class", tmp_path / "late"]) as files:
+        assert len(files) == 2
 
 
 def test_a_batch_with_nothing_to_check_is_an_error(tmp_path):

@@ -1,18 +1,28 @@
 """report.html in Chromium, used as an expert would use it."""
 
+import re
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from pypdfium2 import PdfDocument
 
+from copytrail.cli.main import main
+from detection.judging.cohort import Cohort
 from detection.judging.coverage import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
+from detection.judging.judge import judge
+from detection.judging.rules import Rules
+from detection.matching.matcher import Matcher
+from detection.matching.options import MatchOptions
+from detection.messages import LANGUAGES, Message
 from detection.report.overview import Work
 from detection.report.percent import percent
-from detection.report.wording import LANGUAGES, wording
+from detection.report.wording import wording
 from detection.report.writing import write_overview, write_report
 from detection.text.spans import Flag
-from tests.support.requirements import program
+from index.records import Provenance
+from tests.support.coursework import listing, title_page
+from tests.support.prose import text
 from tests.support.texts import (
     BEES,
     BREAD,
@@ -35,37 +45,11 @@ OPENING = "𠮷😀😀😀 Notes\r\non several things.\r\n"
 
 
 @pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)  # the default is too short for a busy machine
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report or a saved file. Any script error or request fails the test."""
-    context = browser.new_context(offline=True)
-    faults = []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda message: faults.append(message.text))
-    context.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
-
-    def open_page(shown, language="en"):
-        page = context.new_page()
-        page.goto((shown if hasattr(shown, "as_uri") else write_report(shown, tmp_path, language)).as_uri())
-        return page
-
-    yield open_page
-    context.close()
-    assert faults == []
-
-
-@pytest.fixture(scope="module")
 def report():
     """Its passages: bees (two sources), a quotation, own work, a template, Chinese."""
-    text = paragraphs(OPENING, BEES, f"“{GLACIERS}”", VIOLINS, BREAD, RUSSIAN, CHINESE)
+    written = paragraphs(OPENING, BEES, f"“{GLACIERS}”", VIOLINS, BREAD, RUSSIAN, CHINESE)
     return check(
-        document(text, page_starts=(0, len(OPENING))),
+        document(written, page_starts=(0, len(OPENING))),
         source(
             "https://a.example/bees", f"😀 {BEES}", title="Bees", fetched_at="2026-03-04T05:06:07Z", page_starts=(0,)
         ),
@@ -77,8 +61,8 @@ def report():
     )
 
 
-def assert_shares(page, report, dismissed=()):
-    expected = report.attribution.count(dismissed)
+def assert_shares(page, report, dismissed=(), flipped=()):
+    expected = report.attribution.count(dismissed, flipped)
     for name, share in vars(expected.shares).items():
         expect(page.locator(f"#share-{name}")).to_have_text(percent(share))
         assert float(page.locator(f"#share-{name}").get_attribute("data-exact")) == share
@@ -140,12 +124,13 @@ def test_a_very_long_passage_is_shown_a_hundred_sentences_at_a_time(show):
 
 def test_the_keyboard_steps_through_the_passages_but_not_while_typing(show, report):
     page = show(report)
-    for key, number in [("ArrowRight", 1), ("j", 3), ("j", 4), ("k", 3), ("ArrowLeft", 1), ("ArrowLeft", 6)]:
+    for key, number in [("ArrowRight", 1), ("j", 2), ("j", 3), ("k", 2), ("ArrowLeft", 1), ("ArrowLeft", 5)]:
         page.keyboard.press(key)
-        expect(page.locator("#position")).to_have_text(f"{number} of 6")
+        expect(page.locator("#position")).to_have_text(f"{number} of 5")
+        expect(page.locator("#evidence h2")).to_have_text(f"Passage {number}")
     expect(page.locator("#text mark.chosen").first).to_be_in_viewport()
     page.locator("#note").press_sequentially("jd")
-    expect(page.locator("#position")).to_have_text("6 of 6")
+    expect(page.locator("#position")).to_have_text("5 of 5")
     assert_shares(page, report)
     page.keyboard.press("Escape")
     page.keyboard.press("Escape")
@@ -157,7 +142,7 @@ def test_the_shares_follow_every_dismissal_as_python_counts_them(show, report):
     assert_shares(page, report)
     dismissed = set()
     for each in report.sources:
-        source_row(page, each.url).get_by_role("button", name="Dismiss").click()
+        source_row(page, each.url.removeprefix("/")).get_by_role("button", name="Dismiss").click()
         dismissed |= {number for number, passage in enumerate(report.passages) if passage.source == each.id}
         assert_shares(page, report, dismissed)
     expect(page.locator("#share-original")).to_have_text("100.0%")
@@ -173,9 +158,12 @@ def test_another_source_takes_over_unless_the_text_is_dismissed_in_all(show, rep
     expect(source_row(page, "a.example").locator(".share")).to_have_text("0.0%")
     page.get_by_role("button", name="Dismiss in every source").click()
     assert_shares(page, report, {0, 1})
+    expect(page.locator("#detail-original")).not_to_contain_text("No source was found")
+    expect(page.locator("#parts-original")).to_have_text(f"{share} matches a source, and was dismissed")
     page.locator("#text mark.dismissed").first.click()
     page.locator("#dismiss").click()
     assert_shares(page, report)
+    expect(page.locator("#review")).to_be_hidden()
 
 
 def test_a_review_is_saved_reopened_and_carried_on(show, report, tmp_path):
@@ -198,7 +186,10 @@ def test_a_review_is_saved_reopened_and_carried_on(show, report, tmp_path):
     expect(reopened.locator("#decisions p")).to_have_text(["Agreed with the author", MARKUP])
     assert reopened.locator("#text").text_content() == page.locator("#text").text_content()
     source_row(reopened, "c.example").get_by_role("button", name="Restore").click()
-    assert_shares(saved(reopened, "twice.html"), report, {5})
+    source_row(reopened, "c.example").locator("input").fill("Asked again")
+    twice = saved(reopened, "twice.html")
+    assert_shares(twice, report, {5})
+    expect(twice.locator("#decisions p").first).to_have_text("Asked again")
 
 
 def test_markup_stays_text_everywhere(show):
@@ -268,3 +259,169 @@ def test_print_sets_every_counted_passage_beside_its_source(show, report):
     assert printed.count("In the source") == 4
     assert "Note: Asked the author" in printed and "Sourdough rises" in printed
     assert "Save reviewed report" not in printed
+
+
+def printed(page, button=None):
+    """Each sheet's text. The button's own dialogue is left out, since nobody is there to answer it."""
+    if button:
+        page.evaluate("window.print = () => {}")
+        page.get_by_role("button", name=button, exact=True).click()
+    sheets = PdfDocument(page.pdf(format="A4", prefer_css_page_size=True))
+    return [" ".join(sheet.get_textpage().get_text_range().split()) for sheet in sheets]
+
+
+@pytest.mark.parametrize("button", ["#dismiss", "#dismiss-everywhere", "#source-list [data-action=dismiss]"])
+def test_typing_after_a_dismissal_writes_its_note(show, report, button):
+    page = show(report)
+    page.keyboard.press("j")
+    page.locator(button).first.click()
+    page.keyboard.type("and so decided")
+    expect(page.locator("#decisions li").first).to_contain_text("Dismissed")
+    expect(page.locator("#decisions p").first).to_have_text("and so decided")
+
+
+@pytest.mark.parametrize("size", [{"width": 360, "height": 640}, {"width": 1280, "height": 640}])
+def test_the_sources_title_save_and_close_stay_in_sight_during_a_review(show, size):
+    copied = [text(seed, 12) for seed in range(12)]
+    page = show(
+        check(paragraphs(*copied), *(source(f"/{at}.txt", one, title=f"Book {at}") for at, one in enumerate(copied)))
+    )
+    page.set_viewport_size(size)
+    for opener in (page.get_by_role("button", name="Book 11"), page.locator("#text mark").last):
+        opener.click()
+        for part in ("#evidence .title", "#close", "#dismiss", "#save"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        if size["width"] > 860:
+            expect(source_row(page, "Book 11").locator(".title")).to_be_in_viewport()
+        page.keyboard.press("Escape")
+
+
+def test_a_passage_that_spans_pages_shows_where_each_begins(show):
+    work = document(paragraphs(BEES, GLACIERS), page_starts=(0, len(BEES) + 2))
+    page = show(check(work, source("/a.pdf", paragraphs(BEES, GLACIERS), page_starts=(0, 0, 0, BEES.index("Stored")))))
+    page.keyboard.press("j")
+    expect(page.locator("#evidence th")).to_have_text(["In the document · p. 1–2", "In the source · p. 3–4"])
+    expect(page.locator("#evidence .turned td")).to_have_text(["", "p. 4", "p. 2", ""])
+
+
+@pytest.fixture(scope="module")
+def thesis():
+    """A title page, a cited chapter from a book, a task that the class shares, and an appendix."""
+    cited = f"{BEES[:-1]} [1]."
+    references = ("References", "1. Marsh, A. (2015). Bees in winter. Oxford: Lakeside Press, pp. 1-20.")
+    parts = ("Introduction", cited, BREAD, "Chapter 1. Ice", GLACIERS, *references, "Appendix A", listing(20))
+    work = replace(
+        document(paragraphs(title_page("en"), *parts)), provenance=Provenance("John Smith", collection="Lab 3")
+    )
+    peers = [
+        source(f"/srv/secret/{name}.txt", paragraphs(title_page("en"), GLACIERS), provenance=Provenance(name))
+        for name in "ab"
+    ]
+    book = source("/srv/secret/book.txt", BEES, provenance=Provenance("A. Marsh", date="2015"))
+    matches = Matcher(work.analysed, MatchOptions()).match([book, *peers])
+    return judge(
+        work, matches, Rules(), coverage=Coverage(indexed=3), cohort=Cohort({one.url: one.url for one in peers})
+    )
+
+
+def test_a_section_is_left_out_boilerplate_put_back_and_common_text_made_a_template(show, thesis):
+    page = show(thesis)
+    reasons = [switch.reason for switch in thesis.attribution.switches]
+    expect(page.locator("#main-share")).to_have_text(percent(thesis.main_text.borrowed))
+    flipped = set()
+    for control, number in [
+        (page.get_by_role("checkbox", name="Appendix A"), thesis.sections[-1].switch),
+        (page.get_by_role("checkbox", name="Title page"), reasons.index("title_page")),
+        (page.get_by_role("button", name="Make it a template"), reasons.index("template")),
+    ]:
+        before = page.locator("#share-borrowed").text_content()
+        control.click()
+        flipped.add(number)
+        assert_shares(page, thesis, flipped=flipped)
+        assert page.locator("#share-borrowed").text_content() != before
+    expect(page.locator("#decisions .chip")).to_have_text(
+        ["Put back", "Left out of the shares", "Left out of the shares"]
+    )
+    for _ in flipped:
+        page.get_by_role("button", name="Undo").first.click()
+    assert_shares(page, thesis)
+
+
+def test_the_evidence_shows_the_citation_the_author_and_the_class_but_no_path(show, thesis, tmp_path):
+    page = show(thesis)
+    for facts in (
+        ("A reference, but no quotation marks", "[1]", "Bees in winter", "A. Marsh · 2015"),
+        ("Neither quoted", "in 3 of 3 works"),
+    ):
+        page.keyboard.press("j")
+        for fact in facts:
+            expect(page.locator("#evidence")).to_contain_text(fact)
+    write_overview([Work.checked("essay.txt", "report.html", thesis)], tmp_path)
+    for name in ("report.html", "index.html"):
+        assert not re.search("/srv|secret|/works", (tmp_path / name).read_text())
+
+
+def test_the_certificate_is_one_page_and_the_command_prints_the_same_review(show, thesis, tmp_path):
+    page = show(thesis)
+    source_row(page, "book.txt").get_by_role("button", name="Dismiss").click()
+    after = page.locator("#share-borrowed").text_content()
+    with page.expect_download() as download:
+        page.locator("#save").click()
+    download.value.save_as(tmp_path / "essay.reviewed.html")
+    assert main(["certificate", str(tmp_path / "essay.reviewed.html")]) == 0
+    (typeset,) = PdfDocument(tmp_path / "essay.reviewed.certificate.pdf")
+    for sheet in (*printed(page, "Certificate"), " ".join(typeset.get_textpage().get_text_range().split())):
+        for fact in (
+            "John Smith",
+            f"Before review {percent(thesis.shares.borrowed)}",
+            f"After review {after}",
+            "Sources dismissed: 1",
+        ):
+            assert fact in sheet
+        assert "A. Marsh" not in sheet and "honeybee" not in sheet
+
+
+def test_the_short_report_has_the_passages_alone_and_a_dismissed_one_can_be_read_in_it(show):
+    copied = text(1, 150)
+    page = show(check(paragraphs(BEES, text(2, 400), copied), source("/a.txt", BEES), source("/b.txt", copied)))
+    page.keyboard.press("j")
+    page.keyboard.press("d")
+    everything, short = printed(page, "Print everything"), printed(page, "Print the passages")
+    assert len(short) <= 2 < 15 < len(everything)
+    for fact in ("Passage 1 Dismissed", "A honeybee colony", "Sentences left out here: 146", copied[-20:]):
+        assert fact in " ".join(short)
+
+
+def test_five_works_print_on_one_page_that_says_what_was_searched(show, thesis, tmp_path):
+    works = [
+        replace(Work.checked(f"{name}.docx", "report.html", thesis), urls=(f"/srv/secret/{name}.txt",))
+        for name in "abcde"
+    ]
+    (sheet,) = printed(show(write_overview(works, tmp_path)))
+    assert "The web was not searched · Documents in the index: 3" in sheet
+    assert "not the web; index (3 documents)" in (tmp_path / "overview.csv").read_text()
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_no_english_sentence_is_left_in_a_report_in_another_language(show, language):
+    cause = Message("engine_blocked", cause=Message("captcha"))
+    pages = PageCounts(1, 0, (FailedPage("1", Message("not_found", status=404)),))
+    coverage = Coverage(
+        QueryCounts(2, 1), pages, (EngineOutcome("2", note=cause),), notes=(Message("budget_spent", budget=2),)
+    )
+    problems = [Message("queries_unanswered", causes=[cause], answered=1, planned=2)]
+    disguised = RUSSIAN.replace("о", "o")
+    page = show(
+        check(paragraphs(f"«{disguised}»", CHINESE), source("/3", RUSSIAN), problems=problems, coverage=coverage),
+        language,
+    )
+    page.keyboard.press("j")
+    tooltips = page.evaluate("[...document.querySelectorAll('[title]')].map((node) => node.title).join(' ')")
+    page.evaluate("document.querySelectorAll('script, noscript').forEach((node) => node.remove())")
+    shown = page.locator("body").text_content()
+    assert set(re.findall(r"\b[A-Za-z][a-z]{3,}\b", f"{shown} {tooltips}")) == {
+        "copytrail",
+        "essay",
+        "author",
+        "authors",
+    }  # a file and flags

@@ -8,7 +8,7 @@ from lxml import html
 
 from copytrail.cli.summary import summarise
 from detection.judging.coverage import Coverage
-from detection.library.files import find_files
+from detection.library.files import found_files
 from detection.report.writing import BatchWriter, write_report
 from tests.support.texts import BEES, check, document
 
@@ -20,6 +20,11 @@ def write_batch(folder, *names, failed=(), coverage=None):
     for name in failed:
         writer.add_failure(name, "it is empty")
     return writer.finish()
+
+
+def find_files(paths):
+    with found_files(paths) as files:
+        return files
 
 
 def listed(folder):

@@ -1,0 +1,73 @@
+"""What a reader knew that a stored text alone does not show."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+import msgspec
+
+from detection.messages import LANGUAGES, Message, translated
+from detection.text.extracted import ExtractedText, Indent, Note
+from detection.text.spans import Flag, Span
+
+
+@dataclass(frozen=True)
+class Markup:
+    """What judging needs besides. It is stored with files, so that a collection can be checked again without them."""
+
+    sha256: str = ""
+    unreadable_pages: tuple[int, ...] = ()
+    problems: tuple[dict[str, str], ...] = ()
+    """Each by language. A message's code may be gone by the time that it is read."""
+    flags: tuple[Flag, ...] = ()
+    block_quotes: tuple[Span, ...] = ()
+    headings: tuple[Span, ...] = ()
+    superscripts: tuple[Span, ...] = ()
+    notes: tuple[Note, ...] = ()
+    indents: tuple[Indent, ...] = ()
+
+    @classmethod
+    def of(cls, extracted: ExtractedText, sha256: str) -> Self:
+        problems = tuple({code: "".join(translated(one, code)) for code in LANGUAGES} for one in extracted.problems)
+        return cls(sha256, problems=problems, **{name: getattr(extracted, name) for name in _AS_EXTRACTED})
+
+
+_AS_EXTRACTED = [name for name in Markup.__annotations__ if name not in ("sha256", "problems")]
+
+
+class Layout(NamedTuple):
+    """With the text, it is enough to derive all the rest."""
+
+    page_starts: tuple[int, ...] = ()
+    hidden: tuple[Span, ...] = ()
+    markup: Markup | None = None
+
+    def plain(self) -> dict[str, Any]:
+        return {name: msgspec.to_builtins(value) for name, value in self._asdict().items() if value is not None}
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Layout":
+        return msgspec.convert([plain["page_starts"], plain["hidden"], plain.get("markup")], Layout)
+
+    def dumps(self) -> str:
+        return msgspec.json.encode(self.plain()).decode()
+
+    @classmethod
+    def loads(cls, layout: str) -> "Layout":
+        return cls.from_plain(msgspec.json.decode(layout))
+
+    def fits(self, text: str) -> bool:
+        """Whether every offset lies within the text."""
+        marks = self.markup or Markup()
+        places = (*self.hidden, *marks.block_quotes, *marks.headings, *marks.superscripts, *marks.notes)
+        ranges = (*(indent[:2] for indent in marks.indents), *((flag.start, flag.end) for flag in marks.flags))
+        return all(0 <= at <= len(text) for at in chain(self.page_starts, *places, *ranges))
+
+    def extracted(self, text: str, title: str) -> ExtractedText:
+        """The text as its reader gave it."""
+        marks = self.markup or Markup(flags=tuple(Flag("hidden_text", *span) for span in self.hidden))
+        problems = tuple(
+            Message("stored", text=dict.fromkeys(LANGUAGES, one.get("en", "")) | one) for one in marks.problems
+        )
+        fields = {name: getattr(marks, name) for name in _AS_EXTRACTED}
+        return ExtractedText(text, title, self.page_starts, problems=problems, **fields)

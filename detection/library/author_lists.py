@@ -1,0 +1,91 @@
+"""`authors.csv`: a table that says whose each file is, as a spreadsheet saves it."""
+
+import csv
+import io
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+from detection.errors import CopytrailError, UsageError
+from detection.provenance import provenance_of
+from detection.readers.plain import decode
+from index.records import Provenance, folded_name
+
+NAME = "authors.csv"
+MAX_BYTES = 100 << 20
+
+_COLUMNS = {
+    "file": ("file", "filename", "file name", "path", "document", "файл", "文件", "文件名"),
+    "author": ("author", "student", "автор", "студент", "фио", "аўтар", "作者", "姓名"),
+    "id": ("id", "student id", "номер", "学号"),
+    "collection": ("collection", "коллекция", "калекцыя", "文集"),
+    "date": ("date", "year", "дата", "год", "日期", "年份"),
+}
+_COLUMN_CALLED = {name: column for column, names in _COLUMNS.items() for name in names}
+
+
+class AuthorList:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._rows = dict(self._read())
+
+    def look_up(self, file: Path) -> Provenance | None:
+        """The row that names the most of the file's path: its end, or else the end of a folder that it lies in."""
+        for place in (file, *file.parents):
+            parts = _key(str(place))
+            for first in range(len(parts)):
+                if parts[first:] in self._rows:
+                    return self._rows[parts[first:]]
+        return None
+
+    def _read(self) -> Iterator[tuple[tuple[str, ...], Provenance]]:
+        if self.path.stat().st_size > MAX_BYTES:
+            raise CopytrailError(f"{self.path}: too large: the limit is {MAX_BYTES >> 20} MB")
+        text = decode(self.path.read_bytes())
+        seen: dict[tuple[str, ...], Provenance] = {}
+        rows = csv.reader(
+            io.StringIO(text, newline=None),
+            delimiter=max(",;\t", key=text.strip().partition("\n")[0].count),
+            skipinitialspace=True,
+        )
+        try:
+            filled_in = (row for row in rows if any(map(str.strip, row)) and not row[0].startswith("sep="))
+            header = [_COLUMN_CALLED.get(folded_name(name)) for name in next(filled_in, [])]
+            if "file" not in header or not {"author", "collection", "date"} & set(header):
+                raise UsageError(
+                    "the first line must name the columns: file, and any of author, id, collection and date"
+                )
+            for row in filled_in:
+                if any(map(str.strip, row[len(header) :])):
+                    raise UsageError(
+                        "it has more cells than the first line: put a name with a comma in quotation marks"
+                    )
+                key, provenance = _row(dict(zip(header, map(str.strip, row), strict=False)))
+                if seen.setdefault(key, provenance) != provenance:
+                    raise UsageError("an earlier line says something else of the same file")
+                yield key, provenance
+        except (UsageError, csv.Error) as error:
+            raise CopytrailError(f"{self.path}, line {rows.line_num}: {error}") from None
+
+
+def lists_beside(paths: Iterable[Path]) -> list[Path]:
+    """The lists in each named folder, and beside each named path. One further in could be a student's own."""
+    places = [Path(os.path.abspath(path)) for path in paths]
+    folders = dict.fromkeys(
+        folder for place in places for folder in (place, place.parent) if os.access(folder, os.R_OK)
+    )
+    files = (file for folder in folders if os.path.isdir(folder) for file in folder.iterdir())
+    return [file for file in files if file.name.lower() == NAME]
+
+
+def _row(cells: dict[str | None, str]) -> tuple[tuple[str, ...], Provenance]:
+    if not (key := _key(cells.get("file", ""))):
+        raise UsageError("it names no file")
+    author, number = cells.get("author", ""), cells.get("id", "")
+    name = f"{author} ({number})" if author and number else author or number
+    return key, provenance_of(name, cells.get("collection"), cells.get("date"))
+
+
+def _key(path: str) -> tuple[str, ...]:
+    return PurePosixPath(unicodedata.normalize("NFC", path).casefold().replace("\\", "/")).parts

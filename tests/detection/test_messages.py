@@ -1,0 +1,39 @@
+import pickle
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+from detection.errors import CopytrailError
+from detection.messages import LANGUAGES, Message, about, catalogue, translated
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def placeholders(name, language):
+    return {
+        code: sorted(field for _, field, *_ in Formatter().parse(text) if field)
+        for code, text in catalogue(name, language).items()
+    }
+
+
+@pytest.mark.parametrize("name", ["messages", "report"])
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_every_language_has_every_phrase(name, language):
+    assert placeholders(name, language) == placeholders(name, "en")
+
+
+def test_every_code_in_the_source_has_a_wording():
+    files = [file for package in ("copytrail", "crawler", "detection") for file in (ROOT / package).rglob("*.py")]
+    codes = {code for file in files for code in re.findall(r'(?:Message|unsupported)\(\s*"(\w+)"', file.read_text())}
+    assert len(codes) > 100
+    assert codes - catalogue("messages", "en").keys() == set()
+
+
+def test_a_message_is_english_text_that_can_be_translated_after_it_was_raised_in_another_process():
+    error = pickle.loads(
+        pickle.dumps(CopytrailError(about("{a}.pdf", about("/srv/a.pdf", Message("damaged", kind="PDF")))))
+    )
+    assert str(error) == "{a}.pdf: the PDF file is damaged or cut short; ask for a new copy"
+    assert translated(str(error), "ru") == "{a}.pdf: файл PDF повреждён или обрезан; запросите новую копию"
