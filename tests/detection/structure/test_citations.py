@@ -88,7 +88,9 @@ def test_a_citation_vouches_only_for_the_text_that_it_stands_by(text, cited):
     ],
 )
 def test_a_block_is_a_quotation_if_it_is_set_in_and_cited(body, block, status):
-    (passage,) = check(paragraphs(body + BREAD, block, body + VIOLINS, BIBLIOGRAPHY), source("/a.txt", BEES)).passages
+    (passage,) = check(
+        paragraphs(body + BREAD, block, body + VIOLINS, body + BIBLIOGRAPHY), source("/a.txt", BEES)
+    ).passages
     assert passage.status == status
 
 
