@@ -17,12 +17,13 @@ from detection.library.files import FoundFile, found_files
 from detection.matching.matcher import Matcher
 from detection.messages import about
 from detection.progress import Progress, ProgressCallback, tracked
+from detection.readers.errors import is_mere_picture
 from detection.source import Source
 
 
 def compare_files(path: Path, source_paths: Sequence[Path], options: Options, progress: ProgressCallback) -> Judgement:
     """Compare a document with files and folders. One that cannot be read is a problem; if none can, it is an error."""
-    document = replace(Document.read(path), provenance=options.provenance)
+    document = replace(Document.read(path, progress), provenance=options.provenance)
     matcher = Matcher(document.analysed, options.matching)
     comparisons: list[Comparison] = []
     problems: list[str] = []
@@ -32,10 +33,10 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
     def sources(files: Sequence[FoundFile], rules: Rules) -> Iterator[Source]:
         for file in tracked(files, "matching", progress):
             try:
-                read = file.read()
+                read = file.read(progress)
             except CopytrailError as error:
                 errors.append(str(error))
-                problems.append(about(file.path.name, str(error)))
+                problems.extend([] if is_mere_picture(error) else [about(file.path.name, str(error))])
                 continue
             problems.extend(about(read.name, problem) for problem in read.extracted.problems)
             comparisons.append(Comparison(read.url, *matcher.ratios(read.analysed)))

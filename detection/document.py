@@ -13,15 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.analysis.analyser import analyse
+from detection.analysis.evasion import garbled_pages
 from detection.messages import Message, about
-from detection.readers import read_file
+from detection.progress import ProgressCallback
 from detection.readers.errors import UnreadableError
+from detection.readers.isolation import read_isolated
 from detection.source import Source
 from detection.structure.outline import Outline
 from detection.structure.title_pages import useful_title
 from detection.text.analysed import AnalysedText
 from detection.text.extracted import ExtractedText, joined_places
-from detection.text.spans import Span, without
+from detection.text.spans import Span, overlapping, without
 from detection.verdicts import Region
 from index.records import Provenance
 
@@ -49,11 +51,18 @@ class Document:
     """The files that the text was joined from, if the work has several."""
     copies: tuple["Document", ...] = ()
     """The work's files that are not checked: the same text in another format, or an earlier attempt."""
+    dressed_prose: tuple[Span, ...] = ()
+    """Copied sentences that stand in a bibliography or in the contents, and are judged all the same."""
 
     @classmethod
-    def read(cls, path: Path | str) -> Self:
+    def read(cls, path: Path | str, progress: ProgressCallback = lambda _: None) -> Self:
         """Read and analyse a file. Raises `UnreadableError`."""
-        document = cls.of(read_file(path), Path(path).name, os.path.realpath(path))
+        name, url = Path(path).name, os.path.realpath(path)
+        document = cls.of(read_isolated(Path(path), progress), name, url)
+        if not document.extracted.recognised and (
+            pages := garbled_pages(document.analysed, document.extracted.page_starts)
+        ):
+            document = cls.of(read_isolated(Path(path), progress, pages), name, url)
         return replace(document, sha256=file_hash(Path(path)))
 
     @classmethod
@@ -61,7 +70,9 @@ class Document:
         analysed = analyse(extracted.text, extracted.hidden)
         if not analysed.language:
             raise UnreadableError(about(url, Message("no_words")), "no_text")
-        return cls(name, url, extracted, analysed)
+        # OCR mixes up look-alike letters by itself.
+        flags = tuple(flag for flag in analysed.flags if not overlapping((flag.start, flag.end), extracted.recognised))
+        return cls(name, url, extracted, replace(analysed, flags=flags))
 
     @property
     def checked_files(self) -> tuple["Document", ...]:
@@ -88,7 +99,7 @@ class Document:
     def outline(self) -> Outline:
         places = joined_places([part.extracted for part in self.parts])
         names = (PurePath(part.name).name for part in self.parts)
-        return Outline(self.extracted, self.analysed, list(zip(names, places, strict=True)))
+        return Outline(self.extracted, self.analysed, list(zip(names, places, strict=True)), self.dressed_prose)
 
     @property
     def unjudged(self) -> tuple[Span, ...]:

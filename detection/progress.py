@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-Stage = Literal["reading", "searching", "matching", "indexing", "crawling", "exporting", "grouping"]
+Stage = Literal["reading", "recognising", "searching", "matching", "indexing", "crawling", "exporting", "grouping"]
 Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
 class Progress:
-    """How many steps of a stage are done: queries while searching, and otherwise documents."""
+    """How many steps of a stage are done: queries when searching, pictures when recognising, else documents."""
 
     stage: Stage
     done: int = 0

@@ -16,6 +16,7 @@ logger.addHandler(logging.NullHandler())
 # Control characters, line separators, bidirectional overrides, and the surrogates of an undecodable file name.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} {unit}{postfix} [{elapsed}]"
+_UNITS = {"searching": "queries", "recognising": "pictures"}
 _COUNTER = "{desc} {n_fmt} {unit} [{elapsed}]"
 
 
@@ -54,7 +55,7 @@ class ProgressBar:
             self.__exit__()
             # The size is given, because tqdm draws nothing on a terminal that reports none, as a container's may.
             columns, rows = shutil.get_terminal_size()
-            unit, layout = "queries" if step.stage == "searching" else "documents", _BAR if step.total else _COUNTER
+            unit, layout = _UNITS.get(step.stage, "documents"), _BAR if step.total else _COUNTER
             options = {"bar_format": layout, "disable": None, "leave": False, "ncols": columns - 1, "nrows": rows}
             self._bar = tqdm(desc=step.stage.title(), total=step.total, unit=unit, miniters=0, **options)
             self._shown = step.stage, step.total

@@ -41,8 +41,13 @@ class Planner:
         self._headings = [heading.start for heading in document.extracted.headings]
         self._explained_text = np.zeros(len(analysed.text), bool)
         wanted = np.ones(len(analysed.text), bool)
-        for start, end in [*document.unjudged, *unwanted]:
-            wanted[start:end] = False
+        for spans, is_wanted in (
+            (document.unjudged, False),
+            (document.outline.sentences_in_lists, True),
+            (unwanted, False),
+        ):
+            for start, end in spans:
+                wanted[start:end] = is_wanted
         hidden = document.extracted.hidden
         self.chunks = [chunk for chunk in chunks(analysed, length - QUOTATION_MARKS, hidden) if wanted[chunk.start]]
         self.words = [word for word in content_words(analysed) if wanted[word.start]]

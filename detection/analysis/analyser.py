@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from detection.analysis.evasion import evasion_flags
 from detection.analysis.lexicon import lexicon
 from detection.analysis.sentences import find_sentences
-from detection.analysis.words import Words, find_words, visible_text
+from detection.analysis.words import Words, find_words, visible_text, without_hidden
 from detection.languages import LANGUAGES, first_language, language_of
 from detection.languages.chinese import pair_characters
 from detection.languages.identification import identify
@@ -16,7 +16,7 @@ from detection.text.analysed import AnalysedText
 from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import LanguageSpan, Span
 
-ANALYSER_VERSION = 2
+ANALYSER_VERSION = 3
 """Raise it with any change to what `analyse` returns. An index of an earlier version is then analysed again."""
 
 
@@ -51,7 +51,7 @@ def analyse(text: str, hidden: Sequence[Span] = (), language: str = "") -> Analy
         sentence_starts=sentences.starts,
         sentence_ends=sentences.ends,
         language_spans=language_spans,
-        flags=evasion_flags(visible, words, entries["disguised"]),
+        flags=evasion_flags(without_hidden(text, hidden), words, entries["disguised"]),
         untranslated=any(translation and not translation.is_installed() for translation in translations),
     )
 

@@ -2,7 +2,6 @@
 
 import re
 import struct
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
@@ -14,6 +13,7 @@ from detection.languages import first_language, language_of
 from detection.languages.chinese import simplified
 from detection.languages.frequencies import RAREST
 from detection.languages.language import Language, LemmaInfo
+from detection.text.accents import bare
 from detection.text.characters import HAN
 from detection.text.hashing import word_hash
 
@@ -30,10 +30,7 @@ _HAN = re.compile(f"[{HAN}]")
 
 def spell(word: str, paragraph_language: Language) -> tuple[Spelling, Language]:
     """The folded word, and the language that it is read in."""
-    if _HAN.match(word):
-        spelling = Spelling(simplified(unicodedata.normalize("NFKC", word)), "han")
-    else:
-        spelling = fold(word, paragraph_language.script)
+    spelling = Spelling(simplified(bare(word)), "han") if _HAN.match(word) else fold(word, paragraph_language.script)
     if paragraph_language.script in (spelling.script, "other"):
         return spelling, paragraph_language
     return spelling, first_language(spelling.script)

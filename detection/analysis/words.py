@@ -9,15 +9,18 @@ import numpy as np
 from detection.analysis.spelling import is_listed
 from detection.text.accents import bare
 from detection.text.analysed import Positions
-from detection.text.characters import APOSTROPHES, COMBINING, HAN, INVISIBLE, SOFT_HYPHEN
+from detection.text.characters import APOSTROPHES, BLANK_LETTERS, COMBINING, HAN, INVISIBLE, SOFT_HYPHEN
 from detection.text.spans import Span, merged
 
-_LETTER = f"[^\\W_{HAN}ʼʹ\u115f\u1160\u3164\uffa0]"
+_LETTER = f"[^\\W_{HAN}ʼʹ{BLANK_LETTERS}]"
 _WORD = re.compile(
     f"({_LETTER}++(?:[{COMBINING}]++{_LETTER}*+|[{INVISIBLE}{SOFT_HYPHEN}]++{_LETTER}++|[{APOSTROPHES}]{_LETTER}++)*+"
     f"|[{HAN}])"
 )
 _LINE_END_HYPHEN = re.compile(f"[-\u2010{SOFT_HYPHEN}][ \t]*+(?:\r\n?|\n)[ \t]*+")
+_BLANK = re.compile(f"[{BLANK_LETTERS}]")
+_BLANKS_AND_LETTERS = re.compile(f"(?:{_LETTER}|[{BLANK_LETTERS}])++")
+_LONGEST_WORD = 20
 _LONGEST_HALF = 40
 _LEADING_LETTERS = re.compile(f"(?:(?!\\d){_LETTER}){{0,{_LONGEST_HALF}}}")
 
@@ -29,16 +32,32 @@ class Words(NamedTuple):
 
 
 def visible_text(text: str, hidden: Sequence[Span]) -> str:
-    """The text with hidden spans and line-end hyphens painted over: by soft hyphens inside a word, else by spaces."""
-    text = _painted(text, [(span, _is_inside_word(text, span)) for span in merged(hidden)])
+    """The text as it is read: without hidden spans or line-end hyphens, and with spaces where blank letters are."""
+    text = without_hidden(text, hidden)
+    if _BLANK.search(text):
+        text = _BLANKS_AND_LETTERS.sub(lambda run: _parted(run[0]), text)
     breaks = (Span(*match.span()) for match in _LINE_END_HYPHEN.finditer(text))
     return _painted(text, [(span, True) for span in breaks if _joins(text, span)])
+
+
+def without_hidden(text: str, hidden: Sequence[Span]) -> str:
+    """The text with hidden spans painted over: by soft hyphens inside a word, else by spaces."""
+    return _painted(text, [(span, _is_inside_word(text, span)) for span in merged(hidden)])
 
 
 def find_words(text: str) -> Words:
     pieces = _WORD.split(text)  # gap, word, gap, word, …, gap
     edges = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
     return Words(pieces[1::2], edges[:-1:2].copy(), edges[1::2].copy())
+
+
+def _parted(run: str) -> str:
+    """A run of letters with a space for each blank one, unless they only break up one word."""
+    pieces = [bare(piece).lower() for piece in _BLANK.split(run) if piece]
+    whole = "".join(pieces)
+    is_one_word = is_listed(whole) or (len(whole) <= _LONGEST_WORD and not all(map(is_listed, pieces)))
+    is_bounded = not _BLANK.match(run) and not _BLANK.match(run[-1])
+    return run if is_one_word and is_bounded else _BLANK.sub(" ", run)
 
 
 def _is_inside_word(text: str, gap: Span) -> bool:

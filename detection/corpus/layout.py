@@ -25,6 +25,7 @@ class Markup:
     superscripts: tuple[Span, ...] = ()
     notes: tuple[Note, ...] = ()
     indents: tuple[Indent, ...] = ()
+    recognised: tuple[Span, ...] = ()
 
     @classmethod
     def of(cls, extracted: ExtractedText, sha256: str) -> Self:
@@ -59,9 +60,10 @@ class Layout(NamedTuple):
     def fits(self, text: str) -> bool:
         """Whether every offset lies within the text."""
         marks = self.markup or Markup()
-        places = (*self.hidden, *marks.block_quotes, *marks.headings, *marks.superscripts, *marks.notes)
+        places = (*self.hidden, *marks.block_quotes, *marks.headings, *marks.superscripts)
+        places += marks.recognised
         ranges = (*(indent[:2] for indent in marks.indents), *((flag.start, flag.end) for flag in marks.flags))
-        return all(0 <= at <= len(text) for at in chain(self.page_starts, *places, *ranges))
+        return all(0 <= at <= len(text) for at in chain(self.page_starts, *places, *marks.notes, *ranges))
 
     def extracted(self, text: str, title: str) -> ExtractedText:
         """The text as its reader gave it."""

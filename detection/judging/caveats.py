@@ -14,7 +14,7 @@ from detection.judging.switches import is_named
 from detection.languages import LANGUAGES, OTHER
 from detection.messages import Message
 from detection.text.characters import shortened, weighted_length
-from detection.text.spans import Span, without
+from detection.text.spans import Flag, Span, without
 from detection.verdicts import Region
 
 NOTHING_JUDGED, NOTHING_SEARCHED = Message("nothing_judged"), Message("nothing_searched")
@@ -40,6 +40,17 @@ def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
     names = {code: ", ".join(sorted(one.names[code] for one in LANGUAGES.values())) for code in OTHER.names}
     caveat = Message("unsupported_language", share=max(share, 0.01), example=example, languages=names)
     return ([caveat], []) if share > MOST_UNSUPPORTED else ([], [caveat])
+
+
+def tricks_undone(flags: Sequence[Flag]) -> Iterator[str]:
+    if kinds := dict.fromkeys(flag.kind for flag in flags):
+        yield Message("tricks_undone", tricks=Message("several", problems=[Message(f"undid_{kind}") for kind in kinds]))
+
+
+def recognised_text(document: Document) -> Iterator[str]:
+    """OCR misreads a letter here and there, so a match in its text may be closer than it is shown."""
+    if letters := sum(document.counted(*span) for span in document.extracted.recognised):
+        yield Message("recognised_text", share=max(letters / document.counted(0, len(document.extracted.text)), 0.01))
 
 
 def much_quoted(counts: ShareCounts) -> Iterator[str]:

@@ -11,6 +11,7 @@ from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.claims import attribute, is_quoted_exactly
 from detection.judging.cohort import Cohort, CommonText, common_text
 from detection.judging.coverage import Coverage
+from detection.judging.dressed_prose import dressed_prose
 from detection.judging.findings import Finding
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
 from detection.judging.mirrors import similar_labels, without_mirrors
@@ -21,7 +22,7 @@ from detection.matching.matcher import Matches
 from detection.matching.results import Passage
 from detection.provenance import is_later
 from detection.structure.title_pages import useful_title
-from detection.text.spans import Span, overlapping
+from detection.text.spans import Flag, Span, overlapping
 from detection.verdicts import Verdict, status_and_reason
 
 
@@ -50,6 +51,8 @@ def judge(
         for source, passages in matches.found
     ]
     findings = without_mirrors(unfolded)
+    if dressed := dressed_prose(document, findings):
+        document = replace(document, dressed_prose=dressed)
     common = common_text(document, unfolded, cohort)
     switches = find_switches(document, findings, common, rules)
     passages = [(finding, passage) for finding in findings for passage in finding.passages]
@@ -80,12 +83,18 @@ def judge(
     ]
     sources = tuple(_ranked_sources(findings, passages, attribution, counts))
     reported = tuple(_reported(document, judged, attribution, counts, common, crowded))
+    false_references = (Flag("false_references", *span) for span in dressed)
+    flags = sorted(
+        {*extracted.flags, *document.analysed.flags, *false_references}, key=lambda f: (f.start, f.end, f.kind)
+    )
     notices = [
+        *caveats.tricks_undone(flags),
         *(authorship.doubts(document, findings, sources) if coverage else ()),
         *notices,
         *authorship.other_files(document),
         *caveats.much_quoted(counts),
         *language_notices,
+        *caveats.recognised_text(document),
         *caveats.holders_cut_short(reported),
         *caveats.unknown_sections(document, rules.leave_out),
     ]
@@ -101,7 +110,7 @@ def judge(
         exclusions=exclusions,
         sections=tuple(reported_sections(document, attribution)),
         common=tuple(common),
-        flags=tuple(sorted({*extracted.flags, *document.analysed.flags}, key=lambda f: (f.start, f.end, f.kind))),
+        flags=tuple(flags),
         attribution=attribution,
         coverage=coverage,
         semantic_model=matches.options.semantic_model,

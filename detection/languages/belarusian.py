@@ -89,6 +89,7 @@ BELARUSIAN = Language(
     encodings=("cp1251", "cp866"),
     thesauri=russian.RUSSIAN.thesauri,
     translation=Translation("ru", in_russian, prepare, lambda: apertium.installed()),
+    tesseract="bel+eng",
     headings=Headings(
         bibliography=(
             f"(?:спіс|пералік)?(?:{_USED})?{_WORKS}(?:і(?:{_USED})?{_WORKS})?(?:references)?",

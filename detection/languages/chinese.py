@@ -81,6 +81,7 @@ CHINESE = Language(
     country="cn",
     lemmas_are_words=True,
     encodings=("gb18030", "big5"),
+    tesseract="chi_sim",
     headings=Headings(
         bibliography=("(?:主要)?(?:[参參]考|引用|[征徵]引)(?:文[献獻]|[资資]料|[书書]目)(?:references)?",),
         notes=("[注註][释釋解]?",),

@@ -55,6 +55,7 @@ ENGLISH = Language(
     abbreviations=ABBREVIATIONS,
     encodings=("cp1252",),
     thesauri=("synonyms-en",),
+    tesseract="eng",
     headings=Headings(
         bibliography=(
             "(?:listof)?(?:selected|cited)?(?:references?|bibliography|sources|literature)(?:list|cited|used|andnotes)?",

@@ -42,6 +42,7 @@ GERMAN = Language(
     alphabet="abcdefghijklmnopqrstuvwxyzäöüß",
     abbreviations=ABBREVIATIONS,
     encodings=("cp1252",),
+    tesseract="deu",
     headings=Headings(
         bibliography=(
             "(?:verwendete|zitierte)?(?:literatur|quellen)(?:und(?:literatur|quellen))?(?:verzeichnis|angaben|liste)?",

@@ -96,6 +96,8 @@ class Language:
     """Words whose full stop does not end a sentence, even before a capital or a number."""
     encodings: tuple[str, ...] = ()
     """What it is saved in, besides Unicode. Each is one more way to misread a short text."""
+    tesseract: str = ""
+    """The models that read it, as `tesseract -l` takes them, its own first."""
     thesauri: tuple[str, ...] = ()
     """Tables of synonyms in `data/`."""
     headings: Headings = field(default_factory=Headings)

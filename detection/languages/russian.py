@@ -70,6 +70,7 @@ RUSSIAN = Language(
     abbreviations=ABBREVIATIONS,
     encodings=("cp1251", "koi8-r", "cp866"),
     thesauri=("synonyms-ru", "families-ru"),
+    tesseract="rus+eng",
     headings=Headings(
         bibliography=(
             f"(?:список|перечень)?(?:{_USED})?{_WORKS}(?:и(?:{_USED})?{_WORKS})?(?:references)?",

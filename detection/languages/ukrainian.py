@@ -57,6 +57,7 @@ UKRAINIAN = Language(
     alphabet="абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
     abbreviations=ABBREVIATIONS,
     encodings=("cp1251", "koi8-u"),
+    tesseract="ukr+eng",
     headings=Headings(
         bibliography=(
             f"(?:список|перелік)?(?:{_USED})?{_WORKS}(?:(?:і|та)?(?:{_USED})?(?:{_WORKS}|посилання))?(?:references)?",

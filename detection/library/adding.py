@@ -17,7 +17,8 @@ from detection.messages import Message, about
 from detection.progress import ProgressCallback
 from detection.provenance import filled
 from detection.readers import read_file
-from detection.readers.errors import UnreadableError
+from detection.readers.allowance import allowance
+from detection.readers.errors import UnreadableError, is_mere_picture
 from detection.readers.limits import MAX_FILE_BYTES
 from index.records import Provenance, Record
 
@@ -51,8 +52,11 @@ def read_into_record(job: FileJob) -> list[Record | Change]:
     if fingerprint and fingerprint == job.fingerprint:
         return [Change("unchanged", url)]
     try:
-        extracted = titled(read_file(location))
+        with allowance(location.stat().st_size if sha256 else 0):
+            extracted = titled(read_file(location))
     except UnreadableError as error:
+        if is_mere_picture(error):
+            return [Change("without prose", url)]
         return [Change(PASSED_OVER, url, about(url, str(error)))]
     # A file that is read only in part gets no fingerprint, so that every run names it.
     etag = "" if extracted.problems else fingerprint

@@ -14,8 +14,8 @@ from index.records import Record
 
 Job = TypeVar("Job")
 
-SECONDS_PER_DOCUMENT = 900
-"""Far above what the largest readable file takes, so only a reader that hangs meets it."""
+SECONDS_PER_DOCUMENT = 3 * 3600
+"""Above what OCR of the longest scan takes. A parser that spins is stopped far sooner, by its allowance."""
 JOBS_AHEAD = 32
 """For each worker. More keeps the workers busy through a longer write, and holds more records in memory."""
 BATCH_DOCUMENTS, BATCH_CHARACTERS, BATCH_SECONDS = 500, 8_000_000, 3.0

@@ -13,6 +13,7 @@ from detection.library import author_lists
 from detection.library.archives import Unpacker, is_archive
 from detection.library.platforms import submissions
 from detection.messages import Message, about
+from detection.progress import ProgressCallback
 from detection.provenance import filled
 from detection.readers import SUFFIXES
 from detection.readers.errors import UnreadableError
@@ -45,12 +46,12 @@ class FoundFile:
     def url(self) -> str:
         return os.path.realpath(self.path)
 
-    def read(self) -> Document:
+    def read(self, progress: ProgressCallback = lambda _: None) -> Document:
         """Raises `UnreadableError`."""
         if self.problem:
             raise UnreadableError(self.problem, "unsupported")
         try:
-            document = Document.read(self.location)
+            document = Document.read(self.location, progress)
         except UnreadableError as error:
             raise UnreadableError(about(str(self.path), str(error)), error.cause) from error
         return replace(

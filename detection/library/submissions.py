@@ -12,6 +12,7 @@ from detection.library.files import found_files
 from detection.messages import about
 from detection.progress import ProgressCallback, tracked
 from detection.provenance import filled
+from detection.readers.errors import is_mere_picture
 from index.records import Provenance
 
 
@@ -22,6 +23,7 @@ class Failure:
     name: str
     problem: str
     provenance: Provenance = Provenance()
+    is_mere_picture: bool = False
 
 
 Submission = Document | Failure
@@ -44,10 +46,10 @@ def read_submissions(
         for file in tracked(files, "reading", progress):
             name, provenance = os.path.relpath(file.path, root), filled(given, file.provenance)
             try:
-                submissions.append(replace(file.read(), name=name, provenance=provenance))
+                submissions.append(replace(file.read(progress), name=name, provenance=provenance))
             except CopytrailError as error:
                 errors.append(error)
-                submissions.append(Failure(name, about(name, str(error)), provenance))
+                submissions.append(Failure(name, about(name, str(error)), provenance, is_mere_picture(error)))
     if len(errors) == len(submissions):
         others = f" (and none of the other {len(errors) - 1} could be checked)"
         raise CopytrailError(f"{errors[0]}{others}") if len(errors) > 1 else errors[0]

@@ -51,7 +51,7 @@ def _works(group: Sequence[Submission]) -> Iterator[Submission]:
     documents = [file for file in group if isinstance(file, Document)]
     failures = [file for file in group if isinstance(file, Failure)]
     if documents and group[0].provenance.author:
-        yield _work(documents, failures)
+        yield _work(documents, [failure for failure in failures if not failure.is_mere_picture])
         return
     while documents:
         first = documents[0]

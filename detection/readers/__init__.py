@@ -1,42 +1,52 @@
 """Files and fetched pages, read into text. A format's library is imported when the format is first met."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from detection.messages import Message, about
 from detection.readers import formats
+from detection.readers.accounting import with_garbage_named
 from detection.readers.errors import UnreadableError
 from detection.readers.formats import Format
 from detection.readers.legibility import is_misdecoded
 from detection.readers.limits import MAX_CHARACTERS, MAX_FILE_BYTES, refuse_past, refuse_past_bytes
+from detection.readers.ocr import Ocr
 from detection.readers.plain import decode
 from detection.text.extracted import ExtractedText
 
 SUFFIXES = frozenset(suffix for kind in formats.FORMATS for suffix in kind.suffixes)
 
 
-def read_file(path: Path | str) -> ExtractedText:
-    """The whole text of a file. Raises `UnreadableError`."""
-    path = Path(path)
+def read_file(path: Path | str, ocr: Ocr | None = None) -> ExtractedText:
+    """The whole text of a file, read in this process. Raises `UnreadableError`."""
+    return read_bytes(load(Path(path)), name=str(path), ocr=ocr)
+
+
+def load(path: Path) -> bytes:
     try:
         with _named(str(path)):
             refuse_past_bytes(MAX_FILE_BYTES, path.stat().st_size)
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise UnreadableError(
             about(str(path), Message("inaccessible", reason=error.strerror)), "inaccessible"
         ) from error
-    return read_bytes(data, name=str(path))
 
 
-def read_bytes(data: bytes, *, name: str) -> ExtractedText:
+def read_bytes(data: bytes, *, name: str, ocr: Ocr | None = None) -> ExtractedText:
     """The whole text of a document. Raises `UnreadableError`."""
-    with _named(name):
+    with _named(name), closing(ocr or Ocr()) as ocr:
         kind = _format(data, name, "")
-        return _checked(kind.read(data if kind.signature else _legible(decode(data), data, name)))
+        extracted = _checked(kind.read(data if kind.signature else _legible(decode(data), data, name), ocr))
+        return with_garbage_named(extracted) if kind.module.startswith("office") else extracted
+
+
+def is_plain_text(data: bytes, name: str) -> bool:
+    with _named(name):
+        return _format(data, name, "") is formats.TEXT
 
 
 def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None = None) -> ExtractedText:
@@ -47,14 +57,15 @@ def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None
     with _named(url):
         name = urlsplit(url).path
         kind = _format(body, name, content_type)
+        no_ocr = Ocr(looks_at_pictures=False)  # a crawl could not keep its pace
         if kind.signature:
-            return replace(_checked(kind.read(body)), extractor=kind.name)
+            return replace(_checked(kind.read(body, no_ocr)), extractor=kind.name)
         text = _legible(decode(body) if text is None else text, body, name)
         if kind is formats.HTML:
             from detection.readers.web import main_text
 
             return _checked(main_text.read(text))
-        return replace(_checked(kind.read(text)), extractor=kind.name)
+        return replace(_checked(kind.read(text, no_ocr)), extractor=kind.name)
 
 
 def _format(data: bytes, name: str, content_type: str) -> Format:
@@ -83,3 +94,6 @@ def _named(name: str) -> Iterator[None]:
         yield
     except UnreadableError as error:
         raise UnreadableError(about(name, str(error)), error.cause) from error
+    except (MemoryError, RecursionError) as error:
+        code = "nested_tags" if isinstance(error, RecursionError) else "too_demanding"
+        raise UnreadableError(about(name, Message(code)), "too_large") from None

@@ -1,17 +1,23 @@
 """Joins a format's runs of text into paragraphs, and keeps the offsets of what is marked in them."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Literal
 
 from detection.readers.limits import MAX_CHARACTERS, refuse_past
-from detection.readers.visibility import DOUBTFUL, SUPERSCRIPT, WHITE_TEXT
+from detection.readers.visibility import DOUBTFUL, SPACED, SUPERSCRIPT, WHITE_TEXT
 from detection.text.extracted import ExtractedText, Indent, Note
 from detection.text.spans import Flag, Span, merged
 
 Role = Literal["text", "heading", "quote"]
+QUOTE_STYLES = frozenset({"quote", "intense quote", "block text", "quotations", "block quotation", "цитата", "引用"})
 Run = tuple[str, str]
-"""Some text and its kind: that of its flag if it is concealed, SUPERSCRIPT, or "" for any other that a person sees."""
+"""Some text and its kind: that of its flag if it is concealed, one of NOTED or SPACED, or "" for plain text."""
 
+RECOGNISED, FALSE_LAYER, FALSE_SPACES = "recognised", "false_text_layer", "false_spaces"
+NOTED = (SUPERSCRIPT, RECOGNISED, FALSE_LAYER, FALSE_SPACES)
+"""Kinds of visible run whose places are kept."""
+FEWEST_FALSE_SPACES = 3
 # Kinds of run that write nothing. In place of text, the first two have a note's key, and the last has points.
 NOTE_MARK, NOTE_TEXT, INDENT = "note_mark", "note_text", "indent"
 
@@ -30,7 +36,7 @@ class TextBuilder:
         self._last_concealment = ""
         self._spans: dict[Role, list[Span]] = {"heading": [], "quote": []}
         self._last_role: Role = "text"
-        self._superscripts: list[Span] = []
+        self._noted: dict[str, list[Span]] = {kind: [] for kind in NOTED}
         self._indents: list[Indent] = []
         self._indent = 0.0
         self._anchors: dict[str, list[int]] = {}
@@ -38,8 +44,8 @@ class TextBuilder:
         self._open_note: str | None = None
 
     def paragraph(self, runs: Sequence[Run], role: Role = "text") -> None:
-        among_visible = any(not concealment and any(map(str.isalpha, text)) for text, concealment in runs)
-        for text, concealment in runs:
+        among_visible = any(concealment in ("", SPACED) and any(map(str.isalpha, text)) for text, concealment in runs)
+        for text, concealment in _with_spaces(runs) if any(kind == SPACED for _, kind in runs) else runs:
             if concealment == DOUBTFUL:
                 concealment = WHITE_TEXT if among_visible else ""
             self.add(text, concealment)
@@ -53,9 +59,9 @@ class TextBuilder:
             self._open_note = text
         elif kind == INDENT:
             self._indent = float(text)
-        elif (start := self._add_text(text, "" if kind == SUPERSCRIPT else kind)) < self.length:
-            if kind == SUPERSCRIPT:
-                self._superscripts.append(Span(start, self.length))
+        elif (start := self._add_text(text, "" if kind in NOTED else kind)) < self.length:
+            if kind in NOTED:
+                self._noted[kind].append(Span(start, self.length))
             if (key := self._open_note) is not None:
                 self._notes[key] = Span(self._notes.get(key, (start,))[0], self.length)
             return start
@@ -77,16 +83,19 @@ class TextBuilder:
 
     def extracted(self, title: str = "") -> ExtractedText:
         self.end_paragraph()
+        text, noted = "".join(self._pieces), self._noted
+        undone = (Flag(kind, *span) for kind in (FALSE_LAYER, FALSE_SPACES) for span in merged(noted[kind], text))
         return ExtractedText(
-            "".join(self._pieces),
+            text,
             title=" ".join(title.split()),
-            flags=tuple(self._flags),
+            flags=tuple(sorted([*self._flags, *undone], key=lambda flag: flag.start)),
             block_quotes=tuple(self._spans["quote"]),
             headings=tuple(self._spans["heading"]),
             notes=tuple(
                 sorted(Note(at, *span) for key, span in self._notes.items() for at in self._anchors.get(key, ()))
             ),
-            superscripts=tuple(merged(self._superscripts)),
+            superscripts=tuple(merged(noted[SUPERSCRIPT])),
+            recognised=tuple(merged([*noted[RECOGNISED], *noted[FALSE_LAYER]], text)),
             indents=tuple(self._indents),
         )
 
@@ -125,3 +134,22 @@ class TextBuilder:
     def _write(self, piece: str) -> None:
         self._pieces.append(piece)
         self.length += len(piece)
+
+
+def _with_spaces(runs: Sequence[Run]) -> list[Run]:
+    """The runs, with a space for each gap that only the spacing after a word's last letter makes.
+
+    A word that is spaced out whole, for emphasis, stays one word.
+    """
+    joined = [("".join(text for text, _ in same), kind) for kind, same in groupby(runs, key=lambda run: run[1])]
+    followers = [*(text for text, _ in joined[1:]), " "]
+    is_gap = [
+        kind == SPACED and len(text) <= 3 and " " not in text and following[:1].isalnum()
+        for (text, kind), following in zip(joined, followers, strict=True)
+    ]
+    if sum(is_gap) < FEWEST_FALSE_SPACES:
+        return [(text, "" if kind == SPACED else kind) for text, kind in runs]
+    return [
+        (" ".join(text) + " " if gap else text, FALSE_SPACES if kind in ("", SPACED) else kind)
+        for (text, kind), gap in zip(joined, is_gap, strict=True)
+    ]

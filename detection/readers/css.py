@@ -12,6 +12,7 @@ from detection.readers.visibility import Colour, TextStyle, from_hex
 Declarations = dict[str, str]
 
 SIMPLE_SELECTOR = re.compile(r"\w*(?:[.#][\w-]+)?")
+BLOCKQUOTE_INDENT = 30.0  # points, as browsers give it
 SIZE = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(pt|px|em|in|cm|%|)(?![a-z])")
 
 
@@ -31,7 +32,7 @@ class StyleSheet:
     def text_style(self, element: HtmlElement, around: TextStyle) -> TextStyle:
         tag = element.tag
         names = [f".{name}" for name in element.get("class", "").split()] + [f"#{element.get('id')}"]
-        style: Declarations = {}
+        style: Declarations = {"margin-left": f"{BLOCKQUOTE_INDENT}pt"} if tag == "blockquote" else {}
         for attribute, name in (("color", "color"), ("bgcolor", "background"), ("background", "background")):
             if value := element.get(attribute):
                 style[name] = value.lower()
@@ -67,6 +68,8 @@ def _applied(text_style: TextStyle, style: Declarations) -> TextStyle:
         hidden=text_style.hidden or any(value in ("none", "hidden", "0", "transparent") for value in unseen),
         points=float(size[1]) * units[size[2]] if size else text_style.points,
         indent=text_style.indent + (float(margin[1]) * units[margin[2]] if margin else 0),
+        italic=style.get("font-style", "italic" if text_style.italic else "") == "italic",
+        bordered=text_style.bordered or "solid" in style.get("border-left", style.get("border", "")),
         colour=_colour(style["color"]) if "color" in style else text_style.colour,
         background=text_style.background if background in ("none", "transparent") else _colour(background),
     )
@@ -74,7 +77,10 @@ def _applied(text_style: TextStyle, style: Declarations) -> TextStyle:
 
 def _declarations(block: str) -> Declarations:
     pairs = (declaration.partition(":") for declaration in block.lower().split(";") if ":" in declaration)
-    return {name.strip(): value.removesuffix("!important").strip() for name, _, value in pairs}
+    declared = {name.strip(): value.strip().removesuffix("!important").strip() for name, _, value in pairs}
+    if sides := declared.get("margin", "").split():
+        declared.setdefault("margin-left", sides[{1: 0, 4: 3}.get(len(sides), 1)])
+    return declared
 
 
 def _colour(value: str) -> Colour | None:

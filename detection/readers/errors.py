@@ -14,6 +14,7 @@ Cause = Literal[
     "scan",
     "broken_text",
     "no_text",
+    "no_prose",
     "wall",
     "needs_javascript",
 ]
@@ -39,9 +40,10 @@ def locked() -> UnreadableError:
     return UnreadableError(Message("locked"), "password")
 
 
-def only_pictures() -> UnreadableError:
-    return UnreadableError(Message("only_pictures"), "scan")
-
-
 def unsupported(code: str) -> UnreadableError:
     return UnreadableError(Message(code), "unsupported")
+
+
+def is_mere_picture(error: Exception) -> bool:
+    """Whether the file was read, and holds only pictures without prose. Beside other files that is no loss."""
+    return isinstance(error, UnreadableError) and error.cause == "no_prose"

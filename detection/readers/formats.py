@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from detection.readers.errors import damaged, unsupported
+from detection.readers.ocr import Ocr
 from detection.text.extracted import ExtractedText
 
 
@@ -15,13 +16,13 @@ from detection.text.extracted import ExtractedText
 class Format:
     name: str
     module: str
-    """Under `detection.readers`. Its `read` takes bytes if the format has a signature, and text otherwise."""
+    """Under `detection.readers`. Its `read` takes bytes if the format has a signature, or else text, and OCR."""
     suffixes: tuple[str, ...]
     signature: re.Pattern[bytes] | None = None
 
     @property
-    def read(self) -> Callable[[Any], ExtractedText]:
-        reader: Callable[[Any], ExtractedText] = import_module(f"detection.readers.{self.module}").read
+    def read(self) -> Callable[[Any, Ocr], ExtractedText]:
+        reader: Callable[[Any, Ocr], ExtractedText] = import_module(f"detection.readers.{self.module}").read
         return reader
 
 
@@ -35,6 +36,12 @@ BINARY = (
     Format("docx", "office.docx", (".docx", ".docm"), re.compile(rb"PK\x03\x04.*?word/", re.S)),
     Format("doc", "office.doc", (".doc",), re.compile(rb"\xd0\xcf\x11\xe0")),
     Format("rtf", "office.rtf", (".rtf",), re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")),
+    Format(
+        "image",
+        "image",
+        (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif"),
+        re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|GIF8[79]a", re.S),
+    ),
     Format("pdf", "pdf", (".pdf",), re.compile(rb"%PDF-|.{1,1024}?%PDF-\d\.\d\s*[\r\n](?=.*endobj)", re.S)),
 )
 FORMATS = (TEXT, HTML, MARKDOWN, *BINARY)

@@ -3,33 +3,51 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from detection.messages import Message
-from detection.readers.builder import INDENT, Role, Run, TextBuilder
-from detection.readers.css import StyleSheet, is_undisplayed
+from detection.readers.accounting import accounted
+from detection.readers.builder import Role, Run
+from detection.readers.css import BLOCKQUOTE_INDENT, StyleSheet, is_undisplayed
 from detection.readers.errors import UnreadableError
+from detection.readers.flow import Item, Paragraph, Picture, assemble, from_base64
+from detection.readers.ocr import Ocr
 from detection.readers.visibility import TextStyle
 from detection.text.extracted import ExtractedText
 
 NOT_TEXT = frozenset(
-    {"title", "script", "style", "template", "svg", "math", "select", "iframe", "noscript", "rt", "xml"}
+    {
+        "title",
+        "script",
+        "style",
+        "template",
+        "desc",
+        "defs",
+        "metadata",
+        "annotation",
+        "select",
+        "iframe",
+        "noscript",
+        "rt",
+        "xml",
+    }
 )
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CHROME = frozenset({"nav", "header", "footer", "aside"})
 BLOCKS = {
     *("address", "article", "blockquote", "body", "button", "caption", "center", "dd", "details", "div", "dl", "dt"),
     *("fieldset", "figcaption", "figure", "form", "hr", "legend", "li", "main", "ol", "p", "pre", "section"),
-    *("summary", "table", "td", "textarea", "th", "tr", "ul", *HEADINGS, *CHROME),
+    *("summary", "table", "td", "textarea", "th", "tr", "text", "ul", *HEADINGS, *CHROME),
 }
 SPACES = re.compile(r"[ \t\r\n\f]+")
 BLANK_LINE = re.compile(r"\n\s*\n")
 EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 PLAIN = TextStyle()
+LOOKS: dict[str, dict[str, Any]] = {"sup": {"raised": True}, "i": {"italic": True}, "em": {"italic": True}}
 
 
 @dataclass
@@ -43,7 +61,10 @@ class Block:
     runs: list[Run] = field(default_factory=list)
     linked: int = 0
     """Characters within links."""
-    indent: float | None = None
+    style: TextStyle | None = None
+    """That of its first words."""
+    pictures: list[Picture] = field(default_factory=list)
+    """Those that are written out in the page. No other file is opened."""
 
     @cached_property
     def text(self) -> str:
@@ -63,11 +84,23 @@ class _Context(NamedTuple):
     in_pre: bool = False
 
 
-def read(markup: str) -> ExtractedText:
+def read(markup: str, ocr: Ocr) -> ExtractedText:
     root = parse(markup)
+    extracted = assemble(_items(root), ocr, title(root))
+    etree.strip_elements(root, *NOT_TEXT, with_tail=False)
+    return accounted(extracted, list(root.itertext()))
+
+
+def items_of(markup: str) -> list[Item]:
+    return list(_items(parse(markup)))
+
+
+def _items(root: HtmlElement) -> Iterator[Item]:
     # Scripts and outside style sheets may show what the markup hides, as with tabs and menus.
     is_live = bool(root.xpath("//script | //link[@rel='stylesheet']"))
-    return written(blocks(root, None if is_live else StyleSheet(root)), title(root))
+    for block in blocks(root, None if is_live else StyleSheet(root)):
+        yield Paragraph(block.runs, block.role, block.style or PLAIN)
+        yield from block.pictures
 
 
 def parse(markup: str) -> HtmlElement:
@@ -84,10 +117,9 @@ def title(root: HtmlElement) -> str:
 
 
 def written(paragraphs: Iterable[Block], heading: str) -> ExtractedText:
-    builder = TextBuilder()
-    for block in paragraphs:
-        builder.paragraph([(str(block.indent or 0), INDENT), *block.runs], block.role)
-    return builder.extracted(heading)
+    """The blocks of a fetched page, whose pictures are not read."""
+    items = (Paragraph(block.runs, block.role, block.style or PLAIN) for block in paragraphs)
+    return assemble(items, Ocr(looks_at_pictures=False), heading)
 
 
 def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block]:
@@ -108,8 +140,8 @@ def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block
             contexts.append(_entered(element, contexts[-1], sheet))
             text = element.text
         context = contexts[-1]
-        if tag == "br" and event == "start":
-            block.runs.append(("\n", ""))
+        if event == "start" and tag in ("br", "img"):
+            _add_empty_element(element, block, context.text_style)
         # Two line breaks part paragraphs as well as a tag does.
         if tag in BLOCKS or (tag == "br" and _ends_with_blank_line(block)):
             yield from _unless_empty(block)
@@ -119,9 +151,16 @@ def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block
                 yield from _unless_empty(block)
                 block = Block(context.block, context.role, context.in_chrome)
             block.runs.append((SPACES.sub(" ", piece), context.text_style.kind))
-            block.indent = context.text_style.indent if block.indent is None else block.indent
+            block.style = block.style or (context.text_style if piece.strip() else None)
             block.linked += context.in_link and len(piece.strip())
     yield from _unless_empty(block)
+
+
+def _add_empty_element(element: HtmlElement, block: Block, text_style: TextStyle) -> None:
+    if element.tag == "br":
+        block.runs.append(("\n", ""))
+    elif (address := element.get("src", "")).startswith("data:image") and not text_style.hidden:
+        block.pictures.append(Picture(partial(from_base64, address.partition(",")[2])))
 
 
 def _ends_with_blank_line(block: Block) -> bool:
@@ -129,7 +168,7 @@ def _ends_with_blank_line(block: Block) -> bool:
 
 
 def _unless_empty(block: Block) -> tuple[Block, ...]:
-    return (block,) if block.runs and block.text else ()
+    return (block,) if (block.runs and block.text) or block.pictures else ()
 
 
 def _entered(element: HtmlElement, around: _Context, sheet: StyleSheet | None) -> _Context:
@@ -143,12 +182,14 @@ def _entered(element: HtmlElement, around: _Context, sheet: StyleSheet | None) -
             if hidden
             else around.text_style
         )
-        text_style = replace(text_style, raised=True) if tag == "sup" else text_style
+        text_style = replace(text_style, **LOOKS[tag]) if tag in LOOKS else text_style
         in_link = around.in_link or (tag == "a" and element.get("href") is not None)
         return _Context(around.block, text_style, around.role, around.in_chrome, in_link, around.in_pre)
     return _Context(
         element,
-        sheet.text_style(element, around.text_style) if sheet else PLAIN,
+        sheet.text_style(element, around.text_style)
+        if sheet
+        else TextStyle(indent=BLOCKQUOTE_INDENT * (tag == "blockquote" or around.role == "quote")),
         "quote" if tag == "blockquote" else "heading" if tag in HEADINGS else around.role,
         around.in_chrome or tag in CHROME,
         around.in_link,

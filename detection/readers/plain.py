@@ -16,7 +16,7 @@ NAME_ENCODINGS = ("ascii", "utf-8", "cp866", "cp1251", "gb18030")
 _LINE_BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\x00-\x1f<>]*")
 
 
-def read(text: str) -> ExtractedText:
+def read(text: str, _: object = None) -> ExtractedText:
     return ExtractedText(text)
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from detection.text.extracted import LEAST_INDENT
+
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
 BLACK: Colour = (0, 0, 0)
@@ -19,7 +21,9 @@ WHITE_TEXT = "white_text"
 TINY_TEXT = "tiny_text"
 DOUBTFUL = "doubtful"
 """White on a background of unknown colour. It is flagged only among dark words: a caption on a picture is all white."""
-SUPERSCRIPT = "superscript"
+SUPERSCRIPT, SPACED = "superscript", "spaced"
+WORD_GAP = 0.12
+"""Of the font's size. So much extra room after a letter can pass for a space, which takes about twice that."""
 
 
 @dataclass(frozen=True)
@@ -37,13 +41,23 @@ class TextStyle:
     background: Colour | None = WHITE
     """None is a picture, or anything else of unknown colour."""
     raised: bool = False
+    italic: bool = False
     indent: float = 0.0
-    """Of its paragraph, in points."""
+    bordered: bool = False
+    """These two are its paragraph's."""
 
     @cached_property
     def kind(self) -> str:
-        """The kind of its run: how it is concealed, or else whether it is a superscript."""
-        return self.concealment or (SUPERSCRIPT if self.raised else "")
+        """The kind of its run: how it is concealed, or else whether it is raised or spaced out."""
+        return self.concealment or (
+            SUPERSCRIPT if self.raised else SPACED if self.spacing >= WORD_GAP * self.points else ""
+        )
+
+    def stands_out_from(self, body: "TextStyle") -> bool:
+        """Whether a reader sees that a paragraph in this style is set apart."""
+        is_shaded = self.background != body.background and not alike(self.background or BLACK, body.background or BLACK)
+        is_marked = self.italic != body.italic or self.bordered > body.bordered or is_shaded
+        return is_marked or self.indent >= body.indent + LEAST_INDENT or abs(self.points - body.points) >= 1
 
     @cached_property
     def concealment(self) -> str:

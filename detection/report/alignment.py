@@ -10,7 +10,7 @@ from typing import NamedTuple
 from detection.matching.results import Passage, SentenceMatch
 from detection.report.layout import showable
 from detection.text.analysed import AnalysedText
-from detection.text.spans import Span
+from detection.text.spans import Span, overlapping
 
 # Characters of the source that are shown between two matches. The rest of a longer gap is cut.
 LONGEST_SOURCE_GAP = 160
@@ -27,6 +27,8 @@ class Likeness(IntEnum):
     SAME_WORD = 2
     """The other side has this word, perhaps in another form or place."""
     SAME_WORDING = 3
+    UNSEEN = 4
+    """Hidden from the reader, and so neither matched nor counted."""
 
 
 Cell = list[tuple[str, Likeness]]
@@ -40,7 +42,9 @@ class Row(NamedTuple):
     source: Cell
 
 
-def aligned(passage: Passage, document: AnalysedText, source: AnalysedText) -> Iterator[Row]:
+def aligned(
+    passage: Passage, document: AnalysedText, source: AnalysedText, hidden: Sequence[Span] = ()
+) -> Iterator[Row]:
     """A passage's rows. Each cell runs on through the unmatched text after it, so the document's side is whole."""
     groups = _sharing_a_source_span(passage.sentences)
     source_starts = sorted(reach.start for _, reach in groups)
@@ -53,7 +57,15 @@ def aligned(passage: Passage, document: AnalysedText, source: AnalysedText) -> I
         ours, theirs = [Span(*each[:2]) for each in sentences], [Span(*each[2:4]) for each in sentences]
         our_words, their_words = _words(document, ours), _words(source, theirs)
         blocks = passage.blocks_between(start, end)
-        left = _cell(document, Span(start, end), ours, _shared(our_words, their_words), (each[:2] for each in blocks))
+        shown = Span(start, end)
+        left = _cell(
+            document,
+            shown,
+            ours,
+            _shared(our_words, their_words),
+            (each[:2] for each in blocks),
+            overlapping(shown, hidden),
+        )
         right = _cell(
             source, Span(reach.start, source_end), theirs, _shared(their_words, our_words), (b[2:] for b in blocks)
         )

@@ -13,9 +13,11 @@ from detection.judging.cohort import CommonText
 from detection.judging.judgement import Judgement
 from detection.messages import Message, about
 from detection.text.characters import INVISIBLE
+from detection.text.spans import Flag
 
 # The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
 SHEET_CHARACTERS = 4000
+LABELS_APART = 300
 _SHEET_ENDS = (re.compile(r"\n\s*\n|\r\s*\r\n?"), re.compile(r"\r\n|[\r\n]"), re.compile(r"[.!?] |[。！？]"))
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _SCRIPTS = ("latin", "cyrillic", "greek")
@@ -29,7 +31,9 @@ class Run(NamedTuple):
     piece: int
     holder: Claim | None
     styles: str
-    """`heading`, or the kind of a flag."""
+    """`heading`, `recognised`, or the kind of a flag."""
+    label: str
+    """The kind to name here in words. A run of flags of one kind is named once in a few lines."""
     flag: str
     """The kind of the flag that begins here, if one does."""
     disguise: str
@@ -53,6 +57,7 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
     holders = report.counts.holders
     styled = [
         *((start, end, "heading") for start, end in document.headings),
+        *((start, end, "recognised") for start, end in document.recognised),
         *((flag.start, flag.end, f"flag {flag.kind}") for flag in report.flags),
     ]
     breaks = _sheet_breaks(document.text, document.page_starts)
@@ -62,8 +67,8 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
         for at in range(bisect_left(edges, start), bisect_left(edges, end)):
             styles[at] = f"{styles[at]} {style}".lstrip()
     flag_at = {flag.start: flag for flag in report.flags}
+    label_at = {span.start: "recognised" for span in document.recognised} | dict(_labels(report.flags))
     exclusion_at = {region.start: number for number, region in enumerate(report.exclusions)}
-
     common_at = {one.start: one for one in report.common}
 
     def run(at: int) -> Run:
@@ -72,7 +77,17 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
         holder = holders[piece] if report.attribution.sizes[piece] or not text.isspace() else None
         flag = flag_at.get(start)
         kind, disguise = (flag.kind, _disguise(flag.kind, document.text[flag.start : flag.end])) if flag else ("", "")
-        return Run(text, piece, holder, styles[at], kind, disguise, exclusion_at.get(start), common_at.get(start))
+        return Run(
+            text,
+            piece,
+            holder,
+            styles[at],
+            label_at.get(start, ""),
+            kind,
+            disguise,
+            exclusion_at.get(start),
+            common_at.get(start),
+        )
 
     # The last, empty sheet carries the labels of closing pages without text.
     for start, end in pairwise([*breaks, breaks[-1]]):
@@ -80,6 +95,14 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
         if start < end or pages:
             runs = [run(at) for at in range(bisect_left(edges, start), bisect_left(edges, end))]
             yield Sheet(start, end - start, pages, runs)
+
+
+def _labels(flags: Iterable[Flag]) -> Iterator[tuple[int, str]]:
+    named: dict[str, int] = {}
+    for flag in flags:
+        if flag.start - named.get(flag.kind, -LABELS_APART) >= LABELS_APART:
+            named[flag.kind] = flag.start
+            yield flag.start, flag.kind
 
 
 def _sheet_breaks(text: str, page_starts: Iterable[int]) -> list[int]:

@@ -81,7 +81,7 @@ def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> d
     match, extracted = passage.match, report.document.extracted
     rows = [
         (start, [bisect_right(extracted.page_starts, start), bisect_right(passage.source_pages, source_start)], *cells)
-        for start, source_start, *cells in aligned(match, *passage.texts)
+        for start, source_start, *cells in aligned(match, *passage.texts, extracted.hidden)
     ]
     return {
         "source": source,

@@ -20,7 +20,11 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         {"name": one.name, "url": one.url, "sha256": one.sha256, "checked": one in document.checked_files}
         for one in document.files
     ]
-    pages = {"page_starts": extracted.page_starts, "unreadable_pages": extracted.unreadable_pages}
+    pages = {
+        "page_starts": extracted.page_starts,
+        "unreadable_pages": extracted.unreadable_pages,
+        "recognised": [span._asdict() for span in extracted.recognised],
+    }
     return {
         "format": FORMAT,
         "status": report.status,

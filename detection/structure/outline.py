@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from detection.analysis.words import without_hidden
 from detection.structure import bibliographies, references
 from detection.structure.citations import Citation, find_citations
 from detection.structure.contents import find_contents
@@ -31,10 +32,18 @@ _TYPED_NOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[①-⑳]|\[\d{1,3}\]"
 
 class Outline:
     def __init__(
-        self, extracted: ExtractedText, analysed: AnalysedText, files: Sequence[tuple[str, Span]] = ()
+        self,
+        extracted: ExtractedText,
+        analysed: AnalysedText,
+        files: Sequence[tuple[str, Span]] = (),
+        prose: Sequence[Span] = (),
     ) -> None:
-        """`files` are the names and places of those that the text was joined from, if there are several."""
-        self._extracted, self._analysed, self._text = extracted, analysed, extracted.text
+        """`files` are the names and places of those that the text was joined from, if there are several.
+
+        `prose` is judged wherever it stands. Nothing that a reader cannot see gives the text any structure.
+        """
+        self._extracted, self._analysed, self._prose = extracted, analysed, prose
+        self._text = without_hidden(extracted.text, extracted.hidden)
         self._files = files or [("", Span(0, len(self._text)))]
 
     @cached_property
@@ -51,7 +60,23 @@ class Outline:
             regions += (forms := list(find_forms(paragraphs)))
             if page := title_page(overlapping((file.start, forms[0].start), paragraphs) if forms else paragraphs):
                 regions.append(Region(page[0].start, page[-1].end, "title_page"))
-        return tuple(_disjoint(regions))
+        return tuple(
+            Region(*part, verdict)
+            for start, end, verdict in _disjoint(regions)
+            for part in without(Span(start, end), self._prose)
+        )
+
+    @cached_property
+    def lists(self) -> list[Span]:
+        """The bibliographies and the tables of contents, which hold names of things and no sentences."""
+        return [Span(start, end) for start, end, verdict in self.unjudged if verdict in ("bibliography", "contents")]
+
+    @property
+    def sentences_in_lists(self) -> Iterator[Span]:
+        """Those that are too long for a title, and may be prose in disguise."""
+        for span in map(Span, self._analysed.sentence_starts.tolist(), self._analysed.sentence_ends.tolist()):
+            if overlapping(span, self.lists) and references.may_be_prose(self._text[span.start : span.end]):
+                yield span
 
     @cached_property
     def bare_headings(self) -> list[Region]:
@@ -88,7 +113,7 @@ class Outline:
         """In order, and never overlapping each other or what is unjudged."""
         blocks = indented_blocks(self._extracted, self.paragraphs) if self.citations else []
         cited_blocks = [block for block in blocks if citations_of(block, self._cited_sentences, self.paragraphs)]
-        found = find_quotations(self._analysed, [*self._extracted.block_quotes, *cited_blocks])
+        found = find_quotations(self._text, self._analysed, [*self._extracted.block_quotes, *cited_blocks])
         # A note may stand between two paragraphs of a quotation.
         return [
             part

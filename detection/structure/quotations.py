@@ -44,9 +44,8 @@ class _Opening(NamedTuple):
     paragraph: int
 
 
-def find_quotations(analysed: AnalysedText, block_quotes: Sequence[Span] = ()) -> list[Span]:
-    """The quotations with their marks: in order, and never overlapping."""
-    text = analysed.text
+def find_quotations(text: str, analysed: AnalysedText, block_quotes: Sequence[Span] = ()) -> list[Span]:
+    """The quotations with their marks: in order, and never overlapping. `text` is what a reader sees of `analysed`."""
 
     def words(span: Span) -> float:
         within = analysed.words_between(*span)

@@ -10,13 +10,11 @@ import numpy as np
 from detection.structure.citations import Citation
 from detection.structure.lines import Line
 from detection.text.analysed import AnalysedText
-from detection.text.extracted import ExtractedText, Indent
+from detection.text.extracted import LEAST_INDENT, ExtractedText, Indent
 from detection.text.spans import Span, merged, overlapping
 
 MOST_SENTENCES = 5
 """That one citation covers within its paragraph. More would let one mark vouch for a page."""
-LEAST_INDENT = 13.0
-"""Points beyond the body's own: half a centimetre."""
 POINTS_A_SPACE = 4.0
 BODY_SHARE = 0.15
 """The body's indent is the least that this share of the prose has, so a work that is all set in quotes nothing."""

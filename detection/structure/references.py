@@ -19,9 +19,12 @@ LONGEST_WITHOUT_HEADING = 350
 LONGEST_GAP_WITHOUT_HEADING = 100
 IMPRINT_TO_YEAR = 50
 LONGEST_IBID = 40
+LONGEST_TITLE = 100
+"""Letters. A longer title costs only a query."""
 
 NUMBER = re.compile(r"\d{1,3}[.)．、]|[\[［〔(（]\d{1,3}[\]］〕)）]|[①-⑳]")
 _YEAR = r"(?:1[6-9]|20)\d\d"
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 _SIGN = re.compile(
     "|".join(
         [
@@ -31,6 +34,8 @@ _SIGN = re.compile(
             rf"\b(?:от|ад)\s\d\d?(?:\.\d\d\.|\s\w+\.?\s){_YEAR}",  # the date of an act
             r"[\[［][A-Z]{1,2}(?:/OL)?[\]］]|出版社|》\s?[,，]",  # GB/T 7714, and older Chinese styles
             r"//|\bwww\.|\b(?:doi|DOI|ISBN|URL)\b|№|\[Электронны",
+            r"\b(?:Accessed|Retrieved|[Дд]ата (?:обращения|доступа|звароту)|Режим доступа|Рэжым доступу)\b",
+            rf"\b(?:{_MONTH})\.?(?: \d\d?,)? {_YEAR}[.,)\]]?$",
             r"\b(?:ГОСТ|СНиП|СанПиН|СТБ|ISO|GB(?:/T)?)\s[^\d\r\n]{0,8}\d",  # standards have no author or publisher
             r"\b(?:pp?|[Vv]ol|[Nn]o|eds?|Вып|ред)\.|\b\d+\s?[сcp]\.|\d\s?\(\d+\)|[:：,.]\s?\d+\s?[-–—~]\s?\d+",
         ]
@@ -57,6 +62,11 @@ def is_reference(text: str) -> bool:
         return letters <= LONGEST_IBID
     is_placed = _IMPRINT.search(text) or _ADDRESS.search(text) or (_ANY_YEAR.search(text) and signs(text) > 1)
     return bool(is_placed) and letters <= min(LONGEST_WITHOUT_HEADING, signs(text) * CHARACTERS_A_SIGN // 2 + 20)
+
+
+def may_be_prose(sentence: str) -> bool:
+    """Whether a sentence of an entry is more than a title."""
+    return weighted_length(sentence) > LONGEST_TITLE and signs(sentence) <= 1 and not _IMPRINT.search(sentence)
 
 
 def names_a_source(text: str) -> bool:

@@ -2,16 +2,18 @@
 
 import re
 
-HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u2f00-\u2fd5\U00020000-\U000323af"
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u2e80-\u2ef3\u2f00-\u2fd5\U00020000-\U000323af"
 CYRILLIC = "\u0400-\u052f"
 LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 COMBINING = "\u0300-\u036f"
 APOSTROPHES = "'’‘ʼ`´ʹ′"
 SOFT_HYPHEN = "\u00ad"
+BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+"""They are no spaces to a program, and look like one or like nothing, by the font."""
 # Characters that take no room and that no keyboard types. The soft hyphen is apart: typesetters do use it.
 INVISIBLE = (
-    "\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff"
-    "\uffa0\U000e0000-\U000e01ef"
+    "\u034f\u061c\u17b4\u17b5\u180b-\u180e\u200a-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    f"{BLANK_LETTERS}\U000e0000-\U000e01ef"
 )
 
 COMMON_HAN = re.compile("[\u3400-\u9fff]")

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from detection.text.spans import Flag, Span
+from detection.text.spans import CONCEALING, Flag, Span
 
+LEAST_INDENT = 13.0
+"""Points beyond the body's own indent at which a paragraph is seen to be set in: half a centimetre."""
 _BETWEEN_FILES = "\n\n"
 
 
@@ -42,18 +45,20 @@ class ExtractedText:
     problems: tuple[str, ...] = ()
     """What could not be read, each with its cause and remedy. Any of them makes a check incomplete."""
     flags: tuple[Flag, ...] = ()
-    """Text that a person does not see: hidden, white or tiny. Analysis steps over it."""
+    """The tricks that were undone. Analysis steps over the text of those that conceal it."""
     block_quotes: tuple[Span, ...] = ()
     headings: tuple[Span, ...] = ()
     notes: tuple[Note, ...] = ()
     superscripts: tuple[Span, ...] = ()
     indents: tuple[Indent, ...] = ()
+    recognised: tuple[Span, ...] = ()
+    """Text that was read from pictures."""
     extractor: str = ""
     """For a fetched page, what found its text: `trafilatura`, `jparser`, or the name of a file's format."""
 
-    @property
+    @cached_property
     def hidden(self) -> tuple[Span, ...]:
-        return tuple(Span(flag.start, flag.end) for flag in self.flags)
+        return tuple(Span(flag.start, flag.end) for flag in self.flags if flag.kind in CONCEALING)
 
 
 def joined_places(texts: Sequence[ExtractedText]) -> list[Span]:
@@ -76,6 +81,7 @@ def joined(texts: Sequence[ExtractedText], problems: Sequence[str]) -> Extracted
         flags=tuple(Flag(flag.kind, at + flag.start, at + flag.end) for at, one in placed for flag in one.flags),
         block_quotes=spans("block_quotes"),
         headings=spans("headings"),
+        recognised=spans("recognised"),
         superscripts=spans("superscripts"),
         notes=tuple(Note(*(at + offset for offset in note)) for at, one in placed for note in one.notes),
         indents=tuple(Indent(at + start, at + end, points) for at, one in placed for start, end, points in one.indents),

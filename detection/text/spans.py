@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 Place = TypeVar("Place", bound=Sequence[Any])
+CONCEALING = ("hidden_text", "white_text", "tiny_text")
+"""The kinds of flag whose text a person does not see."""
 
 
 class Span(NamedTuple):
@@ -23,7 +25,7 @@ class LanguageSpan(NamedTuple):
 
 @dataclass(frozen=True)
 class Flag:
-    """A sign of evasion: `lookalike_letters`, `invisible_characters`, `hidden_text`, `white_text` or `tiny_text`."""
+    """A sign of evasion. docs/report-format.md lists the kinds."""
 
     kind: str
     start: int

@@ -41,9 +41,13 @@ def zipped(parts):
     return packed.getvalue()
 
 
-def docx(body, *, styles="", footnotes="", prologue="", extra=None):
-    def links(**targets):
-        items = (f'<Relationship Id="{role}" Type="{ROLES}/{role}" Target="{to}"/>' for role, to in targets.items())
+def docx(body, *, styles="", footnotes="", prologue="", extra=None, linked=None):
+    """`linked` gives, by id, the role, the name and the content of further parts."""
+    linked = linked or {}
+
+    def links(others=(), **targets):
+        named = [*others, *((role, role, to) for role, to in targets.items())]
+        items = (f'<Relationship Id="{key}" Type="{ROLES}/{role}" Target="{to}"/>' for key, role, to in named)
         namespace = "http://schemas.openxmlformats.org/package/2006/relationships"
         return f'<Relationships xmlns="{namespace}">{"".join(items)}</Relationships>'
 
@@ -51,10 +55,13 @@ def docx(body, *, styles="", footnotes="", prologue="", extra=None):
         {
             "[Content_Types].xml": CONTENT_TYPES,
             "_rels/.rels": links(officeDocument="word/document.xml"),
-            "word/_rels/document.xml.rels": links(styles="styles.xml", footnotes="footnotes.xml"),
+            "word/_rels/document.xml.rels": links(
+                [(key, *part[:2]) for key, part in linked.items()], styles="styles.xml", footnotes="footnotes.xml"
+            ),
             "word/document.xml": f"{prologue}<w:document {WORD_NAMESPACES}><w:body>{body}</w:body></w:document>",
             "word/styles.xml": f"<w:styles {WORD_NAMESPACES}>{styles}</w:styles>",
             "word/footnotes.xml": f"<w:footnotes {WORD_NAMESPACES}>{footnotes}</w:footnotes>",
+            **{f"word/{name}": content for _, name, content in linked.values()},
             **(extra or {}),
         }
     )
@@ -100,12 +107,12 @@ def lines(texts, x=72, y=700, size=12):
 
 
 def picture(x, y, width, height, name="Dark"):
-    """`Dark` is one dark grey, `Blank` is white, and `Print` has the stripes of a page of print."""
+    """`Dark` is one dark grey, and `Blank` is white."""
     return f"q {width} 0 0 {height} {x} {y} cm /{name} Do Q\n"
 
 
-def pdf(*pages, rotate=0):
-    """An A4 page for each string of operators."""
+def pdf(*pages, rotate=0, letter_names=None):
+    """An A4 page for each string of operators. By `letter_names`, the text layer misnames the letters."""
 
     def stream(content, entries=""):
         return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
@@ -114,14 +121,20 @@ def pdf(*pages, rotate=0):
         entries = f"/Subtype /Image /Width 1 /Height {len(rows)} /ColorSpace /DeviceGray /BitsPerComponent 8"
         return stream(rows, entries)
 
-    resources = "/Font << /F 3 0 R >> /XObject << /Dark 4 0 R /Blank 5 0 R /Print 6 0 R >>"
+    resources = "/Font << /F 3 0 R >> /XObject << /Dark 4 0 R /Blank 5 0 R >>"
     resources += " /ExtGState << /Clear << /ca 0 >> /Marker << /BM /Multiply >> >>"
+    names = [f"<{ord(drawn):02X}> <{ord(named):04X}>" for drawn, named in (letter_names or {}).items()]
+    naming = "/ToUnicode 6 0 R" if names else ""
     kids = " ".join(f"{7 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 595 842] /Resources << {resources} >> >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
-        *map(image, ("\x20", "\xff", ("\xff" * 8 + "\x00" * 4) * 50)),
+        f"<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding {naming} >>",
+        *map(image, ("\x20", "\xff")),
+        stream(
+            "begincmap 1 begincodespacerange <00> <FF> endcodespacerange"
+            f" {len(names)} beginbfchar {' '.join(names)} endbfchar endcmap"
+        ),
     ]
     for content in pages:
         objects += [
@@ -139,9 +152,9 @@ def pdf(*pages, rotate=0):
     return body.getvalue().encode("latin-1")
 
 
-def refusal(data, name="work"):
+def refusal(data, name="work", ocr=None):
     with pytest.raises(UnreadableError) as caught:
-        read_bytes(data, name=name)
+        read_bytes(data, name=name, ocr=ocr)
     assert str(caught.value).startswith(f"{name}: ")
     return caught.value
 

@@ -10,6 +10,7 @@ import pytest
 from benchmarks.public_data import DATA
 from detection.languages import apertium
 from detection.matching.sentence_model import DEFAULT_MODEL
+from detection.readers.ocr.tesseract import models as ocr_models
 
 DATA_ABSENT = "the public data is absent"
 
@@ -34,6 +35,11 @@ def search_server() -> str:
 def translator() -> None:
     if not apertium.installed():
         pytest.skip("apertium-bel-rus is not installed")
+
+
+def tesseract() -> None:
+    if not {"en", "ru", "be", "zh"} <= set(ocr_models(program("tesseract"))):
+        pytest.skip("Tesseract lacks a model for English, Russian, Belarusian or Chinese")
 
 
 def sentence_model() -> str:

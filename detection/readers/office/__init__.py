@@ -1,5 +1,5 @@
-"""Word-processor formats.
+"""Word processors' files.
 
-anydoc reads DOCX, ODT and RTF but does not say how text looks. So a pass over the source first marks what a person
-cannot see, and takes out deleted text and comments; the marks come back in anydoc's paragraphs.
+Each reader walks the file itself, and goes into whatever it does not know: only what is known not to be shown is left
+out. A converter does the opposite, and cannot say which text is hidden.
 """

@@ -1,18 +1,18 @@
-"""Word 97-2003 files.
-
-They are read here, not by anydoc, which leaves out their text boxes and keeps their deleted text; and a binary
-file has no room for marks.
-"""
+"""DOC files, of Word 97 and later."""
 
 import re
 import struct
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
-from detection.readers.builder import INDENT, NOTE_MARK, NOTE_TEXT, Role, Run, TextBuilder
-from detection.readers.errors import damaged, only_pictures
+from detection.readers.accounting import accounted
+from detection.readers.builder import NOTE_MARK, NOTE_TEXT, QUOTE_STYLES, Role
+from detection.readers.errors import damaged
+from detection.readers.flow import Item, OpenParagraph, Picture, assemble, with_first_run
+from detection.readers.ocr import Ocr
 from detection.readers.office.doc_file import Modifiers, TextRun, WordFile, modifiers
 from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle
 from detection.text.extracted import ExtractedText
@@ -22,22 +22,21 @@ DELETED, HIDDEN, SIZE, WIDTH, SPACING, CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43,
 PALETTE_COLOUR, COLOUR, HIGHLIGHT, IN_TABLE, OUTLINE_LEVEL = 0x2A42, 0x6870, 0x2A0C, 0x2416, 0x2640
 SHADINGS, PALETTE_SHADINGS, FRAME_WIDTH = (0xC64D, 0xCA71), (0x442D, 0x4866), 0x841A
 POSITION, LEFT_INDENTS, FIRST_LINE_INDENTS = 0x2A48, (0x840F, 0x845E), (0x8411, 0x8460)
+ITALIC, PICTURE_PLACE = 0x0836, 0x6A03
 PALETTE: dict[int, Colour] = {1: BLACK, 8: WHITE}
-QUOTE_STYLES = frozenset({"quote", "intense quote", "block text", "quotations", "block quotation", "цитата", "引用"})
 FIELD_START, FIELD_RESULT, FIELD_END = "\x13", "\x14", "\x15"
-NOTE_NUMBER = "\x02"
-STRUCTURE = re.compile("([\x02\r\x07\x0c\x13\x14\x15])")
+PICTURE, NOTE_NUMBER = "\x01", "\x02"
+INSTRUCTION = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
+STRUCTURE = re.compile("([\x01\x02\r\x07\x0c\x13\x14\x15])")
 CONTROLS = dict.fromkeys(range(32)) | {0x09: "\t", 0x0B: "\n", 0x0E: "\n", 0x1E: "-"}
 
 
-@dataclass(frozen=True)
-class _Paragraph:
+class _Placed(NamedTuple):
     end: int
-    runs: list[Run]
-    role: Role
+    items: list[Item]
 
 
-def read(data: bytes) -> ExtractedText:
+def read(data: bytes, ocr: Ocr) -> ExtractedText:
     try:
         file = WordFile(data)
         text_runs = list(file.text_runs())
@@ -49,37 +48,41 @@ def read(data: bytes) -> ExtractedText:
         footnotes = file.footnotes()
     except (OSError, struct.error, IndexError, ValueError) as error:
         raise damaged("DOC") from error
-    # A footnote follows the paragraph that cites it. Text boxes go first, where no bibliography can take them in.
-    placed = [(paragraph.end, paragraph) for paragraph in stories["main"]]
+    # A footnote follows the paragraph that cites it. What floats goes last, or first if it is a text box, where no
+    # bibliography can take it in.
+    placed = list(stories["main"])
     paragraph_ends = [end for end, _ in placed] + [len(data)]
     note_ends = [end for _, end in footnotes]
-    for paragraph in stories["footnotes"]:
-        note = bisect_left(note_ends, paragraph.end)
+    for end, items in stories["footnotes"]:
+        note = bisect_left(note_ends, end)
         cited = footnotes[note][0] if note < len(footnotes) else len(data)
-        paragraph.runs.insert(0, (str(cited), NOTE_TEXT))
-        placed.append((paragraph_ends[min(bisect_left(paragraph_ends, cited + 1), len(stories["main"]))], paragraph))
-    placed.sort(key=lambda entry: entry[0])
-    builder = TextBuilder()
-    for paragraph in (*stories["boxes"], *(paragraph for _, paragraph in placed), *stories["endnotes"]):
-        builder.paragraph(paragraph.runs, paragraph.role)
-    if not builder.length and any("\x01" in part.text or "\x08" in part.text for part in text_runs):
-        raise only_pictures()
-    return builder.extracted()
+        after = paragraph_ends[min(bisect_left(paragraph_ends, cited + 1), len(stories["main"]))]
+        placed.append(_Placed(after, with_first_run(items, (str(cited), NOTE_TEXT))))
+    placed.sort(key=lambda entry: entry.end)
+    in_order = [item for _, items in (*stories["boxes"], *placed, *stories["endnotes"]) for item in items]
+    floating = [Picture(partial(bytes, picture)) for picture in file.floating_pictures()]
+    return accounted(assemble([*in_order, *floating], ocr), formatting.crude)
 
 
 class _Formatting:
     def __init__(self, file: WordFile) -> None:
-        self._styles = file.styles()
-        self._kind = cache(self._find_kind)
-        self._indent = cache(self._find_indent)
+        self.crude: list[str] = []
+        """The stories' text, without what a closed field holds."""
+        self._file, self._styles = file, file.styles()
+        self._style = cache(self._find_style)
         self._role = cache(self._find_role)
 
-    def paragraphs(self, text_runs: list[TextRun], story: str) -> Iterator[_Paragraph]:
-        pieces: list[tuple[str, bytes | None]] = []
+    def paragraphs(self, text_runs: list[TextRun], story: str) -> Iterator[_Placed]:
+        shown = [text_run for text_run in text_runs if not _switched_on(text_run.characters, DELETED)]
+        self.crude += (
+            INSTRUCTION.sub("", "".join(text_run.text for text_run in shown))
+            .translate(CONTROLS | {13: "\n"})
+            .split("\n")
+        )
+        pieces: list[tuple[int, str, bytes]] = []
         in_instruction: list[bool] = []  # For each open field: only its result is shown.
-        for text_run in text_runs:
-            if _switched_on(text_run.characters, DELETED):
-                continue
+        end = 0
+        for text_run in shown:
             end = text_run.start
             for piece in STRUCTURE.split(text_run.text):
                 end += len(piece)
@@ -89,20 +92,24 @@ class _Formatting:
                     in_instruction[-1:] = [False] if piece == FIELD_RESULT else []
                 elif piece in ("\r", "\x07", "\x0c"):
                     if piece != "\r" or not _switched_on(text_run.characters, HIDDEN):
-                        yield self._paragraph(end, pieces, text_run.paragraph, story)
+                        yield _Placed(end, self._paragraph(pieces, text_run.paragraph, story))
                         pieces = []
                 elif piece and not any(in_instruction):
-                    is_mark = piece == NOTE_NUMBER and story == "main"  # a note is known by the place of its mark
-                    pieces.append((str(end - 1), None) if is_mark else (piece.translate(CONTROLS), text_run.characters))
-        if pieces:
-            yield self._paragraph(end, pieces, b"", story)
+                    pieces.append((end - 1, piece, text_run.characters))
+        yield _Placed(end, self._paragraph(pieces, b"", story))
 
-    def _paragraph(self, end: int, pieces: list[tuple[str, bytes | None]], properties: bytes, story: str) -> _Paragraph:
-        runs = [
-            (text, NOTE_MARK if characters is None else self._kind(properties, characters, story == "boxes"))
-            for text, characters in pieces
-        ]
-        return _Paragraph(end, [(str(self._indent(properties)), INDENT), *runs], self._role(properties))
+    def _paragraph(self, pieces: list[tuple[int, str, bytes]], properties: bytes, story: str) -> list[Item]:
+        paragraph = OpenParagraph()
+        for place, text, characters in pieces:
+            style = self._style(properties, characters, story == "boxes")
+            if text == NOTE_NUMBER and story == "main":  # a note is known by the place of its mark
+                paragraph.runs.append((str(place), NOTE_MARK))
+            elif text == PICTURE and not style.hidden:
+                offset = int.from_bytes(dict(modifiers(characters)).get(PICTURE_PLACE, b""), "little")
+                paragraph.attached.append(Picture(partial(self._file.picture_at, offset)))
+            else:
+                paragraph.add(text.translate(CONTROLS), style)
+        return paragraph.closed(self._role(properties))
 
     def _of_style(self, reference: bytes) -> Modifiers:
         number = int.from_bytes(reference[:2], "little")
@@ -129,7 +136,7 @@ class _Formatting:
         )
         return 0.0 if first_line < 0 else left / 20
 
-    def _find_kind(self, paragraph: bytes, characters: bytes, in_box: bool) -> str:
+    def _find_style(self, paragraph: bytes, characters: bytes, in_box: bool) -> TextStyle:
         own = modifiers(characters)
         character_style = dict(own).get(CHARACTER_STYLE)
         inherited = self._of_style(paragraph) + modifiers(paragraph[2:])
@@ -137,7 +144,9 @@ class _Formatting:
         text_style = TextStyle(background=None if in_box else WHITE)
         for code, operand in inherited + own:
             text_style = _applied(text_style, code, operand)
-        return replace(text_style, raised=dict(inherited + own).get(POSITION) == b"\x01").kind
+        settings = dict(inherited + own)
+        raised, italic = settings.get(POSITION) == b"\x01", settings.get(ITALIC) in (b"\x01", b"\x81")
+        return replace(text_style, raised=raised, italic=italic, indent=self._find_indent(paragraph))
 
 
 @lru_cache(maxsize=4096)

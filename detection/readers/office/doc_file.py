@@ -1,6 +1,7 @@
 """The structures of a Word 97-2003 file, under the names that Microsoft's [MS-DOC] gives them."""
 
 import io
+import re
 import struct
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -19,6 +20,9 @@ STORIES = ("main", "footnotes", "headers", "macros", "comments", "endnotes", "bo
 STYLESHEET, FOOTNOTE_CITATIONS, FOOTNOTE_TEXTS, CHARACTER_PAGES, PARAGRAPH_PAGES, PIECES = 1, 2, 3, 12, 13, 33
 OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
 TABLE_DEFINITION = 0xD608
+
+# An OfficeArtBlip's header and length, for JPEG and PNG, and then the picture's own signature after its 17 or 33 bytes.
+_BLIP = re.compile(rb"[\x1d\x1e\x2a]\xf0(....)(?:.{17}|.{33})(?=\x89PNG|\xff\xd8\xff)", re.DOTALL)
 
 Modifiers = tuple[tuple[int, bytes], ...]
 """A grpprl: property codes (sprms) with their operands."""
@@ -76,6 +80,7 @@ class WordFile:
             if version < WORD_97:
                 raise unsupported("old_word")
             self._table: bytes = container.openstream("1Table" if flags & SECOND_TABLE else "0Table").read()
+            self._pictures: bytes = container.openstream("Data").read() if container.exists("Data") else b""
         self.stories: dict[str, range] = {}
         start = 0
         for name, length in zip(STORIES, struct.unpack_from("<7I", self._document, 76), strict=True):
@@ -91,6 +96,14 @@ class WordFile:
         ends = struct.unpack_from(f"<{count}I", texts, 4) if count else ()
         cited = struct.unpack_from(f"<{count}I", citations)
         return [(place, self.stories["footnotes"].start + end) for place, end in zip(cited, ends, strict=True)]
+
+    def picture_at(self, offset: int) -> bytes:
+        """The picture that stands in the text, whose record begins there with its length."""
+        length = int.from_bytes(self._pictures[offset : offset + 4], "little")
+        return next(_pictures_in(self._pictures[offset : offset + length]), b"")
+
+    def floating_pictures(self) -> Iterator[bytes]:
+        return _pictures_in(self._document)
 
     def styles(self) -> dict[int, Style]:
         sheet = self._part(STYLESHEET)
@@ -156,6 +169,10 @@ class WordFile:
                 ranges[end] = page[at + 1 : at + 1 + size] if at else b""
         ends = sorted(ranges)
         return ends, [ranges[end] for end in ends]
+
+
+def _pictures_in(stream: bytes) -> Iterator[bytes]:
+    return (stream[blip.end() : blip.end(1) + int.from_bytes(blip[1], "little")] for blip in _BLIP.finditer(stream))
 
 
 def _style(record: bytes, base: int) -> Style:

@@ -32,9 +32,24 @@ def box_changes(content: Element) -> Changes:
     return {"background": fill, "hidden": True} if unseen else {"background": fill}
 
 
-def picture_sizes(root: Element) -> list[tuple[float, float]]:
-    extents = (extent for extent in root.iter("{*}extent") if extent.getparent().find(".//{*}blip") is not None)
-    return [(number(extent.get("cx")) / EMU_A_POINT, number(extent.get("cy")) / EMU_A_POINT) for extent in extents]
+def picture_frame(image: Element) -> tuple[float, tuple[float, float, float, float]] | None:
+    """The width at which a `blip` or an `imagedata` is shown, and what is cut off each side. None if unshown."""
+    frame = next(image.iterancestors("{*}anchor", "{*}inline"), None)
+    if frame is None:
+        shape = image.getparent()
+        width = next(
+            (
+                number(size) * POINTS[unit]
+                for name, size, unit in LENGTH.findall(shape.get("style", ""))
+                if name == "width"
+            ),
+            0,
+        )
+        return None if _unseen_vml(shape, 0) else (width, (0, 0, 0, 0))
+    extent, cut = frame.find("{*}extent"), image.getparent().find("{*}srcRect")
+    left, top, right, bottom = (0 if cut is None else number(cut.get(side)) / 100_000 for side in "ltrb")
+    width = 0 if extent is None else number(extent.get("cx")) / EMU_A_POINT
+    return None if _unseen_drawing(frame, frame, 0) else (width, (left, top, right, bottom))
 
 
 def lies_behind_text(drawing: Element) -> bool:

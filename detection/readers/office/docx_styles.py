@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from detection.readers.office.package import Element
-from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle, from_hex
+from detection.readers.builder import QUOTE_STYLES, Role
+from detection.readers.office.package import Element, local_name
+from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle, alike, from_hex
 
 Changes = dict[str, Any]
 """Fields of `TextStyle`."""
 
 NUMBER = re.compile(r"-?\d{1,9}(\.\d+)?")
+_HEADING = re.compile(r"heading \d")
 MID_TONE: Colour = (128, 128, 128)
 
 
@@ -43,9 +46,11 @@ def run_changes(properties: Iterable[Element]) -> Changes:  # noqa: C901 - one c
     changes: Changes = {}
     highlight: Changes = {}
     for setting in properties:
-        match setting.tag.rpartition("}")[2]:
+        match local_name(setting):
             case "vanish":
                 changes["hidden"] = switched_on(setting)
+            case "i":
+                changes["italic"] = switched_on(setting)
             case "vertAlign":
                 changes["raised"] = attribute(setting) == "superscript"
             case "sz":
@@ -65,12 +70,22 @@ def run_changes(properties: Iterable[Element]) -> Changes:  # noqa: C901 - one c
     return changes | highlight
 
 
-def indentation(indent: Element | None) -> Changes:
-    """A paragraph's indent. One whose first line hangs out, as a list's items do, has none."""
-    left = attribute(indent, "left") or attribute(indent, "start")
-    if number(attribute(indent, "hanging")):
-        return {"indent": 0.0}
-    return {"indent": _points(left, 20, default=0)} if left else {}
+def paragraph_changes(properties: Iterable[Element]) -> Changes:
+    changes: Changes = {}
+    for setting in properties:
+        match local_name(setting):
+            case "shd":
+                changes |= shading(setting)
+            case "pBdr":
+                sides = (side for side in setting if attribute(side) not in ("nil", "none"))
+                changes["bordered"] = any(
+                    not alike(from_hex(attribute(side, "color")) or BLACK, WHITE) for side in sides
+                )
+            case "ind" if number(attribute(setting, "hanging")):  # as a list's items do
+                changes["indent"] = 0.0
+            case "ind" if left := attribute(setting, "left") or attribute(setting, "start"):
+                changes["indent"] = _points(left, 20, default=0)
+    return changes
 
 
 def _is_paper_coloured(colour: Element) -> bool:
@@ -91,8 +106,9 @@ def _transparent(fill: Element) -> bool:
 
 class Styles:
     def __init__(self, root: Element) -> None:
-        self._styles = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
+        self._styles = {name: style for style in root.iterfind("{*}style") if (name := attribute(style, "styleId"))}
         self._changes: dict[str, Changes] = {}
+        self._names, self._style_property = cache(self._find_names), cache(self._find_property)
         self.base = replace(TextStyle(), **run_changes(root.iterfind("{*}docDefaults/{*}rPrDefault/{*}rPr/*")))
         self._default_paragraph = next(
             (
@@ -106,8 +122,18 @@ class Styles:
     def of_paragraph(self, properties: Element | None) -> Changes:
         if properties is None:
             return self._of_style(self._default_paragraph)
-        style = attribute(properties.find("{*}pStyle")) or self._default_paragraph
-        return self._of_style(style) | shading(properties.find("{*}shd")) | indentation(properties.find("{*}ind"))
+        return self._of_style(self._paragraph_style(properties)) | paragraph_changes(properties)
+
+    def inherited(self, properties: Element | None, path: str) -> Element | None:
+        """A paragraph's own property, or else its style's."""
+        own = None if properties is None else properties.find(path)
+        return own if own is not None else self._style_property(self._paragraph_style(properties), path)
+
+    def role(self, properties: Element | None) -> Role:
+        names = self._names(self._paragraph_style(properties))
+        if number(attribute(self.inherited(properties, "{*}outlineLvl")), 9) < 9 or any(map(_HEADING.match, names)):
+            return "heading"
+        return "quote" if QUOTE_STYLES.intersection(names) else "text"
 
     def of_run(self, properties: Element | None) -> Changes:
         if properties is None:
@@ -122,12 +148,22 @@ class Styles:
         shaded = any(shading(shade) for style in lineage for shade in style.iter("{*}shd"))
         return ({"background": None} if shaded else {}) | shading(properties.find("{*}shd"))
 
+    def _paragraph_style(self, properties: Element | None) -> str:
+        name = "" if properties is None else attribute(properties.find("{*}pStyle"))
+        return name if name in self._styles else self._default_paragraph
+
+    def _find_names(self, name: str) -> list[str]:
+        return [attribute(style.find("{*}name")).lower() for style in self._lineage(name)]
+
+    def _find_property(self, name: str, path: str) -> Element | None:
+        found = (style.find(f"{{*}}pPr/{path}") for style in self._lineage(name))
+        return next((element for element in found if element is not None), None)
+
     def _of_style(self, name: str) -> Changes:
         if name not in self._changes:
             changes: Changes = {}
             for style in reversed(self._lineage(name)):
-                changes |= shading(style.find("{*}pPr/{*}shd")) | run_changes(style.iterfind("{*}rPr/*"))
-                changes |= indentation(style.find("{*}pPr/{*}ind"))
+                changes |= paragraph_changes(style.iterfind("{*}pPr/*")) | run_changes(style.iterfind("{*}rPr/*"))
             self._changes[name] = changes
         return self._changes[name]
 

@@ -1,147 +1,132 @@
 """ODT files."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import partial
 
 from lxml import etree
 
-from detection.readers.errors import damaged, locked
-from detection.readers.office.converting import convert, noting_scans
-from detection.readers.office.marks import indented, marked
-from detection.readers.office.package import Element, Package
-from detection.readers.visibility import HIDDEN_TEXT, TextStyle, from_hex, overfull
+from detection.readers.accounting import accounted
+from detection.readers.builder import NOTE_MARK, NOTE_TEXT, Role
+from detection.readers.errors import locked
+from detection.readers.flow import Item, OpenParagraph, Picture, assemble, from_base64, with_first_run
+from detection.readers.ocr import Ocr
+from detection.readers.office.numbering import LEVELS, ListCounter
+from detection.readers.office.odt_styles import Styles, points_of, settings_of, whole_number
+from detection.readers.office.package import Element, Package, local_name
+from detection.readers.visibility import TextStyle
 from detection.text.extracted import ExtractedText
 
-MEASURE = re.compile(r"(-?\d{1,9}(?:\.\d+)?)(pt|in|cm|mm|%)")
-POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835}
-FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text", "frame": "graphic"}
-FAMILIES |= {"custom-shape": "graphic", "rect": "graphic", "ellipse": "graphic"}
-FAMILIES |= {name: name for name in ("section", "table", "table-row", "table-cell")}
+_INDEXES = ("table-of-content", "illustration-index", "table-index", "object-index", "user-index", "alphabetical-index")
+_NOT_SHOWN = (
+    *("annotation", "tracked-changes", "ruby-text", "note-citation", "covered-table-cell", "forms", "script", "desc"),
+    *("bibliography-source", *(f"{index}-source" for index in _INDEXES)),
+)
+_DESCRIPTION = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}title"
+_SIGNS = {"s": " ", "tab": "\t", "line-break": "\n"}
+_SPACES = re.compile(r"[ \t\r\n]+")
 
-Settings = dict[str, str]
 
-
-def read(data: bytes) -> ExtractedText:
+def read(data: bytes, ocr: Ocr) -> ExtractedText:
     package = Package(data, "ODT")
     if next(package.tree("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
         raise locked()
-    _prepare(package.tree("content.xml"), package.tree("styles.xml"))
-    title = package.title("meta.xml")
-    frames = [_settings(image.getparent()) for image in package.tree("content.xml").iterfind(".//{*}image")]
-    pictures = [(_points(frame.get("width"), 0), _points(frame.get("height"), 0)) for frame in frames]
-    return noting_scans(convert(package.packed(), "odt", title=title, pictures=package.has_pictures), pictures)
+    crude: list[str] = []
+    extracted = assemble(_items(package, crude), ocr, package.title("meta.xml"))
+    return accounted(extracted, crude)
 
 
-def _prepare(content: Element, common: Element) -> None:
-    body = content.find("{*}body")
-    if body is None:
-        raise damaged("ODT")
-    etree.strip_elements(body, "{*}annotation", "{*}tracked-changes", "{*}ruby-text", with_tail=False)
-    styles = _Styles(common, content)
-    page = TextStyle()
-    for layout in common.iterfind(".//{*}page-layout-properties"):
-        page = _applied(page, _settings(layout))
-    looks = [page]
-    verdicts = [""]
-    in_paragraph = 0
-    for event, element in etree.iterwalk(body, events=("start", "end")):
-        name = element.tag.rpartition("}")[2]
-        is_paragraph = name in ("p", "h")
-        if event == "start":
-            text_style = styles.text_style(name, element, looks[-1])
-            verdicts.append(verdicts[-1] if text_style is looks[-1] else text_style.kind)
-            looks.append(text_style)
-            in_paragraph += is_paragraph
-            if in_paragraph and element.text and name != "note-citation":
-                element.text = _marked(element.text, verdicts[-1])
-            if is_paragraph and text_style.indent > 0 and any(element.itertext()):
-                element.text = indented(text_style.indent) + (element.text or "")
+def _items(package: Package, crude: list[str]) -> Iterator[Item]:
+    walker = None
+    for block in package.blocks("content.xml", "text", ("p", "h", "table")):
+        walker = walker or _Walker(package, Styles(package.tree("styles.xml"), block.getroottree().getroot()))
+        if local_name(block) not in _NOT_SHOWN:
+            etree.strip_elements(block, _DESCRIPTION, *(f"{{*}}{name}" for name in _NOT_SHOWN), with_tail=False)
+            yield from walker.block(block, walker.styles.page)
+            etree.strip_elements(block, "{*}binary-data", with_tail=False)
+            crude.append("".join(block.itertext()))
+    yield from walker.endnotes if walker else ()
+
+
+class _Walker:
+    def __init__(self, package: Package, styles: Styles) -> None:
+        self.styles = styles
+        self.endnotes: list[Item] = []
+        self._package = package
+        self._counters: dict[str, ListCounter] = {}
+        self._list, self._level, self._label = "", -1, ""
+        self._notes = 0
+
+    def block(self, element: Element, around: TextStyle) -> list[Item]:
+        loose = OpenParagraph()
+        self._walk(element, loose, around)
+        return loose.closed("text")
+
+    def _walk(self, element: Element, into: OpenParagraph, around: TextStyle) -> None:
+        name = local_name(element)
+        style = self.styles.text_style(name, element, around)
+        if name in ("p", "h"):
+            into.attached += self._paragraph(element, style, "heading" if name == "h" else "text")
+        elif name in _SIGNS:
+            into.add(_SIGNS[name], style)
+        elif name == "note":
+            self._note(element, into, style)
+        elif name == "image":
+            into.attached += self._picture(element) if not style.hidden else []
+        elif name == "number":
+            self._label = "".join(element.itertext())
+        elif name == "list":
+            self._walk_list(element, into, style)
         else:
-            looks.pop()
-            verdicts.pop()
-            in_paragraph -= is_paragraph
-            if in_paragraph and element.tail:
-                element.tail = _marked(element.tail, verdicts[-1])
-    etree.strip_tags(body, "{*}span")  # anydoc stops at a fixed number of XML nodes.
+            self._content(element, into, style)
 
+    def _content(self, element: Element, into: OpenParagraph, style: TextStyle) -> None:
+        if element.text:
+            into.add(_SPACES.sub(" ", element.text), style)
+        for child in element:
+            self._walk(child, into, style)
+            if child.tail:
+                into.add(_SPACES.sub(" ", child.tail), style)
 
-def _marked(text: str, kind: str) -> str:
-    """The text with its marks. Blank text is left alone where it may only be the indentation of the XML."""
-    return text if text.isspace() and "\n" in text else marked(text, kind)
+    def _paragraph(self, element: Element, style: TextStyle, role: Role) -> list[Item]:
+        label, self._label = self._label, ""
+        if role == "heading" and self._level < 0 and settings_of(element).get("is-list-header") != "true":
+            label = label or self._next_label("", (whole_number(settings_of(element).get("outline-level")) or 1) - 1)
+        paragraph = OpenParagraph()
+        self._content(element, paragraph, style)
+        label, self._label = self._label or label, ""  # the label as the file's maker saw it
+        return paragraph.closed("quote" if role == "text" and self.styles.is_quotation(element) else role, label)
 
+    def _walk_list(self, element: Element, into: OpenParagraph, style: TextStyle) -> None:
+        outer, settings = (self._list, self._level), settings_of(element)
+        self._list, self._level = settings.get("style-name", self._list), self._level + 1
+        if not self._level and settings.get("continue-numbering") != "true" and "continue-list" not in settings:
+            self._counters.pop(self._list, None)
+        for item in element:
+            if local_name(item) == "list-item" and len(item) and local_name(item[0]) != "list":
+                self._label = self._next_label(
+                    self._list, self._level, whole_number(settings_of(item).get("start-value"))
+                )
+            self._walk(item, into, style)
+        self._list, self._level = outer
 
-def _settings(element: Element) -> Settings:
-    return {name.rpartition("}")[2]: value for name, value in element.items()}
+    def _next_label(self, name: str, level: int, restart: int | None = None) -> str:
+        if not (style := self.styles.lists.get(name)):
+            return ""
+        return style.label(self._counters.setdefault(name, style.counter()).advance(min(level, LEVELS - 1), restart))
 
+    def _note(self, note: Element, into: OpenParagraph, style: TextStyle) -> None:
+        """A footnote follows its paragraph: at the end it would pass for bibliography."""
+        self._notes += 1
+        into.runs.append((key := str(self._notes), NOTE_MARK))
+        items = with_first_run((item for body in note for item in self.block(body, style)), (key, NOTE_TEXT))
+        (self.endnotes if settings_of(note).get("note-class") == "endnote" else into.attached).extend(items)
 
-def _points(measure: str | None, whole: float) -> float:
-    found = MEASURE.match(measure or "")
-    if not found:
-        return whole
-    return float(found[1]) * (whole / 100 if found[2] == "%" else POINTS[found[2]])
-
-
-def _applied(text_style: TextStyle, settings: Settings) -> TextStyle:
-    background = from_hex(settings.get("background-color")) or text_style.background
-    if settings.get("fill", "none") != "none":
-        background = from_hex(settings.get("fill-color")) if settings["fill"] == "solid" else None
-    colour = from_hex(settings["color"]) if "color" in settings else text_style.colour
-    return TextStyle(
-        hidden=text_style.hidden or settings.get("display") == "none",
-        points=_points(settings.get("font-size"), text_style.points),
-        width=_points(settings["text-scale"], 1.0) if "text-scale" in settings else text_style.width,
-        spacing=_points(settings.get("letter-spacing"), text_style.spacing),
-        colour=None if settings.get("use-window-font-color") == "true" else colour,
-        background=background,
-        raised=settings["text-position"].startswith(("super", *"123456789"))
-        if "text-position" in settings
-        else text_style.raised,
-        indent=0 if _points(settings.get("text-indent"), 0) < 0 else _points(settings.get("margin-left"), 0),
-    )
-
-
-class _Styles:
-    def __init__(self, *roots: Element) -> None:
-        self._styles: dict[tuple[str, str], Element] = {}
-        for style in (style for root in roots for style in root.iterfind("*/{*}style")):
-            settings = _settings(style)
-            self._styles[settings.get("family", ""), settings.get("name", "")] = style
-        self._looks: dict[tuple[str, str, TextStyle], TextStyle] = {}
-
-    def text_style(self, name: str, element: Element, around: TextStyle) -> TextStyle:
-        if name == "note":
-            return TextStyle(hidden=around.concealment == HIDDEN_TEXT)
-        if name not in FAMILIES:
-            return around
-        family, own = FAMILIES[name], _settings(element)
-        if family == "graphic":
-            around = TextStyle(hidden=around.hidden or _too_small(element, own), background=None)
-        elif own.get("display") == "none":
-            around = replace(around, hidden=True)
-        key = (family, own.get("style-name", ""), around)
-        if key not in self._looks:
-            self._looks[key] = _applied(around, self._inherited(family, key[1]))
-        return self._looks[key]
-
-    def _inherited(self, family: str, name: str) -> Settings:
-        settings: Settings = {}
-        seen = set()
-        while (family, name) in self._styles and name not in seen:
-            seen.add(name)
-            style = self._styles[family, name]
-            for properties in style:
-                own = _settings(properties)
-                if "color" in own:
-                    own.setdefault("use-window-font-color", "false")
-                settings = own | settings
-            name = _settings(style).get("parent-style-name", "")
-        return settings
-
-
-def _too_small(frame: Element, settings: Settings) -> bool:
-    """Whether a frame cannot show its text. One that grows with its text has a least height instead of a height."""
-    grows = any("min-height" in _settings(box) for box in frame.iterfind("{*}text-box"))
-    if grows or "height" not in settings or "width" not in settings:
-        return False
-    characters = sum(len(text.strip()) for text in frame.itertext("{*}p", "{*}span"))
-    return overfull(_points(settings["width"], 500), _points(settings["height"], 500), characters)
+    def _picture(self, image: Element) -> list[Item]:
+        """A frame may offer one picture in several forms, of which the last is the plainest."""
+        if any(True for _ in image.itersiblings("{*}image")):
+            return []
+        width, part = points_of(settings_of(image.getparent()).get("width"), 0), settings_of(image).get("href", "")
+        if (inline := image.findtext("{*}binary-data")) is not None:
+            return [Picture(partial(from_base64, inline), width)]
+        return [Picture(partial(self._package.read, part.removeprefix("./")), width)]

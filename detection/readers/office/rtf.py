@@ -3,130 +3,228 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
+from detection.readers.accounting import accounted
+from detection.readers.builder import NOTE_MARK, NOTE_TEXT, Role
 from detection.readers.errors import damaged
-from detection.readers.office.converting import convert
-from detection.readers.office.marks import ZERO_WIDTH, indented, mark
-from detection.readers.visibility import WHITE, Colour, TextStyle
+from detection.readers.flow import Item, OpenParagraph, Picture, assemble, with_first_run
+from detection.readers.legibility import mend_cyrillic
+from detection.readers.ocr import Ocr
+from detection.readers.office import rtf_tables
+from detection.readers.office.numbering import BULLET
+from detection.readers.visibility import HIDDEN_TEXT, WHITE, Colour, TextStyle
 from detection.text.extracted import ExtractedText
 
 TOKEN = re.compile(
-    rb"(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\u-?\d+ ?|\\[\\{}~_-])++)"
+    rb"(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\u-?\d{1,6} ?|\\[\\{}~_-])++)"
     rb"|\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?"
     rb"|(?P<sign>[{}]|\\.)",
     re.DOTALL,
 )
-BEFORE_ZERO_WIDTH = re.compile(rb"(?=\\u(?:8203|-257|65279)(?!\d))")
-COLOUR_TABLE = re.compile(rb"\{\\colortbl([^}]*)\}")
-COLOUR = re.compile(rb"\\red(\d{1,3})\s*\\green(\d{1,3})\s*\\blue(\d{1,3})")
-NOT_TEXT = frozenset(b"fonttbl colortbl stylesheet info pict objdata fldinst sp listtext pntext header footer".split())
-# `\*` says that a reader may skip a group. These ones hold text all the same.
-OPTIONAL_TEXT = frozenset((b"footnote", b"shpinst"))
+_UNICODE = re.compile(rb"(?<!\\)((?:\\\\)*)\\u(-?\d{1,6}) ?")
+_ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]", re.DOTALL)
+_ESCAPED = {b"~": b" ", b"_": b"-", b"-": b""}
+_NOT_HEX = re.compile(rb"[^0-9a-fA-F]")
+NOT_TEXT = frozenset(
+    b"fonttbl colortbl stylesheet info objdata fldinst sn listtable listoverridetable nonshppict shprslt annotation"
+    b" xe tc"
+    b" header headerl headerr headerf footer footerl footerr footerf revtbl pn ftnsep ftnsepc nonesttables".split()
+)
+# `\*` says that a reader may skip a group. These ones hold what is shown all the same.
+OPTIONAL_TEXT = frozenset(b"footnote shpinst shppict do".split())
+STORIES = frozenset(b"footnote shptxt dptxbxtext listtext pntext".split())
+SIGNS = {
+    b"tab": "\t", b"line": "\n", b"emdash": "—", b"endash": "–", b"bullet": BULLET, b"lquote": "‘", b"rquote": "’",
+    b"ldblquote": "“", b"rdblquote": "”", b"emspace": " ", b"enspace": " ", b"qmspace": " ", b"page": "\n",
+}  # fmt: skip
+PARAGRAPH_ENDS = frozenset(b"par cell nestcell sect".split())
 
 
 @dataclass(frozen=True)
 class _Group:
     """The state that holds within one pair of braces."""
 
-    text_style: TextStyle = TextStyle()  # noqa: RUF009 - frozen
+    text_style: TextStyle = TextStyle()
     shading: Colour | None = None
     highlight: Colour | None = None
     paragraph_shading: Colour | None = None
     indent: float = 0.0
     hangs: bool = False
+    bordered: bool = False
+    style_number: int = 0
+    outlined: bool = False
+    font: int | None = None
+    stand_ins: int = 1
+    """How many characters follow each Unicode one, for readers that do not know it."""
     in_table: bool = False
     in_shape: bool = False
+    in_hidden_note: bool = False
     deleted: bool = False
-    is_text: bool = True
+    destination: bytes = b""
+    """`pict`, `sv` for a shape's setting, `skipped`, or nothing where text is shown."""
+
+    @cached_property
+    def style(self) -> TextStyle:
+        background = self.highlight or self.shading or self.paragraph_shading or (None if self.in_shape else WHITE)
+        hidden, indent = self.text_style.hidden or self.in_hidden_note, 0 if self.hangs else self.indent
+        return replace(self.text_style, hidden=hidden, background=background, indent=indent, bordered=self.bordered)
 
 
-def read(data: bytes) -> ExtractedText:
-    return convert(_Marker(data).marked(), "rtf", pictures=b"\\pict" in data)
+class _Story:
+    """The body, a note, a text box or a list item's label, while it is being read."""
+
+    def __init__(self, kind: bytes, depth: int) -> None:
+        self.kind, self.depth = kind, depth
+        self.items: list[Item] = []
+        self.paragraph, self.label = OpenParagraph(), ""
+
+    def end_paragraph(self, role: Role) -> None:
+        self.items += self.paragraph.closed(role, self.label)
+        self.paragraph, self.label = OpenParagraph(), ""
 
 
-class _Marker:
-    """Copies the file token by token. A shape, which may hold a text box, is put off until its paragraph ends."""
+def read(data: bytes, ocr: Ocr) -> ExtractedText:
+    parser = _Parser(data)
+    extracted = accounted(assemble(parser.items(), ocr), parser.crude)
+    # A file that names no code page is in its maker's own.
+    return replace(extracted, text=mend_cyrillic(extracted.text))
 
+
+def items_of(data: bytes) -> list[Item]:
+    return _Parser(data).items()
+
+
+class _Parser:
     def __init__(self, data: bytes) -> None:
+        self.crude: list[str] = []
+        """All that was decoded as text, wherever it went."""
         self._data = data
-        table = COLOUR_TABLE.search(data)
-        entries = map(COLOUR.search, table[1].split(b";") if table else ())
-        self._colours = {n: (int(rgb[1]), int(rgb[2]), int(rgb[3])) for n, rgb in enumerate(entries) if rgb}
-        self._groups = [_Group()]
-        self._row_is_shaded = False
-        self._paragraph_is_marked = False
-        self._output = bytearray()
-        self._shapes = bytearray()
-        self._shape_start = 0
+        self._colours, self._roles = rtf_tables.colours(data), rtf_tables.style_roles(data)
+        self._encodings, self._encoding, self._default_font = rtf_tables.font_encodings(data), "cp1252", 0
+        self._groups, self._stories = [_Group()], [_Story(b"", 0)]
         self._changes: dict[tuple[_Group, bytes, bytes | None], _Group] = {}
+        self._row_is_shaded = False
+        self._to_skip = self._notes = 0
+        self._picture, self._picture_width, self._picture_scale = bytearray(), 0.0, 1.0
 
-    def marked(self) -> bytes:
-        position = self._data.index(b"{")
-        optional = False
+    def items(self) -> list[Item]:
+        position, optional = self._data.index(b"{"), False
         while token := TOKEN.match(self._data, position):
             position = token.end()
-            if token["text"]:
-                self._text(token[0])
+            if text := token["text"]:
+                self._text(text)
             elif token["word"] == b"bin":
-                end = position + max(0, int(token["number"] or 0))
-                self._output += self._data[token.start() : end]
-                position = end
-            elif token["word"]:
-                self._word(token, optional)
-            elif self._sign(token[0]):
-                return bytes(self._output)
-            optional = token[0] == b"\\*"
+                position += (length := max(0, int(token["number"] or 0)))
+                self._text(
+                    self._data[position - length : position].hex().encode() * (self._groups[-1].destination == b"pict")
+                )
+            elif word := token["word"]:
+                self._word(word, token["number"], optional)
+            elif token[0] == b"{":
+                self._groups.append(self._groups[-1])
+            elif token[0] == b"}":
+                self._close_group()
+                if len(self._groups) == 1:
+                    return self._stories[0].items
+            elif token[0] in (b"\\\n", b"\\\r"):
+                self._word(b"par", None, False)
+            optional = token[0] == b"\\*" or (optional and bool(text) and text.isspace())
         raise damaged("RTF")
 
-    def _text(self, text: bytes) -> None:
+    def _text(self, raw: bytes) -> None:
         group = self._groups[-1]
-        if not group.is_text or not text.strip(b"\r\n"):
-            self._output += text
-        elif not group.deleted:
-            if group.indent > 0 and not group.hangs and not self._paragraph_is_marked:
-                self._output += b"{\\plain " + indented(group.indent).encode() + b"}"
-                self._paragraph_is_marked = True
-            kind = self._kind(group)
-            text = BEFORE_ZERO_WIDTH.sub(b"{" + ZERO_WIDTH.encode() + b"}", text) if b"\\u" in text else text
-            self._output += _mark(kind) + text + _mark("") if kind else text
+        if group.destination == b"pict":
+            self._picture += raw
+        elif not group.destination and not group.deleted and (text := self._decoded(raw, group)):
+            self.crude.append(text)
+            self._add(text)
 
-    def _kind(self, group: _Group) -> str:
-        unknown = group.in_shape or (group.in_table and self._row_is_shaded)
-        background = group.highlight or group.shading or group.paragraph_shading or (None if unknown else WHITE)
-        return (group.text_style if background == WHITE else replace(group.text_style, background=background)).kind
+    def _add(self, text: str) -> None:
+        group = self._groups[-1]
+        is_unknown = group.in_table and self._row_is_shaded and group.style.background == WHITE
+        self._stories[-1].paragraph.add(text, replace(group.style, background=None) if is_unknown else group.style)
 
-    def _sign(self, sign: bytes) -> bool:
-        """Take a brace or a control symbol, and return whether the document has ended."""
-        if sign == b"}" and len(self._groups) == 2:
-            self._output += b"\\par " + self._shapes + sign
-            return True
-        self._output += sign
-        if sign == b"{":
-            self._groups.append(self._groups[-1])
-        elif sign == b"}" and self._groups.pop().in_shape and not self._groups[-1].in_shape:
-            self._shapes += b"{" + self._output[self._shape_start :]
-            self._output[self._shape_start :] = b"}"
-        return False
+    def _decoded(self, raw: bytes, group: _Group) -> str:
+        encoding = self._encodings.get(self._default_font if group.font is None else group.font, self._encoding)
+        first, *rest = _UNICODE.split(raw) if b"\\u" in raw else (raw,)
+        pieces = [self._plain(first, encoding)]
+        for backslashes, code, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            pieces += [self._plain(backslashes, encoding), chr(int(code) % 0x10000)]
+            self._to_skip = group.stand_ins
+            pieces.append(self._plain(following, encoding))
+        return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "ignore") if rest else pieces[0]
 
-    def _word(self, token: re.Match[bytes], optional: bool) -> None:
-        word, group = token["word"], self._groups[-1]
-        if word == b"par" and group.deleted:
+    def _plain(self, raw: bytes, encoding: str) -> str:
+        data = _ESCAPE.sub(_unescaped, raw)
+        data, self._to_skip = data[self._to_skip :], max(0, self._to_skip - len(data))
+        return data.decode(encoding or "ascii", "replace" if encoding else "ignore")
+
+    def _word(self, word: bytes, digits: bytes | None, optional: bool) -> None:
+        group = self._groups[-1]
+        self._to_skip = 0
+        if group.destination == b"skipped":
             return
-        self._paragraph_is_marked &= word != b"par"
-        if word in (b"shp", b"shpgrp") and not group.in_shape:
-            self._shape_start = len(self._output)
-        self._output += token[0]
-        if word in NOT_TEXT or (optional and word not in OPTIONAL_TEXT):
-            self._groups[-1] = replace(group, is_text=False)
-        elif word == b"par" and self._shapes and not group.in_shape and group.is_text:
-            self._output += b"{" + self._shapes + b"}"
-            self._shapes.clear()
-        elif word in (b"trowd", b"clcbpat"):
-            self._row_is_shaded = word == b"clcbpat" and (
-                self._row_is_shaded or self._colours.get(int(token["number"] or 0), WHITE) != WHITE
+        if word in FORMATTING:
+            self._groups[-1] = self._formatted(group, word, digits)
+        elif word in NOT_TEXT or (optional and word not in OPTIONAL_TEXT):
+            self._groups[-1] = replace(group, destination=b"skipped")
+        elif word in STORIES:
+            self._open_story(word, group)
+        elif word in SIGNS and not group.deleted:
+            self._add(SIGNS[word])
+        elif word in PARAGRAPH_ENDS and (word != b"par" or not (group.deleted or group.text_style.hidden)):
+            self._stories[-1].end_paragraph(
+                "heading" if group.outlined else self._roles.get(group.style_number, "text")
             )
-        elif word in FORMATTING:
-            self._groups[-1] = self._formatted(group, word, token["number"])
+        else:
+            self._setting(word, int(digits or 0))
+
+    def _setting(self, word: bytes, number: int) -> None:
+        match word:
+            case b"ansicpg":
+                self._encoding = rtf_tables.code_page(number)
+            case b"deff":
+                self._default_font = number
+            case b"trowd":
+                self._row_is_shaded = False
+            case b"clcbpat":
+                self._row_is_shaded |= self._colours.get(number, WHITE) != WHITE
+            case b"picwgoal":
+                self._picture_width = number / 20
+            case b"picscalex":
+                self._picture_scale = number / 100
+
+    def _open_story(self, word: bytes, group: _Group) -> None:
+        self._stories.append(_Story(word, len(self._groups)))
+        is_hidden = word == b"footnote" and group.style.concealment == HIDDEN_TEXT
+        style = replace(group.text_style, raised=False)
+        self._groups[-1] = replace(group, destination=b"", text_style=style, in_hidden_note=is_hidden)
+
+    def _close_group(self) -> None:
+        closed = self._groups.pop()
+        self._to_skip = 0
+        if closed.destination == b"pict" != self._groups[-1].destination:
+            picture = Picture(partial(_from_hex, bytes(self._picture)), self._picture_width * self._picture_scale)
+            self._stories[-1].paragraph.attached += [] if closed.style.hidden or closed.deleted else [picture]
+            self._picture, self._picture_width, self._picture_scale = bytearray(), 0.0, 1.0
+        while len(self._stories) > 1 and self._stories[-1].depth > len(self._groups):
+            self._close_story(self._stories.pop(), self._stories[-1])
+        if len(self._groups) == 1:
+            self._stories[0].end_paragraph("text")
+
+    def _close_story(self, story: _Story, outer: _Story) -> None:
+        """A note or a box follows its paragraph."""
+        if story.kind in (b"listtext", b"pntext"):
+            label = "".join(text for text, _ in story.paragraph.runs).strip()
+            outer.label = label if any(map(str.isalnum, label)) else BULLET
+            return
+        story.end_paragraph("text")
+        if story.kind == b"footnote":
+            self._notes += 1
+            outer.paragraph.runs.append((str(self._notes), NOTE_MARK))
+            story.items = with_first_run(story.items, (str(self._notes), NOTE_TEXT))
+        outer.paragraph.attached += story.items
 
     def _formatted(self, group: _Group, word: bytes, digits: bytes | None) -> _Group:
         key = (group, word, digits)
@@ -136,8 +234,13 @@ class _Marker:
         return self._changes[key]
 
 
-def _mark(kind: str) -> bytes:
-    return b"{\\plain " + mark(kind).encode() + b"}"
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    return bytes.fromhex(escape[1].decode()) if escape[1] else _ESCAPED.get(escape[2], escape[2] or b"")
+
+
+def _from_hex(digits: bytes) -> bytes:
+    clean = _NOT_HEX.sub(b"", digits)
+    return bytes.fromhex(clean[: len(clean) // 2 * 2].decode())
 
 
 def _restyled(group: _Group, **changes: object) -> _Group:
@@ -145,8 +248,27 @@ def _restyled(group: _Group, **changes: object) -> _Group:
 
 
 FORMATTING: dict[bytes, Callable[[_Group, int, Colour | None], _Group]] = {
-    b"plain": lambda group, _, __: replace(group, text_style=TextStyle(), shading=None, highlight=None, deleted=False),
-    b"pard": lambda group, _, __: replace(group, paragraph_shading=None, in_table=False, indent=0, hangs=False),
+    b"plain": lambda group, _, __: replace(
+        group, text_style=TextStyle(), shading=None, highlight=None, font=None, deleted=False
+    ),
+    b"pard": lambda group, _, __: replace(
+        group,
+        paragraph_shading=None,
+        in_table=False,
+        indent=0,
+        hangs=False,
+        bordered=False,
+        style_number=0,
+        outlined=False,
+    ),
+    b"s": lambda group, number, _: replace(group, style_number=number),
+    b"outlinelevel": lambda group, number, _: replace(group, outlined=number < 9),
+    b"brdrl": lambda group, _, __: replace(group, bordered=True),
+    b"f": lambda group, number, _: replace(group, font=number),
+    b"uc": lambda group, number, _: replace(group, stand_ins=max(number, 0)),
+    b"i": lambda group, number, _: _restyled(group, italic=bool(number)),
+    b"pict": lambda group, _, __: replace(group, destination=b"pict"),
+    b"sv": lambda group, _, __: replace(group, destination=b"sv"),
     b"li": lambda group, number, _: replace(group, indent=number / 20),
     b"fi": lambda group, number, _: replace(group, hangs=number < 0),
     b"super": lambda group, number, _: _restyled(group, raised=bool(number)),

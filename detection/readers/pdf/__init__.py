@@ -11,26 +11,38 @@ import pypdfium2.raw as raw
 from detection.messages import Message
 from detection.readers.errors import Cause, UnreadableError, damaged, locked
 from detection.readers.limits import MAX_CHARACTERS, MAX_PAGES, refuse_past
+from detection.readers.ocr import Ocr
+from detection.readers.pdf.drawing import Drawing
 from detection.readers.pdf.headers_footers import without_headers_footers
 from detection.readers.pdf.pages import Page, read_page
 from detection.readers.pdf.paragraphs import body_size, paragraphs
+from detection.readers.pdf.seeing import Look, as_seen, is_false, look_at
 from detection.readers.pdf.writing import write
 from detection.text.extracted import ExtractedText
 
-FAULTS: tuple[Cause, ...] = ("scan", "broken_text", "damaged")
+SAMPLED_PAGES = 3
+SAMPLED_FROM = 15
+"""Pages. In a shorter file a sample would take many times as long as the reading, so only a doubt brings one."""
+_CAUSES: dict[str, Cause] = {"broken_text": "broken_text", "damaged": "damaged"}
+_SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_STAMP)
 PDFIUM = threading.Lock()
 """pdfium must not be entered by two threads at once, even for different files."""
 
 
-def read(data: bytes) -> ExtractedText:
+def read(data: bytes, ocr: Ocr) -> ExtractedText:
     with PDFIUM, closing(_open(data)) as document:
         refuse_past(MAX_PAGES, len(document), "pages")
         title = _title(document)
-        pages = _pages(document)
-    faulty = {cause: [n for n, page in enumerate(pages, 1) if page.fault == cause] for cause in FAULTS}
-    problems = [_unreadable(numbers, cause) for cause, numbers in faulty.items() if numbers]
-    if problems and not any(page.lines and not page.fault for page in pages):
-        raise UnreadableError(Message("several", problems=problems), max(faulty, key=lambda cause: len(faulty[cause])))
+        pages = _pages(document, ocr, suspected=False)
+        if any(map(is_false, pages)):
+            pages = _pages(document, ocr, suspected=True)
+    faults = dict.fromkeys(page.fault for page in pages if page.fault)
+    faulty = {fault: [number for number, page in enumerate(pages, 1) if page.fault == fault] for fault in faults}
+    problems = [_unreadable(numbers, ocr.explain(fault)) for fault, numbers in faulty.items()]
+    if problems and not any(page.lines for page in pages):
+        raise UnreadableError(
+            Message("several", problems=problems), _CAUSES.get(max(faulty, key=lambda one: len(faulty[one])), "scan")
+        )
     size = body_size(pages)
     extracted = write(paragraphs(without_headers_footers(pages, size), size), len(pages), size, title)
     unreadable = tuple(number for number, page in enumerate(pages, 1) if page.fault)
@@ -52,22 +64,48 @@ def _title(document: pdfium.PdfDocument) -> str:
         return ""
 
 
-def _pages(document: pdfium.PdfDocument) -> list[Page]:
-    pages = []
-    characters = 0
-    for index in range(len(document)):
+def _pages(document: pdfium.PdfDocument, ocr: Ocr, *, suspected: bool) -> list[Page]:
+    """Each page as a reader sees it. If the file is `suspected` of a false text layer, OCR goes over all of it."""
+    total, characters = len(document), 0
+    sample = {total * (2 * part + 1) // (2 * SAMPLED_PAGES) for part in range(SAMPLED_PAGES)}
+    pages: list[Page] = []
+    looks: dict[int, Look] = {}
+    for index in range(total):
         try:
-            with closing(document[index]) as page:
-                pages.append(read_page(page, index + 1))
+            with closing(_with_annotations(document, index)) as opened:
+                drawing = Drawing(opened)
+                page = read_page(opened, drawing, index + 1, doubting=ocr.looks_at_pictures)
+                is_due = index in sample and (total >= SAMPLED_FROM or drawing.has_ocr_layer)
+                sampled = is_due or index in ocr.doubted_pages
+                if not ocr.looks_at_pictures:
+                    page = replace(page, fault="no_ocr") if drawing.pictures and not page.lines else page
+                elif look := look_at(page, drawing, ocr, sampled=sampled, suspected=suspected):
+                    looks[index] = look
         except pdfium.PdfiumError:
-            pages.append(Page(fault="damaged"))
-        characters += sum(len(line.text) for line in pages[-1].lines)
+            page = Page(fault="damaged")
+        pages.append(page)
+        characters += sum(len(line.text) for line in page.lines)
         refuse_past(MAX_CHARACTERS, characters, "characters")
+    for index, look in looks.items():
+        pages[index] = as_seen(pages[index], index + 1, look, ocr.result(look.recognition))
     return pages
 
 
-def _unreadable(numbers: list[int], cause: Cause) -> Message:
+def _with_annotations(document: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
+    """The page, with the text boxes, fields and stamps that a viewer shows on it as a part of its content."""
+    page = document[index]
+    annotations = [raw.FPDFPage_GetAnnot(page.raw, at) for at in range(raw.FPDFPage_GetAnnotCount(page.raw))]
+    are_shown = any(raw.FPDFAnnot_GetSubtype(annotation) in _SHOWN_ANNOTATIONS for annotation in annotations)
+    for annotation in annotations:
+        raw.FPDFPage_CloseAnnot(annotation)
+    if are_shown:
+        raw.FPDFPage_Flatten(page.raw, raw.FLAT_NORMALDISPLAY)
+        page.close()
+    return document[index] if are_shown else page
+
+
+def _unreadable(numbers: list[int], cause: str) -> Message:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     code = "unreadable_page" if len(numbers) == 1 else "unreadable_pages"
-    return Message(code, pages=ranges, cause=Message(f"page_{cause}"))
+    return Message(code, pages=ranges, cause=cause)

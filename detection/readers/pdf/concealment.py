@@ -53,7 +53,8 @@ class _VisibilityTest:
         covered, camouflaged = self._suspects(placed)
         unpainted = sum(area(box) for text, box in placed if text.opacity <= TRANSPARENT or text.order in covered)
         if drawing.pictured_share >= SCAN_SHARE and unpainted > 0.8 * sum(area(box) for _, box in placed):
-            return {}  # A scan with the text that OCR found, over it or under it.
+            drawing.has_ocr_layer = True
+            return {}
         suspects = [text for text, _ in placed if text.order in covered]
         uncovered = drawing.render(suspects) if suspects else None
         verdicts = {}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from ctypes import addressof, c_float, c_int, c_uint
 from dataclasses import dataclass
 from math import hypot
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -13,12 +13,19 @@ from numpy.typing import NDArray
 
 from detection.readers.visibility import Colour
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top, in the page's own coordinates."""
 Pixels = NDArray[np.int16]
 
 RENDERED_SIDE = 1_200
 """Pixels along a page's longer side: enough to show a stroke of small print."""
+SLANT = 0.15
+"""The sine of about nine degrees, more than the text layer of a scan that lies askew has."""
+PIXELS_A_POINT, MOST_PIXELS = 3.2, 4000
+"""For OCR: 230 to the inch."""
 DEEPEST_FORM = 15
 RECTANGLE_POINTS = 6
 UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
@@ -34,6 +41,7 @@ class Text(NamedTuple):
     opacity: int
     points: float
     width: float
+    is_slanted: bool
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,9 @@ class Drawing:
         self._size, self._matrix, self._fill, self._stroke = c_float(), raw.FS_MATRIX(), c_int(), c_int()
         handles = (raw.FPDFPage_GetObject(page.raw, index) for index in range(raw.FPDFPage_CountObjects(page.raw)))
         self._collect(handles, None, 0)
+        self.is_rotated = bool(page.get_rotation())
+        self.has_ocr_layer = False
+        """It is a scan with unpainted text over it or under it."""
         self.pictures = [patch.box for patch in self.patches if patch.colour is None]
 
     @property
@@ -118,6 +129,16 @@ class Drawing:
         bitmap.close()
         return pixels
 
+    def picture(self, cut: Box, *, with_text: bool) -> tuple["Image", float]:
+        """The page in grey as it is shown, less `cut` at the left, bottom, right and top, and its pixels a point."""
+        for text in self.texts:
+            raw.FPDFPageObj_SetIsActive(text.handle, with_text)
+        scale = min(PIXELS_A_POINT, MOST_PIXELS / max(1, *self._page.get_size()))
+        bitmap = self._page.render(scale=scale, crop=cut, draw_annots=False, grayscale=True)
+        picture = bitmap.to_pil().convert("L").copy()
+        bitmap.close()
+        return picture, scale
+
     def crop(self, pixels: Pixels, box: Box) -> Pixels:
         if not meets(box, self.box):
             return pixels[:0, :0]
@@ -156,8 +177,16 @@ class Drawing:
         matrix = pdfium.PdfMatrix.from_raw(self._matrix).multiply(transform) if transform else self._matrix
         height, width = hypot(matrix.c, matrix.d), hypot(matrix.a, matrix.b)
         points = abs(self._size.value) * height
+        slant = min(abs(matrix.a), abs(matrix.b)) / (width or 1)
         return Text(
-            handle, order, transform, colour, 0 if mode in UNPAINTED else opacity, points, width / (height or 1)
+            handle,
+            order,
+            transform,
+            colour,
+            0 if mode in UNPAINTED else opacity,
+            points,
+            width / (height or 1),
+            slant > SLANT,
         )
 
     def _colour(self, handle: Any, getter: Any) -> tuple[Colour, int]:

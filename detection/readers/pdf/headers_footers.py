@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from detection.readers.pdf.lines import Line
+from detection.readers.pdf.overlays import LONGEST_WATERMARK
 from detection.readers.pdf.pages import Page
 
 MARGIN = 0.15
@@ -34,7 +35,20 @@ def without_headers_footers(pages: list[Page], body_size: float) -> list[Page]:
     for row in rows.values():
         if len({line.page for line in row}) >= max(2, LEAST_PAGES * len(pages)):
             furniture |= {id(line) for line in _recurring(row, inside)}
+    furniture |= {id(line) for line in _stamps(pages)}
     return [replace(page, lines=tuple(line for line in page.lines if id(line) not in furniture)) for page in pages]
+
+
+def _stamps(pages: list[Page]) -> list[Line]:
+    """A few lines that stand in the same place on most pages, wherever that is: "Draft", or where it was downloaded."""
+    places = defaultdict(list)
+    for line in (line for page in pages for line in page.lines if line.text):
+        places[line.text, round(line.left), round(line.baseline)].append(line)
+    stamps = [
+        lines for lines in places.values() if len({line.page for line in lines}) >= max(3, 2 * LEAST_PAGES * len(pages))
+    ]
+    is_short = sum(map(len, {lines[0].text for lines in stamps})) <= LONGEST_WATERMARK
+    return [line for lines in stamps for line in lines] if is_short else []
 
 
 def _recurring(row: list[Line], inside: Counter[str]) -> list[Line]:

@@ -10,13 +10,14 @@ from math import hypot
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from detection.readers.builder import Run
+from detection.readers.builder import NOTED, Run
 from detection.readers.legibility import mend_cyrillic
-from detection.readers.visibility import SUPERSCRIPT
 
 LINE_END_HYPHEN = "\ufffe"
 """pdfium puts this for a hyphen that ends a line, and no line break after it."""
 LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
+OMITTED = "omitted"
+"""The kind of a character that is on the page, but is not the author's."""
 RAISED_MARK = re.compile(r"(?<=\S)(?:\d+|\*+)")
 RAISED = 0.2
 """A superscript's baseline lies at least this share of the font's size above the line's."""
@@ -40,7 +41,7 @@ class Line:
     @cached_property
     def text(self) -> str:
         """What a person sees."""
-        return "".join(text for text, kind in self.runs if kind in ("", SUPERSCRIPT)).strip()
+        return "".join(text for text, kind in self.runs if not kind or kind in NOTED).strip()
 
 
 class PageText:
@@ -76,8 +77,9 @@ class PageText:
         probes = [seen[len(seen) * quarter // 4] for quarter in (1, 2, 3)]
         probes = [index - 1 if text[index].isspace() and index > start else index for index in probes]
         size, probe = max((self._size(index), index) for index in probes)  # The others may be subscripts.
-        left, right = self.origin(start)[0], self.right_edge(end - 1)
-        runs = tuple(_runs(text, start, end, concealments))
+        first, last = (seen[0], seen[-1]) if OMITTED in concealments[start:end] else (start, end - 1)
+        left, right = self.origin(first)[0], self.right_edge(last)
+        runs = tuple(run for run in _runs(text, start, end, concealments) if run[1] != OMITTED)
         return Line(runs, self.number, left, max(left, right), self.origin(probe)[1], max(size, 0.1))
 
     def raised_marks(self) -> Iterator[tuple[int, int]]:
@@ -99,6 +101,12 @@ class PageText:
         rect = self._rect
         raw.FPDFText_GetLooseCharBox(self._raw, index, rect)
         return max(self._shown(rect.left, rect.top)[0], self._shown(rect.right, rect.bottom)[0])
+
+    def ink_box(self, index: int) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom of what is drawn for a character."""
+        left, bottom, right, top = self.handle.get_charbox(index)
+        (x, y), (other_x, other_y) = self._shown(left, top), self._shown(right, bottom)
+        return min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y)
 
     def _size(self, index: int) -> float:
         raw.FPDFText_GetMatrix(self._raw, index, self._matrix)

@@ -4,6 +4,7 @@ import sys
 import urllib.parse
 
 from detection.readers import html
+from detection.readers.ocr import Ocr
 
 sys.modules.setdefault("urlparse", urllib.parse)
 
@@ -18,7 +19,7 @@ def extract(markup: str) -> str:
     except Exception:  # noqa: BLE001 - it raises all sorts on pages that it does not understand
         return ""
     return "\n\n".join(
-        item["data"] if item["type"] == "text" else html.read(item["data"].decode()).text
+        item["data"] if item["type"] == "text" else html.read(item["data"].decode(), Ocr(looks_at_pictures=False)).text
         for item in items
         if item["type"] != "image"
     )

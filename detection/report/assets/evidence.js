@@ -34,7 +34,7 @@ function rivalsOf(number) {
 }
 
 // By Likeness in alignment.py.
-const LIKENESSES = [['span', 'unmatched'], ['span', ''], ['mark', 'word'], ['mark', 'wording']];
+const LIKENESSES = [['span', 'unmatched'], ['span', ''], ['mark', 'word'], ['mark', 'wording'], ['span', 'unseen']];
 
 // A passage can be a whole book, and a longer table is slow to lay out.
 const ROWS_AT_ONCE = 100;
@@ -94,6 +94,7 @@ function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
   const key = ['wording', 'word']
     .filter((name) => sides.querySelector(`.${name}`))
     .map((name) => element('mark', { className: name }, words[`same_${name}`]));
+  if (sides.querySelector('.unseen')) key.push(element('span', { className: 'unseen' }, words.unseen));
   const named = (verdict) => ([...COUNTED, 'dismissed'].includes(verdict) ? '' : `${words.excluded}: `) + words[verdict];
   return element(
     'article', { className: `exhibit ${colourOf(passage.source)}` },

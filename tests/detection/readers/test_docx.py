@@ -33,13 +33,6 @@ def text_box(text, style):
     return f'<w:r><w:pict><v:shape style="{style}">{content}</v:shape></w:pict></w:r>'
 
 
-def picture(width_cm, height_cm):
-    extent = f'<wp:extent cx="{width_cm * 360_000}" cy="{height_cm * 360_000}"/>'
-    return paragraph(
-        f"<w:r><w:drawing><wp:inline>{extent}<a:graphic><a:blip/></a:graphic></wp:inline></w:drawing></w:r>"
-    )
-
-
 def test_runs_join_into_words_and_cells_stay_apart():
     cells = table(cell(paragraph(run("left"))) + cell(paragraph(run("right"))))
     assert read(paragraph(run("Lime"), run("stone", "<w:b/>")) + cells).text == "Limestone\n\nleft\n\nright"
@@ -62,7 +55,7 @@ def test_tracked_changes_are_read_as_accepted():
 def test_headings_and_block_quotes_are_marked():
     styles = (
         '<w:style w:type="paragraph" w:styleId="H"><w:name w:val="heading 1"/></w:style>'
-        '<w:style w:type="paragraph" w:styleId="Q"><w:name w:val="Quote"/></w:style>'
+        '<w:style w:type="paragraph" w:styleId="Q"><w:name w:val="Quote"/><w:rPr><w:i/></w:rPr></w:style>'
     )
     body = "".join(
         paragraph(run(text), properties=f'<w:pStyle w:val="{style}"/>')
@@ -151,18 +144,7 @@ def test_an_embedded_file_is_named_as_unread():
     assert "embedded file" in problem
 
 
-def test_scans_behind_a_typed_title_are_named_as_unread():
-    (problem,) = read(paragraph(run("A thesis on tides")) + 3 * picture(17, 24)).problems
-    assert "page-sized pictures (3)" in problem
-
-
-def test_figures_and_a_scanned_appendix_are_no_problem():
-    assert not read(paragraph(run("Tides turn.")) + 3 * picture(16, 9)).problems
-    assert not read(paragraph(run("Tides turn. " * 400)) + 2 * picture(17, 24)).problems
-
-
 def test_a_file_without_text_is_refused_with_its_cause():
     assert refusal(docx(paragraph())).cause == "no_text"
-    assert refusal(docx(picture(17, 24), extra={"word/media/image1.png": "-"})).cause == "scan"
     assert refusal(docx("<w:p>")).cause == "damaged"
     assert refusal(zipped({"word/styles.xml": "<styles/>"})).cause == "damaged"

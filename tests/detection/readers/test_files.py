@@ -38,7 +38,7 @@ def test_a_search_result_may_be_any_document(kind):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("photo.png", b"\x89PNG\r\n\x1a\n" + NOISE, "unsupported"),
+        ("photo.png", b"\x89PNG\r\n\x1a\n" + NOISE, "damaged"),
         ("sheet.xlsx", zipped({"xl/workbook.xml": NOISE}), "unsupported"),
         ("work.xml", b"<?xml version='1.0'?><work/>", "unsupported"),
         ("work.docx", NOISE, "damaged"),

@@ -3,7 +3,9 @@ import textwrap
 import pytest
 
 from detection.readers import read_bytes
+from detection.readers.ocr import Ocr
 from tests.support.documents import flagged, lines, pdf, picture, refusal, seen, shown
+from tests.support.pictures import printed, with_pictures
 
 TIDES = (
     "The tide enters the estuary as a low wave that steepens wherever the channel narrows, and the pilots who "
@@ -98,15 +100,17 @@ def test_a_font_with_windows_1251_codes_is_read():
     assert read(shown(russian.encode("cp1251").decode("latin-1"))).text == russian
 
 
-SCAN = picture(0, 0, 595, 842, "Print")
 CIPHER = body(TIDES.translate(str.maketrans("etaoinsrl", "qzxjkvwyb")))
 
 
-def test_unreadable_pages_are_listed_and_blank_ones_are_not():
-    extracted = read(body(), SCAN, SCAN + shown("Scanned by the university library"), "", CIPHER, body(KILNS))
+def test_unreadable_pages_are_listed_and_blank_ones_are_not_when_there_is_no_ocr():
+    data = pdf(body(), "", shown("Scanned by the university library"), "", CIPHER, body(KILNS))
+    for page in (1, 2):
+        data = with_pictures(data, printed(KILNS), page=page)
+    extracted = read_bytes(data, name="work.pdf", ocr=Ocr(""))
     assert extracted.unreadable_pages == (2, 3, 5)
     assert [problem.partition(";")[0] for problem in extracted.problems] == [
-        "pages 2-3 are unreadable: a scan or a picture, without a text layer",
+        "pages 2-3 are unreadable: a picture that may hold prose",
         "page 5 is unreadable: the text layer is broken and reads as garbage",
     ]
     assert extracted.page_starts[5] == extracted.text.index(KILNS)
@@ -119,7 +123,7 @@ def test_a_figure_with_a_caption_is_not_a_scan():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (pdf(SCAN, SCAN), "scan"),
+        (with_pictures(pdf(""), printed(KILNS)), "scan"),
         (pdf(CIPHER), "broken_text"),
         (pdf(""), "no_text"),
         (pdf(body())[:200], "damaged"),
@@ -127,7 +131,7 @@ def test_a_figure_with_a_caption_is_not_a_scan():
     ids=["scan", "cipher", "blank", "cut"],
 )
 def test_a_file_with_nothing_readable_is_refused_with_its_cause(data, cause):
-    assert refusal(data).cause == cause
+    assert refusal(data, ocr=Ocr("")).cause == cause
 
 
 @pytest.mark.parametrize(
@@ -178,5 +182,5 @@ def test_letters_drawn_on_top_of_each_other_are_flagged():
 
 
 def test_the_text_that_ocr_laid_over_a_scan_is_read():
-    extracted = read(SCAN + "3 Tr " + body())
+    extracted = read_bytes(with_pictures(pdf("3 Tr " + body()), printed(TIDES), top=730), name="work.pdf", ocr=Ocr(""))
     assert (extracted.text, extracted.flags, extracted.problems) == (TIDES, (), ())

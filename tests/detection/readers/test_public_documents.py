@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from detection.readers import read_bytes
+from detection.readers.ocr import Ocr
 from tests.support.documents import refusal
-from tests.support.requirements import public_data
+from tests.support.requirements import public_data, tesseract
 
 EXAMPLE = ["Пример документа\n\nГлава 1", "Иванов\n\nИван\n\nИСП", "а) это даже ежу понятно", "Сидорович"]
 READ = {
@@ -56,8 +57,8 @@ def test_every_file_is_accounted_for(files):
 
 
 @pytest.mark.parametrize("name", READ)
-def test_a_file_is_read(files, name):
-    extracted = read_bytes(files[name], name=name)
+def test_a_file_is_read_without_ocr(files, name):
+    extracted = read_bytes(files[name], name=name, ocr=Ocr(""))
     position = 0
     for phrase in READ[name]:
         position = extracted.text.find(phrase, position)
@@ -70,9 +71,18 @@ def test_a_file_is_read(files, name):
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_file_is_refused_with_its_cause(files, name):
-    assert refusal(files[name], name).cause == REFUSED[name]
+    assert refusal(files[name], name, Ocr("")).cause == REFUSED[name]
 
 
 def test_one_document_gives_one_text_in_three_formats(files):
     names = [f"ru_example.{suffix}" for suffix in ("doc", "odt", "rtf")]
     assert len({read_bytes(files[name], name=name).text for name in names}) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted({*READ, *REFUSED} - {"password_openpassword.pdf"}))
+def test_with_ocr_every_file_is_complete_and_gains_no_flag(files, name):
+    tesseract()
+    extracted = read_bytes(files[name], name=name)
+    assert (extracted.problems, extracted.flags) == ((), ())
+    assert bool(extracted.recognised) == (name in (*REFUSED, "mixed_scan_and_text.pdf"))

@@ -9,7 +9,7 @@ from tests.support.texts import BEES, BREAD, GLACIERS, VIOLINS, paragraphs
 
 
 def quotations(text, block_quotes=()):
-    return [text[start:end] for start, end in find_quotations(analyse(text), block_quotes)]
+    return [text[start:end] for start, end in find_quotations(text, analyse(text), block_quotes)]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,60 @@
+"""Find copied sentences that were dressed as entries of a bibliography or of the contents, where nothing counts.
+
+An honest entry matches an entry or a title in the source. These match the source's running text.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from detection.document import Document
+from detection.judging.findings import Finding
+from detection.matching.results import SentenceMatch
+from detection.structure import references
+from detection.text.analysed import AnalysedText
+from detection.text.characters import weighted_length
+from detection.text.spans import Span, merged, overlapping, without
+
+FEWEST_LETTERS = 55
+"""About ten words."""
+CONTEXT = 80
+"""Characters on each side of a source's sentence, in which an entry would show its author or its year."""
+FURTHEST = 600
+"""Two such sentences must stand this near in the source. One alone may be a title that the source discusses."""
+MOST_OF_SENTENCE = 0.7
+
+_STOP = re.compile(r"[.!?…。！？；][\"'»”’)\s]*$")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def dressed_prose(document: Document, findings: Iterable[Finding]) -> tuple[Span, ...]:
+    """In order, and never overlapping."""
+    lists = document.outline.lists
+    found: list[Span] = []
+    for finding in findings if lists else ():
+        if finding.standing == "ordinary":
+            matches = (one for passage in finding.passages for one in passage.sentences if overlapping(one, lists))
+            prose = [one for one in matches if _is_prose(finding.source.analysed, one)]
+            found += (Span(*one[:2]) for one in _with_neighbours(prose))
+    return tuple(part for span in merged(found) for part in without(span, without(span, lists)))
+
+
+def _is_prose(source: AnalysedText, match: SentenceMatch) -> bool:
+    """Whether the match is most of whole sentences of the source, with no sign of a reference about them."""
+    start, end, text = match.source_start, match.source_end, source.text
+    first = max(int(source.sentence_starts.searchsorted(start, "right")) - 1, 0)
+    last = min(int(source.sentence_ends.searchsorted(end)), len(source.sentence_ends) - 1)
+    whole = Span(int(source.sentence_starts[first]), int(source.sentence_ends[last]))
+    around = text[max(whole.start - CONTEXT, 0) : whole.end + CONTEXT]
+    return (
+        weighted_length(text[start:end]) >= FEWEST_LETTERS
+        and end - start >= MOST_OF_SENTENCE * (whole.end - whole.start)
+        and bool(_STOP.search(text, max(whole.end - 4, 0), whole.end))
+        and references.signs(around) + bool(_YEAR.search(around)) <= 1
+    )
+
+
+def _with_neighbours(matches: Iterable[SentenceMatch]) -> Iterator[SentenceMatch]:
+    for one, following in pairwise(sorted(matches, key=lambda match: match.source_start)):
+        if 0 <= following.source_start - one.source_end <= FURTHEST:
+            yield from (one, following)

@@ -1,0 +1,117 @@
+"""What every reader of flowing text gives, which is paragraphs and pictures, and how they become one text."""
+
+import base64
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import NamedTuple
+
+from detection.messages import Message
+from detection.readers.builder import INDENT, RECOGNISED, Role, Run, TextBuilder
+from detection.readers.errors import UnreadableError
+from detection.readers.ocr import Ocr, Recognition, joined_lines
+from detection.readers.visibility import TextStyle
+from detection.text.characters import shortened
+from detection.text.extracted import ExtractedText
+
+
+class Paragraph(NamedTuple):
+    runs: Sequence[Run]
+    role: Role = "text"
+    style: TextStyle = TextStyle()
+    """That of most of its text."""
+
+
+class Picture(NamedTuple):
+    load: Callable[[], bytes]
+    width: float = 0.0
+    """As it is shown, in points, if that is known."""
+    crop: tuple[float, float, float, float] = (0, 0, 0, 0)
+    """The shares that are cut off at the left, top, right and bottom."""
+
+
+Item = Paragraph | Picture
+
+
+class OpenParagraph:
+    """A paragraph that is being read, and what is anchored in it and will follow it."""
+
+    def __init__(self) -> None:
+        self.runs: list[Run] = []
+        self.attached: list[Item] = []
+        self.has_text = False
+        self._longest, self._style = 0, TextStyle()
+
+    def add(self, text: str, style: TextStyle) -> None:
+        self.runs.append((text, style.kind))
+        if len(text) > self._longest and not text.isspace() and not style.concealment:
+            self._longest, self._style = len(text), style
+        self.has_text = self.has_text or bool(text.strip())
+
+    def closed(self, role: Role, label: str = "") -> list[Item]:
+        if not self.has_text:
+            return self.attached
+        # A list sets its items in, but does not quote them.
+        runs, style = (
+            ([(f"{label} ", self._style.concealment), *self.runs], replace(self._style, indent=0))
+            if label
+            else (self.runs, self._style)
+        )
+        return [Paragraph(runs if self._longest else self.runs, role, style), *self.attached]
+
+
+def from_base64(text: str) -> bytes:
+    """A picture that is written out in the markup. One that is damaged there is shown by no program."""
+    try:
+        return base64.b64decode(text + "==")
+    except ValueError:
+        return b""
+
+
+def with_first_run(items: Iterable[Item], run: Run) -> list[Item]:
+    return [item._replace(runs=[run, *item.runs]) if isinstance(item, Paragraph) else item for item in items]
+
+
+def assemble(items: Iterable[Item], ocr: Ocr, title: str = "") -> ExtractedText:
+    """The paragraphs as one text, with the prose of each picture in its place."""
+    listed = list(items)
+    paragraphs = [item for item in listed if isinstance(item, Paragraph)]
+    pictures = [item for item in listed if isinstance(item, Picture) and ocr.looks_at_pictures]
+    if pictures:
+        ocr.expect(" ".join(text for paragraph in paragraphs[:200] for text, _ in paragraph.runs), len(pictures))
+    pending: dict[Picture, Future[Recognition]] = {
+        one: ocr.submit_file(one.load(), one.width, one.crop) for one in pictures
+    }
+    body = _body_style(paragraphs) if any(paragraph.role == "quote" for paragraph in paragraphs) else None
+    builder = TextBuilder()
+    unread: dict[str, list[int]] = {}
+    for item in listed:
+        if isinstance(item, Paragraph):
+            # A style's name alone excuses nothing: the reader must see a quotation.
+            role = "text" if item.role == "quote" and not (body and item.style.stands_out_from(body)) else item.role
+            builder.paragraph([(str(item.style.indent), INDENT), *item.runs] if item.style.indent else item.runs, role)
+        elif item in pending:
+            recognition = ocr.result(pending[item])
+            for lines in recognition.paragraphs:
+                builder.paragraph([(joined_lines(line.text for line in lines), RECOGNISED)])
+            if recognition.trouble:
+                unread.setdefault(recognition.trouble, []).append(builder.length)
+    extracted = builder.extracted(title)
+    problems = [_unread(extracted.text, places, ocr.explain(trouble)) for trouble, places in unread.items()]
+    if pictures and not extracted.text:
+        raise UnreadableError(problems[0], "scan") if problems else UnreadableError(Message("no_prose"), "no_prose")
+    return replace(extracted, problems=tuple(problems))
+
+
+def _body_style(paragraphs: Sequence[Paragraph]) -> TextStyle | None:
+    letters: Counter[TextStyle] = Counter()
+    for runs, role, style in paragraphs:
+        letters[style] += sum(len(text) for text, _ in runs) if role == "text" else 0
+    return next((style for style, count in letters.most_common(1) if count), None)
+
+
+def _unread(text: str, places: Sequence[int], cause: str) -> Message:
+    before = text[: places[0]].rpartition("\n")[2]
+    place = Message("after_words", words=shortened(before, 60)) if before else Message("at_the_start")
+    return Message("unread_pictures", count=len(places), place=place, cause=cause)

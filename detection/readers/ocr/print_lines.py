@@ -1,0 +1,70 @@
+"""Find lines of print in a picture by their shape alone, to spare diagrams and photographs the noise of OCR."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+from scipy import ndimage
+
+LONGEST_SIDE = 1700
+"""Pixels: enough for the small print of a page."""
+INK = 22
+"""Of 255: how much darker than its surroundings a stroke is."""
+MARK_HEIGHTS = (4, 90)
+LEAST_MARKS, LEAST_LENGTH = 18, 15
+"""A line of prose has so many marks, and is so many times as long as it is thick. A diagram's label has less."""
+MOST_SKEW = 0.09
+"""About five degrees."""
+
+
+class PrintLine(NamedTuple):
+    top: int
+    bottom: int
+    thickness: float
+
+
+def print_lines(picture: Image.Image) -> list[PrintLine]:
+    """The long lines of a grey picture that is dark on light, from the top, in its pixels."""
+    scale = min(1.0, LONGEST_SIDE / max(picture.size))
+    small = picture.resize([max(1, round(side * scale)) for side in picture.size], Image.Resampling.BILINEAR)
+    grey = np.asarray(small, np.int16)
+    marks, count = ndimage.label(
+        grey < np.asarray(small.filter(ImageFilter.BoxBlur(20)), np.int16) - INK, np.ones((3, 3))
+    )
+    boxes = _boxes(marks)  # (marks, top bottom left right)
+    heights, widths = boxes[:, 1] - boxes[:, 0], boxes[:, 3] - boxes[:, 2]
+    is_letter = (heights >= MARK_HEIGHTS[0]) & (heights <= MARK_HEIGHTS[1]) & (widths <= 8 * heights)
+    if not count or is_letter.sum() < LEAST_MARKS:
+        return []
+    # Each letter becomes a thin bar through its middle, which reaches to the next word and not to the next line.
+    bars = np.zeros(grey.shape, bool)
+    letters = boxes[is_letter]
+    for top, bottom, left, right in letters.tolist():
+        reach, inset = (bottom - top) * 9 // 10, (bottom - top) // 3
+        bars[top + inset : bottom - inset, max(left - reach, 0) : right + reach] = True
+    rows, _ = ndimage.label(bars)
+    row_of_letter = rows[(letters[:, 0] + letters[:, 1]) // 2, letters[:, 2]]
+    long_rows = np.flatnonzero(np.bincount(row_of_letter) >= LEAST_MARKS)
+    lines = (_line(letters[row_of_letter == row], grey) for row in long_rows.tolist() if row)
+    return sorted(
+        PrintLine(round(top / scale), round(bottom / scale), size / scale) for top, bottom, size in filter(None, lines)
+    )
+
+
+def _boxes(labels: NDArray[np.int32]) -> NDArray[np.int64]:
+    found = [(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in ndimage.find_objects(labels)]
+    return np.array(found, np.int64).reshape(-1, 4)
+
+
+def _line(letters: NDArray[np.int64], grey: NDArray[np.int16]) -> PrintLine | None:
+    """The letters as a line, if they stand straight on plain paper, and differ as letters do and dashes do not."""
+    tops, bottoms, lefts, rights = letters.T
+    thickness = float(np.quantile(bottoms - tops, 0.8))
+    if rights.max() - lefts.min() < LEAST_LENGTH * thickness or len(set((rights - lefts).tolist())) < 4:
+        return None
+    slope, intercept = np.polyfit(lefts, (tops + bottoms) / 2, 1)
+    stray = np.quantile(abs((tops + bottoms) / 2 - slope * lefts - intercept), 0.9)
+    dark, paper, light = np.quantile(grey[tops.min() : bottoms.max(), lefts.min() : rights.max()], (0.02, 0.65, 0.95))
+    is_print = abs(slope) <= MOST_SKEW and stray <= thickness / 2 and light - paper < (paper - dark) / 2
+    return PrintLine(int(tops.min()), int(bottoms.max()), thickness) if is_print else None

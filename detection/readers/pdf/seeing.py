@@ -1,0 +1,126 @@
+"""What a page shows, by OCR: a scan, prose in its pictures, and whether its text layer tells the truth."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from statistics import median
+from typing import NamedTuple
+
+from detection.readers.builder import FALSE_LAYER, RECOGNISED
+from detection.readers.ocr import Ocr, Recognition
+from detection.readers.ocr.prose import confidence, is_prose
+from detection.readers.ocr.tesseract import OcrLine
+from detection.readers.pdf.drawing import Box, Drawing, area, overlap
+from detection.readers.pdf.lines import Line
+from detection.readers.pdf.pages import Page
+from detection.text.characters import COMMON_HAN
+
+OUTLINED_SEGMENTS = 3_000
+"""A letter that is drawn as a shape has about 20 segments."""
+LEAST_PICTURED = 1_000
+"""Square points: a line of small print."""
+SAMPLED_LINES = 6
+SURE = 80
+"""The confidence with which OCR overrules a text layer."""
+AGREES, IS_ANOTHER_TEXT, IS_ANOTHER_DRAWN_TEXT = 0.7, 0.35, 0.55
+"""Shares of a paragraph's runs of letters that the layer has. The poor layer of an honest scan has about half."""
+WHOLE: Box = (0, 0, 0, 0)
+
+
+class Look(NamedTuple):
+    """A part of a page that OCR is at."""
+
+    recognition: Future[Recognition]
+    cut: Box
+    scale: float
+    with_text: bool
+    is_scan: bool
+
+
+def look_at(page: Page, drawing: Drawing, ocr: Ocr, *, sampled: bool, suspected: bool) -> Look | None:
+    """Start OCR on as much of the page as needs it."""
+    verifies = ocr.is_installed and (sampled or suspected)
+    if page.fault or (verifies and (suspected or drawing.has_ocr_layer)):
+        cut, with_text = (WHOLE if ocr.is_installed else None), True
+    elif drawing.paths >= OUTLINED_SEGMENTS or sum(map(area, drawing.pictures)) >= LEAST_PICTURED:
+        cut, with_text = (None if drawing.has_ocr_layer else _around_pictures(drawing)), False
+    else:
+        cut, with_text = (_around_middle_lines(page) if verifies else None), True
+    if cut is None or page.width - cut[0] - cut[2] < 20 or page.height - cut[1] - cut[3] < 3:
+        return None
+    ocr.expect("" if page.fault or suspected else " ".join(line.text for line in page.lines))
+    picture, scale = drawing.picture(cut, with_text=with_text)
+    return Look(ocr.submit(picture, picture.width / scale), cut, scale, with_text, drawing.has_ocr_layer)
+
+
+def as_seen(page: Page, number: int, look: Look, recognition: Recognition) -> Page:
+    """The page, with what was recognised where its layer has nothing, or has something else."""
+    if page.fault == "broken_text" and not recognition.paragraphs:
+        return replace(page, fault=recognition.trouble or "illegible")
+    layer = _runs_of_letters(" ".join(line.text for line in page.lines))
+    size = round(median([line.height for one in recognition.paragraphs for line in one] or [0]) / look.scale) or 1
+    lines = list(page.lines)
+    for paragraph in recognition.paragraphs:
+        runs = _runs_of_letters(" ".join(line.text for line in paragraph))
+        agreement = len(runs & layer) / (len(runs) or 1)
+        placed = [_placed(line, number, look, size) for line in paragraph]
+        under = [line for line in page.lines if line.text and any(_covers(seen, line) for seen in placed)]
+        is_overruled = is_prose(paragraph) and confidence(paragraph) >= SURE and agreement < AGREES
+        if is_overruled or not (under or agreement >= AGREES):
+            if under and agreement < (IS_ANOTHER_TEXT if look.is_scan else IS_ANOTHER_DRAWN_TEXT):
+                placed = [replace(line, runs=((line.text, FALSE_LAYER),)) for line in placed]
+            at = _place_for(placed[0], lines) if page.lines else len(lines)
+            lines = [line for line in (*lines[:at], *placed, *lines[at:]) if not any(line is one for one in under)]
+    # Text that is drawn as text has been read, however OCR fares with it.
+    return replace(page, lines=tuple(lines), fault="" if page.lines and look.with_text else recognition.trouble)
+
+
+def is_false(page: Page) -> bool:
+    return any(kind == FALSE_LAYER for line in page.lines for _, kind in line.runs)
+
+
+def _around_pictures(drawing: Drawing) -> Box:
+    if drawing.paths >= OUTLINED_SEGMENTS or drawing.is_rotated:
+        return WHOLE
+    left, bottom, right, top = zip(*(overlap(box, drawing.box) for box in drawing.pictures), strict=True)
+    page = drawing.box
+    return min(left) - page[0], min(bottom) - page[1], page[2] - max(right), page[3] - max(top)
+
+
+def _around_middle_lines(page: Page) -> Box | None:
+    long = sorted((line for line in page.lines if line.width > 15 * line.size), key=lambda line: line.baseline)
+    if not (chosen := long[max(len(long) - SAMPLED_LINES, 0) // 2 :][:SAMPLED_LINES]):
+        return None
+    first, last = chosen[0], chosen[-1]
+    return 0, max(page.height - last.baseline - 0.35 * last.size, 0), 0, max(first.baseline - first.size, 0)
+
+
+def _placed(line: OcrLine, number: int, look: Look, size: float) -> Line:
+    left, right = (look.cut[0] + side / look.scale for side in (line.left, line.right))
+    return Line(
+        ((line.text, RECOGNISED),), number, left, right, look.cut[3] + line.middle / look.scale + size / 3, size
+    )
+
+
+def _covers(seen: Line, line: Line) -> bool:
+    return (
+        abs(seen.baseline - line.baseline) < 0.8 * max(seen.size, line.size)
+        and line.left < seen.right
+        and seen.left < line.right
+    )
+
+
+def _place_for(new: Line, lines: Sequence[Line]) -> int:
+    """After the last line above it in its column."""
+    above = (
+        at
+        for at, line in enumerate(lines, 1)
+        if line.baseline < new.baseline and line.left < new.right and new.left < line.right
+    )
+    return max(above, default=0)
+
+
+def _runs_of_letters(text: str) -> set[str]:
+    letters = "".join(filter(str.isalpha, text.casefold()))
+    length = 2 if 2 * len(COMMON_HAN.findall(letters)) > len(letters) else 5
+    return {letters[at : at + length] for at in range(len(letters) - length + 1)}

@@ -1,0 +1,161 @@
+"""Our readers beside LibreOffice and Poppler: neither finds words that we lose, nor we many that they do not show."""
+
+import random
+import re
+import subprocess
+import zipfile
+from collections import Counter
+
+import pytest
+
+from detection.readers import read_bytes, read_file
+from detection.readers.accounting import accounted
+from detection.readers.errors import UnreadableError
+from detection.readers.ocr import Ocr
+from detection.text.extracted import ExtractedText
+from tests.support import prose
+from tests.support.documents import docx, flat_odt, paragraph, run, save_as
+from tests.support.fuzzing import mutants
+from tests.support.requirements import program, public_data
+from tests.support.texts import RUSSIAN
+
+pytestmark = pytest.mark.xdist_group("office")
+
+SEEDS = range(3)
+WORD = re.compile("[\u3400-\u9fff]|[^\\W\\d_\u3400-\u9fff]{3,}")
+CELL = "<w:tbl><w:tblGrid><w:gridCol w:w='6000'/></w:tblGrid>{}</w:tbl><w:p/>"
+ROW = "<w:tr><w:tc>{}</w:tc></w:tr>"
+CONTROL = "<w:sdt><w:sdtContent>{}</w:sdtContent></w:sdt>"
+DOCX_BLOCKS = (
+    CONTROL,
+    CELL.format(ROW),
+    CELL.format(CONTROL.format(ROW)),
+    CELL.format(f"<w:tr>{CONTROL.format('<w:tc>{}</w:tc>')}</w:tr>"),
+    '<w:customXml w:element="part">{}</w:customXml>',
+)
+DOCX_RUNS = (
+    "{}",
+    CONTROL,
+    '<w:hyperlink w:anchor="top">{}</w:hyperlink>',
+    '<w:smartTag w:element="place">{}</w:smartTag>',
+    '<w:ins w:id="1" w:author="A">{}</w:ins>',
+)
+ODT_BLOCKS = (
+    '<text:section text:name="part">{}</text:section>',
+    "<table:table><table:table-column/><table:table-row><table:table-cell>{}"
+    "</table:table-cell></table:table-row></table:table>",
+)
+ODT_PARAGRAPHS = (
+    "<text:p>{}</text:p>",
+    '<text:h text:outline-level="2">{}</text:h>',
+    "<text:list><text:list-item><text:list><text:list-item><text:p>{}</text:p>"
+    "</text:list-item></text:list></text:list-item></text:list>",
+    "<text:p><text:span><text:meta>{}</text:meta></text:span></text:p>",
+    '<text:p><text:note text:note-class="footnote"><text:note-body><text:p>{}</text:p>'
+    "</text:note-body></text:note></text:p>",
+    '<text:p><draw:frame text:anchor-type="as-char" svg:width="14cm"><draw:text-box fo:min-height="1cm">'
+    "<text:p>{}</text:p></draw:text-box></draw:frame></text:p>",
+)
+
+
+def words(text):
+    return Counter(WORD.findall(re.sub(r"-\n|\xad", "", text).casefold()))
+
+
+def shown(path):
+    """What Poppler finds in a PDF file, or in the one that LibreOffice made of an office file."""
+    return subprocess.check_output([program("pdftotext"), "-raw", path.with_suffix(".pdf"), "-"], text=True)
+
+
+def nested(chance, blocks, leaf, depth=2):
+    if not depth or chance.random() < 0.3:
+        return leaf()
+    return chance.choice(blocks).format("".join(nested(chance, blocks, leaf, depth - 1) for _ in range(2)))
+
+
+def generated(seed):
+    """The same kind of text, in a random nest of what each format can hold it in."""
+    chance = random.Random(seed)
+    sentences = iter(prose.sentences(seed, 80, ("en", "ru")[seed % 2]))
+    word = (
+        nested(chance, DOCX_BLOCKS, lambda: paragraph(chance.choice(DOCX_RUNS).format(run(next(sentences)))))
+        for _ in range(8)
+    )
+    odt = (nested(chance, ODT_BLOCKS, lambda: chance.choice(ODT_PARAGRAPHS).format(next(sentences))) for _ in range(8))
+    return docx("".join(word)), flat_odt("".join(odt)).encode()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, profile):
+    folder = tmp_path_factory.mktemp("generated")
+    for seed in SEEDS:
+        for name, data in zip((f"word{seed}.docx", f"open{seed}.fodt"), generated(seed), strict=True):
+            (folder / name).write_bytes(data)
+    originals = sorted(folder.iterdir())
+    for suffix in ("pdf", "odt", "rtf", "doc"):
+        save_as(suffix, *originals, profile=profile)
+    save_as("docx", *folder.glob("*.fodt"), profile=profile)
+    return folder
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["docx", "odt", "rtf", "doc", "pdf"])
+def test_generated_files_give_exactly_the_words_that_are_printed(folder, suffix):
+    paths = sorted(folder.glob(f"*.{suffix}"))
+    assert len(paths) == 2 * len(SEEDS)
+    for path in paths:
+        extracted = read_file(path)
+        assert (words(extracted.text), extracted.problems) == (words(shown(path)), ()), path.name
+
+
+@pytest.mark.slow
+def test_real_files_give_nearly_the_words_that_are_printed(tmp_path, profile):
+    """The difference is in running heads, in formulas, and in words that are broken at a line's end."""
+    with zipfile.ZipFile(public_data("documents.zip")) as archive:
+        for name in archive.namelist():
+            if not re.search(r"FILES|password|scan|bad_text|cp1251", name):
+                (tmp_path / f"{name.replace('.', '-')}.{name.rpartition('.')[2]}").write_bytes(archive.read(name))
+    paths = sorted(tmp_path.iterdir())
+    save_as("pdf", *(path for path in paths if path.suffix != ".pdf"), profile=profile)
+    for path in paths:
+        ours, theirs = words(read_file(path, Ocr("")).text), words(shown(path))
+        assert (theirs - ours).total() <= 0.03 * theirs.total(), (path.name, theirs - ours)
+        assert (ours - theirs).total() <= 0.03 * theirs.total(), (path.name, ours - theirs)
+
+
+def test_text_that_a_reader_misses_makes_the_check_incomplete():
+    lost = prose.text(1, 3)
+    data = docx(paragraph(run(prose.text(2, 3))) + paragraph(f"<w:r><w:novelty><w:t>{lost}</w:t></w:novelty></w:r>"))
+    extracted = read_bytes(data, name="work.docx")
+    assert lost in extracted.text or lost[:30] in extracted.problems[0]
+
+
+def test_the_accounting_names_what_is_missing_and_ignores_order_and_spacing():
+    kept, lost = prose.text(1, 3), prose.text(2, 3)
+    assert accounted(ExtractedText(f"{lost}\n\n{kept}"), [kept, lost.replace(" ", "  ")]).problems == ()
+    (problem,) = accounted(ExtractedText(kept), [kept, lost]).problems
+    assert lost[:30] in problem
+
+
+def test_text_in_no_language_makes_the_check_incomplete():
+    garbage = RUSSIAN.encode("cp1251").decode("latin-1")
+    (problem,) = read_bytes(docx(paragraph(run(garbage))), name="work.docx").problems
+    assert problem.code == "garbled_text"
+
+
+def test_nothing_is_lost_after_a_deep_markdown_list():
+    items = "".join(f"{'  ' * depth}- item\n" for depth in range(40))
+    assert read_bytes(f"{items}\n{RUSSIAN}\n".encode(), name="work.md").text.endswith(RUSSIAN)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["docx", "odt", "rtf"])
+def test_mutated_markup_is_read_or_refused_and_never_crashes(folder, suffix):
+    outcomes = Counter()
+    for data in mutants((folder / f"open0.{suffix}").read_bytes(), 150):
+        try:
+            read_bytes(data, name=f"work.{suffix}").text.encode()
+            outcomes["read"] += 1
+        except UnreadableError as error:
+            outcomes[error.cause] += 1
+    assert outcomes["read"] > 50
