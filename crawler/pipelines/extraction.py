@@ -70,6 +70,6 @@ class ExtractionPipeline(Component):
 
 
 def _loss(error: UnreadableError) -> FetchError:
-    if error.cause in ("no_text", "needs_javascript"):  # the latter even after rendering
+    if error.cause in ("no_text", "no_prose", "needs_javascript"):  # the last even after rendering
         return FetchError("no_text", Message("no_main_text"))
     return FetchError(error.cause, without_name(str(error)))

@@ -19,7 +19,7 @@ from crawler.fetching.private_api import pages_in_pipelines
 from crawler.fetching.spider import PageSpider
 from crawler.history.counts import NO_ERROR
 from detection.progress import Progress
-from detection.readers import SUFFIXES
+from detection.readers import PAGE_SUFFIXES
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ MOST_NAMED = 10  # lost pages that the summary names; the log has them all
 # Entries taken for each download at once: the spare ones cover extraction and the index's batches.
 TAKEN_AHEAD = 2
 POLL_SECONDS = 0.25  # how soon a run with room notices entries that were added by its seeds or by another worker
-_NOT_TEXT = {f".{extension}" for extension in (*IGNORED_EXTENSIONS, "gz", "js")} - set(SUFFIXES)
+_NOT_TEXT = {f".{extension}" for extension in (*IGNORED_EXTENSIONS, "gz", "js")} - PAGE_SUFFIXES
 
 
 class CorpusSpider(PageSpider):

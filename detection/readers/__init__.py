@@ -18,6 +18,8 @@ from detection.readers.plain import decode
 from detection.text.extracted import ExtractedText
 
 SUFFIXES = frozenset(suffix for kind in formats.FORMATS for suffix in kind.suffixes)
+PAGE_SUFFIXES = SUFFIXES - set(formats.IMAGE.suffixes)
+"""Of what is read when it is fetched, which is without OCR."""
 
 
 def read_file(path: Path | str, ocr: Ocr | None = None) -> ExtractedText:

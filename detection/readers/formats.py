@@ -29,6 +29,12 @@ class Format:
 TEXT = Format("text", "plain", (".txt",))
 HTML = Format("html", "html", (".html", ".htm", ".xhtml"))
 MARKDOWN = Format("markdown", "markdown", (".md", ".markdown"))
+IMAGE = Format(
+    "image",
+    "image",
+    (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif"),
+    re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|GIF8[79]a", re.S),
+)
 BINARY = (
     Format(
         "odt", "office.odt", (".odt",), re.compile(rb"PK\x03\x04(?=.*?META-INF/manifest\.xml).*?content\.xml", re.S)
@@ -36,12 +42,7 @@ BINARY = (
     Format("docx", "office.docx", (".docx", ".docm"), re.compile(rb"PK\x03\x04.*?word/", re.S)),
     Format("doc", "office.doc", (".doc",), re.compile(rb"\xd0\xcf\x11\xe0")),
     Format("rtf", "office.rtf", (".rtf",), re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")),
-    Format(
-        "image",
-        "image",
-        (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif"),
-        re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|GIF8[79]a", re.S),
-    ),
+    IMAGE,
     Format("pdf", "pdf", (".pdf",), re.compile(rb"%PDF-|.{1,1024}?%PDF-\d\.\d\s*[\r\n](?=.*endobj)", re.S)),
 )
 FORMATS = (TEXT, HTML, MARKDOWN, *BINARY)

@@ -220,11 +220,11 @@ def test_works_that_came_apart_find_each_other_when_the_collection_is_checked_ag
 
 
 def test_a_kept_work_that_was_read_in_part_is_never_complete(library):
-    archive(Path("class.zip"), {moodle("Li Wei", 1): text(1), moodle("Li Wei", 1, "scan.jpg"): "x"})
+    archive(Path("class.zip"), {moodle("Li Wei", 1): text(1), moodle("Li Wei", 1, "scan.djvu"): "x"})
     library.check_batch("class.zip", collection="c", keep=True)
     (report,) = library.check_batch(collection="c").reports
     assert report.status == "incomplete"
-    assert "Вместе с работой сдан файл scan.jpg" in report.write("out", "ru").read_text()
+    assert "Вместе с работой сдан файл scan.djvu" in report.write("out", "ru").read_text()
 
 
 def test_a_template_in_the_folder_is_no_work_and_the_collection_remembers_it(library):

@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator
-from itertools import groupby
 
 from detection.readers.plain import decode
 
@@ -17,26 +16,26 @@ def is_metafile(data: bytes) -> bool:
 
 def content(data: bytes) -> tuple[list[str], bytes]:
     """Its lines of text, and its largest bitmap as a DIB file."""
-    drawn: list[tuple[int, str]] = []
+    drawn: list[tuple[int, int, str]] = []
     bitmap = b""
     for kind, record in _records(data):
         if kind == _EMF_TEXT and len(record) >= 56:
-            y, count, offset, options = struct.unpack_from("<i3I", record, 40)
-            drawn.append(
-                (
-                    y,
-                    ""
-                    if options & _GLYPH_NUMBERS
-                    else record[offset : offset + 2 * count].decode("utf-16-le", "ignore"),
-                )
-            )
+            x, y, count, offset, options = struct.unpack_from("<2i3I", record, 36)
+            if not options & _GLYPH_NUMBERS:
+                drawn.append((x, y, record[offset : offset + 2 * count].decode("utf-16-le", "ignore")))
         elif kind == _WMF_TEXT and len(record) >= 14:
-            y, _, count, options = struct.unpack_from("<2h2H", record, 6)
-            drawn.append((y, record[22 if options & _HAS_RECTANGLE else 14 :][:count].decode("latin-1")))
+            y, x, count, options = struct.unpack_from("<2h2H", record, 6)
+            drawn.append((x, y, record[22 if options & _HAS_RECTANGLE else 14 :][:count].decode("latin-1")))
         elif kind in (_EMF_BITMAP, _WMF_BITMAP):
             bitmap = max(bitmap, record[80 if kind == _EMF_BITMAP else 28 :], key=len)
-    lines = "\n".join("".join(text for _, text in same) for _, same in groupby(drawn, key=lambda piece: piece[0]))
+    lines = "".join(_in_lines(drawn))
     return (lines if data[40:44] == b" EMF" else decode(lines.encode("latin-1"))).splitlines(), bitmap
+
+
+def _in_lines(drawn: list[tuple[int, int, str]]) -> Iterator[str]:
+    """A line goes on only to the right. A diagram moves the origin for each label, and draws them all at one point."""
+    for (last_x, last_y, _), (x, y, text) in zip(drawn[:1] + drawn, drawn, strict=False):
+        yield text if y == last_y and x > last_x else "\n" + text
 
 
 def _records(data: bytes) -> Iterator[tuple[int, bytes]]:

@@ -113,11 +113,11 @@ def test_a_source_that_cannot_be_read_never_reads_as_original(compare):
 
 
 def test_a_folder_stands_for_its_files_and_names_those_passed_over(compare):
-    Path("photo.png").write_bytes(b"\x89PNG")
+    Path("talk.mp3").write_bytes(b"ID3")
     Path("empty.txt").unlink()
     code, out, err = compare("essay.txt", ".", "--json")
     assert (code, json.loads(out)["shares"]["borrowed"]) == (0, letters(BEES) / letters(ESSAY))
-    assert "photo.png" in err
+    assert "talk.mp3" in err
     Path("nothing").mkdir()
     assert compare("essay.txt", "nothing")[:2] == (1, "")
     assert compare("essay.txt", "nothing", "bread.txt")[0] == 3
@@ -184,7 +184,8 @@ def test_pairs_without_a_translator_are_incomplete():
     assert without_apertium("be.txt", "be.txt").returncode == 3
 
 
-def test_a_pair_that_is_read_in_part_makes_the_list_incomplete(compare):
+def test_a_pair_that_is_read_in_part_makes_the_list_incomplete(compare, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # without Tesseract
     with zipfile.ZipFile(public_data("documents.zip")) as archive:
         Path("scan.pdf").write_bytes(archive.read("mixed_scan_and_text.pdf"))
     Path("pairs.tsv").write_text("essay.txt\tscan.pdf\n")

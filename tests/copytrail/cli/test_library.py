@@ -70,7 +70,7 @@ def test_add_takes_a_folder_names_bad_files_and_notices_changes(run, tmp_path):
         path.write_text(text(seed))
     (library / os.fsdecode(b"\xff.txt")).write_text(text(7))
     bad = {"empty.docx": b"", "figures.txt": "123 — 456".encode(), "torn\x1b[31m.pdf": b"%PDF-1.4 torn"}
-    for name, data in {**bad, "photo.jpg": b"", "~$lock.docx": b"", ".hidden.txt": b"Hidden words"}.items():
+    for name, data in {**bad, "talk.mp3": b"", "~$lock.docx": b"", ".hidden.txt": b"Hidden words"}.items():
         (library / name).write_bytes(data)
     os.mkfifo(library / "pipe.txt")
     (library / "a" / "loop").symlink_to(library)
@@ -78,7 +78,7 @@ def test_add_takes_a_folder_names_bad_files_and_notices_changes(run, tmp_path):
     code, out, err = run("add", "library", good[0], "missing.txt")
     assert code == 3
     assert out.startswith("4 new, 5 passed over.")
-    assert all(name in err for name in ("empty.docx", "figures.txt", "torn", "pipe.txt", "missing.txt", ".jpg: 1"))
+    assert all(name in err for name in ("empty.docx", "figures.txt", "torn", "pipe.txt", "missing.txt", ".mp3: 1"))
     assert "\x1b" not in err
     assert stored_urls() == {*map(str, good), f"{library}/\\udcff.txt"}
     assert found(text(1)) == {str(good[1])}

@@ -5,7 +5,7 @@ from crawler.history.counts import EXCUSED
 from detection.readers.errors import Cause
 from tests.support.fetching import ROOT
 
-NEVER_SHOWN = {"stopped", "needs_javascript", "inaccessible"}
+NEVER_SHOWN = {"no_prose", "stopped", "needs_javascript", "inaccessible"}
 
 
 def test_the_page_explains_every_cause_and_says_which_count():

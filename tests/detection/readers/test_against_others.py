@@ -59,12 +59,25 @@ ODT_PARAGRAPHS = (
 
 
 def words(text):
-    return Counter(WORD.findall(re.sub(r"-\n|\xad", "", text).casefold()))
+    """LibreOffice prints the code of a link that stands in a content control, and saves it as text."""
+    return Counter(WORD.findall(re.sub(r'-\n|\xad|HYPERLINK "" \\l "top"', "", text).casefold()))
 
 
 def shown(path):
     """What Poppler finds in a PDF file, or in the one that LibreOffice made of an office file."""
-    return subprocess.check_output([program("pdftotext"), "-raw", path.with_suffix(".pdf"), "-"], text=True)
+    return subprocess.check_output([program("pdftotext"), "-q", "-raw", path.with_suffix(".pdf"), "-"], text=True)
+
+
+def without_running_heads(text):
+    pages = [page.splitlines() for page in text.split("\f") if page]
+    repeated = Counter(line for page in pages for line in {re.sub(r"\d", "", line) for line in page})
+    return "\n".join(line for page in pages for line in page if repeated[re.sub(r"\d", "", line)] < 2)
+
+
+def missing(text, other):
+    """The words of the text that the other lacks, even with its spaces closed up: narrow cells break words."""
+    closed_up = re.sub(r"[\s\xad-]", "", other).casefold()
+    return Counter({word: count for word, count in words(text).items() if word not in closed_up})
 
 
 def nested(chance, blocks, leaf, depth=2):
@@ -110,7 +123,7 @@ def test_generated_files_give_exactly_the_words_that_are_printed(folder, suffix)
 
 @pytest.mark.slow
 def test_real_files_give_nearly_the_words_that_are_printed(tmp_path, profile):
-    """The difference is in running heads, in formulas, and in words that are broken at a line's end."""
+    """The difference is in the heads of single pages, and in formulas."""
     with zipfile.ZipFile(public_data("documents.zip")) as archive:
         for name in archive.namelist():
             if not re.search(r"FILES|password|scan|bad_text|cp1251", name):
@@ -118,9 +131,9 @@ def test_real_files_give_nearly_the_words_that_are_printed(tmp_path, profile):
     paths = sorted(tmp_path.iterdir())
     save_as("pdf", *(path for path in paths if path.suffix != ".pdf"), profile=profile)
     for path in paths:
-        ours, theirs = words(read_file(path, Ocr("")).text), words(shown(path))
-        assert (theirs - ours).total() <= 0.03 * theirs.total(), (path.name, theirs - ours)
-        assert (ours - theirs).total() <= 0.03 * theirs.total(), (path.name, ours - theirs)
+        ours, theirs = read_file(path, Ocr("")).text, shown(path)
+        for strays in (missing(without_running_heads(theirs), ours), missing(ours, theirs)):
+            assert strays.total() <= 0.03 * words(theirs).total(), (path.name, strays)
 
 
 def test_text_that_a_reader_misses_makes_the_check_incomplete():

@@ -1,6 +1,7 @@
 import textwrap
 
 import pytest
+from PIL import Image
 
 from detection.readers import read_bytes
 from detection.readers.ocr import Ocr
@@ -182,5 +183,8 @@ def test_letters_drawn_on_top_of_each_other_are_flagged():
 
 
 def test_the_text_that_ocr_laid_over_a_scan_is_read():
-    extracted = read_bytes(with_pictures(pdf("3 Tr " + body()), printed(TIDES), top=730), name="work.pdf", ocr=Ocr(""))
+    sheet = Image.new("L", (1200, 1700), 255)
+    sheet.paste(printed(TIDES), (0, 230))
+    data = with_pictures(pdf("3 Tr " + body()), sheet, top=842, width=535)
+    extracted = read_bytes(data, name="work.pdf", ocr=Ocr(""))
     assert (extracted.text, extracted.flags, extracted.problems) == (TIDES, (), ())
