@@ -4,6 +4,7 @@ import json
 import runpy
 import sys
 import zipfile
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,17 +22,24 @@ def score(name: str, contender: str = "default", every: int = 1, **environment: 
     with TemporaryDirectory() as folder:
         archive, peak = DATA / "pairs" / f"{name}.zip", Path(folder, "peak")
         if every > 1:
-            archive = _sample(archive, Path(folder, archive.name), every)
+            archive = _sample(archive, folder, lambda pairs: pairs[::every])
         variables = {"PYTHONPATH": ROOT, "PEAK_MEMORY_FILE": peak, "COPYTRAIL_SEMANTIC": ""} | environment
         command = ["env", *(f"{key}={value}" for key, value in variables.items()), sys.executable]
         figures = runpy.run_path(str(SCORER))["evaluate"](archive, [*command, "-m", "benchmarks.contenders", contender])
         return figures | {"cpu": figures["cpu"]["seconds"], "memory": int(peak.read_text())}
 
 
-def score_in_process(name: str) -> dict[str, Any]:
-    """The default's figures, without `cpu` and `memory`. The scorer runs a command, so it is given one that replays."""
-    archive = DATA / "pairs" / f"{name}.zip"
-    with TemporaryDirectory() as folder, zipfile.ZipFile(archive) as files:
+def score_in_process(name: str, texts: int) -> dict[str, Any]:
+    """The default's figures on the pairs among a set's first texts. The scorer runs a command, so it gets a replay."""
+
+    def among_first(pairs: list[bytes]) -> list[bytes]:
+        sides = ("document", "source")
+        return [pair for pair in pairs if all(int(Path(json.loads(pair)[side]).stem) < texts for side in sides)]
+
+    with (
+        TemporaryDirectory() as folder,
+        zipfile.ZipFile(archive := _sample(DATA / "pairs" / f"{name}.zip", folder, among_first)) as files,
+    ):
         files.extractall(folder)
         pairs = map(json.loads, files.read("pairs.jsonl").splitlines())
         listing, reports = Path(folder, "pairs.tsv"), Path(folder, "reports.jsonl")
@@ -41,11 +49,12 @@ def score_in_process(name: str) -> dict[str, Any]:
         return runpy.run_path(str(SCORER))["evaluate"](archive, ["sh", "-c", 'cat "$0"', str(reports)])
 
 
-def _sample(archive: Path, sample: Path, every: int) -> Path:
+def _sample(archive: Path, folder: str, choose: Callable[[list[bytes]], list[bytes]]) -> Path:
+    sample = Path(folder, archive.name)
     with zipfile.ZipFile(archive) as whole, zipfile.ZipFile(sample, "w") as part:
         for name in whole.namelist():
             data = whole.read(name)
-            part.writestr(name, b"\n".join(data.splitlines()[::every]) if name == "pairs.jsonl" else data)
+            part.writestr(name, b"\n".join(choose(data.splitlines())) if name == "pairs.jsonl" else data)
     return sample
 
 

@@ -43,12 +43,11 @@ def test_belarusian_by_spelling_alone():
 
 
 @pytest.mark.xdist_group("model")
-@pytest.mark.timeout(800)  # it embeds 2,000 sentences on a shared core
 @pytest.mark.parametrize("name", ["ntrex-ru-en", "ntrex-zh-en"])
 def test_translations_by_meaning(name, monkeypatch):
-    """In this process, where the model is loaded once and the two sets' English is embedded once."""
+    """On a quarter of the stories, since all take five minutes. The `translation` benchmark scores all."""
     public_data(f"pairs/{name}.zip")
     monkeypatch.setenv("COPYTRAIL_SEMANTIC", sentence_model())
-    figures = score_in_process(name)
+    figures = score_in_process(name, texts=16)
     assert figures["all"]["score"] >= 0.90
     assert figures["unrelated"]["flagged"] <= 0.02

@@ -74,8 +74,10 @@ def theses(request, tmp_path_factory, profile):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_format_gives_shares_within_two_points(theses, language):
+def test_every_format_gives_shares_within_two_points(theses, language, monkeypatch):
     folder, texts = theses
+    if texts[language] == made_up(language):
+        monkeypatch.setenv("PATH", "")  # made-up words would have Tesseract read every page, to see if they are true
     borrowed = "\n\n".join(text for at, text in enumerate(texts[language]) if at % 10 < 5)
     source = Document.of(ExtractedText(borrowed), "source.txt", "/source.txt").as_source()
     paths = sorted(path for path in folder.glob(f"{language}*") if path.suffix != ".fodt")
