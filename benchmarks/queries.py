@@ -60,7 +60,7 @@ class Web:
         reply = self.index.search(fields["q"][0], int(fields["pageno"][0]))
         return TextResponse(request.url, body=json.dumps(reply).encode())
 
-    async def fetch_page(self, url, *, priority=0):
+    async def fetch_page(self, url, **_):
         return PageOutcome(url, url, "fresh", source=self._source(url))
 
     async def compute(self, function, *arguments):

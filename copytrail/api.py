@@ -11,6 +11,7 @@ from copytrail.comparing import compare_files
 from copytrail.options import Options, OptionValues, PathLike, Paths, user_path, user_paths
 from copytrail.results import Added, Batch, Report
 from crawler.configuration import NO_ENGINE, PREFIX, SCRAPY_SETTINGS, Configuration
+from crawler.history.store import History
 from crawler.web_search import search_in_child_process
 from detection.errors import EXPECTED_ERRORS, CancelledError, CopytrailError, UsageError, as_copytrail_error
 from detection.judging.judgement import Judgement
@@ -69,10 +70,14 @@ class Library:
         progress: ProgressCallback | None = None,
         cancel: Event | None = None,
     ) -> Added:
-        """Put files, folders and archives into the index. It is an error if none of them can be read."""
+        """Put files, folders, archives and dumps into the index. It is an error if none of them can be read."""
         given = provenance_of(author, collection, date)
-        with _public_errors(), found_files(user_paths(paths), user_path(authors) if authors else None) as files:
+        with (
+            _public_errors(),
+            found_files(user_paths(paths), user_path(authors) if authors else None, with_dumps=True) as files,
+        ):
             changes = list(add_files(self._corpus, files, _callback(progress, cancel), given))
+            History(self._configuration.home).note_size(len(self._corpus))
             problems = [change.problem for change in changes if change.problem]
         problems += [file.problem for file in files if file.is_other_type]
         stored = [

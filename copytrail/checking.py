@@ -50,15 +50,18 @@ def check(
     With no paths, the collection that the options name is checked again from the index.
     """
     with recorded_run(configuration.home, "check", None, progress) as run, configuration.open_corpus() as corpus:
+        progress = run.progress
         upgrade(corpus, progress)
 
         # 1. Read the files, and gather them into works. One that cannot be read is a failure, and the others go on.
+        run.is_excused = True
         submissions = _read_works(paths, options, corpus, progress)
         works = [submission for submission in submissions if isinstance(submission, Document)]
         rules_of_works, notices = rules_for_each(works, options.rules)
         rules_of_works = [with_templates(corpus, *pair) for pair in zip(works, rules_of_works, strict=True)]
 
         # 2. Search the web, and fetch the results into the index. Only this step needs Scrapy.
+        run.is_excused = False
         job = SearchJob(works, options.matching, rules_of_works, configuration, run.id)
         searches = search_web(job, progress) if configuration.searches_web else [WebSearch()] * len(works)
         prepared = zip(searches, rules_of_works, strict=True)
@@ -93,6 +96,7 @@ def check(
             templates.take_common_text(judgement)
             deliver(judgement)
 
+        run.is_excused = not (any(search.problems for search in searches) or corpus.problems())
         if remembered := templates.remember(corpus):
             progress(Progress("indexing", message=f"Templates remembered for the collection: {remembered}"))
         if options.keep and paths:

@@ -34,20 +34,22 @@ class CrawlSummary:
 def crawl(plan: CrawlPlan, configuration: Configuration, progress: ProgressCallback) -> CrawlSummary:
     """Run the corpus spider in this process, going on from where the job's last run stopped."""
     with ExitStack() as stack:
-        if not configuration.text("COPYTRAIL_REDIS_URL"):
+        if plan.oai or not configuration.text("COPYTRAIL_REDIS_URL"):  # a harvest is one machine's
             # Before the run is recorded: one that gave way to another has not failed.
             stack.callback(lock_job(configuration.home, plan.job.name).release)
         run = stack.enter_context(recorded_run(configuration.home, "corpus", plan.job, progress))
         corpus = stack.enter_context(configuration.open_corpus())
-        upgrade(corpus, progress)
+        upgrade(corpus, run.progress)
         frontier = stack.enter_context(closing(_open_frontier(configuration, plan, corpus.place)))
-        spider = run_spider(CorpusSpider, configuration, corpus, run.id, progress, plan=plan, frontier=frontier)
+        spider = run_spider(CorpusSpider, configuration, corpus, run.id, run.progress, plan=plan, frontier=frontier)
+        if spider.harvest:
+            stack.callback(spider.harvest.store.close)
         counts = counts_in(spider.crawler.stats.get_stats())
         pages, vanished = figures(counts).pages, int(counts.get("pages/vanished", 0))
-        problems = spider.seeds.problems + ([pages.describe_errors()] if pages.too_many_errors else [])
+        problems = spider.problems + ([pages.describe_errors()] if pages.too_many_errors else [])
         run.reason, run.documents = spider.reason, len(corpus)
         run.problem = next(iter(problems), "interrupted" if spider.reason == "interrupted" else "")
-        return CrawlSummary(pages, vanished, spider.seeds.outside, spider.lost, problems, run.reason, frontier.left())
+        return CrawlSummary(pages, vanished, spider.seeds.outside, spider.lost, problems, run.reason, spider.left())
 
 
 def _open_frontier(configuration: Configuration, plan: CrawlPlan, index: str) -> Frontier:

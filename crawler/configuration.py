@@ -64,6 +64,8 @@ class Configuration:
     """Settings by name, each read as the type that its user expects. An empty value counts as unset."""
 
     values: Mapping[str, Any] = field(repr=False)  # they hold keys and passwords
+    has_own_engines: bool = False
+    """The run chose its engines by a flag, whatever the settings say."""
 
     @classmethod
     def load(cls, overrides: Mapping[str, Any] | Iterable[tuple[str, Any]] = ()) -> Self:
@@ -77,7 +79,9 @@ class Configuration:
         """The same, but for a run's own choice of engines if it has made one."""
         if names is not None and not names.strip(", "):
             raise UsageError("engines is empty: name the engines, or write none to use the index alone")
-        return self if names is None else replace(self, values={**self.values, "COPYTRAIL_ENGINES": names})
+        if names is None:
+            return self
+        return replace(self, values={**self.values, "COPYTRAIL_ENGINES": names}, has_own_engines=True)
 
     @property
     def searches_web(self) -> bool:

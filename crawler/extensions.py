@@ -7,7 +7,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from crawler.fetching.component import Component
-from crawler.history.counts import counts_in
+from crawler.history.counts import Counts, counts_in
 from crawler.history.store import History
 from index.errors import StoreError
 
@@ -33,7 +33,11 @@ class StatsRecorder(Component):
 
     def _keep_saving(self) -> None:
         history, is_last = History(self.spider.configuration.home), False
+        saved: Counts = {}
         while self.spider.run_id is not None and not is_last:
             is_last = self._closed.wait(SAVE_EVERY)
-            with suppress(StoreError):
-                history.update(self.spider.run_id, counts_in(self.crawler.stats.get_stats().copy()))
+            # A save is a sign of progress, so the same counts are not saved again.
+            if (counts := counts_in(self.crawler.stats.get_stats().copy())) != saved:
+                with suppress(StoreError):
+                    history.update(self.spider.run_id, counts)
+                    saved = counts

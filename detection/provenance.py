@@ -1,6 +1,8 @@
 """Comparing authors, collections and dates, and reading them as people write them."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
@@ -10,6 +12,8 @@ from index.records import Provenance, folded_name
 LONGEST_NAME = 300
 PER_ASSIGNMENT = "moodle:"
 """Moodle numbers its participants afresh for each assignment."""
+SELF_DECLARED = "page:"
+"""The `author_id` of a name that a page gives itself. It is shown, but anybody can type one, so it excuses nothing."""
 
 _NUMBER = re.compile(r" \(\d+\)$")
 _DATES = (
@@ -24,6 +28,25 @@ def provenance_of(author: object = None, collection: object = None, day: object 
     if max(map(len, names)) > LONGEST_NAME:
         raise UsageError(f"an author's or a collection's name may have {LONGEST_NAME} characters")
     return Provenance(author=names[0], collection=names[1], date=_iso_date(str(day).strip()) if day else "")
+
+
+def joined_authors(names: Iterable[str]) -> str:
+    """The names in a page's or a catalogue's metadata, as one. Some give a profile's address in place of a name."""
+    tidy = (" ".join(name.encode(errors="replace").decode().split()) for name in names if "://" not in name)
+    return "; ".join(dict.fromkeys(filter(None, tidy)))[:LONGEST_NAME]
+
+
+def first_date(texts: Iterable[str]) -> str:
+    """The first of them that is a date, as YYYY-MM-DD or as much of that as it gives."""
+    for text in texts:
+        with suppress(UsageError):
+            if (day := _iso_date(text.strip())) >= "1000":  # programs write the year 1 for "unknown"
+                return day
+    return ""
+
+
+def vouched_author(provenance: Provenance) -> str:
+    return "" if provenance.author_id == SELF_DECLARED else provenance.author
 
 
 def filled(given: Provenance, known: Provenance) -> Provenance:
@@ -47,7 +70,7 @@ def are_namesakes(one: Provenance, other: Provenance) -> bool:
 
 def same_author(one: Provenance, other: Provenance) -> bool | None:
     """None if either author is unknown."""
-    if not (one.author and other.author):
+    if not (vouched_author(one) and vouched_author(other)):
         return None
     if one.author_id and one.author_id.partition(":")[0] == other.author_id.partition(":")[0]:
         if one.author_id == other.author_id:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePath
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 LONGEST_ADDRESS = 8000  # characters; servers refuse more
 
@@ -20,6 +20,11 @@ def is_web_address(url: str) -> bool:
         return has_web_scheme(url) and bool(parts.hostname) and parts.port != 0 and len(url) <= LONGEST_ADDRESS
     except ValueError:
         return False
+
+
+def wiki_name(title: str) -> str:
+    """A wiki page's title as its address spells it."""
+    return quote(title.replace(" ", "_"), safe="/:,()")
 
 
 def file_labels(urls: Iterable[str]) -> dict[str, str]:

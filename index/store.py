@@ -54,7 +54,8 @@ class Store(Protocol):
     def analysers(self) -> dict[str, int]:
         """How many documents each analyser derived."""
 
-    def size_in_bytes(self) -> int: ...
+    def size_in_bytes(self) -> int | None:
+        """None if the server does not tell."""
 
     def term_counts(self, terms: Hashes) -> NDArray[np.int64]:
         """How many documents hold each term."""

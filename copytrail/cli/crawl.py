@@ -18,7 +18,7 @@ _STOPS = {"page_limit": "Stopped at the page limit", "time_limit": "Stopped at t
 
 
 def add_crawl_flags(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Give at least one of --topics, --urls and --sitemap."
+    parser.epilog = "Give at least one of --topics, --urls, --sitemap and --oai."
     for name, (placeholder, meaning) in ARGUMENTS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar=placeholder, help=meaning)
 

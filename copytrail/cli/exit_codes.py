@@ -1,14 +1,13 @@
 """Exit codes, for `copytrail` and `scrapy crawl` alike, and how an error becomes one line and one of them."""
 
 import io
-import os
 import signal
 import sys
 import traceback
 from collections.abc import Callable
 from enum import IntEnum
 
-from copytrail.cli.terminal import say
+from copytrail.cli.terminal import discard, say
 from detection.errors import EXPECTED_ERRORS, UsageError, as_copytrail_error
 
 
@@ -29,8 +28,7 @@ def run_command(command: Callable[[], ExitCode]) -> int:
     try:
         return command()
     except BrokenPipeError:
-        # The reader has gone, as in `| head`. Python flushes once more on exit, so give it somewhere to write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)  # the reader of a list or an export has gone
         return ExitCode.FAILED
     except EXPECTED_ERRORS as error:
         say(f"copytrail: {error}", error=True)

@@ -11,6 +11,7 @@ from copytrail.cli.terminal import ProgressBar, printable, say
 from copytrail.monitoring.wording import counted
 from copytrail.options import user_path, user_paths
 from crawler.configuration import Configuration
+from crawler.history.store import History
 from detection.corpus.corpus import Corpus
 from detection.errors import CopytrailError, UsageError
 from detection.library.adding import add_files
@@ -27,7 +28,10 @@ from detection.provenance import provenance_of
 def add_add_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The exit code is 3 when some files could not be read, and 1 when none could."
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="a file, or a folder or ZIP archive to search at any depth"
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a file, a folder or ZIP archive, a WARC or WET file, or a MediaWiki dump",
     )
     add_provenance_flags(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="name each file as soon as it is safely stored")
@@ -35,14 +39,17 @@ def add_add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run_add(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
     given = provenance_of(arguments.author, arguments.collection, arguments.date)
-    with found_files(user_paths(arguments.paths), arguments.authors and user_path(arguments.authors)) as files:
+    authors = arguments.authors and user_path(arguments.authors)
+    with found_files(user_paths(arguments.paths), authors, with_dumps=True) as files:
         if types := Counter(file.path.suffix.lower() or "no suffix" for file in files if file.is_other_type):
             commonest = ", ".join(f"{suffix}: {count:,}" for suffix, count in types.most_common(8))
             say(f"copytrail: left out {counted(types.total(), 'file')} of other types ({commonest})", error=True)
         if all(file.problem for file in files):
             raise CopytrailError("; ".join(file.problem for file in files if not file.is_other_type))
         with configuration.open_corpus() as corpus:
-            return _tell(corpus, lambda bar: add_files(corpus, files, bar, given), verbose=arguments.verbose)
+            return _tell(
+                configuration, corpus, lambda bar: add_files(corpus, files, bar, given), verbose=arguments.verbose
+            )
 
 
 def add_list_flags(parser: argparse.ArgumentParser) -> None:
@@ -90,7 +97,7 @@ def run_remove(arguments: argparse.Namespace, configuration: Configuration) -> E
                 raise CopytrailError(
                     f"the index holds nothing of {' in '.join(map(repr, filters))}: see `copytrail list`"
                 )
-        return _tell(corpus, lambda _: remove(corpus, urls), verbose=True)
+        return _tell(configuration, corpus, lambda _: remove(corpus, urls), verbose=True)
 
 
 def _add_filter_flags(parser: argparse.ArgumentParser) -> None:
@@ -106,7 +113,11 @@ def add_reindex_flags(parser: argparse.ArgumentParser) -> None:
 
 def run_reindex(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
     with configuration.open_corpus(create=False) as corpus:
-        return _tell(corpus, lambda bar: reindex(corpus, ids_to_reindex(corpus, stale_only=arguments.stale_only), bar))
+        return _tell(
+            configuration,
+            corpus,
+            lambda bar: reindex(corpus, ids_to_reindex(corpus, stale_only=arguments.stale_only), bar),
+        )
 
 
 def add_export_flags(parser: argparse.ArgumentParser) -> None:
@@ -129,10 +140,16 @@ def add_import_flags(parser: argparse.ArgumentParser) -> None:
 def run_import(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
     lines = read_export(read_lines(arguments.file), "the input" if arguments.file == STREAM else arguments.file)
     with configuration.open_corpus() as corpus:
-        return _tell(corpus, lambda bar: import_documents(corpus, lines, bar))
+        return _tell(configuration, corpus, lambda bar: import_documents(corpus, lines, bar))
 
 
-def _tell(corpus: Corpus, work: Callable[[ProgressBar], Iterable[Change]], *, verbose: bool = False) -> ExitCode:
+def _tell(
+    configuration: Configuration,
+    corpus: Corpus,
+    work: Callable[[ProgressBar], Iterable[Change]],
+    *,
+    verbose: bool = False,
+) -> ExitCode:
     """Do the work, name each problem as it comes, and sum up."""
     outcomes: Counter[str] = Counter()
     troubled = False
@@ -144,8 +161,9 @@ def _tell(corpus: Corpus, work: Callable[[ProgressBar], Iterable[Change]], *, ve
                 say(f"copytrail: {problem}", error=True)
             elif verbose:
                 print(f"{outcome}\t{printable(url)}", flush=True)
+    History(configuration.home).note_size(size := len(corpus))
     counts = (f"{outcomes[kind]:,} {kind}" for kind in sorted(outcomes, key=lambda kind: (kind == PASSED_OVER, kind)))
-    say(f"{', '.join(counts) or 'Nothing to do'}. The index {corpus.place} holds {counted(len(corpus), 'document')}.")
+    say(f"{', '.join(counts) or 'Nothing to do'}. The index {corpus.place} holds {counted(size, 'document')}.")
     if not troubled:
         return ExitCode.COMPLETE
     return ExitCode.INCOMPLETE if outcomes.keys() - {PASSED_OVER} else ExitCode.FAILED

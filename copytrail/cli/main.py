@@ -24,6 +24,7 @@ COMMANDS = {
     "import": ("library", "read an export into the index"),
     "groups": ("groups", "show groups of similar documents"),
     "crawl": ("crawl", "grow the web corpus"),
+    "doctor": ("doctor", "test the installation, and say what mends it"),
     "status": ("monitoring", "show runs, engine health and the index's size"),
     "dashboard": ("monitoring", "serve the monitoring page and /metrics"),
 }

@@ -1,10 +1,11 @@
 """What the commands print: lines that untrusted text cannot act through, and progress bars."""
 
 import logging
+import os
 import re
 import shutil
 import sys
-from typing import Self
+from typing import Self, TextIO
 
 from tqdm import tqdm
 
@@ -17,7 +18,7 @@ logger.addHandler(logging.NullHandler())
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} {unit}{postfix} [{elapsed}]"
 _UNITS = {"searching": "queries", "recognising": "pictures"}
-_COUNTER = "{desc} {n_fmt} {unit} [{elapsed}]"
+_COUNTER = "{desc} {n_fmt} {unit}{postfix} [{elapsed}]"
 
 
 def printable(text: str) -> str:
@@ -26,12 +27,23 @@ def printable(text: str) -> str:
 
 
 def say(*lines: str, error: bool = False) -> None:
-    """Print lines on standard output or standard error, and copy them into Scrapy's log if one is kept."""
+    """Print lines on standard output or standard error, and copy them into Scrapy's log if one is kept.
+
+    A reader that has gone, as in `| head`, is no failure of the work, which goes on.
+    """
     stream = sys.stderr if error else sys.stdout
     for line in map(printable, lines):
-        tqdm.write(line, stream)
         logger.info("%s", line)
-    stream.flush()
+        try:
+            tqdm.write(line, stream)
+            stream.flush()
+        except BrokenPipeError:
+            discard(stream)
+
+
+def discard(stream: TextIO) -> None:
+    """Send the rest of the stream nowhere. Python flushes it once more on exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class ProgressBar:

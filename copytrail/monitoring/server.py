@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 from copytrail.monitoring.charts import PERIODS
 from copytrail.monitoring.metrics import exposition
 from copytrail.monitoring.page import render
-from copytrail.monitoring.snapshot import IndexSize, take_snapshot
+from copytrail.monitoring.snapshot import Snapshot
 from crawler.history.store import History
 from detection.errors import EXPECTED_ERRORS, CopytrailError
 
@@ -27,10 +27,10 @@ _HEADERS = {
 
 class Dashboard(ThreadingHTTPServer):
     def __init__(
-        self, host: str, port: int, history: History, measure: Callable[[], IndexSize], names: Iterable[str] = ()
+        self, host: str, port: int, history: History, snapshot: Callable[[], Snapshot], names: Iterable[str] = ()
     ) -> None:
         self.history = history
-        self.measure = measure
+        self.snapshot = snapshot
         self.names = {name.lower() for name in ("localhost", host, *names)}
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
@@ -86,7 +86,7 @@ class _Handler(BaseHTTPRequestHandler):
         if path not in ("/", "/metrics") or period is None:
             return HTTPStatus.NOT_FOUND, _TEXT, "The pages here are / and /metrics.\n"
         history = self.server.history
-        snapshot = take_snapshot(history, self.server.measure())
+        snapshot = self.server.snapshot()
         if path == "/metrics":
             metrics = exposition(snapshot, history.totals()).decode()
             return HTTPStatus.OK, "text/plain; version=0.0.4; charset=utf-8", metrics

@@ -1,6 +1,6 @@
 """Everything that `status`, the dashboard and the metrics say, read at one moment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -28,12 +28,15 @@ class EngineHealth:
     """Over all recent runs."""
     latest: Replies
     """In the last run that asked it."""
+    is_in_use: bool = True
 
     @property
     def state(self) -> str:
-        """`ok`, `blocked` or `failing`. A rate limit that passed after a pause is not a block."""
+        """`ok`, `blocked`, `failing` or `dropped`. A rate limit that passed after a pause is not a block."""
         if not self.latest.closed and self.latest.answered * 2 > self.latest.asked:
             return "ok"
+        if not self.is_in_use:
+            return "dropped"
         return "blocked" if self.latest.blocked else "failing"
 
 
@@ -45,6 +48,10 @@ class Snapshot:
     runs: Sequence[Run]
     """Newest first."""
     jobs: Sequence[JobRecord]
+    was_filled: bool = False
+    """Some command has written to the index from this home."""
+    named_engines: Collection[str] = ()
+    """What COPYTRAIL_ENGINES says now."""
 
     @cached_property
     def recent_runs(self) -> list[Run]:
@@ -56,10 +63,21 @@ class Snapshot:
 
     @cached_property
     def engines(self) -> list[EngineHealth]:
-        latest: dict[str, Replies] = {}
-        for run in sorted(self.recent_runs, key=lambda run: (run.updated, run.id)):
-            latest.update(run.figures.engines)
-        return [EngineHealth(name, replies, latest[name]) for name, replies in self.recent.engines.items()]
+        runs = sorted(self.recent_runs, key=lambda run: (run.updated, run.id))
+        latest = {name: run for run in runs for name in run.figures.engines}
+        chosen = {
+            run.job: names for run in runs if (names := run.engines_from("configured") | run.engines_from("asked_for"))
+        }
+
+        def is_in_use(name: str, run: Run) -> bool:
+            """Not if the job, or the checks, have since searched without it, or the settings no longer name it."""
+            is_unnamed = name in run.engines_from("configured") and name not in (self.named_engines or [name])
+            return name in chosen.get(run.job, [name]) and not is_unnamed
+
+        return [
+            EngineHealth(name, replies, latest[name].figures.engines[name], is_in_use(name, latest[name]))
+            for name, replies in self.recent.engines.items()
+        ]
 
     @cached_property
     def watched(self) -> Sequence[JobRecord]:
@@ -75,9 +93,12 @@ class Snapshot:
         """The runs that are over, by job, the last to end first. Checks are under the empty name."""
         ended: dict[str, list[Run]] = {}
         for run in sorted(self.runs, key=lambda run: (run.updated, run.id), reverse=True):
-            if run.state is not State.RUNNING:
+            if run.state is not State.RUNNING and run.spider != "doctor":
                 ended.setdefault(run.job, []).append(run)
         return ended
+
+    def state_of(self, run: Run) -> str:
+        return "frozen" if run.is_frozen(self.now) else run.state
 
     def shown(self, most: int) -> list[Run]:
         """Every running run, then the latest of the others."""
@@ -85,5 +106,7 @@ class Snapshot:
         return running + [run for run in self.runs if run.state is not State.RUNNING][:most]
 
 
-def take_snapshot(history: History, index: IndexSize) -> Snapshot:
-    return Snapshot(history.clock(), str(history.path.parent), index, history.runs(), history.jobs())
+def take_snapshot(history: History, index: IndexSize, named_engines: Collection[str] = ()) -> Snapshot:
+    home, was_filled = str(history.path.parent), bool(history.sizes())
+    runs = history.runs()
+    return Snapshot(history.clock(), home, index, runs, history.jobs(), was_filled, named_engines)

@@ -14,8 +14,9 @@ FORMAT = 1
 
 def as_lines(snapshot: Snapshot, most_runs: int) -> Iterator[str]:
     failing = failures(snapshot)
-    yield f"UNHEALTHY: {counted(len(failing), 'problem')} (see docs/alerts.md)" if failing else "Healthy"
-    yield from _table([("", failure.rule, f"{failure.subject}: {failure.problem}") for failure in failing], "<<<")
+    yield f"UNHEALTHY: {counted(len(failing), 'problem')}" if failing else "Healthy"
+    told = [((one.rule, f"{one.subject}: {one.problem}"), ("", f"To mend it, {one.remedy}.")) for one in failing]
+    yield from _table([("", *row) for rows in told for row in rows], "<<<")
 
     index = snapshot.index
     size = "no answer" if index.documents is None else counted(index.documents, "document")
@@ -41,7 +42,7 @@ def as_lines(snapshot: Snapshot, most_runs: int) -> Iterator[str]:
     if runs := snapshot.shown(most_runs):
         heads = ("Run", "Job", "State", "Started, UTC", "Took", "Fetched", "Indexed", "Unchanged", "Failed", "Reason")
         yield ""
-        yield from _table([heads, *map(_row, runs)], "><<<>>>>><")
+        yield from _table([heads, *(_row(run, snapshot.state_of(run)) for run in runs)], "><<<>>>>><")
 
 
 def as_json(snapshot: Snapshot, most_runs: int) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def as_json(snapshot: Snapshot, most_runs: int) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "healthy": not failing,
-        "problems": [{"rule": f.rule, "subject": f.subject, "message": f.problem} for f in failing],
+        "problems": [{"rule": f.rule, "subject": f.subject, "message": f.problem, "remedy": f.remedy} for f in failing],
         "index": asdict(snapshot.index),
         "jobs": [
             {
@@ -67,6 +68,7 @@ def as_json(snapshot: Snapshot, most_runs: int) -> dict[str, Any]:
                 "job": run.job or None,
                 "pid": run.pid,
                 "state": run.state,
+                "frozen": run.is_frozen(snapshot.now),
                 "finish_reason": run.reason or None,
                 "message": run.message or None,
                 "started": _iso(run.started),
@@ -82,11 +84,11 @@ def _iso(seconds: float) -> str:
     return moment(seconds, "%Y-%m-%dT%H:%M:%SZ")
 
 
-def _row(run: Run) -> Sequence[str]:
+def _row(run: Run, state: str) -> Sequence[str]:
     pages = run.figures.pages
     numbers = [f"{number:,}" for number in (pages.fetched, pages.indexed, pages.unchanged, pages.lost)]
     reason = f"process {run.pid}" if run.state is State.RUNNING else run.message or run.reason
-    return (str(run.id), run.job or run.spider, run.state, moment(run.started), duration(run.seconds), *numbers, reason)
+    return (str(run.id), run.job or run.spider, state, moment(run.started), duration(run.seconds), *numbers, reason)
 
 
 def _table(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:

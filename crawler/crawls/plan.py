@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from w3lib.url import url_query_cleaner, url_query_parameter
+
 from crawler.configuration import Configuration
 from crawler.crawls.addresses import Domains, site_of, typed_address
 from crawler.history.runs import DAY, HOUR, OVERDUE_AFTER, Job
@@ -16,6 +18,8 @@ ARGUMENTS = {
     "topics": ("FILE", "search for each line of this file, and fetch the results"),
     "urls": ("FILE", "fetch the address on each line of this file"),
     "sitemap": ("URL", "fetch the pages of this sitemap, sitemap index, robots.txt, or RSS or Atom feed"),
+    "oai": ("URL", "fetch the full text of each record of this OAI-PMH repository (DSpace, EPrints, OJS)"),
+    "sets": ("A,B", "harvest only these sets of the repository"),
     "engines": ("A,B", "the engines to ask about topics"),
     "depth": ("N", "follow links this many steps from those pages (default: 0)"),
     "domains": ("A,B", "fetch only from these domains; `any` lets links lead anywhere (default: links stay on site)"),
@@ -24,6 +28,7 @@ ARGUMENTS = {
     "job": ("NAME", "name a crawl that runs on a schedule, so that `status` watches it"),
     "overdue": ("TIME", "how long the job may go without a success before `status` fails (default: 36h)"),
 }
+_OAI_ARGUMENTS = ("verb", "metadataPrefix", "set", "from", "until", "identifier", "resumptionToken")
 _UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": HOUR, "d": DAY}
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) *(s|m|min|h|d|)")
 _JOB_NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -35,6 +40,8 @@ class CrawlPlan:
     topics: Path | None
     urls: Path | None
     sitemap: str | None
+    oai: str | None
+    sets: tuple[str, ...]
     engines: str | None
     depth: int
     domains: Domains
@@ -46,20 +53,20 @@ class CrawlPlan:
         if unknown := sorted(set(arguments) - set(ARGUMENTS)):
             raise UsageError(f"the corpus spider has no argument {unknown[0]}; it takes {', '.join(ARGUMENTS)}")
         given = {name: text for name, value in arguments.items() if value is not None and (text := str(value).strip())}
-        if not given.keys() & {"topics", "urls", "sitemap"}:
-            raise UsageError("say where the crawl starts: give topics (a file), urls (a file) or sitemap (an address)")
+        if not given.keys() & {"topics", "urls", "sitemap", "oai"}:
+            raise UsageError("say where the crawl starts: give topics or urls (a file), or sitemap or oai (an address)")
         topics, urls = (Path(given[n]).expanduser().absolute() if n in given else None for n in ("topics", "urls"))
-        sitemap = typed_address(given["sitemap"]) if "sitemap" in given else None
-        if "sitemap" in given and sitemap is None:
-            raise UsageError(f"sitemap is {given['sitemap']!r}: it must be an http(s) address")
+        sitemap, (oai, sets) = _address(given, "sitemap"), _repository(given)
         if "job" in given and not _JOB_NAME.fullmatch(given["job"]):
             raise UsageError(f"job is {given['job']!r}: use up to 64 letters, digits, dots, hyphens and underscores")
-        name = given.get("job") or _made_up_name(topics, urls, sitemap)
+        name = given.get("job") or _made_up_name(topics, urls, *filter(None, (oai, *sets)), sitemap=sitemap)
         return cls(
             job=Job(name, "job" in given, _duration(given, "overdue") or OVERDUE_AFTER),
             topics=topics,
             urls=urls,
             sitemap=sitemap,
+            oai=oai,
+            sets=sets,
             engines=given.get("engines"),
             depth=Configuration(given).integer("depth", 0),
             domains=Domains.parse(given.get("domains", "")),
@@ -73,12 +80,33 @@ class CrawlPlan:
         return f"depth {self.depth}, domains {'any' if self.domains.anywhere else ','.join(self.domains.names) or '-'}"
 
 
-def _made_up_name(topics: Path | None, urls: Path | None, sitemap: str | None) -> str:
-    """A job's default name: the same for the same files and sitemap, from whichever folder they are named."""
+def _address(given: Mapping[str, str], name: str) -> str | None:
+    url = typed_address(given[name]) if name in given else None
+    if name in given and url is None:
+        raise UsageError(f"{name} is {given[name]!r}: it must be an http(s) address")
+    return url
+
+
+def _repository(given: Mapping[str, str]) -> tuple[str | None, tuple[str, ...]]:
+    """Its base address and the sets. An address that was copied from a browser has a request in it, and maybe a set."""
+    sets = given.get("sets", "").replace(",", " ").split()
+    if not (url := _address(given, "oai")):
+        if sets:
+            raise UsageError("sets are a repository's: give its address in oai")
+        return None, ()
+    sets = sets or url_query_parameter(url, "set", "").split()
+    return url_query_cleaner(url, _OAI_ARGUMENTS, remove=True), tuple(dict.fromkeys(sets))
+
+
+def _made_up_name(topics: Path | None, urls: Path | None, *repository: str, sitemap: str | None) -> str:
+    """A job's default name: the same for the same files and addresses, from whichever folder they are named."""
     file = topics or urls
-    hint = re.sub(r"[^\w.-]+", "-", file.stem if file else site_of(sitemap or ""))[:40].strip(".-") or "crawl"
+    hint = (
+        re.sub(r"[^\w.-]+", "-", file.stem if file else site_of(sitemap or next(iter(repository), "")))[:40].strip(".-")
+        or "crawl"
+    )
     starts = [str(path.resolve()) if path else None for path in (topics, urls)]
-    return f"{hint}-{hashlib.sha256(ascii([*starts, sitemap]).encode()).hexdigest()[:6]}"
+    return f"{hint}-{hashlib.sha256(ascii([*starts, sitemap, *repository]).encode()).hexdigest()[:6]}"
 
 
 def _duration(given: Mapping[str, str], name: str) -> float | None:

@@ -8,10 +8,12 @@ from w3lib.html import replace_entities
 
 from crawler.engines.engine import EMPTY, Engine, Hit, Reply, get, listing
 from crawler.queries.query import Query
-from detection.languages import OTHER
+from detection.languages import LANGUAGES, OTHER, language_of
 
 PAGE_SIZE = 20
-CODES = {"zh": "zh-hans", "be": "", OTHER.code: ""}  # where they differ from ours, or it has none
+# Where its codes differ from ours. Without one it prefers English, and it has none for Belarusian.
+CODES = {"zh": "zh-hans", "be": "ru", OTHER.code: ""}
+COUNTRIES = ("US", "RU", "CN", "DE")  # those of our languages that it has. Without one it prefers American pages
 
 
 class Brave(Engine):
@@ -19,10 +21,13 @@ class Brave(Engine):
     default_url = "https://api.search.brave.com/res/v1/web/search"
     needs = ("KEY",)
     may_cache = False
+    languages = tuple(code for code in LANGUAGES if code != "be")
 
     def request(self, query: Query, page: int) -> Request:
         parameters: dict[str, str | int] = {"q": query.text, "count": PAGE_SIZE, "offset": page}
         parameters |= {"spellcheck": "false", "text_decorations": "false"}
+        country = language_of(query.language).country.upper()
+        parameters["country"] = country if country in COUNTRIES and query.language != OTHER.code else "ALL"
         if code := CODES.get(query.language, query.language):
             parameters["search_lang"] = code
         return get(self.url, parameters, {"X-Subscription-Token": self.key, "Accept": "application/json"})

@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from typing import Literal
 
-Purpose = Literal["page", "side", "repeat", "control"]
+Purpose = Literal["page", "side_keywords", "side_words", "side_phrase", "repeat", "control"]
 
 # Later pages and narrow engines find less than a new query does, so each gets only this share of the budget.
-SHARES = {"page": 0.2, "side": 0.25}
+# The narrow engines' quarter is divided, or the keywords, which come first, would take it all.
+SHARES = {"page": 0.2, "side_keywords": 0.1, "side_words": 0.05, "side_phrase": 0.1}
 ROOMY = 40  # from this budget on, one more request is held back for a query that must be repeated
 
 

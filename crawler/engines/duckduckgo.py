@@ -4,8 +4,9 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
+from scrapy.utils.url import strip_url
 
-from crawler.engines.engine import CAPTCHA, EMPTY, Engine, Hit, Reply, page_of, results, text_of
+from crawler.engines.engine import CAPTCHA, EMPTY, Engine, Hit, Reply, accept_language, page_of, results, text_of
 from crawler.queries.query import Query
 from detection.languages import OTHER, language_of
 
@@ -21,8 +22,8 @@ class DuckDuckGo(Engine):
         language = language_of(query.language)
         region = "wt-wt" if language.code in WITHOUT_REGION else f"{language.country}-{language.code}"
         form = urlencode({"q": query.text, "b": "", "kl": region})
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        return Request(self.url, method="POST", body=form, headers=headers)
+        headers = {"Content-Type": "application/x-www-form-urlencoded", "Referer": strip_url(self.url)}
+        return Request(self.url, method="POST", body=form, headers=headers | accept_language(query))
 
     def parse(self, response: Response, query: Query) -> Reply:
         page = page_of(response)

@@ -13,17 +13,19 @@ from scrapy.http import Response, TextResponse
 
 from crawler.fetching.headers import retry_after
 from crawler.queries.query import Query
-from detection.languages import LANGUAGES
+from detection.languages import LANGUAGES, OTHER
 from detection.messages import Message
 
 Outcome = Literal["results", "empty", "blocked", "unrecognised", "failed"]
-Advice = Literal["retry", "skip", "stop"]
+Advice = Literal["retry", "wait", "skip", "stop"]
 
 
 class Hit(NamedTuple):
     url: str
     title: str = ""
     snippet: str = ""
+    may_be_paywalled: bool = False
+    """It comes from a catalogue of papers, which lists them whether or not they can be read."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,20 @@ class Reply:
     cause: str = ""
     """Why there is no answer. Never the server's own words, which could repeat a key."""
     advice: Advice = "retry"
-    """Without an answer: ask again after a pause, give up this query, or give up the engine."""
+    """Without an answer: ask again after a pause or after minutes, give up this query, or give up the engine."""
     retry_after: float = 0.0
+    unresponsive: frozenset[str] = frozenset()
+    """Of a metasearch engine: those behind it that had no part in this reply."""
+    seconds: float = field(default=0.0, compare=False)
 
     @property
     def answered(self) -> bool:
         return self.outcome in ("results", "empty")
+
+    @property
+    def code(self) -> str:
+        """Of its cause."""
+        return self.cause.code if isinstance(self.cause, Message) else ""
 
 
 EMPTY = Reply("empty")
@@ -117,13 +127,22 @@ def post(url: str, body: dict[str, Any], headers: dict[str, str]) -> Request:
     return Request(url, method="POST", body=json.dumps(body), headers={"Content-Type": "application/json", **headers})
 
 
+def accept_language(query: Query) -> dict[str, str]:
+    """The header that every browser sends, and without which a request is taken for a robot's."""
+    return {"Accept-Language": "en" if query.language in ("en", OTHER.code) else f"{query.language},en;q=0.5"}
+
+
 def listing(entries: list[Any], hit: Callable[[Any], Hit], *, more: bool = False) -> Reply:
     """The reply for an API's list of results, where an empty list is the marker of "empty"."""
     return EMPTY if entries == [] else results(map(hit, entries), more=more)
 
 
 def results(hits: Iterable[Hit], *, more: bool = False) -> Reply:
-    usable = tuple(Hit(url.strip(), _one_line(title), _one_line(snippet)) for url, title, snippet in hits if url)
+    usable = tuple(
+        hit._replace(url=hit.url.strip(), title=_one_line(hit.title), snippet=_one_line(hit.snippet))
+        for hit in hits
+        if hit.url
+    )
     return Reply("results", usable, more) if usable else UNRECOGNISED
 
 

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from crawler.engines.engine import EMPTY, Engine, Hit, Reply, get, results
 from crawler.queries.query import Query
 
-FIELDS = "id,title,doi,best_oa_location,primary_location,abstract_inverted_index"
+FIELDS = "id,title,doi,best_oa_location,primary_location,locations,abstract_inverted_index"
 
 
 class OpenAlex(Engine):
@@ -30,12 +30,15 @@ class OpenAlex(Engine):
 
 
 def _hit(work: dict[str, Any]) -> Hit:
-    url = (
-        (work.get("best_oa_location") or {}).get("pdf_url")
-        or (work.get("primary_location") or {}).get("landing_page_url")
-        or work.get("doi")
-        or work.get("id", "")
+    # A repository serves anybody. A publisher often refuses programs, even an article that is open to people.
+    others = (one for one in work.get("locations") or () if one.get("is_oa"))
+    open_copies = sorted(
+        filter(None, (work.get("best_oa_location"), *others)),
+        key=lambda one: (one.get("source") or {}).get("type") != "repository",
     )
+    urls = [one.get(field) for field in ("pdf_url", "landing_page_url") for one in open_copies]
+    urls += [(work.get("primary_location") or {}).get("landing_page_url"), work.get("doi"), work.get("id")]
     places = work.get("abstract_inverted_index") or {}
     abstract = sorted((place, word) for word in places for place in places[word])
-    return Hit(url, work.get("title", ""), " ".join(word for _, word in abstract))
+    snippet = " ".join(word for _, word in abstract)
+    return Hit(next(filter(None, urls), ""), work.get("title", ""), snippet, may_be_paywalled=True)

@@ -3,14 +3,15 @@
 import asyncio
 import math
 from collections.abc import Collection, Coroutine, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from crawler.configuration import Configuration
-from crawler.engines.budget import Budget
+from crawler.engines.budget import Budget, Purpose
 from crawler.engines.cache import CACHE_HOURS, AnswerCache
 from crawler.engines.choice import choose_engines
-from crawler.engines.client import Count, Download, EngineClient
+from crawler.engines.client import SUSPENDED, Count, Download, EngineClient, Tell
 from crawler.engines.engine import Engine, Hit
 from crawler.engines.session import EngineSession, SentQuery
 from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, plain
@@ -21,6 +22,9 @@ from detection.messages import Message, about
 
 SHORTEST_LIMIT = 20  # characters: the control queries must fit
 ATTEMPTS = 2  # of one query on one engine, so that a query which it cannot take does not close its client
+STAND_IN_SECONDS = 120.0  # for the side engines once no main one is left: the check is incomplete whatever they find
+STAND_IN_RESULTS = 5  # they rank well, and their pages are on one host, so each further one costs a part of a query
+QUICKEST_QUERY = 0.3  # seconds, for an estimate: no engine answers sooner
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,12 @@ class EnginePool:
     """The user chose the engines."""
 
     @classmethod
-    def open(cls, configuration: Configuration, download: Download, count: Count) -> Self:
+    def open(cls, configuration: Configuration, download: Download, count: Count, tell: Tell = lambda _: None) -> Self:
+        engines = choose_engines(configuration)
+        for engine in engines:
+            count(f"{'asked_for' if configuration.has_own_engines else 'configured'}/{engine.name}", 1)
         return cls(
-            [EngineClient(engine, download, count) for engine in choose_engines(configuration)],
+            [EngineClient(engine, download, count, tell) for engine in engines],
             AnswerCache(configuration.home, configuration.number("COPYTRAIL_CACHE_HOURS", CACHE_HOURS)),
             configuration.integer("COPYTRAIL_QUERY_LENGTH", QUERY_LENGTH, SHORTEST_LIMIT),
             bool(configuration.names("COPYTRAIL_ENGINES")),
@@ -58,8 +65,8 @@ class EnginePool:
 class Searcher:
     """Sends one document's queries: each to one main engine, and to the next if that one fails.
 
-    The main engines are those that search the whole web. The side engines get a copy of some queries, and cannot
-    answer in their place. Without a whole-web engine, the first one named is the main engine.
+    The main engines are those that search the whole web. The side engines get a copy of some queries, and stand in
+    for a while if all the main ones close. Without a whole-web engine, the first one named is the main engine.
     """
 
     def __init__(self, pool: EnginePool, languages: Collection[str], budget: float = math.inf) -> None:
@@ -70,10 +77,25 @@ class Searcher:
         self._main = [EngineSession(client, pool.cache, self.budget) for client in main]
         self._side = [EngineSession(client, pool.cache, self.budget) for client in clients if client not in main]
         self._asked: list[SentQuery] = []
+        self._standing_in_until: float | None = None
 
     @property
     def engines(self) -> list[str]:
         return [session.engine.name for session in self._main + self._side]
+
+    @property
+    def pace(self) -> float:
+        """About how many seconds a query takes."""
+        return 1 / (sum(1 / max(session.engine.delay, QUICKEST_QUERY) for session in self._main) or math.inf)
+
+    @property
+    def is_standing_in(self) -> bool:
+        return self._standing_in_until is not None
+
+    @property
+    def may_ask(self) -> bool:
+        """Whether there is budget for another query and, for engines that stand in, time."""
+        return self.budget.room >= 1 and asyncio.get_running_loop().time() < (self._standing_in_until or math.inf)
 
     async def addresses(self, topic: str) -> list[str]:
         """The results for a topic. One that is longer than a query may be goes as several queries."""
@@ -117,6 +139,10 @@ class Searcher:
         """Why queries got no answer. Those under way when a search was cut short are no engine's fault."""
         counts = self.counts()
         causes = [about(main.engine.name, _trouble(main)) for main in self._main if _trouble(main)]
+        if any(asked.stood_in for asked in self._answered()):
+            engines = ", ".join(session.engine.name for session in self._side if session.outcomes)
+            counted = {"answered": counts.answered, "planned": counts.planned}
+            return [Message("side_engines_stood_in", causes=causes, engines=engines, **counted)]
         if counts.answered == counts.planned or not (causes or finished):
             return []
         code = "queries_unanswered" if causes else "queries_unverified"
@@ -134,16 +160,20 @@ class Searcher:
             for session in troubled
             if _trouble(session)
         ]
+        notes += (Message("upstream_partial", engine=one.engine.name) for one in self._main if one.was_partial)
         if self._main and not self._main[0].engine.whole_web:
             notes.append(Message("not_whole_web", engines=", ".join(self.engines)))
         return notes
 
     def _answered(self) -> list[SentQuery]:
         main = {session.engine.name for session in self._main}
-        return [asked for asked in self._asked if asked.answered_by & main]
+        return [asked for asked in self._asked if asked.answered_by & main or (asked.answered_by and asked.stood_in)]
 
     async def _ask(self, asked: SentQuery) -> list[Hit]:
         hits = await self._ask_main(asked)
+        if self._side and not asked.answered_by and all(session.client.closed for session in self._main):
+            asked.stood_in, asked.query = True, replace(asked.query, results=STAND_IN_RESULTS)
+            self._standing_in_until = self._standing_in_until or asyncio.get_running_loop().time() + STAND_IN_SECONDS
         sides = [self._ask_side(session, asked) for session in self._side]
         return hits + [hit for found in await asyncio.gather(*sides) for hit in found]
 
@@ -179,14 +209,20 @@ class Searcher:
         suits = self._pool.suits(engine, query.language)
         if session.client.closed or not suits or (engine.keywords_only and query.place):
             return []
-        if not (asked.paid or self.budget.grant("side")):  # still paid for, if no main engine could take it
+        purpose: Purpose = "side_phrase" if query.exact else "side_words" if query.place else "side_keywords"
+        if not (asked.paid or self.budget.grant(purpose)):  # still paid for, if no main engine could take it
             return []
         asked.paid = False
-        reply = await session.ask(asked)
-        await session.verify()
+        reply = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(self._standing_in_until):
+                reply = await session.ask(asked)
+                await session.verify()
         return list(reply.hits) if reply else []
 
 
 def _trouble(session: EngineSession) -> str:
     failures = session.outcomes.total() - session.outcomes["results"] - session.outcomes["empty"]
-    return session.client.cause if session.client.closed or failures else ""
+    if not (session.client.closed or failures):
+        return ""
+    return session.client.cause or Message("engine_failed", cause=SUSPENDED.cause)

@@ -2,18 +2,16 @@
 
 import asyncio
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crawler.engines.budget import Budget
 from crawler.engines.cache import AnswerCache
-from crawler.engines.client import EngineClient
+from crawler.engines.client import SUSPENDED, EngineClient
 from crawler.engines.controls import IMPOSSIBLE, controls, is_relevant
 from crawler.engines.engine import Hit, Reply
 from crawler.queries.query import Query
 
-MOST_UNVERIFIED = (
-    12  # fruitless answers in a row before a control query: fewer costs controls, more wastes queries on a block
-)
+MOST_UNVERIFIED = 12  # fruitless answers before a control query: fewer costs controls, more wastes queries on a block
 
 
 @dataclass(eq=False)
@@ -25,6 +23,8 @@ class SentQuery:
     """Its first request is paid for and not yet sent."""
     cached: bool = False
     answered_by: set[str] = field(default_factory=set)
+    stood_in: bool = False
+    """No main engine was left, so a side engine's answer counts."""
 
 
 class EngineSession:
@@ -32,6 +32,8 @@ class EngineSession:
         self.client = client
         self.engine = client.engine
         self.outcomes: Counter[str] = Counter()
+        self.was_partial = False
+        """Some of its answers lacked an engine behind it."""
         self._cache = cache
         self._budget = budget
         self._unverified: list[tuple[SentQuery, Reply]] = []
@@ -41,22 +43,24 @@ class EngineSession:
         return self._cache.get(self.engine, query, 0) is not None
 
     async def ask(self, asked: SentQuery) -> Reply | None:
-        """The reply, with the hits of its later pages. None if the client was closed before anything was sent."""
+        """The reply, with the hits of its later pages. None if nothing was sent."""
         query = asked.query
         if reply := self._cache.get(self.engine, query, 0):
             self._accept(asked, reply, cached=True)
         elif (reply := await self.client.send(query)) is None:
             return None
         elif not reply.answered:
-            self.outcomes[reply.outcome] += 1
-            return reply
+            return self._tally(reply)
         elif is_relevant(query, reply.hits):
             self.client.proven_query = Query(query.words, query.language, query.exact)
             self._unverified.append((asked, reply))
             self._trust()
+        elif self.client.is_in_doubt(reply) and not await self._others_answer(query, reply):
+            # Unless all are out, one was slow just then, and the query is worth another try at once.
+            lapse = SUSPENDED if self.client.suspended else Reply("failed", cause=SUSPENDED.cause)
+            return self._tally(replace(lapse, seconds=reply.seconds))
         elif self.client.silent:
-            self.outcomes["blocked"] += 1
-            return Reply("blocked")
+            return self._tally(Reply("blocked", seconds=reply.seconds))
         else:
             self._unverified.append((asked, reply))
         return Reply(reply.outcome, await self._with_later_pages(query, reply))
@@ -66,20 +70,30 @@ class EngineSession:
         async with self._controlling:
             if len(self._unverified) < (1 if at_end else MOST_UNVERIFIED):
                 return []
-            works = await self._still_searches()
+            language = self._unverified[-1][0].query.language
+            works = await self._still_searches(language)
+            if at_end and self.client.suspended:
+                works = await self._still_searches(language)
             if works is False:
                 self.client.close_as_silent()
-                self.outcomes["blocked"] += len(self._unverified)
-                worthless, self._unverified = [asked for asked, _ in self._unverified], []
-                return worthless
+                worthless, self._unverified = self._unverified, []
+                for _, reply in worthless:
+                    self._tally(Reply("blocked", seconds=reply.seconds))
+                return [asked for asked, _ in worthless]
             if works or (self.client.closed and not self.client.silent):  # one that refuses openly was not pretending
                 self._trust()
             return []
 
-    async def _still_searches(self) -> bool | None:
+    async def _others_answer(self, query: Query, reply: Reply) -> bool:
+        """Whether a metasearch engine finds things without those that had no part in this empty reply."""
+        async with self._controlling:
+            if self.client.is_in_doubt(reply) and not self.client.suspended:
+                await self._still_searches(query.language)
+            return not self.client.is_in_doubt(reply)
+
+    async def _still_searches(self, language: str) -> bool | None:
         """Whether the engine passes a control query. None if the budget is spent or that query got no answer."""
-        saw_unrelated = any(reply.hits for _, reply in self._unverified)
-        queries = controls(self._unverified[-1][0].query.language, saw_unrelated=saw_unrelated)
+        queries = controls(language, saw_unrelated=any(reply.hits for _, reply in self._unverified))
         for query in [self.client.proven_query, *queries] if self.client.proven_query else queries:
             if (reply := await self._control(query)) is None:
                 return None
@@ -89,6 +103,9 @@ class EngineSession:
             if reply.hits:  # its snippets may just not show the words, but then it will not find nonsense
                 nonsense = await self._control(IMPOSSIBLE)
                 return None if nonsense is None else not nonsense.hits
+        if reply and self.client.is_in_doubt(reply):
+            self.client.suspend(reply.unresponsive)
+            return None
         return False
 
     async def _control(self, query: Query) -> Reply | None:
@@ -96,7 +113,7 @@ class EngineSession:
             reply = await self.client.send(query)
             if reply is None or reply.answered:
                 return reply
-            if reply.advice != "retry":
+            if self._tally(reply).advice not in ("retry", "wait"):
                 break
         return None
 
@@ -107,9 +124,17 @@ class EngineSession:
         self._unverified = []
 
     def _accept(self, asked: SentQuery, reply: Reply, *, cached: bool) -> None:
-        self.outcomes[reply.outcome] += 1
+        self._tally(reply, cached=cached)
+        self.was_partial |= bool(reply.unresponsive)
         asked.cached = cached and (asked.cached or not asked.answered_by)
         asked.answered_by.add(self.engine.name)
+
+    def _tally(self, reply: Reply, *, cached: bool = False) -> Reply:
+        """Count a reply once its worth is known, for the report and the run history alike."""
+        self.outcomes[reply.outcome] += 1
+        if not cached:
+            self.client.tally(reply)
+        return reply
 
     async def _with_later_pages(self, query: Query, reply: Reply) -> tuple[Hit, ...]:
         hits = {hit.url: hit for hit in reply.hits}

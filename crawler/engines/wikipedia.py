@@ -2,7 +2,7 @@
 
 import json
 from typing import Any
-from urllib.parse import quote, urljoin
+from urllib.parse import urljoin
 
 from scrapy import Request
 from scrapy.http import Response
@@ -12,6 +12,7 @@ from crawler.engines.engine import Engine, Hit, Reply, get, listing
 from crawler.queries.query import Query
 from detection.languages import OTHER
 from detection.messages import Message
+from detection.urls import wiki_name
 
 
 class Wikipedia(Engine):
@@ -35,8 +36,7 @@ class Wikipedia(Engine):
             )
 
         def hit(entry: dict[str, Any]) -> Hit:
-            path = quote(entry["title"].replace(" ", "_"), safe="/:,()")
             snippet = replace_entities(remove_tags(entry.get("snippet", "")))
-            return Hit(urljoin(response.url, f"/wiki/{path}"), entry["title"], snippet)
+            return Hit(urljoin(response.url, f"/wiki/{wiki_name(entry['title'])}"), entry["title"], snippet)
 
         return listing(reply["query"]["search"], hit, more="continue" in reply)

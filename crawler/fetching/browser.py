@@ -26,8 +26,8 @@ class Browser(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._choice = self.spider.configuration.text("COPYTRAIL_BROWSER")
-        self._off = self._choice.lower() == "none" or SWITCHES.get(self._choice.lower()) is False
-        if self._choice and not self._off and not shutil.which(self._choice):
+        self.is_off = self._choice.lower() == "none" or SWITCHES.get(self._choice.lower()) is False
+        if self._choice and not self.is_off and not shutil.which(self._choice):
             raise UsageError(f"COPYTRAIL_BROWSER is {self._choice!r}, which is no program: name Chromium, or say off")
         self._sandbox = self.spider.configuration.switch("COPYTRAIL_BROWSER_SANDBOX", True)
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
@@ -35,7 +35,7 @@ class Browser(Component):
 
     async def render(self, url: str, markup: str) -> Response:
         """The page as its scripts leave it. Raises FetchError."""
-        if self._off:
+        if self.is_off:
             raise FetchError("no_browser", Message("browser_off"))
         return await self.spider.unless_ended(self._render(url, markup))
 

@@ -3,6 +3,7 @@
 pyproject.toml bounds both versions, and tests/crawler/fetching/test_private_api.py notices when one of these changes.
 """
 
+import time
 from typing import Any
 
 from scrapy.crawler import Crawler
@@ -28,6 +29,13 @@ def slow_down(crawler: Crawler, host: str, delay: float) -> None:
         downloader.per_slot_settings[host] = {"concurrency": 1, "delay": delay, "jitter": 0}
         if slot := downloader.slots.get(host):
             slot.concurrency, slot.delay, slot.jitter = 1, delay, 0
+
+
+def pause(crawler: Crawler, host: str, seconds: float) -> None:
+    """Send the host nothing for this long, not even what is queued for it. It must have been asked just now."""
+    if slot := crawler.engine.downloader.slots.get(host):
+        slot.delay = slot.delay or 1e-6  # without one, Scrapy does not look at the time
+        slot.lastseen = max(slot.lastseen, time.monotonic() + seconds)
 
 
 def flush_download_queues(crawler: Crawler) -> None:

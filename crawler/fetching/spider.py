@@ -14,10 +14,11 @@ from twisted.python.failure import Failure
 from crawler.configuration import Configuration
 from crawler.fetching.errors import FetchError, as_fetch_error
 from crawler.fetching.lifecycle import StoppableSpider
-from crawler.fetching.meta import OUTCOME, PAGE
+from crawler.fetching.meta import ENTRY, MAY_BE_PAYWALLED, OUTCOME, PAGE
 from crawler.fetching.outcome import PageOutcome
 from crawler.history.counts import PREFIX
 from detection.corpus.corpus import Corpus
+from detection.corpus.pages import CatalogueEntry
 from detection.errors import UsageError
 from detection.progress import ProgressCallback
 from index.records import Record
@@ -50,6 +51,8 @@ class PageSpider(StoppableSpider):
     """Outcomes carry the page's links, which are stored with it."""
     fresh_for = 0.0
     """Seconds for which a stored copy is used without asking its server."""
+    longest_wait = 60.0
+    """Seconds for which a page waits when its site says `Retry-After`."""
 
     def __init__(
         self, configuration: Configuration, corpus: Corpus, run_id: int | None, progress: ProgressCallback
@@ -70,10 +73,18 @@ class PageSpider(StoppableSpider):
     def may_redirect_to(self, url: str) -> bool:
         return True
 
-    async def fetch_page(self, url: str, *, priority: int = 0) -> PageOutcome:
+    async def fetch_page(
+        self, url: str, *, priority: int = 0, may_be_paywalled: bool = False, entry: CatalogueEntry | None = None
+    ) -> PageOutcome:
         """Take one page through the scheduler and the pipelines. When this returns, it is durably stored or lost."""
         outcome: asyncio.Future[PageOutcome] = asyncio.get_running_loop().create_future()
-        meta = {PAGE: url, OUTCOME: outcome, "handle_httpstatus_list": [304]}
+        meta = {
+            PAGE: url,
+            OUTCOME: outcome,
+            MAY_BE_PAYWALLED: may_be_paywalled,
+            ENTRY: entry,
+            "handle_httpstatus_list": [304],
+        }
         request = Request(
             "about:invalid", self.parse, errback=self.lose, meta=meta, priority=priority, dont_filter=True
         )

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 PREFIX = "copytrail/"
 REPLIES = ("results", "empty", "blocked", "unrecognised", "failed")
-EXCUSED = frozenset({"not_found", "robots", "bad_address", "off_site", "not_text", "stopped"})
+EXCUSED = frozenset(
+    {"not_found", "paywall", "no_full_text", "robots", "bad_address", "off_site", "not_text", "stopped"}
+)
 """Causes of a lost page that are no failure: there was no text to get, or we were not to get it."""
 # Any crawl that follows links meets menus and galleries, so a page without text is no error either.
 NO_ERROR = EXCUSED | {"no_text"}
@@ -65,6 +67,8 @@ class Replies:
     seconds: float
     closed: int
     """How many runs gave up on it."""
+    cause: str = ""
+    """The code of what closed it, or else of its commonest failure."""
 
     @property
     def answered(self) -> int:
@@ -119,7 +123,8 @@ def added(all_counts: Iterable[Counts]) -> Counts:
 def _replies(counts: Counts, engine: str) -> Replies:
     kinds = {kind: int(counts.get(f"engine/{engine}/{kind}", 0)) for kind in REPLIES}
     seconds, closed = (counts.get(f"engine/{engine}/{name}", 0) for name in ("seconds", "closed"))
-    return Replies(**kinds, seconds=seconds, closed=int(closed))
+    causes = _ranked(counts, f"engine/{engine}/closed_by/") or _ranked(counts, f"engine/{engine}/cause/")
+    return Replies(**kinds, seconds=seconds, closed=int(closed), cause=next(iter(causes), ""))
 
 
 def _ranked(counts: Counts, prefix: str) -> dict[str, int]:

@@ -1,37 +1,49 @@
 """Record one check or crawl in the history, from its start to its end."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawler.history.runs import Job, State
-from crawler.history.store import History
+from crawler.history.runs import BEAT_EVERY, Job, State
+from crawler.history.store import History, OpenRun
 from detection.corpus.records import encodable
-from detection.errors import CancelledError
+from detection.errors import CancelledError, CopytrailError
 from detection.progress import Progress, ProgressCallback
 from index.errors import StoreError
 
 
 @dataclass
 class RecordedRun:
-    """A run under way. Its owner fills in how it ended."""
+    """A run under way. Its owner reports its progress through it, and fills in how it ended."""
 
+    tell: ProgressCallback
     id: int | None = None
     reason: str = "finished"
     problem: str = ""
     """Why it is incomplete, if it is."""
+    is_excused: bool = False
+    """What has gone wrong, or would now, lies in the files that it was given, and says nothing of the installation."""
     documents: int | None = None
     """In the index afterwards."""
+    latest: Progress | None = None
+
+    def progress(self, step: Progress) -> None:
+        self.latest = step
+        self.tell(step)
 
 
 @contextmanager
 def recorded_run(home: Path, spider: str, job: Job | None, progress: ProgressCallback) -> Iterator[RecordedRun]:
     """A run that fails if its block raises. A history that cannot be written costs one message, never the run."""
-    history, run, opened, failed = History(home), RecordedRun(), None, False
+    history, run, opened, failed = History(home), RecordedRun(progress), None, False
+    ended = threading.Event()
     try:
         opened = history.begin(spider, job)
         run.id = opened.id
+        heart = threading.Thread(target=_keep_beating, args=(history, opened, run, ended), name="beat", daemon=True)
+        heart.start()
     except StoreError as error:
         progress(Progress("reading", message=f"This run is not being recorded: {error}"))
     try:
@@ -41,11 +53,25 @@ def recorded_run(home: Path, spider: str, job: Job | None, progress: ProgressCal
         raise
     except BaseException as error:
         run.reason, run.problem, failed = "failed", str(error), True
+        run.is_excused &= isinstance(error, CopytrailError)
         raise
     finally:
+        ended.set()
         state = State.FAILED if failed else State.INCOMPLETE if run.problem else State.COMPLETE
-        with suppress(StoreError):
-            if opened:
-                history.end(opened, state, run.reason, encodable(run.problem))
-            if run.documents is not None:
-                history.note_size(run.documents)
+        if opened:
+            heart.join()
+            with suppress(StoreError):
+                is_excused = run.is_excused and bool(run.problem)
+                history.end(opened, state, run.reason, encodable(run.problem), is_excused=is_excused)
+        if run.documents is not None:
+            history.note_size(run.documents)
+
+
+def _keep_beating(history: History, opened: OpenRun, run: RecordedRun, ended: threading.Event) -> None:
+    noted = None
+    while not ended.wait(BEAT_EVERY):
+        history.beat(opened)
+        if run.latest != noted:
+            noted = run.latest
+            with suppress(StoreError):
+                history.update(opened.id, {})

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Literal
 
 from crawler.history.counts import Counts, Figures, figures
 
@@ -10,6 +11,13 @@ HOUR = 3600
 DAY = 24 * HOUR
 # Suits a nightly job: one slow night passes, one missed night does not.
 OVERDUE_AFTER = 36 * HOUR
+BEAT_EVERY = 5.0
+SILENT_AFTER = 60
+"""A run's process that has missed its beats for this long is stopped, or stuck in a library."""
+STALLED_AFTER = 20 * 60
+"""Twice the longest that a run waits for a site or an engine."""
+EXCUSED = "excused"
+"""The count of a check that fell short only because of the files that it was given."""
 
 
 class State(StrEnum):
@@ -45,16 +53,25 @@ class Run:
     id: int
     spider: str
     job: str
-    """Empty for a check."""
+    """Empty for a check, and for `doctor`."""
     pid: int
     started: float
     updated: float
-    """When it ended, or last wrote its figures."""
+    """When it ended, or last got any further."""
     state: State
     reason: str
     """Scrapy's finish reason, such as `finished`, `page_limit` or `interrupted`."""
     message: str
     counts: Counts
+    beat: float = 0
+    """When a running run's process last showed that it lives."""
+
+    def is_frozen(self, now: float) -> bool:
+        return self.state is State.RUNNING and (now - self.beat > SILENT_AFTER or now - self.updated > STALLED_AFTER)
+
+    def engines_from(self, origin: Literal["configured", "asked_for"]) -> set[str]:
+        """The engines that the settings, or a flag, gave this run."""
+        return {name.partition("/")[2] for name in self.counts if name.startswith(f"{origin}/")}
 
     @cached_property
     def figures(self) -> Figures:
@@ -62,4 +79,4 @@ class Run:
 
     @property
     def seconds(self) -> float:
-        return max(0.0, self.updated - self.started)
+        return max(0.0, max(self.updated, self.beat) - self.started)

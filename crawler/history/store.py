@@ -2,6 +2,7 @@
 
 A run holds a file lock for as long as it lives. The system drops the lock however the process ends, so a run that
 is recorded as running and holds no lock was killed. Process ids, which are reused, play no part.
+The lock file's time is the run's heartbeat, which costs the database no write.
 """
 
 import json
@@ -18,8 +19,9 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from crawler.history.counts import Counts
-from crawler.history.runs import DAY, HOUR, Job, JobRecord, Run, State
+from crawler.history.runs import DAY, EXCUSED, HOUR, Job, JobRecord, Run, State
 from detection.errors import UsageError
+from index.errors import StoreError
 from index.sqlite.database import Database, Schema
 
 FORMAT = 1
@@ -28,6 +30,7 @@ KEPT_SECONDS = 400 * DAY  # a year's charts, with room to spare
 KEPT_RUNS = 200  # of each job, and of checks, so that a day of checks cannot push the nightly crawl out
 # Another reader holds a dead run's lock for an instant while it looks. Waiting this long tells that from a live run.
 PROBE_SECONDS = 0.05
+KILLED = f"runs/{State.KILLED}"
 
 _TABLES = (
     """CREATE TABLE runs (
@@ -77,17 +80,23 @@ class History:
                     " ON CONFLICT DO UPDATE SET named = ?2, overdue_after = ?3, last_started = ?4",
                     (job.name, job.named, job.overdue_after, now),
                 )
-        return OpenRun(run_id, lock)
+        run = OpenRun(run_id, lock)
+        self.beat(run)
+        return run
+
+    def beat(self, run: OpenRun) -> None:
+        with suppress(OSError):
+            os.utime(run.lock.lock_file, (self.clock(),) * 2)
 
     def update(self, run_id: int, counts: Counts) -> None:
         with self._writing() as database:
             self._count(database, run_id, counts, self.clock())
 
-    def end(self, run: OpenRun, state: State, reason: str, message: str = "") -> None:
+    def end(self, run: OpenRun, state: State, reason: str, message: str = "", *, is_excused: bool = False) -> None:
         now = self.clock()
         try:
             with self._writing() as database:
-                self._count(database, run.id, {f"runs/{state}": 1}, now)
+                self._count(database, run.id, {f"runs/{state}": 1} | ({EXCUSED: 1} if is_excused else {}), now)
                 (job,) = database.execute(
                     "UPDATE runs SET state = ?, reason = ?, message = ? WHERE id = ? RETURNING job",
                     (state, reason, message, run.id),
@@ -99,7 +108,8 @@ class History:
             Path(run.lock.lock_file).unlink(missing_ok=True)
 
     def note_size(self, documents: int) -> None:
-        with self._writing() as database:
+        """It is only for a chart, so it never fails."""
+        with suppress(StoreError), self._writing() as database:
             database.execute("REPLACE INTO sizes VALUES (?, ?)", (self.clock() // HOUR, documents))
 
     def forget(self, job: str) -> None:
@@ -113,12 +123,13 @@ class History:
         """All runs, the newest first."""
         # Locks first, rows second: a run that ends in between has written its end by then.
         running = self._read("SELECT id, lock FROM runs WHERE state = ?", State.RUNNING)
-        dead = {run_id for run_id, lock in running if not _held(self._locks / lock)}
+        beats = {run_id: _last_beat(self._locks / lock) for run_id, lock in running}
         columns = "id, spider, job, pid, started, updated, state, reason, message, counts"
         runs = []
         for *fields, written, reason, message, counts in self._read(f"SELECT {columns} FROM runs ORDER BY id DESC"):
-            state = State.KILLED if written == State.RUNNING and fields[0] in dead else State(written)
-            runs.append(Run(*fields, state, reason, message, json.loads(counts)))  # type: ignore[call-arg]
+            beat = beats.get(fields[0], self.clock()) if written == State.RUNNING else 0
+            state = State.KILLED if beat is None else State(written)
+            runs.append(Run(*fields, state, reason, message, json.loads(counts), beat or 0))  # type: ignore[call-arg]
         return runs
 
     def jobs(self) -> list[JobRecord]:
@@ -130,6 +141,9 @@ class History:
         totals: dict[str, dict[str, float]] = {}
         for spider, name, value in self._read("SELECT * FROM totals"):
             totals.setdefault(spider, {})[name] = value
+        for run in self._killed_uncounted():
+            counts = totals.setdefault(run.spider, {})
+            counts[KILLED] = counts.get(KILLED, 0) + 1
         return totals
 
     def series(self, start: float, step: int, steps: int) -> list[Counts]:
@@ -141,11 +155,18 @@ class History:
             *(int(start // HOUR), step // HOUR, steps),
         ):
             series[period][name] = value
+        for run in self._killed_uncounted():
+            if 0 <= (period := int((run.updated - start) // step)) < steps:
+                series[period][KILLED] = series[period].get(KILLED, 0) + 1
         return list(series)
 
     def sizes(self) -> list[tuple[float, int]]:
         """The index's size as (time, documents), the oldest first."""
         return [(hour * HOUR, size) for hour, size in self._read("SELECT * FROM sizes ORDER BY hour")]
+
+    def _killed_uncounted(self) -> list[Run]:
+        """Those that the next run will count, since a reader does not write."""
+        return [run for run in self.runs() if run.state is State.KILLED and KILLED not in run.counts]
 
     def _count(self, database: sqlite3.Connection, run_id: int, counts: Counts, now: float) -> None:
         """Store a run's counts, and add what they have grown by to this hour's and to the totals."""
@@ -166,8 +187,8 @@ class History:
     def _mark_killed(self, database: sqlite3.Connection) -> None:
         running = database.execute("SELECT id, lock, updated FROM runs WHERE state = ?", (State.RUNNING,)).fetchall()
         for run_id, lock, updated in running:
-            if not _held(self._locks / lock):
-                self._count(database, run_id, {f"runs/{State.KILLED}": 1}, updated)
+            if _last_beat(self._locks / lock) is None:
+                self._count(database, run_id, {KILLED: 1}, updated)
                 database.execute("UPDATE runs SET state = ? WHERE id = ?", (State.KILLED, run_id))
                 (self._locks / lock).unlink(missing_ok=True)
 
@@ -196,9 +217,13 @@ class History:
             return file.query(query, *values)
 
 
-def _held(lock: Path) -> bool:
-    if not lock.exists():
-        return False
-    with suppress(Timeout), FileLock(lock, timeout=PROBE_SECONDS, poll_interval=PROBE_SECONDS / 5):
-        return False
-    return True
+def _last_beat(lock: Path) -> float | None:
+    """None if no process holds the lock."""
+    try:
+        beat = lock.stat().st_mtime
+        with FileLock(lock, timeout=PROBE_SECONDS, poll_interval=PROBE_SECONDS / 5):
+            return None
+    except Timeout:
+        return beat
+    except FileNotFoundError:
+        return None

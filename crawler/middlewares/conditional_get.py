@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
-from crawler.fetching.meta import PAGE
+from crawler.fetching.meta import ENTRY, PAGE, STORED
 from detection.messages import Message
 
 FRESH = "fresh"
@@ -28,7 +28,10 @@ class ConditionalGetMiddleware(Component):
         except Exception as error:
             self.spider.fail(error)  # it is the index that failed, not the page
             raise FetchError("stopped", Message("stopped")) from error
+        request.meta[STORED] = metadata
         if metadata is None or (self.spider.wants_links and metadata.visit.links is None):
+            return None
+        if (entry := request.meta.get(ENTRY)) and not entry.is_applied_to(metadata):
             return None
         visit = metadata.visit
         age = (datetime.now(UTC) - datetime.fromisoformat(visit.last_seen)).total_seconds()

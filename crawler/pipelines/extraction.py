@@ -12,8 +12,10 @@ from crawler.fetching.browser import Browser
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
 from crawler.fetching.headers import header
+from crawler.fetching.meta import ENTRY, STORED
 from crawler.fetching.spider import Page
 from crawler.pipelines.jobs import ExtractedPage, Job, extract
+from detection.corpus.pages import CatalogueEntry
 from detection.messages import Message, without_name
 from detection.readers.errors import UnreadableError
 from detection.workers import JobError, JobTimeoutError, WorkerPool, core_count
@@ -41,10 +43,10 @@ class ExtractionPipeline(Component):
         self.spider.count("pages/fetched")
         page = item
         try:
-            extracted = await self._extract(page.url, item.response)
+            extracted = await self._extract(page, item.response)
             if extracted.markup:
                 page = replace(page, links=extracted.links)
-                extracted = await self._extract(page.url, await self._browser.render(page.url, extracted.markup))
+                extracted = await self._extract(page, await self._browser.render(page.url, extracted.markup))
         except FetchError as loss:
             return replace(page, loss=loss)
         if isinstance(extracted.record, UnreadableError):
@@ -56,16 +58,17 @@ class ExtractionPipeline(Component):
         await self.spider.in_thread(self._workers.close)
         await self._browser.close()
 
-    async def _extract(self, url: str, response: Response) -> ExtractedPage:
+    async def _extract(self, page: Page, response: Response) -> ExtractedPage:
         content_type, etag, modified = (header(response, name) for name in ("Content-Type", "ETag", "Last-Modified"))
-        job = Job(url, response.body, content_type, etag, modified, self.spider.wants_links)
+        entry = page.request.meta[ENTRY] or CatalogueEntry.kept_with(page.request.meta.get(STORED))
+        job = Job(page.url, response.body, content_type, etag, modified, self.spider.wants_links, entry)
         try:
             return await self.spider.unless_ended(asyncio.wrap_future(self._workers.submit(job)))
         except JobTimeoutError:
             detail = Message("extraction_timeout", seconds=self._seconds)
             raise FetchError("extraction_timeout", detail) from None
         except JobError as error:
-            logger.warning("Extraction failed on %s: %s", url, error)
+            logger.warning("Extraction failed on %s: %s", page.url, error)
             raise FetchError("extraction_error", Message("extraction_error")) from None
 
 

@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from crawler.fetching.component import Component
 from crawler.fetching.headers import header
-from crawler.fetching.meta import OUTCOME, PAGE
+from crawler.fetching.meta import MAY_BE_PAYWALLED, OUTCOME, PAGE
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import Page
 from crawler.middlewares.conditional_get import FRESH
@@ -41,6 +41,8 @@ class IndexingPipeline(Component):
             outcome = replace(outcome, cause=item.loss.cause, detail=str(item.loss))
             if outcome.cause == "not_found":
                 outcome = await self.spider.in_thread(self._gone, outcome)
+            elif outcome.cause in ("denied", "wall") and meta[MAY_BE_PAYWALLED]:
+                outcome = replace(outcome, cause="paywall", detail=Message("paywall"))
         elif item.record:
             written = await self._write(item.record)
             outcome = replace(outcome, status="unchanged" if written == "unchanged" else "indexed")

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
-
 from crawler.pipelines.links import links_in
+from detection.corpus.pages import CatalogueEntry
 from detection.corpus.records import make_record
-from detection.readers import read_page
+from detection.readers import declared_encoding, read_page
 from detection.readers.errors import UnreadableError
 from detection.readers.formats import binary_format
 from detection.readers.plain import decode
@@ -23,6 +22,7 @@ class Job:
     etag: str
     last_modified: str
     wants_links: bool
+    entry: CatalogueEntry
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class ExtractedPage:
 
 
 def extract(job: Job) -> ExtractedPage:
-    declared = http_content_type_encoding(job.content_type) or html_body_declared_encoding(job.body)
+    declared = declared_encoding(job.body, job.content_type)
     text = "" if binary_format(job.body) else decode(job.body, declared)
     links = links_in(text, job.url, declared or "utf-8") if job.wants_links and text else ()
     try:
@@ -46,5 +46,8 @@ def extract(job: Job) -> ExtractedPage:
         markup = text if error.cause == "needs_javascript" else ""
         return ExtractedPage(error, links=() if error.cause == "wall" else links, markup=markup)
     collected = links if job.wants_links else None
-    record = make_record(job.url, extracted, etag=job.etag, last_modified=job.last_modified, links=collected)
+    extracted, provenance = job.entry.applied(extracted)
+    record = make_record(
+        job.url, extracted, etag=job.etag, last_modified=job.last_modified, links=collected, provenance=provenance
+    )
     return ExtractedPage(record, extracted.extractor, links)

@@ -31,6 +31,10 @@ LOOSE_CHUNKS = 4  # loose words come from this many chunks of one sentence, so t
 PHRASE_TURN = 7  # loose probes to each phrase on a small engine, where a few words find all that a phrase would
 
 
+def budget_for(chunk_count: int) -> int:
+    return min(max(chunk_count // CHUNKS_PER_QUERY, LEAST_BUDGET), MOST_BUDGET)
+
+
 class Planner:
     """Chooses a document's queries. Take them from `queries`, and tell `explain` which text has found its source."""
 
@@ -72,7 +76,7 @@ class Planner:
 
     @property
     def default_budget(self) -> int:
-        return min(max(len(self.chunks) // CHUNKS_PER_QUERY, LEAST_BUDGET), MOST_BUDGET)
+        return budget_for(len(self.chunks))
 
     @property
     def languages(self) -> set[str]:

@@ -32,6 +32,9 @@ class SearchResults:
             urls[url] = self._priority[url] = max(self._priority.get(url, 0), len(_pairs(hit.snippet) & self._pairs))
         return dict(sorted(urls.items(), key=lambda item: -item[1]))
 
+    def may_be_paywalled(self, url: str) -> bool:
+        return any(hit.may_be_paywalled for hit in self._hits[url])
+
     def likeliest(self) -> list[str]:
         """The fetched pages as the index knows them, first those that more queries found, then by priority."""
         urls = sorted(self.fetched, key=lambda url: (-len(self._hits[url]), -self._priority[url], url))
@@ -58,7 +61,7 @@ class SearchResults:
         return PageCounts(len(self._hits), len(self.fetched), tuple(FailedPage(*page) for page in failed))
 
     def problems(self) -> list[str]:
-        """Why the lost pages make the check incomplete. A dead link or a robots.txt refusal is no failure."""
+        """Why the lost pages make the check incomplete. A dead link, a paywall or robots.txt is no failure."""
         failures = [page for page in self._lost if page.is_failure]
         if len(failures) <= MOST_LOST * len(self._hits):
             return []

@@ -11,7 +11,7 @@ from crawler.engines.engine import Hit
 from crawler.engines.searcher import EnginePool, Searcher
 from crawler.fetching.outcome import PageOutcome
 from crawler.queries.keywords import DocumentFrequencies
-from crawler.queries.planner import Planner
+from crawler.queries.planner import LEAST_BUDGET, Planner
 from crawler.queries.query import Query
 from crawler.search.job import WebSearch
 from crawler.search.results import SearchResults
@@ -40,7 +40,7 @@ class Fetcher(Protocol):
 
     corpus: Corpus
 
-    async def fetch_page(self, url: str, *, priority: int = 0) -> PageOutcome: ...
+    async def fetch_page(self, url: str, *, priority: int = 0, may_be_paywalled: bool = False) -> PageOutcome: ...
 
     async def compute(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """Call the function off the event loop, one such call at a time."""
@@ -80,18 +80,22 @@ class SourceRetrieval:
         for source in corpus.candidates(document.analysed, partial(rules.surely_counts, document)).sources:
             planner.explain(self._explained_by(source))
         terms = sorted({word.term for word in planner.words})
-        frequencies = DocumentFrequencies(
+        self._frequencies = DocumentFrequencies(
             len(corpus), dict(zip(terms, corpus.document_frequencies(terms).tolist(), strict=True))
         )
-        self._queries = planner.queries(self.budget, frequencies)
 
     async def run(self) -> None:
         """Spend the budget. The planner learns in the order of its queries, so the network's timing changes nothing."""
         fetcher, searcher = self._fetcher, self.searcher
         under_way: deque[tuple[Query, asyncio.Task[list[Page]]]] = deque()
         late: list[Page] = []
+        planned_for = self.budget
+        queries = self.planner.queries(planned_for, self._frequencies)
         while True:
-            while len(under_way) < QUERIES_AHEAD and searcher.budget.room >= 1 and (query := next(self._queries, None)):
+            if searcher.is_standing_in and planned_for > LEAST_BUDGET:  # or a long text's keywords take all their time
+                planned_for = LEAST_BUDGET
+                queries = self.planner.queries(planned_for, self._frequencies)
+            while len(under_way) < QUERIES_AHEAD and searcher.may_ask and (query := next(queries, None)):
                 under_way.append((query, fetcher.spawn(self._follow(searcher.ask(query)))))
             if not under_way:
                 break
@@ -145,7 +149,9 @@ class SourceRetrieval:
         return [page for page in pages if not page.done()]
 
     async def _visit(self, url: str, priority: int) -> list[Span]:
-        page = await self._fetcher.fetch_page(url, priority=priority)
+        page = await self._fetcher.fetch_page(
+            url, priority=priority, may_be_paywalled=self.results.may_be_paywalled(url)
+        )
         self.results.record(page)
         return await self._fetcher.compute(self._explained_by, page.source) if page.source else []
 

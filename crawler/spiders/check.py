@@ -11,6 +11,7 @@ from crawler.engines.searcher import EnginePool
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import PageSpider
 from crawler.history.runs import DAY
+from crawler.search.estimate import estimate
 from crawler.search.job import SearchJob, WebSearch
 from crawler.search.retrieval import SourceRetrieval
 from detection.document import Document
@@ -45,7 +46,7 @@ class CheckSpider(PageSpider):
         job = self._job
         budget = self.configuration.integer("COPYTRAIL_QUERY_BUDGET", None, minimum=1)
         self.stop_after(self.configuration.number("COPYTRAIL_DEADLINE", DEADLINE * len(job.documents)), "deadline")
-        pool = EnginePool.open(self.configuration, self.download, self.count)
+        pool = EnginePool.open(self.configuration, self.download, self.count, self._tell)
         self.spawn(self._keep_reporting())
         for page in await asyncio.gather(*map(self.fetch_page, {url for rules in job.rules for url in rules.own_urls})):
             self._own_pages[page.url] = replace(page, source=None)
@@ -54,8 +55,9 @@ class CheckSpider(PageSpider):
                 retrieval = await self.compute(SourceRetrieval, document, job.options, rules, pool, self, budget)
                 self._retrievals[document] = retrieval
                 engines, most = ", ".join(retrieval.searcher.engines), retrieval.budget
-                notice = f"{document.name}: fragments of the text go to {engines}, in at most {most} queries"
-                self.progress(replace(retrieval.progress(), message=notice))
+                self._tell(f"{document.name}: fragments of the text go to {engines}, in at most {most} queries")
+                if document is job.documents[0]:
+                    self._tell(estimate(job.documents, budget, retrieval.searcher.pace))
                 await retrieval.run()
 
     async def compute(self, function: Callable[..., Result], *arguments: Any) -> Result:
@@ -73,6 +75,10 @@ class CheckSpider(PageSpider):
 
     async def _keep_reporting(self) -> None:
         while True:
-            latest = next(reversed(self._retrievals.values()), None)
-            self.progress(latest.progress() if latest else Progress("searching"))
+            self._tell("")
             await asyncio.sleep(PROGRESS_EVERY)
+
+    def _tell(self, message: str) -> None:
+        """Report how far the search is, with a line for the user if there is one."""
+        latest = next(reversed(self._retrievals.values()), None)
+        self.progress(replace(latest.progress() if latest else Progress("searching"), message=message))

@@ -1,4 +1,4 @@
-"""The corpus spider: it takes entries from the frontier, fetches each into the index, and queues what it links to."""
+"""The corpus spider: it fetches the frontier's entries into the index, queues their links, and then harvests."""
 
 import asyncio
 import logging
@@ -18,6 +18,7 @@ from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.private_api import pages_in_pipelines
 from crawler.fetching.spider import PageSpider
 from crawler.history.counts import NO_ERROR
+from crawler.oai.harvest import Harvest
 from detection.progress import Progress
 from detection.readers import PAGE_SUFFIXES
 
@@ -35,28 +36,45 @@ class CorpusSpider(PageSpider):
 
     name = "corpus"
     wants_links = True
+    longest_wait = 600.0
 
     def __init__(self, *context: Any, plan: CrawlPlan, frontier: Frontier) -> None:
         super().__init__(*context)
         self.plan, self.frontier, self.seeds = plan, frontier, Seeds(self, plan)
         self.lost: list[PageOutcome] = []
+        self.harvest = Harvest(self, plan, self._take_turn, self._note) if plan.oai else None
         self._visited = 0
+        self._allowed = plan.max_pages or math.inf
+
+    @property
+    def problems(self) -> list[str]:
+        return self.seeds.problems + (self.harvest.problems if self.harvest else [])
+
+    def left(self) -> int:
+        """How many known pages and records await another run."""
+        return self.frontier.left() + (self.harvest.store.count_due() if self.harvest else 0)
 
     async def run(self) -> None:
         self.count("frontier/resumed", int(self.frontier.resumed))
         self.stop_after(self.plan.max_time, "time_limit")
+        await self._follow_frontier()
+        if self.harvest and not self.ended:
+            await self.harvest.run()
+            if not self.harvest.is_finished:
+                self.stop("page_limit")
+
+    async def _follow_frontier(self) -> None:
         size = TAKEN_AHEAD * self.settings.getint("CONCURRENT_REQUESTS")
         queues = HostQueues(size, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
-        allowed = self.plan.max_pages or math.inf
         seeding = self.spawn(self.seeds.enqueue(self.frontier))
         visits: dict[asyncio.Task[None], FrontierEntry] = {}
-        while allowed or visits:
+        while self._allowed or visits:
             # Read before taking: if all was over then and there is nothing to take, this run can add no more.
             quiet = seeding.done() and not queues
-            taken = await self._take(queues.room(allowed, pages_in_pipelines(self.crawler)))
+            taken = await self._take(queues.room(self._allowed, pages_in_pipelines(self.crawler)))
             queues.hold(taken)
-            for entry in queues.start(allowed):
-                allowed -= 1
+            for entry in queues.start(self._allowed):
+                self._allowed -= 1
                 visits[self.spawn(self._visit(entry))] = entry
             if visits:
                 pause = 0 if taken else POLL_SECONDS  # all that was taken may be a slow site's, with more behind it
@@ -65,8 +83,9 @@ class CorpusSpider(PageSpider):
             elif quiet and await self.in_thread(self.frontier.is_drained):
                 break
             else:
+                self.count("frontier/waits", quiet)  # on other workers, which is not to be frozen
                 await asyncio.sleep(POLL_SECONDS)
-        if not allowed and (not seeding.done() or await self.in_thread(self.frontier.left) > 0):
+        if not self._allowed and (not seeding.done() or await self.in_thread(self.frontier.left) > 0):
             self.stop("page_limit")
         elif not self.seeds.topics_remain:
             await self.in_thread(self.frontier.end_pass)
@@ -87,13 +106,20 @@ class CorpusSpider(PageSpider):
 
     async def _visit(self, entry: FrontierEntry) -> None:
         page = await self.fetch_page(entry.url)
+        await self.in_thread(lambda: self.frontier.finish(entry, self._entries_from(entry, page)))
+        self._note(page)
+
+    def _take_turn(self) -> bool:
+        self._allowed -= 1
+        return self._allowed >= 0
+
+    def _note(self, page: PageOutcome) -> None:
         if page.status != "lost":
             logger.info("Stored (%s): %s", page.status, page.final_url)
         else:  # dead links must not crowd out the errors that someone can mend
             self.lost = sorted([*self.lost, page], key=lambda lost: lost.cause in NO_ERROR)[:MOST_NAMED]
         if page.vanished:
             self.count("pages/vanished")
-        await self.in_thread(lambda: self.frontier.finish(entry, self._entries_from(entry, page)))
         self._visited += 1
         self.progress(Progress("crawling", self._visited))
 

@@ -9,7 +9,7 @@ groups:
           severity: critical
         annotations:
           summary: "The copytrail dashboard does not answer, so no other alert can fire"
-          runbook: docs/alerts.md#copytrailmetricsmissing
+          description: "Start `copytrail dashboard`. If Prometheus gets 403, give it --allow-host."
 
       - alert: CopytrailIndexDown
         expr: copytrail_health_failing{rule="index_down"} == 1
@@ -18,7 +18,7 @@ groups:
           severity: critical
         annotations:
           summary: "The index cannot be used"
-          runbook: docs/alerts.md#copytrailindexdown
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
 
       - alert: CopytrailNoRecentSuccess
         expr: copytrail_health_failing{rule="no_recent_success"} == 1
@@ -27,7 +27,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.subject }} has no recent success"
-          runbook: docs/alerts.md#copytrailnorecentsuccess
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
 
       - alert: CopytrailLastRunFailed
         expr: copytrail_health_failing{rule="last_run_failed"} == 1
@@ -36,7 +36,16 @@ groups:
           severity: warning
         annotations:
           summary: "The last run of {{ $labels.subject }} failed or was killed"
-          runbook: docs/alerts.md#copytraillastrunfailed
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
+
+      - alert: CopytrailRunFrozen
+        expr: copytrail_health_failing{rule="run_frozen"} == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "A run of {{ $labels.subject }} is frozen"
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
 
       - alert: CopytrailTooManyErrors
         expr: copytrail_health_failing{rule="too_many_errors"} == 1
@@ -45,7 +54,7 @@ groups:
           severity: warning
         annotations:
           summary: "Over a fifth of the pages of {{ $labels.subject }} failed"
-          runbook: docs/alerts.md#copytrailtoomanyerrors
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
 
       - alert: CopytrailEngineBlocked
         expr: copytrail_health_failing{rule="engine_blocked"} == 1
@@ -54,7 +63,7 @@ groups:
           severity: warning
         annotations:
           summary: "The engine {{ $labels.subject }} is blocked or failing"
-          runbook: docs/alerts.md#copytrailengineblocked
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
 
       - alert: CopytrailNothingIndexed
         expr: copytrail_health_failing{rule="nothing_indexed"} == 1
@@ -63,4 +72,4 @@ groups:
           severity: warning
         annotations:
           summary: "Nothing was indexed ({{ $labels.subject }})"
-          runbook: docs/alerts.md#copytrailnothingindexed
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."

@@ -28,6 +28,12 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
+def parsed_time(text: str) -> str:
+    """A time in ISO 8601, in the index's form. One without a zone is in UTC. Raises ValueError."""
+    moment = datetime.fromisoformat(text)
+    return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+
+
 def derivation(*, untranslated: bool = False) -> str:
     """The version of all that is derived from a stored text. Belarusian read without its translator has its own."""
     return f"{analyser_version()}/keys {KEYS_VERSION}{'/untranslated' if untranslated else ''}"
@@ -70,12 +76,16 @@ def derive(metadata: DocumentMetadata, text: str, layout: Layout) -> Record:
 def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout) -> Record:
     """The record of an analysed text, with the metadata's version and analyser filled in."""
     text, title = analysed.text, encodable(metadata.title)
-    version = hashlib.sha256(json.dumps([title, layout[:2]]).encode() + text.encode()).hexdigest()[:32]
+    version = version_of(title, text, layout)
     analyser = derivation(untranslated=analysed.untranslated)
     metadata = replace(metadata, url=storable_url(metadata.url), title=title, version=version, analyser=analyser)
     return Record(
         StoredDocument(metadata, text, layout.dumps(), pack(analysed)), source_parts(analysed), distinct_terms(analysed)
     )
+
+
+def version_of(title: str, text: str, layout: Layout) -> str:
+    return hashlib.sha256(json.dumps([title, layout[:2]]).encode() + text.encode()).hexdigest()[:32]
 
 
 def as_source(stored: StoredDocument) -> Source:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from detection.judging.findings import Finding
+from detection.provenance import vouched_author
 
 
 def without_mirrors(findings: Sequence[Finding]) -> list[Finding]:
@@ -19,7 +20,7 @@ def without_mirrors(findings: Sequence[Finding]) -> list[Finding]:
 
     alike = defaultdict(list)
     for finding in sorted(findings, key=lambda finding: finding.rank):
-        alike[finding.standing, finding.source.snippet_only, finding.source.provenance.author].append(finding)
+        alike[finding.standing, finding.source.snippet_only, vouched_author(finding.source.provenance)].append(finding)
     return [
         finding
         for some in alike.values()

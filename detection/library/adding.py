@@ -9,7 +9,8 @@ from typing import NamedTuple
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import as_source, derivation, make_record
 from detection.document import file_hash
-from detection.library.batches import BATCH_DOCUMENTS, PASSED_OVER, Change, in_batches, on_all_cores
+from detection.library.adding_dumps import add_dumps
+from detection.library.batches import BATCH_DOCUMENTS, PASSED_OVER, Change, in_batches, on_all_cores, with_stored
 from detection.library.files import FoundFile
 from detection.library.reindexing import upgrade
 from detection.library.storing import store, titled
@@ -39,8 +40,13 @@ def add_files(
     upgrade(corpus, progress)
     yield from (Change(PASSED_OVER, problem=file.problem) for file in files if file.problem and not file.is_other_type)
     wanted = [replace(file, provenance=filled(given, file.provenance)) for file in files if not file.problem]
-    results = on_all_cores(read_into_record, _jobs(corpus, wanted), lambda job: job.file.url, len(wanted), progress)
-    yield from in_batches(corpus, results, lambda batch: store(corpus, batch))
+    documents, dumps = [file for file in wanted if not file.is_dump], [file for file in wanted if file.is_dump]
+    if documents or not dumps:
+        jobs = _jobs(corpus, documents)
+        results = on_all_cores(read_into_record, jobs, lambda job: job.file.url, len(documents), progress)
+        yield from in_batches(corpus, results, lambda batch: store(corpus, batch))
+    if dumps:
+        yield from add_dumps(corpus, dumps, progress)
 
 
 def read_into_record(job: FileJob) -> list[Record | Change]:
@@ -67,12 +73,10 @@ def read_into_record(job: FileJob) -> list[Record | Change]:
 
 
 def _jobs(corpus: Corpus, files: Sequence[FoundFile]) -> Iterator[FileJob]:
-    for first in range(0, len(files), BATCH_DOCUMENTS):
-        some = files[first : first + BATCH_DOCUMENTS]
-        for file, stored in zip(some, corpus.look_up(file.url for file in some), strict=True):
-            is_current = (
-                stored
-                and stored.analyser == derivation()
-                and filled(file.provenance, stored.provenance) == stored.provenance
-            )
-            yield FileJob(file, stored.visit.etag if stored and is_current else "")
+    for file, stored in with_stored(corpus, files, lambda file: file.url, BATCH_DOCUMENTS):
+        is_current = (
+            stored
+            and stored.analyser == derivation()
+            and filled(file.provenance, stored.provenance) == stored.provenance
+        )
+        yield FileJob(file, stored.visit.etag if stored and is_current else "")

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from detection.corpus.corpus import Corpus
 from detection.progress import Progress, ProgressCallback
 from detection.workers import JobError, WorkerPool, core_count
-from index.records import Record
+from index.records import DocumentMetadata, Record
 
 Job = TypeVar("Job")
 
@@ -31,21 +31,36 @@ class Change(NamedTuple):
     problem: str = ""
 
 
+def with_stored(
+    corpus: Corpus, jobs: Iterable[Job], url: Callable[[Job], str], at_once: int = JOBS_AHEAD
+) -> Iterator[tuple[Job, DocumentMetadata | None]]:
+    """Each job with what the index holds at its address, so that a run which was killed need not redo its work."""
+    remaining = iter(jobs)
+    while some := list(islice(remaining, at_once)):
+        yield from zip(some, corpus.look_up(map(url, some)), strict=True)
+
+
 def on_all_cores(
     function: Callable[[Job], list[Record | Change]],
-    jobs: Iterable[Job],
+    jobs: Iterable[Job | Change],
     name: Callable[[Job], object],
     total: int | None,
     progress: ProgressCallback,
 ) -> Generator[Record | Change, None, None]:
-    """What the function makes of each job, in order. A job that raises, hangs or crashes costs no other."""
+    """What the function makes of each job, in order. One that raises, hangs or crashes costs no other.
+
+    A change among the jobs is passed on as it is.
+    """
     with closing(WorkerPool(function, core_count(), SECONDS_PER_DOCUMENT)) as pool:
-        waiting = ((job, pool.submit(job)) for job in jobs)
+        waiting = (job if isinstance(job, Change) else (job, pool.submit(job)) for job in jobs)
         started = deque(islice(waiting, core_count() * JOBS_AHEAD))
         for done in takewhile(lambda _: started, count()):
             progress(Progress("indexing", done, total))
             started.extend(islice(waiting, 1))
-            job, future = started.popleft()
+            if isinstance(first := started.popleft(), Change):
+                yield first
+                continue
+            job, future = first
             try:
                 yield from future.result()
             except JobError as error:
@@ -63,10 +78,10 @@ def in_batches(
         for result in results:
             if isinstance(result, Change):
                 yield result
-                continue
-            batch.append(result)
-            characters += len(result.document.text)
-            is_due = time.monotonic() - began >= BATCH_SECONDS
+            else:
+                batch.append(result)
+                characters += len(result.document.text)
+            is_due = batch and time.monotonic() - began >= BATCH_SECONDS
             if len(batch) >= BATCH_DOCUMENTS or characters >= BATCH_CHARACTERS or is_due:
                 yield from write(batch)
                 batch, characters, began = [], 0, time.monotonic()

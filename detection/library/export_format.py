@@ -6,13 +6,12 @@ It holds only what cannot be derived, so any later version of the analyser, and 
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import msgspec
 
 from detection.corpus.layout import Layout
-from detection.corpus.records import encodable, timestamp
+from detection.corpus.records import encodable, parsed_time
 from detection.errors import CopytrailError
 from detection.library.batches import PASSED_OVER, Change
 from index.records import DocumentMetadata, Provenance, StoredDocument, Visit
@@ -94,7 +93,7 @@ def _documents(numbered: Iterator[tuple[int, bytes]], name: str) -> Iterator[Exp
 
 def _document(plain: dict[str, Any]) -> ExportedDocument:
     dates = ("first_seen", "changed_at", "last_seen", "vanished_at")
-    plain |= {name: _time(plain[name]) for name in dates if plain[name] is not None}
+    plain |= {name: parsed_time(msgspec.convert(plain[name], str)) for name in dates if plain[name] is not None}
     visit = msgspec.convert(plain, Visit)
     provenance = msgspec.convert(plain, Provenance)  # format 1 has none of its fields
     derived = {"version": "", "analyser": "", "visit": visit, "provenance": provenance}
@@ -109,11 +108,6 @@ def _object(line: bytes) -> dict[str, Any]:
     """One line's JSON. It may spell out half of a surrogate pair, which no store takes."""
     plain = json.loads(line.decode("utf-8-sig"))
     return msgspec.json.decode(encodable(json.dumps(plain, ensure_ascii=False)), type=dict[str, Any])
-
-
-def _time(value: object) -> str:
-    moment = datetime.fromisoformat(msgspec.convert(value, str))
-    return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
 
 
 def _line(plain: dict[str, Any]) -> bytes:

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from detection.document import Document
 from detection.library import author_lists
 from detection.library.archives import Unpacker, is_archive
+from detection.library.dumps.reading import is_dump
 from detection.library.platforms import submissions
 from detection.messages import Message, about
 from detection.progress import ProgressCallback
@@ -37,6 +38,8 @@ class FoundFile:
     unpacked: Path | None = None
     provenance: Provenance = Provenance()
     handed_in: str = ""
+    is_dump: bool = False
+    """It holds many web pages, which `add` stores under their own addresses."""
 
     @property
     def location(self) -> Path:
@@ -60,7 +63,9 @@ class FoundFile:
 
 
 @contextmanager
-def found_files(paths: Sequence[Path], author_list: Path | None = None) -> Iterator[list[FoundFile]]:
+def found_files(
+    paths: Sequence[Path], author_list: Path | None = None, *, with_dumps: bool = False
+) -> Iterator[list[FoundFile]]:
     """Each file once, with what a platform's name for it or a list of authors says of it.
 
     A named file is taken whatever its name, and a folder is searched at any depth, through links.
@@ -73,6 +78,7 @@ def found_files(paths: Sequence[Path], author_list: Path | None = None) -> Itera
         found: dict[str, FoundFile] = {}
         for path in paths:
             named = _walk(path) if os.path.isdir(path) else [FoundFile(path)]
+            named = [_as_dump(file, with_dumps) if is_dump(file.path) else file for file in named]
             files = [member for file in named for member in _unpacked(file, unpacker, DEEPEST_ARCHIVE)]
             if all(file.is_other_type for file in files):
                 problem = Message("no_documents", name=str(path), suffixes=" ".join(sorted(SUFFIXES)))
@@ -134,6 +140,12 @@ def _unpacked(file: FoundFile, unpacker: Unpacker, depth: int) -> Iterator[Found
             yield from _unpacked(FoundFile(path, unpacked=location), unpacker, depth - 1)
         else:
             yield FoundFile(path, about(str(path), problem)) if problem else _of_other_type(path)
+
+
+def _as_dump(file: FoundFile, is_wanted: bool) -> FoundFile:
+    if is_wanted:
+        return FoundFile(file.path, is_dump=True)
+    return replace(file, problem=about(str(file.path), Message("only_added")))
 
 
 def _is_read(path: PurePath) -> bool:

@@ -1,12 +1,14 @@
 """Read an export into the index."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 
 from detection.corpus.corpus import Corpus
-from detection.corpus.records import derive
-from detection.library.batches import Change, in_batches, on_all_cores
+from detection.corpus.records import derivation, derive, version_of
+from detection.library.batches import Change, in_batches, on_all_cores, with_stored
 from detection.library.export_format import ExportedDocument
-from detection.library.storing import as_earlier, is_another_text, store
+from detection.library.storing import store_unless_older
 from detection.progress import ProgressCallback
 from index.records import Record
 
@@ -14,26 +16,21 @@ from index.records import Record
 def import_documents(
     corpus: Corpus, lines: Iterable[ExportedDocument | Change], progress: ProgressCallback
 ) -> Iterator[Change]:
-    """Store each document, unless the index has seen a later version of it. Another text at its path is kept beside."""
-
-    def write(records: list[Record]) -> Iterator[Change]:
-        wanted = []
-        for record, old in zip(records, corpus.look_up(one.document.metadata.url for one in records), strict=True):
-            if old and old.visit.last_seen > record.document.metadata.visit.last_seen:
-                (stored,) = corpus.documents([old.id])
-                if is_another_text(stored, record.document):
-                    wanted.append(as_earlier(record.document))
-                else:
-                    yield Change("already newer", old.url)
-            else:
-                wanted.append(record)
-        yield from store(corpus, wanted)
-
-    return in_batches(corpus, on_all_cores(restore, lines, _url, None, progress), write)
+    results = on_all_cores(restore, _not_yet_stored(corpus, lines), _url, None, progress)
+    return in_batches(corpus, results, partial(store_unless_older, corpus))
 
 
-def restore(line: ExportedDocument | Change) -> list[Record | Change]:
-    return [line if isinstance(line, Change) else derive(*line)]
+def restore(line: ExportedDocument) -> list[Record | Change]:
+    return [derive(*line)]
+
+
+def _not_yet_stored(corpus: Corpus, lines: Iterable[ExportedDocument | Change]) -> Iterator[ExportedDocument | Change]:
+    for line, stored in with_stored(corpus, lines, _url):
+        if stored and not isinstance(line, Change):
+            version = version_of(line.metadata.title, line.text, line.layout)
+            if stored == replace(line.metadata, version=version, analyser=derivation()):
+                line = Change("unchanged", stored.url)
+        yield line
 
 
 def _url(line: ExportedDocument | Change) -> str:

@@ -1,7 +1,7 @@
 """Store files' records so that no text is lost because another took its path."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +16,7 @@ from detection.structure.title_pages import useful_title
 from detection.text.extracted import ExtractedText
 from index.records import DocumentMetadata, Record, StoredDocument
 
-KEPT_BESIDE = "kept as an earlier text"
+KEPT_BESIDE, ALREADY_NEWER = "kept as an earlier text", "already newer"
 
 
 def store(corpus: Corpus, records: Sequence[Record]) -> list[Change]:
@@ -50,6 +50,23 @@ def store(corpus: Corpus, records: Sequence[Record]) -> list[Change]:
     urls = [record.document.metadata.url for record in records]
     changes = [Change("new" if url in moved else outcome, url) for url, outcome in zip(urls, outcomes, strict=True)]
     return [*changes, *(Change(KEPT_BESIDE, record.document.metadata.url) for record in moved.values())]
+
+
+def store_unless_older(corpus: Corpus, records: Sequence[Record]) -> Iterator[Change]:
+    """Store each record, unless a later version of it has been seen. Another text at its path is kept beside that."""
+    wanted = []
+    latest = {one.url: one for one in corpus.look_up(record.document.metadata.url for record in records) if one}
+    for record in sorted(records, key=lambda record: record.document.metadata.visit.last_seen):
+        old = latest.get(record.document.metadata.url)
+        if old and old.visit.last_seen > record.document.metadata.visit.last_seen:
+            (stored,) = corpus.documents([old.id])
+            if is_another_text(stored, record.document):
+                wanted.append(as_earlier(record.document))
+            else:
+                yield Change(ALREADY_NEWER, old.url)
+        else:
+            wanted.append(record)
+    yield from store(corpus, wanted)
 
 
 def keep(corpus: Corpus, works: Sequence[Document]) -> None:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
+
 from detection.messages import Message, about
 from detection.readers import formats
 from detection.readers.accounting import with_garbage_named
@@ -62,12 +64,16 @@ def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None
         no_ocr = Ocr(looks_at_pictures=False)  # a crawl could not keep its pace
         if kind.signature:
             return replace(_checked(kind.read(body, no_ocr)), extractor=kind.name)
-        text = _legible(decode(body) if text is None else text, body, name)
+        text = _legible(decode(body, declared_encoding(body, content_type)) if text is None else text, body, name)
         if kind is formats.HTML:
             from detection.readers.web import main_text
 
             return _checked(main_text.read(text))
         return replace(_checked(kind.read(text, no_ocr)), extractor=kind.name)
+
+
+def declared_encoding(body: bytes, content_type: str) -> str | None:
+    return http_content_type_encoding(content_type) or html_body_declared_encoding(body)
 
 
 def _format(data: bytes, name: str, content_type: str) -> Format:

@@ -53,6 +53,9 @@ class ExtractedText:
     indents: tuple[Indent, ...] = ()
     recognised: tuple[Span, ...] = ()
     """Text that was read from pictures."""
+    author: str = ""
+    date: str = ""
+    """What a fetched page's metadata says of it. The date is YYYY-MM-DD, or as much of that as is known."""
     extractor: str = ""
     """For a fetched page, what found its text: `trafilatura`, `jparser`, or the name of a file's format."""
 

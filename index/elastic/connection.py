@@ -19,7 +19,7 @@ Json = dict[str, Any]
 TIMEOUT = 300.0
 """Seconds to wait for a reply. A merge after a removal is the slowest."""
 PAUSES = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 30.0)
-"""Seconds to wait after each 429, before giving up."""
+"""Seconds to wait after each 429, 502, 503 or 504, before giving up."""
 BATCH_BYTES = 4_000_000
 """The size of a bulk request. More is a little faster, and takes more of the server's heap."""
 _REMEDIES = {
@@ -28,6 +28,7 @@ _REMEDIES = {
     404: "the index was deleted while in use; run the command again to make a new one",
     413: "raise http.max_content_length on the server, or leave the document out",
     429: "the server is overloaded or out of disk; run the command again once it has room",
+    **dict.fromkeys((502, 503, 504), "check COPYTRAIL_INDEX, and run the command again once the cluster is healthy"),
 }
 
 
@@ -46,11 +47,7 @@ class Connection:
 
     def wait_for_shard(self) -> None:
         """Wait until the index works. A new one, or one whose server has just started, is listed before it does."""
-        for _ in _attempts():
-            reply = self.call("GET", "/_doc/none", allow=[HTTPStatus.NOT_FOUND, HTTPStatus.SERVICE_UNAVAILABLE])
-            if reply.status != HTTPStatus.SERVICE_UNAVAILABLE:
-                return
-        raise self.refusal(*reply)
+        self.call("GET", "/_doc/none", allow=[HTTPStatus.NOT_FOUND])
 
     def search(self, body: Json) -> Json:
         return self.require_whole(self.call("POST", "/_search", body).body)
@@ -121,7 +118,8 @@ class Connection:
 
 def _is_busy(status: int, body: object) -> bool:
     """Whether waiting may cure the refusal. A full disk is answered with 429 too, but waiting does not cure that."""
-    return status == HTTPStatus.TOO_MANY_REQUESTS and "cluster_block_exception" not in str(body)
+    is_full = status == HTTPStatus.TOO_MANY_REQUESTS and "cluster_block_exception" in str(body)
+    return status in (429, 502, 503, 504) and not is_full
 
 
 def _attempts() -> Iterator[None]:
@@ -163,8 +161,12 @@ def _tls(address: Address, ca_file: str) -> ssl.SSLContext | None:
             raise AddressError(f"COPYTRAIL_INDEX_CA_FILE is set, but {address} is not encrypted: write +https://")
         return None
     try:
-        return ssl.create_default_context(cafile=ca_file or None)
+        context = ssl.create_default_context(cafile=ca_file or None)
     except OSError as error:
         raise AddressError(
             f"{ca_file} is no use as COPYTRAIL_INDEX_CA_FILE ({error.strerror}): name a PEM certificate"
         ) from error
+    if ca_file:
+        # Python 3.13 wants a key usage in every CA's certificate, and those that older clusters made have none.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

@@ -55,6 +55,11 @@ DEFINITION: Json = {
         },
     },
 }
+SERVERLESS_DEFINITION: Json = {
+    # Elastic's serverless projects manage the other settings themselves, and keep the whole of every source.
+    "settings": {name: DEFINITION["settings"][name] for name in ("refresh_interval", "codec")},
+    "mappings": {name: part for name, part in DEFINITION["mappings"].items() if name != "_source"},
+}
 
 
 def visit_id(id_: int) -> str:

@@ -21,6 +21,8 @@ OPENING_TIMEOUT = 15.0
 """Seconds after which a silent server counts as down."""
 LEASE_WAIT = 150.0
 """Seconds that a wipe waits for the leases: enough for that of a lost replica to expire."""
+NOT_IN_SERVERLESS = HTTPStatus.GONE
+"""How a serverless project answers for statistics and merges."""
 PAGE = 5000
 """Entries in one reply of a pass over the index."""
 SEARCHES_AT_ONCE = 200
@@ -126,8 +128,11 @@ class ElasticStore:
         reply = self._server.search({"size": 0, "aggs": {"tally": {"terms": {"field": "analyser", "size": PAGE}}}})
         return {bucket["key"]: bucket["doc_count"] for bucket in reply["aggregations"]["tally"]["buckets"]}
 
-    def size_in_bytes(self) -> int:
-        return int(self._server.call("GET", "/_stats/store").body["_all"]["primaries"]["store"]["size_in_bytes"])
+    def size_in_bytes(self) -> int | None:
+        reply = self._server.call("GET", "/_stats/store", allow=[NOT_IN_SERVERLESS])
+        if reply.status == NOT_IN_SERVERLESS:
+            return None
+        return int(reply.body["_all"]["primaries"]["store"]["size_in_bytes"])
 
     def term_counts(self, terms: Hashes) -> NDArray[np.int64]:
         share = COUNTED_DOCUMENTS / max(self.count(), COUNTED_DOCUMENTS)
@@ -170,6 +175,8 @@ class ElasticStore:
             if not create:
                 raise MissingIndexError(self.place)
             made = self._server.call("PUT", "", mapping.DEFINITION, allow=[HTTPStatus.BAD_REQUEST])
+            if "serverless" in str(made.body.get("error")):
+                made = self._server.call("PUT", "", mapping.SERVERLESS_DEFINITION, allow=[HTTPStatus.BAD_REQUEST])
             if "error" in made.body and "resource_already_exists_exception" not in str(made.body):
                 raise self._server.refusal(*made)
             reply = self._server.call("GET", "/_mapping")
@@ -186,7 +193,13 @@ class ElasticStore:
         self._server.call("POST", "/_refresh")
 
     def _primaries(self) -> Iterator[tuple[str, Json]]:
-        for name, index in self._server.call("GET", "/_stats/docs?level=shards").body["indices"].items():
+        reply = self._server.call("GET", "/_stats/docs?level=shards", allow=[NOT_IN_SERVERLESS])
+        if reply.status == NOT_IN_SERVERLESS:
+            raise StoreError(
+                f"the documents are out of the index, but {self.place} is serverless, and erases its copies only when"
+                " it next merges: to be sure at once, `copytrail export`, delete the index, and `copytrail import`"
+            )
+        for name, index in reply.body["indices"].items():
             for number, copies in index["shards"].items():
                 yield from ((f"{name}/{number}", stats) for stats in copies if stats["routing"]["primary"])
 

@@ -1,5 +1,6 @@
 """A check that fails, in whole or in part, says so and never reads as "original"."""
 
+import json
 import os
 import signal
 import socket
@@ -65,7 +66,30 @@ def test_a_captcha_which_wikipedia_cannot_make_up_for(tmp_path, essay, site):
     (visit,) = site.requests
     assert "copytrail" in visit.headers["User-Agent"]
     assert "examiner@example.org" in visit.headers["User-Agent"]
+    assert (visit.headers["Referer"], visit.headers["Accept-Language"]) == (captcha, "en")
     assert len(wikipedia.queries) > 20
+    assert "duckduckgo: blocked (a captcha), so it is not asked again. To mend it," in run.err
+    assert report_in(tmp_path)["coverage"]["probed"] > 0.5
+
+
+def test_a_suspended_engine_behind_searxng_a_busy_site_and_paywalls_leave_a_check_complete(tmp_path, essay, site):
+    class Partial(SearchServer):
+        def answer(self, query, page):
+            reply = self.index.search(query, page) | {"unresponsive_engines": [["google", "Suspended: CAPTCHA"]]}
+            return 200, json.dumps(reply).encode()
+
+    page = site.add("/keepers", html_page(KEEPERS))
+    site.refuse_once("/keepers", 503, retry_after=2)
+    works = [{"primary_location": {"landing_page_url": site.add(f"/{at}", status=403)}} for at in range(5)]
+    catalogue = json.dumps({"meta": {"count": 5}, "results": works}).encode()
+    with Partial({page: KEEPERS}) as engine, FailingServer({}, answers=0, status=200, body=catalogue) as openalex:
+        env = environment(tmp_path, engine.url, OPENALEX_URL=openalex.url)
+        run = check(essay, "--out", tmp_path, "--engines", "searxng,openalex", env=env)
+    report = report_in(tmp_path)
+    assert (run.code, urls_of(report)) == (0, {page}), run
+    assert ["paywall" in lost["cause"] for lost in report["coverage"]["pages"]["failed"]] == [True] * 5
+    first, second = (visit.time for visit in site.requests if visit.path == "/keepers")
+    assert second - first >= 2
 
 
 def test_silent_blocking(tmp_path, essay):

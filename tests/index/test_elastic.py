@@ -184,6 +184,67 @@ def test_a_busy_server_is_waited_for_with_growing_pauses_but_not_for_ever(server
         server.store.write([record("refused")])
 
 
+@pytest.mark.parametrize("status", [502, 503, 504])
+def test_a_gateway_that_fails_for_a_moment_is_tried_again_but_not_for_ever(server, status):
+    failure = status, b"<html>Bad gateway</html>"
+    server.intercept = lambda request: failure if len(server.requests) % 3 else None
+    assert server.store.write([record(f"after {status}")]) == ["new"]
+    server.requests.clear()
+    server.intercept = lambda request: failure
+    with pytest.raises(StoreError, match=f"HTTP {status}.*once the cluster is healthy"):
+        server.store.count()
+    assert len(server.requests) == 4
+
+
+def test_a_serverless_project_gets_only_what_it_allows(tmp_path):
+    def refusal(status, reason):
+        return status, json.dumps(
+            {"error": {"reason": f"{reason} not available when running in serverless mode"}}
+        ).encode()
+
+    def serverless(request):
+        if any(name in request.path for name in ("_stats", "_flush", "_forcemerge")):
+            return refusal(410, "Request exists but is")
+        sent = json.loads(request.body) if request.command == "PUT" else {}
+        if set(sent.get("settings", ())) - {"refresh_interval", "codec"}:
+            return refusal(400, "Settings are")
+        return (400, json.dumps(MALFORMED).encode()) if "_source" in sent.get("mappings", ()) else None
+
+    with StandIn() as server, temporary_index(server.address) as address:
+        server.intercept = serverless
+        with closing(open_store(address, tmp_path)) as store:
+            assert store.write([record("a", parts=[[1, 2]])]) == ["new"]
+            assert [hit.id for hit in store.rank([query([1])], 5)[0]] == [identify("a")]
+            assert store.size_in_bytes() is None
+            store.remove([identify("a")])
+            with pytest.raises(StoreError, match=r"out of the index, but .* is serverless"):
+                store.wipe()
+
+
+def test_an_older_clusters_authority_is_trusted_where_python_is_strict(tmp_path, monkeypatch):
+    def strict_as_in_python_3_13(**options):
+        context = lenient(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    def make(name, *words):
+        request = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name}"
+        command = [program("openssl"), *request.split(), "-keyout", f"{name}.key", "-out", f"{name}.pem", *words]
+        subprocess.run(command, check=True, capture_output=True, cwd=tmp_path)
+
+    make("ca")  # without a key usage, as older clusters made them
+    make("node", "-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "subjectAltName=IP:127.0.0.1")
+    tls, lenient = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context
+    tls.load_cert_chain(tmp_path / "node.pem", tmp_path / "node.key")
+    monkeypatch.setattr(ssl, "create_default_context", strict_as_in_python_3_13)
+    with StandIn("elasticsearch", tls) as server, temporary_index(server.address) as address:
+        with closing(open_store(address, tmp_path, ca_file=str(tmp_path / "ca.pem"))) as store:
+            assert store.count() == 0
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        with pytest.raises(StoreError, match=r"key usage.*COPYTRAIL_INDEX_CA_FILE"):
+            open_store(address, tmp_path)
+
+
 def test_only_the_items_that_were_turned_away_are_sent_again(server):
     server.intercept = failing_item("second", BUSY, times=2)
     urls = ["first", "second", "third"]

@@ -70,10 +70,15 @@ def test_the_export_imports_and_gives_the_same_report(released, monkeypatch):
     assert_same_report(released)
 
 
+def only_fields_of(old, new):
+    """A format may gain fields."""
+    return {name: only_fields_of(old[name], new[name]) for name in old} if isinstance(old, dict) else new
+
+
 def test_the_status_shows_the_same_runs_before_any_upgrade(released, capsys):
     main(["status", "--json"])
     new, old = json.loads(capsys.readouterr().out), json.loads((released / "status.json").read_text())
-    assert new["runs"] == old["runs"]
+    assert [only_fields_of(theirs, ours) for theirs, ours in zip(old["runs"], new["runs"], strict=True)] == old["runs"]
     assert (new["index"]["documents"], new["index"]["error"]) == (old["index"]["documents"], "")
 
 

@@ -65,7 +65,8 @@ class _Request(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             self.send_response(status)
             elastic = ELASTIC_TYPE.match(self.headers.get("accept", ""))
-            self.send_header("content-type", elastic[0] if elastic else "application/json")
+            media_type = "text/html" if body.startswith(b"<") else elastic[0] if elastic else "application/json"
+            self.send_header("content-type", media_type)
             self.send_header("x-elastic-product", "Elasticsearch")
             self.send_header("content-length", str(len(body)))
             self.end_headers()

@@ -44,6 +44,7 @@ class Site:
         self.requests: list[Visit] = []
         self.connections = 0
         self.answers = {}
+        self.refusals = {}
         self.closed = threading.Event()
         self._server = _Server((host, 0), _Handler)
         self._server.site = self
@@ -78,6 +79,12 @@ class Site:
 
     def redirect(self, path, to, status=302):
         return self.add(path, status=status, headers={"Location": to})
+
+    def refuse_once(self, path, status, retry_after):
+        self.refusals[path] = Answer(b"", status, {"Retry-After": str(retry_after)})
+
+    def answer(self, path):
+        return self.refusals.pop(path, None) or self.answers.get(path, Answer(b"Not found", 404))
 
     def remove(self, path):
         del self.answers[path]
@@ -117,7 +124,7 @@ class _Handler(BaseHTTPRequestHandler):
         site = self.server.site
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         site.requests.append(Visit(self.path, self.headers, time.monotonic()))
-        answer = site.answers.get(self.path, Answer(b"Not found", 404))
+        answer = site.answer(self.path)
         if site.closed.wait(None if answer.hang else answer.delay + site.latency):
             self.close_connection = True
             return

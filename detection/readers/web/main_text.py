@@ -13,6 +13,7 @@ from detection.readers import html
 from detection.readers.html import Block
 from detection.readers.web import jparser_text
 from detection.readers.web.block_pages import refuse_if_not_content
+from detection.readers.web.metadata import PageMetadata
 from detection.text.characters import weighted_length
 from detection.text.extracted import ExtractedText
 
@@ -39,7 +40,7 @@ def read(markup: str) -> ExtractedText:
     for element in root.iter("noscript"):
         if len(element.text_content()) > NOSCRIPT_ARTICLE and element.find(".//p") is not None:
             element.tag = "div"
-    title = html.title(root)
+    title, metadata = html.title(root), PageMetadata(root)
     blocks = list(html.blocks(root))
     refuse_if_not_content(root, title, blocks)
     extractor, text = "trafilatura", trafilatura.extract(root)
@@ -49,7 +50,7 @@ def read(markup: str) -> ExtractedText:
     extracted = html.written(_main_blocks(blocks, text), title)
     if len(_letters(extracted.text)) < 0.5 * len(_letters(text)):  # It came from the page's metadata, not its body.
         extracted = ExtractedText("\n\n".join(filter(None, map(str.strip, text.split("\n")))), title)
-    return replace(extracted, extractor=extractor)
+    return replace(extracted, extractor=extractor, author=metadata.author, date=metadata.date)
 
 
 def _main_blocks(blocks: list[Block], extracted: str) -> list[Block]:

@@ -15,8 +15,11 @@ from detection.analysis.analyser import analyse
 from detection.corpus import records
 from detection.corpus.corpus import StaleIndexError
 from detection.corpus.records import make_record
+from detection.library.export_format import export_lines
 from detection.text.extracted import ExtractedText
 from tests.support.corpus import STORES, chosen_store, opened
+from tests.support.crawls import until
+from tests.support.dumps import warc
 from tests.support.prose import text
 from tests.support.search_server import ask_server, temporary_index
 
@@ -120,3 +123,22 @@ def test_a_cluster_with_a_full_disk_stops_the_command(library, capsys):
     output, errors = capsys.readouterr()
     assert output == ""
     assert "out of disk" in errors
+
+
+@pytest.mark.parametrize("command", ["add", "import"])
+def test_a_dump_or_an_export_that_is_killed_keeps_its_work_and_the_next_run_does_only_the_rest(tmp_path, command):
+    texts = {f"http://a.test/{number}.txt": text(number, 10) for number in range(DOCUMENTS)}
+    if command == "add":
+        data = warc(*({"url": url, "body": body, "kind": "conversion"} for url, body in texts.items()))
+    else:
+        data = b"".join(export_lines(make_record(url, ExtractedText(body)).document for url, body in texts.items()))
+    (path := tmp_path / "pages.wet").write_bytes(data)
+    with opened() as corpus:
+        with start(command, path) as running:
+            until(lambda: len(corpus))
+            running.kill()
+        kept = len(corpus)
+        assert kept < DOCUMENTS
+        with start(command, path) as again:
+            assert again.communicate()[0].startswith(f"{DOCUMENTS - kept} new, {kept} unchanged.")
+        assert_found(corpus, list(texts)[::10])

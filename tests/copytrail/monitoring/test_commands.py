@@ -17,7 +17,10 @@ from crawler.configuration import Configuration
 from crawler.history.recording import recorded_run
 from crawler.history.runs import Job, State
 from crawler.history.store import History
-from tests.support.crawls import ended, started
+from detection.progress import Progress
+from tests.support.checks import BEES, write
+from tests.support.crawls import add_article, ended, list_file, runs, started, until
+from tests.support.web import Site
 
 
 def test_status_of_a_new_home_fails_and_makes_no_index(capsys):
@@ -26,13 +29,39 @@ def test_status_of_a_new_home_fails_and_makes_no_index(capsys):
     assert not list(Path(os.environ["COPYTRAIL_HOME"]).iterdir())
 
 
+def test_a_first_add_and_a_students_damaged_file_leave_the_status_healthy(tmp_path, capsys):
+    (damaged := tmp_path / "thesis.docx").write_bytes(b"PK\x03\x04 word/ torn")
+    check = ["check", str(damaged), "--engines", "none", "--out", str(tmp_path / "out")]
+    assert [main(["add", str(write(tmp_path / "a.txt", BEES))]), main(["status"])] == [0, 0]
+    assert [main(check), main(["status"])] == [1, 0], capsys.readouterr().out
+
+
+def test_a_run_that_reports_progress_is_not_frozen(past, monkeypatch):
+    monkeypatch.setattr("crawler.history.recording.BEAT_EVERY", 0.01)
+    with recorded_run(past.path.parent, "check", None, lambda _: None) as run:
+        (begun,) = past.runs()
+        until(lambda: past.runs()[0].beat > begun.beat)
+        assert past.runs()[0].updated == begun.updated
+        run.progress(Progress("reading", 1))
+        until(lambda: past.runs()[0].updated > begun.updated)
+
+
+@pytest.mark.slow
+def test_a_crawl_whose_reader_has_gone_is_no_failure(tmp_path):
+    with Site() as site, started("crawl", "--urls", list_file(tmp_path, [add_article(site, "/a")])) as crawl:
+        crawl.stdout.close()
+        crawl.stderr.close()
+        assert crawl.wait() == 0
+    assert [run.state for run in runs()] == [State.COMPLETE]
+
+
 def test_status_shows_every_running_run_keeps_text_inert_and_forgets_a_job(capsys):
     history = History(Path(os.environ["COPYTRAIL_HOME"]))
     running = history.begin("check")
     history.end(history.begin("corpus", Job("news")), State.FAILED, "failed", "bad\x1b[2Jnews")
     assert main(["status", "--runs", "0"]) == 1
     output = capsys.readouterr().out
-    assert "run 2 failed: bad [2Jnews" in output
+    assert re.search(r"run 2 failed: bad \[2Jnews\n +To mend it, ", output)
     assert re.search(rf"\n +{running.id}  check  running .* process {os.getpid()}\n$", output)
 
     assert main(["status", "--forget", "news"]) == 0

@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 from copytrail.monitoring.health import failures
-from copytrail.monitoring.snapshot import IndexSize
+from copytrail.monitoring.snapshot import IndexSize, take_snapshot
 from crawler.history.runs import DAY, HOUR, Job, State
 
 
@@ -32,7 +34,22 @@ def test_a_first_run_has_time_to_finish_but_may_not_hang_for_ever(past):
     assert not failing(past)
     past.now += 2 * DAY
     past.update(run.id, {})
+    past.beat(run)
     assert failing(past) == {("no_recent_success", "news")}
+
+
+def test_a_frozen_run_is_told_from_a_busy_one(past):
+    run = past.begin("corpus", Job("news"))
+    past.now += 15 * 60
+    (stopped,) = failures(past.snapshot())
+    assert (stopped.rule, f"kill -CONT {os.getpid()}" in stopped.remedy) == ("run_frozen", True)
+    past.beat(run)
+    assert not failing(past)
+    past.now += 15 * 60
+    past.beat(run)
+    assert "no further for 30 min" in failures(past.snapshot())[0].problem
+    past.update(run.id, {"pages/indexed": 1})
+    assert not failing(past)
 
 
 def test_a_trial_crawl_is_watched_only_where_no_job_has_a_name(past):
@@ -111,3 +128,42 @@ def test_an_index_that_is_empty_or_down(past):
     assert failing(past) == {("nothing_indexed", "index")}
     past.index = IndexSize("", None, error="refused")
     assert failing(past) == {("index_down", "index")}
+
+
+REFUSED = {"engine/brave/blocked": 1, "engine/brave/closed": 1, "engine/brave/closed_by/refused_key": 1}
+
+
+def test_a_refused_key_is_named_with_its_remedy_and_the_remedy_clears_it(past):
+    past.ran(None, REFUSED, State.INCOMPLETE)
+    (failure,) = failures(past.snapshot())
+    assert ("refuses the key" in failure.problem, "COPYTRAIL_BRAVE_KEY" in failure.remedy) == (True, True)
+    doctor = past.begin("doctor")
+    past.update(doctor.id, {"engine/brave/results": 1})
+    past.end(doctor, State.COMPLETE, "finished")
+    assert not failing(past)
+
+
+def test_a_dropped_engine_raises_no_alert_unless_a_job_still_asks_for_it(past):
+    past.ran(None, REFUSED | {"configured/brave": 1}, State.INCOMPLETE)
+    assert failures(take_snapshot(past, past.index, ["brave", "searxng"]))
+    assert not failures(take_snapshot(past, past.index, ["searxng"]))
+    past.ran(None, {"configured/searxng": 1})
+    assert not failing(past)
+    past.ran("topics", REFUSED | {"asked_for/brave": 1, "pages/indexed": 1})
+    past.ran(None, {"configured/searxng": 1})
+    assert failures(take_snapshot(past, past.index, ["searxng"]))
+
+
+def test_lost_pages_are_forgiven_once_a_check_goes_well(past):
+    past.ran(None, {"pages/failed/private_address": 90}, State.INCOMPLETE)
+    assert "COPYTRAIL_ALLOW_PRIVATE_HOSTS" in failures(past.snapshot())[0].remedy
+    past.ran(None)
+    assert not failing(past)
+
+
+def test_a_killed_run_is_in_the_figures_at_once_and_only_once(past):
+    past.begin("corpus", Job("news")).lock.release()
+    for _ in range(2):
+        assert past.totals()["corpus"]["runs/killed"] == 1
+        assert past.series(past.now - HOUR, HOUR, 3)[1]["runs/killed"] == 1
+        past.ran(None)

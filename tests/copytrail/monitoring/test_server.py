@@ -31,7 +31,7 @@ def dashboard(past):
         past.now += 10 * DAY
         past.ran("news", NIGHT)
         past.note_size(900)
-    with Dashboard("127.0.0.1", 0, past, lambda: past.index, ["Ops.example.org"]) as server:
+    with Dashboard("127.0.0.1", 0, past, past.snapshot, ["Ops.example.org"]) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -71,7 +71,7 @@ def test_a_damaged_history_fails_the_scrape(dashboard, past):
 
 def test_a_port_in_use_is_named(dashboard, past):
     with pytest.raises(CopytrailError, match=f"port {dashboard.server_port}.*--port"):
-        Dashboard("127.0.0.1", dashboard.server_port, past, lambda: past.index)
+        Dashboard("127.0.0.1", dashboard.server_port, past, past.snapshot)
 
 
 def test_the_metrics_hold_the_totals_and_the_verdicts(dashboard, past):

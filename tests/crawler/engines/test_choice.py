@@ -10,7 +10,7 @@ def chosen(names=None, languages=("en",), **settings):
     configuration = Configuration({f"COPYTRAIL_{name}": value for name, value in settings.items()})
     return [
         client.engine.name
-        for client in EnginePool.open(configuration.with_engines(names), None, None).clients_for(languages)
+        for client in EnginePool.open(configuration.with_engines(names), None, lambda *_: None).clients_for(languages)
     ]
 
 

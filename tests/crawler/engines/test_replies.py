@@ -83,7 +83,11 @@ EMPTY = {
 @pytest.mark.parametrize("name", RESULTS)
 def test_results(name):
     reply = read(name, RESULTS[name])
-    assert (reply.outcome, reply.hits, reply.more) == ("results", (HIT,), False)
+    assert (reply.outcome, reply.hits, reply.more) == (
+        "results",
+        (HIT._replace(may_be_paywalled=name == "openalex"),),
+        False,
+    )
 
 
 def test_wikipedia_builds_the_address_in_the_querys_language():
@@ -197,7 +201,7 @@ def test_the_request_for_a_second_page(name, expected, header):
         ("searxng", "searxng/results_zh.json", 200, "results", 1),
         ("searxng", "searxng/partial.json", 200, "results", 2),
         ("searxng", "searxng/empty.json", 200, "empty", 0),
-        ("searxng", "searxng/unresponsive.json", 200, "failed", 0),
+        ("searxng", "searxng/unresponsive.json", 200, "empty", 0),
         ("searxng", "searxng/json_off_403.html", 403, "blocked", 0),
         ("searxng", "searxng/no_query_400.json", 400, "unrecognised", 0),
     ],
@@ -207,9 +211,43 @@ def test_recorded_replies(name, file, status, outcome, hits):
         body = archive.read(file)
     reply = read(name, {"rawData": b64encode(body).decode()} if file.endswith(".xml") else body, status)
     assert (reply.outcome, len(reply.hits)) == (outcome, hits)
+    assert bool(reply.unresponsive) == ("unresponsive" in file or "partial" in file)
     for hit in reply.hits:
         assert hit.url.startswith("http")
         assert "duckduckgo.com" not in hit.url
         assert hit.title
         assert "<span" not in hit.snippet
     assert not hits or sum(bool(hit.snippet) for hit in reply.hits) >= 0.9 * hits
+
+
+@pytest.mark.parametrize(("language", "search_lang", "country"), [("be", "ru", "ALL"), ("zh", "zh-hans", "CN")])
+def test_brave_is_never_left_to_its_default_of_american_english(language, search_lang, country):
+    sent = fields(engine("brave").request(Query("маяк", language), 0))
+    assert (sent["search_lang"], sent["country"]) == (search_lang, country)
+
+
+@pytest.mark.parametrize(
+    ("words", "sent"),
+    [("灯" * 36, "灯" * 35), ("灯" * 35, "灯" * 35), ("a" * 36, "a" * 36), ("灯" * 34 + " маяк", "灯" * 34)],
+)
+def test_qianfan_gets_a_whole_phrase_within_its_limit(words, sent):
+    (message,) = fields(engine("qianfan").request(Query(words, "zh", exact=True), 0))["messages"]
+    assert message["content"] == f'"{sent}"'
+
+
+def test_searxngs_limiter_gets_the_headers_that_it_wants():
+    assert engine("searxng").request(QUERY, 0).headers["Accept-Language"] == b"ru,en;q=0.5"
+
+
+def test_openalex_prefers_a_repositorys_open_copy():
+    publisher = {"is_oa": True, "pdf_url": "http://press.test/a.pdf", "source": {"type": "journal"}}
+    repository = {"is_oa": True, "pdf_url": "http://archive.test/a.pdf", "source": {"type": "repository"}}
+    closed = {"is_oa": False, "pdf_url": "http://closed.test/a.pdf", "source": {"type": "repository"}}
+    page = {"is_oa": True, "landing_page_url": "http://archive.test/a", "source": None}
+    works = [
+        {"best_oa_location": publisher, "locations": [closed, publisher, repository]},
+        {"best_oa_location": publisher, "locations": [closed, page]},
+        {"primary_location": {"landing_page_url": "http://press.test/a"}, "locations": [closed, page]},
+    ]
+    hits = read("openalex", {"meta": {"count": 3}, "results": works}).hits
+    assert [hit.url for hit in hits] == [repository["pdf_url"], publisher["pdf_url"], page["landing_page_url"]]

@@ -1,119 +1,11 @@
 """Pace, back-off, failing over, silent blocks and the cache, with scripted engines and a clock that skips its waits."""
 
-import asyncio
-import json
-import math
-import selectors
-from collections import Counter
-from itertools import pairwise
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
-from scrapy.http import TextResponse
 
-from crawler.configuration import Configuration
-from crawler.engines.searcher import EnginePool, Searcher
 from crawler.fetching.errors import FetchError
+from crawler.history.counts import Replies, figures
 from crawler.queries.query import Query
-from detection.text.spans import Span
-
-
-class SkippingSelector(selectors.DefaultSelector):
-    now = 0.0
-
-    def select(self, timeout=None):
-        self.now += timeout
-        return super().select(0)
-
-
-def run(coroutine):
-    selector = SkippingSelector()
-    loop = asyncio.SelectorEventLoop(selector)
-    loop.time = lambda: selector.now
-    with asyncio.Runner(loop_factory=lambda: loop) as runner:
-        return runner.run(coroutine)
-
-
-def found(text, count=1, first=0):
-    """Results in the form of every engine used here."""
-    snippet = f"a page that says {text} and more"
-    urls = [f"http://site.test/{text.replace(' ', '-')}/{number}" for number in range(first, first + count)]
-    entries = [{"url": url, "link": url, "title": url[-9:], "content": snippet, "snippet": snippet} for url in urls]
-    brave = [entry | {"description": snippet} for entry in entries]
-    reply = {"results": entries, "organic": entries, "query": {"search": entries}, "web": {"results": brave}}
-    return 200, {}, reply | {"meta": {"count": count}}
-
-
-def finds(text, page, number):
-    return found(text)
-
-
-def finds_only_common_words(text, page, number):
-    return found(text, int(" " not in text))
-
-
-def refuses(status, **headers):
-    return lambda *_: (status, {name.replace("_", "-"): value for name, value in headers.items()}, {})
-
-
-class Engines:
-    """Each script is called with the query, the page and the request's number, and gives status, headers and body."""
-
-    def __init__(self, settings=(), **scripts):
-        self.scripts = scripts
-        self.sent = {name: [] for name in scripts}
-        self.times = {name: [] for name in scripts}
-        self.stats = Counter()
-        self.settings = dict(settings)
-
-    async def download(self, request):
-        name = urlsplit(request.url).path.split("/")[1]
-        form = {key: value for key, (value,) in parse_qs(urlsplit(request.url).query).items()}
-        form |= json.loads(request.body or "{}")
-        text = form.get("q") or form.get("srsearch") or form["search"]
-        self.sent[name].append(text)
-        self.times[name].append(asyncio.get_running_loop().time())
-        page = int(form.get("pageno") or form.get("page") or 1)
-        status, headers, body = self.scripts[name](text.strip('"'), page, len(self.sent[name]))
-        return TextResponse(request.url, status, headers, json.dumps(body).encode())
-
-    def searcher(self, home, budget=math.inf):
-        settings = {"COPYTRAIL_HOME": home}
-        for name in self.scripts:
-            prefix = f"COPYTRAIL_{name.upper()}"
-            settings |= {f"{prefix}_URL": f"http://127.0.0.1:1/{name}", f"{prefix}_KEY": "k", f"{prefix}_DELAY": 1}
-        pool = EnginePool.open(
-            Configuration(settings | self.settings).with_engines(",".join(self.scripts)),
-            self.download,
-            lambda name, amount: self.stats.update({name: amount}),
-        )
-        return Searcher(pool, ["en"], budget)
-
-    def ask(self, home, queries=5, budget=math.inf, at_once=1):
-        """Sets `hits`, and returns the searcher."""
-        searcher = self.searcher(home, budget)
-        waiting = iter(numbered(queries) if isinstance(queries, int) else queries)
-        self.hits = []
-
-        async def keep_asking():
-            while searcher.budget.room >= 1 and (query := next(waiting, None)):
-                self.hits.extend(await searcher.ask(query))
-
-        async def ask_all():
-            await asyncio.gather(*(keep_asking() for _ in range(at_once)))
-            self.hits.extend(await searcher.settle())
-
-        run(ask_all())
-        searcher._pool.cache.close()
-        return searcher
-
-
-def numbered(count):
-    return [Query(f"{number}lamp {number}wick", "en", exact=True, place=Span(0, 1)) for number in range(count)]
-
-
-def pauses(times):
-    return [round(later - earlier) for earlier, later in pairwise(times)]
+from tests.support.engines import Engines, finds, finds_only_common_words, found, numbered, pauses, refuses, run
 
 
 def test_each_engine_keeps_its_own_pace_and_the_free_one_takes_the_query(tmp_path):
@@ -139,8 +31,7 @@ def test_one_answer_then_429_keeps_the_hit_backs_off_and_stops(tmp_path):
     assert "searxng: blocked (HTTP 429" in problem
     assert "1 of 40 answered" in problem
     assert (pauses(engines.times["searxng"]), len(engines.hits)) == ([1, 1, 2], 1)
-    counted = {name.rpartition("/")[2]: count for name, count in engines.stats.items() if count}
-    assert counted == {"results": 1, "blocked": 3, "closed": 1}
+    assert figures(engines.stats).engines["searxng"] == Replies(1, 0, 3, 0, 0, 0, 1, "too_many_requests")
 
 
 @pytest.mark.parametrize("script", [refuses(403), refuses(429, Retry_After="3600")])
@@ -165,10 +56,13 @@ def test_an_unreachable_engine_names_its_setting(tmp_path):
     assert "password" not in problem
 
 
-def test_wikipedia_is_asked_but_cannot_answer_for_a_whole_web_engine(tmp_path):
+def test_wikipedia_stands_in_for_a_whole_web_engine_but_the_check_stays_incomplete(tmp_path):
     engines = Engines(searxng=refuses(403), wikipedia=finds)
-    assert "0 of 5 answered" in engines.ask(tmp_path).problems()[0]
+    (problem,) = engines.ask(tmp_path).problems()
+    assert "Only wikipedia searched after that" in problem
     assert len(engines.hits) == 5
+    (told,) = engines.told
+    assert "add json to search.formats" in told
 
 
 def test_a_side_engines_failure_is_only_listed(tmp_path):
@@ -205,6 +99,8 @@ def test_silent_blocking_is_found_out_and_not_cached(tmp_path, script, queries):
     assert "blocked silently" in problem
     assert f"0 of {queries} answered" in problem
     assert len(engines.sent["searxng"]) < 25
+    replies = figures(engines.stats).engines["searxng"]
+    assert (replies.answered, replies.cause) == (0, "blocked_silently")
     mended = Engines(searxng=finds)
     mended.ask(tmp_path, queries)
     assert len(mended.hits) == queries
@@ -279,3 +175,49 @@ def test_a_long_topic_is_split_and_acts_as_no_operator(tmp_path):
     with pytest.raises(ValueError, match="39 characters"):
         searcher.ask(Query("x" * 37, "en", exact=True))
     searcher._pool.cache.close()
+
+
+def lacking(reply, *names):
+    status, headers, body = reply
+    return status, headers, body | {"unresponsive_engines": [[name, "Suspended: CAPTCHA"] for name in names]}
+
+
+def test_empty_replies_count_while_the_other_engines_behind_searxng_answer(tmp_path):
+    engines = Engines(searxng=lambda *ask: lacking(finds_only_common_words(*ask), "google"))
+    searcher = engines.ask(tmp_path, 60, at_once=3)
+    assert (searcher.problems(), searcher.counts().answered) == ([], 60)
+    assert len(engines.sent["searxng"]) <= 60 + 7
+    assert "some of the engines behind it" in searcher.notes()[0]
+
+
+@pytest.mark.parametrize("start", [0, 7, 19])
+def test_a_suspension_of_all_of_them_is_waited_out_and_its_empty_replies_never_count(tmp_path, start):
+    def script(text, page, number):
+        if start <= engines.times["searxng"][-1] < start + 180:
+            return lacking(nothing(), "google", "brave")
+        return lacking(finds(text, page, number), "google")
+
+    engines = Engines(searxng=script)
+    searcher = engines.ask(tmp_path, 20, budget=100, at_once=3)
+    assert (searcher.problems(), len(engines.hits), searcher.outcomes()[0].empty) == ([], 20, 0)
+    assert engines.times["searxng"][-1] < start + 240
+    assert ["waiting" in line for line in engines.told] == [True]
+
+
+def test_a_suspension_that_lasts_is_given_up_within_ten_minutes(tmp_path):
+    engines = Engines(searxng=lambda *_: lacking(nothing(), "google"))
+    (problem,) = engines.ask(tmp_path, 20, budget=100, at_once=3).problems()
+    assert "engines behind it do not respond" in problem
+    assert "0 of 20 answered" in problem
+    assert 180 < engines.times["searxng"][-1] < 600
+
+
+def test_another_engine_answers_during_a_suspension(tmp_path):
+    engines = Engines(searxng=lambda *_: lacking(nothing(), "google"), google=finds)
+    assert engines.ask(tmp_path, 20, at_once=3).problems() == []
+    assert engines.times["google"][-1] < 60
+
+
+def test_an_empty_reply_that_lacks_one_more_engine_is_asked_again(tmp_path):
+    engines = Engines(searxng=lambda *ask: lacking(nothing(), "brave") if ask[2] == 2 else finds(*ask))
+    assert (engines.ask(tmp_path).problems(), len(engines.hits)) == ([], 5)

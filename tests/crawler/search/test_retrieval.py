@@ -7,6 +7,7 @@ import pytest
 from benchmarks.queries import Web
 from crawler.engines.engine import Hit
 from crawler.fetching.outcome import PageOutcome
+from crawler.search.estimate import estimate
 from crawler.search.results import SearchResults
 from crawler.search.retrieval import QUERIES_AHEAD, SourceRetrieval
 from detection.corpus.records import make_record
@@ -16,6 +17,8 @@ from detection.matching.options import MatchOptions
 from detection.text.extracted import ExtractedText
 from tests.support.checks import BEES, KEEPERS
 from tests.support.corpus import opened
+from tests.support.engines import Engines, finds, finds_only_common_words, refuses, run
+from tests.support.prose import text
 
 DOCUMENT = Document.of(ExtractedText(KEEPERS), "essay.txt", "/essay.txt")
 # It holds the document's words, but none of its sentences.
@@ -103,3 +106,42 @@ def test_losing_over_a_fifth_of_the_pages_is_a_failure(causes, incomplete):
         results.record(PageOutcome(url, url, "lost", cause, "the reason"))
     assert bool(results.problems()) == incomplete
     assert len(results.counts().failed) == len(causes)
+
+
+THESIS = Document.of(ExtractedText("\n\n".join(text(seed, 6) for seed in range(200))), "thesis.txt", "/thesis.txt")
+
+
+class DeadLinks(Web):
+    async def fetch_page(self, url, **_):
+        return PageOutcome(url, url, "lost", "not_found")
+
+
+def searched_by(engines, corpus, home):
+    pool = engines.pool(home)
+    retrieval = SourceRetrieval(THESIS, MatchOptions(), Rules(), pool, DeadLinks({}, corpus), 300)
+    run(retrieval.run())
+    pool.cache.close()
+    return result(retrieval)
+
+
+def test_once_the_whole_web_engine_is_blocked_wikipedia_probes_for_two_minutes(corpus, tmp_path):
+    engines = Engines(searxng=lambda *ask: finds(*ask) if ask[2] < 4 else refuses(403)(), wikipedia=finds)
+    search = searched_by(engines, corpus, tmp_path)
+    assert 110 < engines.times["wikipedia"][-1] - engines.times["searxng"][-1] <= 120
+    assert search.coverage.queries.answered > 0.95 * search.coverage.queries.planned > 100
+    assert search.coverage.probed > 0.02
+    assert "searxng: blocked" in search.problems[0]
+
+
+def test_wikipedia_gets_its_share_of_a_long_texts_phrases(corpus, tmp_path):
+    engines = Engines(searxng=finds, wikipedia=finds_only_common_words, openalex=finds)
+    searched_by(engines, corpus, tmp_path)
+    assert sum(query.startswith('"') for query in engines.sent["wikipedia"]) >= 15
+    assert sum(" " in query for query in engines.sent["wikipedia"] + engines.sent["openalex"]) <= 300 / 4
+
+
+def test_a_long_search_is_announced_with_what_would_shorten_it():
+    assert estimate([DOCUMENT], None, 0.4) == ""
+    assert "about 8 minutes" in estimate([DOCUMENT], None, 5)
+    assert "about 17 hours" in estimate([THESIS] * 30, 400, 5)
+    assert ["SearXNG" in estimate([THESIS], 400, pace) for pace in (5, 1)] == [True, False]

@@ -7,7 +7,9 @@ from detection.readers import read_page
 from detection.readers.errors import UnreadableError
 from detection.readers.plain import decode
 from detection.readers.web import main_text
+from tests.support.fetching import prose
 from tests.support.requirements import public_data
+from tests.support.web import html_page
 
 ARTICLE = [
     "The tide enters the estuary as a low wave that steepens wherever the channel narrows, and the pilots who bring "
@@ -167,3 +169,20 @@ def test_saved_pages_give_at_least_what_trafilatura_alone_does():
     assert extraction.misses(scores, extraction.scores(pages, list(map(extraction.trafilatura_alone, pages)))) == []
     floors = {"other": 0.985, "ru": 0.995, "zh": 0.965}
     assert {name: score.recall for name, score in scores.items() if score.recall < floors[name]} == {}
+
+
+@pytest.mark.parametrize(
+    ("head", "author", "date"),
+    [
+        ('<meta name="citation_author" content="Li, Wei"><meta name="Citation_Author" content="Marsh, A.">'
+         '<meta name="author" content="The Press"><meta name="citation_publication_date" content="2015/3/4">',
+         "Li, Wei; Marsh, A.", "2015-03-04"),
+        ('<script type="application/ld+json">{"@graph": [{"author": [{"name": "Иван  Петров"}, 7],'
+         ' "datePublished": "2020-05-06T07:08:09+03:00"}]}</script>', "Иван Петров", "2020-05-06"),
+        ('<meta property="article:author" content="https://a.test/me"><meta name="date" content="0001-01-01">'
+         '<script type="application/ld+json">{broken</script>', "", ""),
+    ],
+)  # fmt: skip
+def test_a_page_has_the_author_and_the_date_that_it_declares(head, author, date):
+    page = read_page("http://a.test/2001/02/03/", html_page(prose("rivers"), head=head).encode())
+    assert (page.author, page.date) == (author, date)

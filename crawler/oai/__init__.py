@@ -1,0 +1,1 @@
+"""Harvest a repository by OAI-PMH: list its records, and go from each to its full text."""
