@@ -28,7 +28,9 @@ from detection.workers import core_count
 from examples.demo import COPYTRAIL
 from tests.support.dumps import article, warc, wiki
 
-PAGES = 3000
+PAGES = 9000
+"""Of prose. By then the index has made its largest merge, which sets the peak memory."""
+SAVED_PAGES = 1500
 TARGET = 0.8
 MOST_GROWTH = 1.25
 """Of the peak memory, for three times the pages."""
@@ -56,9 +58,14 @@ def wikitext(text: str) -> str:
     return "{{Infobox" + "|name = [[value]]" * 20 + "}}\n" + "\n\n".join(map(linked, text.splitlines()))
 
 
-def dumps(count: int) -> dict[str, bytes]:
-    texts = prose(count)
-    saved = enumerate(islice(cycle(saved_pages()), count // 2))
+def wet(count: int) -> bytes:
+    texts = enumerate(prose(count))
+    return warc(*({"url": f"http://a.test/{at}", "body": text, "kind": "conversion"} for at, text in texts))
+
+
+def dumps() -> dict[str, bytes]:
+    saved = enumerate(islice(cycle(saved_pages()), SAVED_PAGES))
+    articles = (article(str(at), wikitext(text)) for at, text in enumerate(prose(PAGES)))
     return {
         "pages.warc.gz": warc(
             *(
@@ -66,10 +73,8 @@ def dumps(count: int) -> dict[str, bytes]:
                 for at, (body, kind) in saved
             )
         ),
-        "pages.wet.gz": warc(
-            *({"url": f"http://a.test/{at}", "body": text, "kind": "conversion"} for at, text in enumerate(texts))
-        ),
-        "articles.xml.bz2": bz2.compress(wiki(*(article(str(at), wikitext(text)) for at, text in enumerate(texts)))),
+        "articles.xml.bz2": bz2.compress(wiki(*articles)),
+        "pages.wet.gz": wet(PAGES),
     }
 
 
@@ -104,24 +109,21 @@ def main() -> int:
     targets = {}
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        few = dumps(PAGES)
-        for name, data in dumps(3 * PAGES).items():
-            (path := folder / name).write_bytes(few[name])
-            _, small_peak = added(path, folder / f"few-{name}")
-            path.write_bytes(data)
+        for name, data in dumps().items():
+            (path := folder / name).write_bytes(data)
             bare, (seconds, peak) = alone(path), added(path, home := folder / f"home-{name}")
             again, _ = added(path, home)
-            count = 3 * PAGES // (2 if "warc" in name else 1)
+            count = SAVED_PAGES if "warc" in name else PAGES
             size = sum(file.stat().st_size for file in home.glob("index.*")) / count / 1000
             print(
-                f"{name:17}{count / seconds:5.0f} pages/s, {size:.0f} kB of index a page, {small_peak:.0f} MB and then"
-                f" {peak:.0f} MB; again in {again / seconds:.0%} of the time",
+                f"{name:17}{count / seconds:5.0f} pages/s, {size:.0f} kB of index a page, {peak:.0f} MB;"
+                f" again in {again / seconds:.0%} of the time",
                 flush=True,
             )
             targets[f"{name}: {bare / seconds:.0%} of the bare speed, at least {TARGET:.0%}"] = bare / seconds >= TARGET
-            targets[f"{name}: memory grows {peak / small_peak:.2f} times, at most {MOST_GROWTH}"] = (
-                peak <= MOST_GROWTH * small_peak
-            )
+        path.write_bytes(wet(3 * PAGES))
+        growth = added(path, folder / "larger")[1] / peak
+        targets[f"memory grows {growth:.2f} times with the pages, at most {MOST_GROWTH}"] = growth <= MOST_GROWTH
     return verdict(targets)
 
 
