@@ -1,10 +1,12 @@
 """The loop that `add`, `reindex` and `import` share: make records on all cores, and store them in batches."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import wait
 from contextlib import closing
-from itertools import count, islice, takewhile
+from itertools import islice
+from queue import Empty, SimpleQueue
+from threading import Semaphore, Thread
 from typing import NamedTuple, TypeVar
 
 from detection.corpus.corpus import Corpus
@@ -31,6 +33,10 @@ class Change(NamedTuple):
     problem: str = ""
 
 
+WAITING, WAIT_SECONDS = Change(""), 0.5
+"""No result has come, from a slow file or a stalled pipe. What is done must not wait for it unstored."""
+
+
 def with_stored(
     corpus: Corpus, jobs: Iterable[Job], url: Callable[[Job], str], at_once: int = JOBS_AHEAD
 ) -> Iterator[tuple[Job, DocumentMetadata | None]]:
@@ -52,20 +58,57 @@ def on_all_cores(
     A change among the jobs is passed on as it is.
     """
     with closing(WorkerPool(function, core_count(), SECONDS_PER_DOCUMENT)) as pool:
-        waiting = (job if isinstance(job, Change) else (job, pool.submit(job)) for job in jobs)
-        started = deque(islice(waiting, core_count() * JOBS_AHEAD))
-        for done in takewhile(lambda _: started, count()):
+        submitted = (job if isinstance(job, Change) else (job, pool.submit(job)) for job in jobs)
+        done = 0
+        progress(Progress("indexing", done, total))
+        for started in _read_ahead(submitted, core_count() * JOBS_AHEAD):
+            if isinstance(started, Change):
+                yield started
+            else:
+                job, future = started
+                while not wait([future], WAIT_SECONDS).done:
+                    yield WAITING
+                try:
+                    yield from future.result()
+                except JobError as error:
+                    cause = str(error).strip().rpartition("\n")[2]
+                    yield Change(PASSED_OVER, str(name(job)), f"{name(job)}: cannot be read ({cause})")
+            done += started is not WAITING
             progress(Progress("indexing", done, total))
-            started.extend(islice(waiting, 1))
-            if isinstance(first := started.popleft(), Change):
-                yield first
-                continue
-            job, future = first
+
+
+def _read_ahead(items: Iterable[Job], most: int) -> Iterator[Job | Change]:
+    """The items, taken by a thread of their own, with `WAITING` while none comes. Its error is raised in its place."""
+    taken: SimpleQueue[Job | BaseException] = SimpleQueue()
+    room, is_wanted = Semaphore(most), True
+
+    def take() -> None:
+        try:
+            for item in items:
+                taken.put(item)
+                if room.acquire() and not is_wanted:
+                    return
+            raise StopIteration
+        except BaseException as error:  # noqa: BLE001 - raised in the caller
+            taken.put(error)
+
+    Thread(target=take, name="read ahead", daemon=True).start()
+    try:
+        while True:
             try:
-                yield from future.result()
-            except JobError as error:
-                cause = str(error).strip().rpartition("\n")[2]
-                yield Change(PASSED_OVER, str(name(job)), f"{name(job)}: cannot be read ({cause})")
+                item = taken.get(timeout=WAIT_SECONDS)
+            except Empty:
+                yield WAITING
+                continue
+            room.release()
+            if isinstance(item, StopIteration):
+                return
+            if isinstance(item, BaseException):
+                raise item
+            yield item
+    finally:
+        is_wanted = False
+        room.release()
 
 
 def in_batches(
@@ -76,11 +119,11 @@ def in_batches(
     characters, began = 0, time.monotonic()
     with closing(results):
         for result in results:
-            if isinstance(result, Change):
-                yield result
-            else:
+            if not isinstance(result, Change):
                 batch.append(result)
                 characters += len(result.document.text)
+            elif result is not WAITING:
+                yield result
             is_due = batch and time.monotonic() - began >= BATCH_SECONDS
             if len(batch) >= BATCH_DOCUMENTS or characters >= BATCH_CHARACTERS or is_due:
                 yield from write(batch)

@@ -23,8 +23,9 @@ _GZIP = b"\x1f\x8b"
 def read_lines(name: str) -> Iterator[bytes]:
     """An export's lines. A gzip stream that breaks off just ends: the export's own count shows that."""
     try:
-        with nullcontext(sys.stdin.buffer) if name == STREAM else Path(name).open("rb") as file:
-            yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file  # type: ignore[union-attr]
+        # Not `sys.stdin` itself, which Python cannot close on exit while another thread is waiting on it.
+        with open(sys.stdin.fileno(), "rb", closefd=False) if name == STREAM else Path(name).open("rb") as file:
+            yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
     except EOFError:
         return
     except (gzip.BadGzipFile, zlib.error) as error:

@@ -142,3 +142,13 @@ def test_a_dump_or_an_export_that_is_killed_keeps_its_work_and_the_next_run_does
         with start(command, path) as again:
             assert again.communicate()[0].startswith(f"{DOCUMENTS - kept} new, {kept} unchanged.")
         assert_found(corpus, list(texts)[::10])
+
+
+def test_an_import_whose_input_stalls_stores_what_it_has_and_can_be_interrupted():
+    documents = (make_record(f"http://a.test/{at}", ExtractedText(text(at, 3))).document for at in range(64))
+    with opened() as corpus, start("import", "-", stdin=subprocess.PIPE) as importing:
+        importing.stdin.buffer.writelines(list(export_lines(documents))[:-1])
+        importing.stdin.flush()
+        until(lambda: len(corpus) == 64)
+        importing.send_signal(signal.SIGINT)
+        assert (importing.wait(), importing.stderr.read()) == (130, "copytrail: interrupted\n")
