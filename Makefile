@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check demo test test-all lint bench search-server stop-search-server
+.PHONY: check serve demo test test-all lint bench search-server stop-search-server
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -18,6 +18,9 @@ check: export CHECKED_FILE := $(value DOC)
 check: .venv/installed
 	@test -n "$$CHECKED_FILE" || { echo 'Name the document: make check DOC=essay.docx' >&2; exit 2; }
 	@$(BIN)/copytrail check -- "$$CHECKED_FILE"
+
+serve: .venv/installed
+	@$(BIN)/copytrail serve
 
 demo: .venv/installed
 	@$(BIN)/python -m examples.demo

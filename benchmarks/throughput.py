@@ -185,8 +185,7 @@ def check(pages: list[tuple[bytes, str]], workers: int) -> Check:
 
 
 def main(pages: int = PAGES) -> int:
-    from crawler.pipelines.extraction import MOST_WORKERS
-    from detection.workers import core_count
+    from detection.workers import MOST_WORKERS, core_count
 
     workers = min(core_count(), MOST_WORKERS)
     served = list(islice(cycle(saved_pages()), pages))

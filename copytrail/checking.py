@@ -44,10 +44,12 @@ def check(
     search_web: SearchWeb,
     deliver: Callable[[Judgement | Failure], object],
     progress: ProgressCallback,
+    kept: Document | None = None,
 ) -> None:
     """Check the files against the web, the index and each other, and hand each work's result to `deliver` in turn.
 
-    With no paths, the collection that the options name is checked again from the index.
+    With no paths, the collection that the options name is checked again from the index, or else the one `kept`
+    work, which the caller has read and stored.
     """
     with recorded_run(configuration.home, "check", None, progress) as run, configuration.open_corpus() as corpus:
         progress = run.progress
@@ -55,7 +57,7 @@ def check(
 
         # 1. Read the files, and gather them into works. One that cannot be read is a failure, and the others go on.
         run.is_excused = True
-        submissions = _read_works(paths, options, corpus, progress)
+        submissions = [kept] if kept else _read_works(paths, options, corpus, progress)
         works = [submission for submission in submissions if isinstance(submission, Document)]
         rules_of_works, notices = rules_for_each(works, options.rules)
         rules_of_works = [with_templates(corpus, *pair) for pair in zip(works, rules_of_works, strict=True)]
@@ -78,6 +80,7 @@ def check(
             classmates = [file for other in works if other is not work for file in other.checked_files]
             pages = filter(None, map(corpus.source, [*web.pages, *(snippet.url for snippet in web.snippets)]))
             stored, crowded = _stored_candidates(corpus, work, classmates, rules)
+            stored = (one for one in stored if not (kept and any(one.url == file.url for file in kept.files)))
             candidates = chain(rules.files, (file.as_source() for file in classmates), pages, web.snippets, stored)
 
             # 4. Match the work against each of them.

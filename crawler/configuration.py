@@ -33,6 +33,7 @@ SETTINGS = (
     *("ALLOW_PRIVATE_HOSTS", "BROWSER", "BROWSER_SANDBOX", "CACHE_HOURS", "CONTACT", "DEADLINE", "ENGINES"),
     *("EXTRACTION_TIMEOUT", "FRESH_DAYS", "HOME", "INDEX", "INDEX_API_KEY", "INDEX_CA_FILE", "INDEX_PASSWORD"),
     *("QUERY_BUDGET", "QUERY_LENGTH", "REDIS_URL", "SEMANTIC", "WORKERS", "YANDEX_FOLDER"),
+    *("DATABASE_URL", "FILES", "PUBLIC_URL"),
     *(f"{engine.upper()}_{suffix}" for engine in ENGINES for suffix in ("URL", "DELAY", "KEY")),
 )
 # Scrapy's own settings that the docs offer, each number with its least value.

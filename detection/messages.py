@@ -10,7 +10,7 @@ LANGUAGES = ("en", "ru", "zh")
 
 
 @cache
-def catalogue(name: Literal["messages", "report"], language: str) -> dict[str, str]:
+def catalogue(name: Literal["messages", "report", "service"], language: str) -> dict[str, str]:
     return tomllib.loads((files("detection") / "wordings" / name / f"{language}.toml").read_text(encoding="utf-8"))
 
 
@@ -48,6 +48,15 @@ def without_name(problem: str) -> str:
 def translated(text: str, language: str) -> str:
     """A message in the language. Any other text is given back as it is."""
     return _worded(text.code, text.arguments, language) if isinstance(text, Message) else text
+
+
+def every_wording(text: str) -> dict[str, str]:
+    """A message in each language, as plain strings. That is how it is stored, since its code may be gone later."""
+    return {language: "".join(translated(text, language)) for language in LANGUAGES}
+
+
+def stored_message(wordings: Mapping[str, str]) -> Message:
+    return Message("stored", text=dict.fromkeys(LANGUAGES, wordings.get("en", "")) | dict(wordings))
 
 
 def _worded(code: str, arguments: Mapping[str, Any], language: str) -> str:

@@ -24,6 +24,7 @@ from typing import IO, Any, Generic, TypeVar
 from detection.errors import CopytrailError
 from detection.progress import ProgressCallback
 
+MOST_WORKERS = 8  # by default: each holds the language models, and more would wait for downloads or for the index
 JOBS_PER_WORKER = 10_000  # then it is replaced, so that what parsers cache or leak does not add up over a long crawl
 
 Job = TypeVar("Job")

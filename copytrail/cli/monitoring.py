@@ -2,15 +2,13 @@
 
 import argparse
 import json
-from collections.abc import Callable
 from contextlib import suppress
 
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import say
 from copytrail.monitoring.health import failures
-from copytrail.monitoring.index_size import IndexGauge
+from copytrail.monitoring.index_size import snapshots
 from copytrail.monitoring.server import Dashboard
-from copytrail.monitoring.snapshot import Snapshot, take_snapshot
 from copytrail.monitoring.status import as_json, as_lines
 from crawler.configuration import Configuration
 from crawler.history.store import History
@@ -32,7 +30,7 @@ def run_status(arguments: argparse.Namespace, configuration: Configuration) -> E
         history.forget(arguments.forget)
         say(f"No longer watching {arguments.forget}, unless it runs again.", error=True)
         return ExitCode.COMPLETE
-    snapshot = _snapshots(history, configuration)()
+    snapshot = snapshots(history, configuration)()
     if arguments.json:
         print(json.dumps(as_json(snapshot, arguments.runs), indent=2))
     else:
@@ -54,15 +52,10 @@ def run_dashboard(arguments: argparse.Namespace, configuration: Configuration) -
     if not 0 <= arguments.port <= 65535:
         raise UsageError(f"--port must be from 0 to 65535, not {arguments.port}")
     history = History(configuration.home)
-    snapshot = _snapshots(history, configuration)
+    snapshot = snapshots(history, configuration)
     snapshot()  # a history or a setting that cannot be used is one line now, not an error page later
     dashboard = Dashboard(arguments.host, arguments.port, history, snapshot, arguments.allow_host)
     with dashboard, suppress(KeyboardInterrupt):
         say(f"The dashboard is at {dashboard.url} and the metrics at {dashboard.url}metrics")
         dashboard.serve_forever()
     return ExitCode.COMPLETE
-
-
-def _snapshots(history: History, configuration: Configuration) -> Callable[[], Snapshot]:
-    gauge = IndexGauge(configuration)
-    return lambda: take_snapshot(history, gauge.measure(), configuration.names("COPYTRAIL_ENGINES"))

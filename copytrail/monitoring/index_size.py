@@ -1,10 +1,12 @@
 """Ask the index for its size, and answer in time even when it does not."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 
-from copytrail.monitoring.snapshot import IndexSize
+from copytrail.monitoring.snapshot import IndexSize, Snapshot, take_snapshot
 from crawler.configuration import Configuration
+from crawler.history.store import History
 from detection.errors import EXPECTED_ERRORS, UsageError, as_copytrail_error
 from index.errors import MissingIndexError
 
@@ -48,3 +50,8 @@ class IndexGauge:
             if isinstance(as_copytrail_error(error), UsageError):
                 raise
             return IndexSize("", None, error=str(error))
+
+
+def snapshots(history: History, configuration: Configuration) -> Callable[[], Snapshot]:
+    gauge = IndexGauge(configuration)
+    return lambda: take_snapshot(history, gauge.measure(), configuration.names("COPYTRAIL_ENGINES"))

@@ -23,7 +23,7 @@ _TEMPLATES.filters.update(
 )
 
 
-def render(history: History, snapshot: Snapshot, period: Period) -> str:
+def render(history: History, snapshot: Snapshot, period: Period, back: tuple[str, str] | None = None) -> str:
     return _TEMPLATES.get_template("dashboard.html").render(
         snapshot=snapshot,
         failures=failures(snapshot),
@@ -32,4 +32,5 @@ def render(history: History, snapshot: Snapshot, period: Period) -> str:
         period=period,
         periods=PERIODS,
         recent=RECENT,
+        back=back,
     )

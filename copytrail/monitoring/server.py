@@ -18,11 +18,21 @@ from detection.errors import EXPECTED_ERRORS, CopytrailError
 
 DEFAULT_PERIOD = "30d"
 _TEXT = "text/plain; charset=utf-8"
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+_HEADERS = {"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+
+
+def answer(
+    path: str, query: str, history: History, snapshot: Callable[[], Snapshot], back: tuple[str, str] | None = None
+) -> tuple[HTTPStatus, str, str]:
+    """The status, the type and the body. `back` is the address and the name of a page to link to."""
+    period = PERIODS.get(parse_qs(query).get("period", [DEFAULT_PERIOD])[0])
+    if path not in ("/", "/metrics") or period is None:
+        return HTTPStatus.NOT_FOUND, _TEXT, "The pages here are / and /metrics.\n"
+    if path == "/metrics":
+        metrics = exposition(snapshot(), history.totals()).decode()
+        return HTTPStatus.OK, "text/plain; version=0.0.4; charset=utf-8", metrics
+    return HTTPStatus.OK, "text/html; charset=utf-8", render(history, snapshot(), period, back)
 
 
 class Dashboard(ThreadingHTTPServer):
@@ -82,15 +92,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.server.answers_to(self.headers.get("Host", "")):
             return HTTPStatus.FORBIDDEN, _TEXT, "Unknown host name. Start the dashboard with --allow-host NAME.\n"
         path, _, query = self.path.partition("?")
-        period = PERIODS.get(parse_qs(query).get("period", [DEFAULT_PERIOD])[0])
-        if path not in ("/", "/metrics") or period is None:
-            return HTTPStatus.NOT_FOUND, _TEXT, "The pages here are / and /metrics.\n"
-        history = self.server.history
-        snapshot = self.server.snapshot()
-        if path == "/metrics":
-            metrics = exposition(snapshot, history.totals()).decode()
-            return HTTPStatus.OK, "text/plain; version=0.0.4; charset=utf-8", metrics
-        return HTTPStatus.OK, "text/html; charset=utf-8", render(history, snapshot, period)
+        return answer(path, query, self.server.history, self.server.snapshot)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Log nothing: a line for every scrape would bury the journal."""

@@ -11,6 +11,7 @@ from crawler.crawls.frontier import Frontier, FrontierEntry
 from crawler.crawls.lists import AddressList, read_addresses, read_topics
 from crawler.crawls.plan import CrawlPlan
 from crawler.crawls.sitemaps import SitemapEntries, SitemapError, read_sitemap
+from crawler.engines.pace import SharedPace
 from crawler.engines.searcher import EnginePool, Searcher
 from crawler.fetching.errors import FetchError, status_error
 from crawler.fetching.headers import header
@@ -42,7 +43,10 @@ class Seeds:
         if self._plan.sitemap:
             await self._walk(frontier, self._plan.sitemap)
         if self._topics:
-            pool = EnginePool.open(self._spider.configuration, self._spider.download, self._spider.count)
+            spider = self._spider
+            pool = EnginePool.open(
+                spider.configuration, spider.download, spider.count, pace=SharedPace(spider.configuration)
+            )
             with closing(pool.cache):
                 await self._search(frontier, Searcher(pool, LANGUAGES))
 

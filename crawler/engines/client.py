@@ -10,6 +10,7 @@ from scrapy.http import Response
 from w3lib.http import basic_auth_header
 
 from crawler.engines.engine import Engine, Reply
+from crawler.engines.pace import SharedPace
 from crawler.fetching.errors import FetchError
 from crawler.fetching.meta import as_engine_request
 from crawler.history.causes import engine_remedy
@@ -34,7 +35,14 @@ SUSPENDED = Reply("blocked", cause=Message("upstream_silent"), advice="wait")
 
 
 class EngineClient:
-    def __init__(self, engine: Engine, download: Download, count: Count, tell: Tell = lambda _: None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        download: Download,
+        count: Count,
+        tell: Tell = lambda _: None,
+        pace: SharedPace | None = None,
+    ) -> None:
         self.engine = engine
         self.closed = False
         self.silent = False
@@ -47,7 +55,7 @@ class EngineClient:
         """The engines behind it without which it now finds nothing."""
         self._dispensable: set[frozenset[str]] = {frozenset()}
         """The sets of them without which it has found something."""
-        self._download, self._count, self._tell = download, count, tell
+        self._download, self._count, self._tell, self._pace = download, count, tell, pace
         self._turn = asyncio.Lock()
         self._waiting = 0
         self._ready_at = 0.0
@@ -67,6 +75,7 @@ class EngineClient:
                 if self.closed or self._suspensions > suspensions:
                     return None
                 await asyncio.sleep(self._ready_at - _now())
+                await self._wait_for_other_checks()
                 reply = await self._exchange(query, page)
                 if reply.hits:
                     self._dispensable.add(reply.unresponsive)
@@ -98,6 +107,11 @@ class EngineClient:
 
     def count(self, figure: str, amount: float = 1) -> None:
         self._count(f"engine/{self.engine.name}/{figure}", amount)
+
+    async def _wait_for_other_checks(self) -> None:
+        name, delay = self.engine.name, self.engine.delay
+        while self._pace and delay and (seconds := await asyncio.to_thread(self._pace.take_turn, name, delay)):
+            await asyncio.sleep(seconds)
 
     async def _exchange(self, query: Query, page: int) -> Reply:
         request = as_engine_request(_with_login(self.engine.request(query, page)))

@@ -13,6 +13,7 @@ from crawler.engines.cache import CACHE_HOURS, AnswerCache
 from crawler.engines.choice import choose_engines
 from crawler.engines.client import SUSPENDED, Count, Download, EngineClient, Tell
 from crawler.engines.engine import Engine, Hit
+from crawler.engines.pace import SharedPace
 from crawler.engines.session import EngineSession, SentQuery
 from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, plain
 from detection.judging.coverage import EngineOutcome, QueryCounts
@@ -38,12 +39,19 @@ class EnginePool:
     """The user chose the engines."""
 
     @classmethod
-    def open(cls, configuration: Configuration, download: Download, count: Count, tell: Tell = lambda _: None) -> Self:
+    def open(
+        cls,
+        configuration: Configuration,
+        download: Download,
+        count: Count,
+        tell: Tell = lambda _: None,
+        pace: SharedPace | None = None,
+    ) -> Self:
         engines = choose_engines(configuration)
         for engine in engines:
             count(f"{'asked_for' if configuration.has_own_engines else 'configured'}/{engine.name}", 1)
         return cls(
-            [EngineClient(engine, download, count, tell) for engine in engines],
+            [EngineClient(engine, download, count, tell, pace) for engine in engines],
             AnswerCache(configuration.home, configuration.number("COPYTRAIL_CACHE_HOURS", CACHE_HOURS)),
             configuration.integer("COPYTRAIL_QUERY_LENGTH", QUERY_LENGTH, SHORTEST_LIMIT),
             bool(configuration.names("COPYTRAIL_ENGINES")),

@@ -18,11 +18,10 @@ from crawler.pipelines.jobs import ExtractedPage, Job, extract
 from detection.corpus.pages import CatalogueEntry
 from detection.messages import Message, without_name
 from detection.readers.errors import UnreadableError
-from detection.workers import JobError, JobTimeoutError, WorkerPool, core_count
+from detection.workers import MOST_WORKERS, JobError, JobTimeoutError, WorkerPool, core_count
 
 logger = logging.getLogger(__name__)
 
-MOST_WORKERS = 8  # by default: each holds the language models, and more would only wait for downloads
 SECONDS_PER_PAGE = 120  # a PDF of 1,000 pages takes a fraction of it
 
 

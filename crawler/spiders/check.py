@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
+from crawler.engines.pace import SharedPace
 from crawler.engines.searcher import EnginePool
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import PageSpider
@@ -46,7 +47,9 @@ class CheckSpider(PageSpider):
         job = self._job
         budget = self.configuration.integer("COPYTRAIL_QUERY_BUDGET", None, minimum=1)
         self.stop_after(self.configuration.number("COPYTRAIL_DEADLINE", DEADLINE * len(job.documents)), "deadline")
-        pool = EnginePool.open(self.configuration, self.download, self.count, self._tell)
+        pool = EnginePool.open(
+            self.configuration, self.download, self.count, self._tell, SharedPace(self.configuration)
+        )
         self.spawn(self._keep_reporting())
         for page in await asyncio.gather(*map(self.fetch_page, {url for rules in job.rules for url in rules.own_urls})):
             self._own_pages[page.url] = replace(page, source=None)

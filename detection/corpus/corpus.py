@@ -164,11 +164,13 @@ class Corpus:
 
     def listed(self, author: str = "", collection: str = "") -> Iterator[DocumentMetadata]:
         """The documents that have this author and this collection, where either is given. Templates are among them."""
+        return self.all_metadata(self.chosen_ids(author, collection))
+
+    def chosen_ids(self, author: str = "", collection: str = "") -> list[int]:
         chosen = [set(self.labelled("author", author))] if author else []
-        chosen += (
-            [{*self.labelled("collection", collection), *self.labelled("templates", collection)}] if collection else []
-        )
-        return self.all_metadata(set.intersection(*chosen) if chosen else None)
+        if collection:
+            chosen.append({*self.labelled("collection", collection), *self.labelled("templates", collection)})
+        return sorted(set.intersection(*chosen) if chosen else self.store.versions())
 
     def labelled_sources(self, kind: Label, name: str) -> Iterator[Source]:
         return map(self.current_source, self.documents(self.labelled(kind, name)))

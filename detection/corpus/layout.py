@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from detection.messages import LANGUAGES, Message, translated
+from detection.messages import every_wording, stored_message
 from detection.text.extracted import ExtractedText, Indent, Note
 from detection.text.spans import Flag, Span
 
@@ -29,7 +29,7 @@ class Markup:
 
     @classmethod
     def of(cls, extracted: ExtractedText, sha256: str) -> Self:
-        problems = tuple({code: "".join(translated(one, code)) for code in LANGUAGES} for one in extracted.problems)
+        problems = tuple(map(every_wording, extracted.problems))
         return cls(sha256, problems=problems, **{name: getattr(extracted, name) for name in _AS_EXTRACTED})
 
 
@@ -68,8 +68,6 @@ class Layout(NamedTuple):
     def extracted(self, text: str, title: str) -> ExtractedText:
         """The text as its reader gave it."""
         marks = self.markup or Markup(flags=tuple(Flag("hidden_text", *span) for span in self.hidden))
-        problems = tuple(
-            Message("stored", text=dict.fromkeys(LANGUAGES, one.get("en", "")) | one) for one in marks.problems
-        )
+        problems = tuple(map(stored_message, marks.problems))
         fields = {name: getattr(marks, name) for name in _AS_EXTRACTED}
         return ExtractedText(text, title, self.page_starts, problems=problems, **fields)

@@ -15,9 +15,14 @@ from index.records import DocumentMetadata, folded_name
 
 def stored_files(corpus: Corpus, collection: str) -> list[Document]:
     """The collection's files as they were read when they were stored."""
-    stored = sorted(corpus.documents(corpus.labelled("collection", collection)), key=lambda one: one.metadata.url)
-    if not stored:
+    if not (ids := corpus.labelled("collection", collection)):
         raise UsageError(f"the index holds no collection {collection!r}: name the files, or see `copytrail list`")
+    return as_documents(corpus, ids)
+
+
+def as_documents(corpus: Corpus, ids: Sequence[int]) -> list[Document]:
+    """Those of these files that are stored, as they were read."""
+    stored = sorted(corpus.documents(ids), key=lambda one: one.metadata.url)
     root = os.path.commonprefix([one.metadata.url for one in stored]).rpartition("/")[0]  # noqa: RUF071 - cut at a slash
     files = []
     for one in stored:

@@ -72,16 +72,14 @@ def store_unless_older(corpus: Corpus, records: Sequence[Record]) -> Iterator[Ch
 def keep(corpus: Corpus, works: Sequence[Document]) -> None:
     """Store the works' files. One that was kept before under another address moves, and is not stored twice."""
     files = [file for work in works for file in work.checked_files]
-    store(
-        corpus,
-        [
-            make_record(file.url, titled(file.extracted), provenance=file.provenance, sha256=file.sha256)
-            for file in files
-        ],
-    )
+    store(corpus, [*map(kept_record, files)])
     moved = [twin.url for file in files for twin in corpus.twins(file.analysed, partial(_is_former_copy, file))]
     if moved := sorted(set(moved) - {storable_url(file.url) for file in files}):
         corpus.remove(moved)
+
+
+def kept_record(file: Document) -> Record:
+    return make_record(file.url, titled(file.extracted), provenance=file.provenance, sha256=file.sha256)
 
 
 def titled(extracted: ExtractedText) -> ExtractedText:

@@ -41,17 +41,19 @@ class Templates:
     def remember(self, corpus: Corpus) -> int:
         """Store them, and return how many are new."""
         records = [
-            _record(collection, PurePath(template.url).name, template.analysed.text)
+            template_record(collection, PurePath(template.url).name, template.analysed.text)
             for collection in self._collections
             for template in self._rules.templates
         ]
         records += [
-            _record(one, COMMON_TEXT, "\n\n".join(self._common[one])) for one in self._collections if self._common[one]
+            template_record(one, COMMON_TEXT, "\n\n".join(self._common[one]))
+            for one in self._collections
+            if self._common[one]
         ]
         return corpus.add(records).count("new")
 
 
-def _record(collection: str, name: str, text: str) -> Record:
+def template_record(collection: str, name: str, text: str) -> Record:
     digest = hashlib.sha256((label("templates", collection) + text).encode(errors="replace")).hexdigest()[:8]
     provenance = Provenance(collection=collection, is_template=True)
     return make_record(f"{SCHEME}{digest}/{name}", ExtractedText(text, name), provenance=provenance)

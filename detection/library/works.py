@@ -51,7 +51,7 @@ def _works(group: Sequence[Submission]) -> Iterator[Submission]:
     documents = [file for file in group if isinstance(file, Document)]
     failures = [file for file in group if isinstance(file, Failure)]
     if documents and group[0].provenance.author:
-        yield _work(documents, [failure for failure in failures if not failure.is_mere_picture])
+        yield one_work(documents, failures)
         return
     while documents:
         first = documents[0]
@@ -61,11 +61,13 @@ def _works(group: Sequence[Submission]) -> Iterator[Submission]:
             if one is first or (_suffix(one) != _suffix(first) and is_revision(one.analysed, first.analysed))
         ]
         documents = [one for one in documents if one not in formats]
-        yield _work(formats, ())
+        yield one_work(formats)
     yield from failures
 
 
-def _work(files: Sequence[Document], failures: Sequence[Failure]) -> Document:
+def one_work(files: Sequence[Document], failures: Sequence[Failure] = ()) -> Document:
+    """The files as one document. Each that could not be read is a problem in it, unless it is a mere picture."""
+    failures = [failure for failure in failures if not failure.is_mere_picture]
     parts: list[Document] = []
     for file in sorted(files, key=_preference, reverse=True):
         if not any(_is_superseded(file, part) for part in parts):

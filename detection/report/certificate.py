@@ -8,12 +8,11 @@ import logging
 import re
 from functools import cache
 from logging.handlers import BufferingHandler
-from pathlib import Path
 from types import ModuleType
 
 from detection.errors import CopytrailError
 
-_PART = re.compile(r'<section id="certificate".*?</section>', re.DOTALL)
+CERTIFICATE = re.compile(r'<section id="certificate".*?</section>', re.DOTALL)
 _MISSING_GLYPH = re.compile(r"\.notdef.*U\+([0-9A-F]+)")
 
 
@@ -30,12 +29,13 @@ def require_typesetter() -> ModuleType:
     return module
 
 
-def certificate_pdf(page: Path) -> bytes:
+def certificate_pdf(page: str, name: object) -> bytes:
+    """The certificate in a report's page. `name` is what an error calls the page."""
     from detection.report.html import asset
 
-    if not (part := _PART.search(page.read_text(encoding="utf-8", errors="replace"))):
+    if not (part := CERTIFICATE.search(page)):
         raise CopytrailError(
-            f"{page} holds no certificate: name a report.html of this version, or a reviewed copy of it"
+            f"{name} holds no certificate: name a report.html of this version, or a reviewed copy of it"
         )
     weasyprint = require_typesetter()
     head = f'<meta name="generator" content="copytrail"><style>{asset("certificate.css")}</style>'

@@ -28,8 +28,8 @@ from detection.text.characters import shortened
 from detection.urls import is_web_address
 
 SCRIPTS = (
-    "attribution.js", "format.js", "review.js", "summary.js", "sections.js", "text.js", "evidence.js", "printing.js",
-    "main.js",
+    "attribution.js", "format.js", "review.js", "server.js", "summary.js", "sections.js", "text.js", "evidence.js",
+    "printing.js", "main.js",
 )  # fmt: skip
 
 
@@ -54,7 +54,7 @@ def report_page(report: Judgement, language: str) -> str:
         colour_count=COLOURS,
         passage_counts=Counter(passage.source for passage in report.passages),
         flag_counts=Counter(flag.kind for flag in report.flags),
-        data=_embedded(page_data(report, names, language)),
+        data=embedded(page_data(report, names, language)),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -77,7 +77,7 @@ def overview_page(works: Sequence[Work], table: str, language: str) -> str:
     )
 
 
-def _embedded(data: dict[str, Any]) -> Markup:
+def embedded(data: dict[str, Any]) -> Markup:
     """JSON for a script element. With no `<` in it, nothing can close the element."""
     return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
 

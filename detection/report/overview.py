@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Self
 
 from detection.judging.attribution import Shares
@@ -104,11 +105,12 @@ def common_passages(works: Sequence[Work]) -> list[tuple[str, int, int]]:
     return [passage for passage, _ in Counter(one for work in works for one in work.common).most_common(MOST_COMMON)]
 
 
-def overview_csv(works: Sequence[Work]) -> str:
+def overview_csv(works: Sequence[Work], more: Sequence[Mapping[str, str]] = ()) -> str:
+    """`more` has further columns for each work."""
     table = io.StringIO()
-    writer = csv.DictWriter(table, COLUMNS)
+    writer = csv.DictWriter(table, [*COLUMNS, *next(iter(more), ())])
     writer.writeheader()
-    for work in works:
+    for work, further in zip_longest(works, more):
         texts = {
             "document": work.name,
             "status": work.status,
@@ -120,6 +122,7 @@ def overview_csv(works: Sequence[Work]) -> str:
             "notices": "; ".join(work.notices),
             **{name: getattr(work.provenance, name) for name in ("author", "collection", "date")},
             "searched": "; ".join(_searched(work.coverage)) if work.coverage else "",
+            **(further or {}),
         }
         writer.writerow({name: _inert(text) for name, text in texts.items()} | _figures(work))
     return table.getvalue()

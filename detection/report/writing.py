@@ -39,7 +39,7 @@ def write_report(report: Judgement, folder: Path, language: str | None = None, *
 def write_certificate(page: Path) -> Path:
     """Write the certificate of a report's page beside it, and return its path."""
     name = "certificate.pdf" if re.fullmatch(r"report(?:-\d+)?", page.stem) else f"{page.stem}.certificate.pdf"
-    return _write(page.parent, name, certificate_pdf(page))
+    return _write(page.parent, name, certificate_pdf(page.read_text(encoding="utf-8", errors="replace"), page))
 
 
 class BatchWriter:

@@ -9,11 +9,12 @@ from copytrail.cli.main import main
 from crawler import settings
 from crawler.configuration import ENGINES, PREFIX, SCRAPY_SETTINGS, SETTINGS, refuse_unknown
 from crawler.engines.cache import CACHE_HOURS
-from crawler.pipelines.extraction import MOST_WORKERS, SECONDS_PER_PAGE
+from crawler.pipelines.extraction import SECONDS_PER_PAGE
 from crawler.queries.planner import LEAST_BUDGET, MOST_BUDGET
 from crawler.queries.query import QUERY_LENGTH
 from crawler.spiders.check import DEADLINE, FRESH_DAYS
 from detection.errors import UsageError
+from detection.workers import MOST_WORKERS
 from tests.support.fetching import ROOT
 
 ALL = {PREFIX + name for name in SETTINGS}

@@ -174,7 +174,7 @@ addEventListener('afterprint', () => {
   delete document.body.dataset.printing;
 });
 addEventListener('beforeunload', (event) => {
-  if (!byId('unsaved').hidden) event.preventDefault();
+  if (hasUnsaved()) event.preventDefault();
 });
 
 document.body.classList.add('live');

@@ -1,4 +1,4 @@
-// The expert's decisions. They are saved inside a copy of this page, beside the findings, which never change.
+// The expert's decisions. They are saved inside a copy of this page, or on a server, beside the findings, which never change.
 
 const review = JSON.parse(byId('review-data').textContent);
 
@@ -7,10 +7,16 @@ const sourceIsDismissed = (source) => Boolean(review.sources[source]?.dismissed)
 const isDismissed = (passage) => Boolean(review.passages[passage]?.dismissed) || sourceIsDismissed(passages[passage].source);
 const isLeftOut = (number) => review.switches[number]?.leftOut ?? attribution.switches[number].leftOut;
 
+function changed(kind, number, change, before) {
+  if (server) sendSoon(kind, number, change, before);
+  else byId('unsaved').hidden = false;
+}
+
 function flip(number) {
+  if (server?.readOnly) return;
   if (number in review.switches) delete review.switches[number];
   else review.switches[number] = { leftOut: !isLeftOut(number) };
-  byId('unsaved').hidden = false;
+  changed('switches', number, { leftOut: isLeftOut(number) });
 }
 
 // Passages that were dismissed together share a `group`, and come back together.
@@ -23,10 +29,12 @@ function restore(kind, number) {
 const switchName = (number) => document.querySelector(`[data-switch="${number}"]`).dataset.name ?? words.common;
 
 function decide(kind, number, change) {
-  const decision = { ...decisionOn(kind, number), ...change };
+  if (server?.readOnly) return;
+  const before = decisionOn(kind, number);
+  const decision = { ...before, ...change };
   if (decision.dismissed || decision.note) review[kind][number] = decision;
   else delete review[kind][number];
-  byId('unsaved').hidden = false;
+  changed(kind, number, change, before);
 }
 
 function opening({ rows }) {
@@ -39,7 +47,7 @@ function opening({ rows }) {
 
 function listDecisions() {
   const row = (kind, number, name, quotation) => {
-    const { dismissed, leftOut, note } = review[kind][number];
+    const { dismissed, leftOut, note, by, at } = review[kind][number];
     const open = element(kind === 'switches' ? 'span' : 'button', { className: 'quiet' }, name);
     const undo = element('button', { className: 'quiet' }, kind === 'switches' ? words.undo : words.restore);
     undo.dataset.action = 'restore';
@@ -48,6 +56,7 @@ function listDecisions() {
     Object.assign(item.dataset, { kind, number });
     if (quotation) item.append(element('q', {}, quotation));
     if (note) item.append(element('p', {}, note));
+    if (by) item.append(element('small', {}, `${by} · ${at}`));
     return item;
   };
   const sourceName = (source) => `${say('source', { number: source + 1 })}: ${sources[source].title}`;
@@ -62,6 +71,7 @@ function listDecisions() {
 }
 
 function save() {
+  if (server) return;
   byId('unsaved').hidden = true;
   const copy = document.documentElement.cloneNode(true);
   copy.querySelector('#review-data').textContent = JSON.stringify(review).replaceAll('<', '\\u003c');

@@ -1,0 +1,47 @@
+"""Accounts, and the one-time links by which they get their passwords. No password is ever chosen for anybody."""
+
+from axes.utils import reset
+from django.contrib.auth.tokens import default_token_generator
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from copytrail.web.models import Examiner
+from detection.errors import UsageError
+
+_SETUP = signing.Signer(salt="setup", sep=".")
+
+
+def find(name: str) -> Examiner | None:
+    """In any letter case."""
+    folded = Examiner.normalize_username(name.strip()).casefold()
+    return next((one for one in Examiner.objects.all() if one.username.casefold() == folded), None)
+
+
+def create(name: str) -> Examiner:
+    """An account that nobody can sign in to yet."""
+    examiner = Examiner(username=name.strip())
+    examiner.set_unusable_password()
+    try:
+        examiner.full_clean()
+    except ValidationError as error:
+        raise UsageError(f"{name!r} cannot name an account: {' '.join(error.messages)}") from None
+    examiner.save()
+    return examiner
+
+
+def password_path(examiner: Examiner) -> str:
+    """Void the password, which ends its sessions, and any earlier link. Returns the path at which to set a new one."""
+    examiner.set_unusable_password()
+    examiner.save()
+    reset(username=examiner.username)
+    number = urlsafe_base64_encode(str(examiner.pk).encode())
+    return reverse("set_password", args=(number, default_token_generator.make_token(examiner)))
+
+
+def setup_path() -> str | None:
+    """The path that makes the administrator, for as long as there is none."""
+    return (
+        None if Examiner.objects.filter(is_staff=True).exists() else reverse("setup", args=(_SETUP.signature("setup"),))
+    )

@@ -1,0 +1,196 @@
+"""The REST API, for learning platforms. Its OpenAPI page is at /api/v1/docs."""
+
+from datetime import datetime
+from typing import Literal
+
+from django.db import IntegrityError, transaction
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Field, File, Form, Header, NinjaAPI, Query, Schema, Status, Swagger, UploadedFile
+from ninja.errors import AuthenticationError, ValidationError
+from ninja.security import HttpBearer
+
+from copytrail.web import documents, erasure, reviews, uploads, works
+from copytrail.web.models import ApiToken, Assignment, Examiner, Submission, Work
+from copytrail.web.queue.turns import places
+from copytrail.web.tasks.checking import DATA
+from copytrail.web.uploads import RefusalError
+from copytrail.web.views.common import typed_provenance
+from copytrail.web.views.errors import not_found, refusal
+from crawler.configuration import NO_ENGINE, Configuration
+
+State = Literal["queued", "running", "complete", "incomplete", "failed", "cancelled"]
+
+
+class Bearer(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Examiner | None:
+        found = ApiToken.find(token)
+        return found.examiner if found and found.examiner.is_active else None
+
+
+class Error(Schema):
+    code: str
+    message: str
+
+
+class Fields(Schema):
+    author: str = ""
+    collection: str = Field("", max_length=200, description="The assignment's title. It is made if there is none.")
+    date: str = Field("", description="YYYY-MM-DD. By default, today.")
+    engines: str = Field("", description="Names parted by commas, or `none`. By default, the assignment's.")
+
+
+class Shares(Schema):
+    borrowed: float
+    quoted: float
+    own: float
+    original: float = Field(description="Only unverified, unless the state is `complete`.")
+
+
+class Check(Schema):
+    id: str
+    state: State
+    name: str
+    author: str | None
+    collection: str | None
+    engines: list[str] = Field(description="Those that see fragments of the text.")
+    created: datetime
+    place: int | None = Field(description="About where it stands in the queue.")
+    problems: list[str]
+    shares: Shares | None = Field(description="After the examiner's review. The report has them as they were found.")
+
+
+class Checks(Schema):
+    items: list[Check]
+    count: int
+
+
+api = NinjaAPI(
+    title="copytrail", version="1", auth=Bearer(), docs=Swagger({"validatorUrl": None}), urls_namespace="api"
+)
+_ERRORS = {frozenset((401, 404, 409, 413, 422, 429)): Error}
+
+
+@api.exception_handler(RefusalError)
+def _refused(request: HttpRequest, error: RefusalError) -> HttpResponse:
+    return refusal(request, error)
+
+
+@api.exception_handler(AuthenticationError)
+def _unknown(request: HttpRequest, _: Exception) -> HttpResponse:
+    response = refusal(request, RefusalError("unauthorised", 401))
+    response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@api.exception_handler(ValidationError)
+def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    cause = "; ".join(f"{one['loc'][-1]}: {one['msg']}" for one in error.errors)
+    return refusal(request, RefusalError("bad_field", cause=cause))
+
+
+@api.exception_handler(Http404)
+def _missing(request: HttpRequest, error: Exception) -> HttpResponse:
+    return not_found(request, error)
+
+
+@api.post("/checks", response={202: Check, **_ERRORS})
+def submit(
+    request: HttpRequest,
+    file: File[list[UploadedFile]],
+    fields: Form[Fields],
+    key: str = Header("", alias="Idempotency-Key", max_length=255),
+) -> Status:
+    """Check one work, of one file or several, and keep it. Sent again with the same key, it is the same check."""
+    examiner, provenance, engines = request.auth, typed_provenance(request), _engines(fields.engines)
+    earlier = Submission.objects.filter(examiner=examiner, key=key)
+    try:
+        with uploads.files_of_work(examiner, file, is_repeated=earlier.exists()) as stored, transaction.atomic():
+            fingerprint = uploads.fingerprint(stored, provenance, engines)
+            work = works.create(_assignment(examiner, provenance.collection), examiner, provenance, stored, engines)
+            if key:
+                Submission.objects.create(examiner=examiner, key=key, fingerprint=fingerprint, work=work)
+    except IntegrityError:
+        if (first := earlier.get()).fingerprint != fingerprint:
+            raise RefusalError("key_reused", 409) from None
+        work = first.work
+    return Status(202, _described(request, work.pk))
+
+
+@api.get("/checks", response={200: Checks, **_ERRORS})
+def list_checks(
+    request: HttpRequest,
+    limit: int = Query(50, ge=1, le=500),
+    offset: int = Query(0, ge=0, le=10**9),
+    collection: str = "",
+) -> dict[str, object]:
+    """The oldest first, so that a new one does not move the pages."""
+    found = Work.seen_by(request.auth).select_related("assignment", "job").order_by("created", "pk")
+    found = found.filter(assignment__title=collection.replace("\0", "")) if collection else found
+    waiting = places({request.auth.pk})
+    return {"items": [_as_check(work, waiting) for work in found[offset : offset + limit]], "count": found.count()}
+
+
+@api.get("/checks/{id}", response={200: Check, **_ERRORS})
+def poll(request: HttpRequest, id: str) -> dict[str, object]:
+    return _described(request, id)
+
+
+@api.get("/checks/{id}/report", response={200: dict, **_ERRORS})
+def report(request: HttpRequest, id: str) -> HttpResponse:
+    """report.json, once the state is `complete` or `incomplete`."""
+    documents.require_report(work := _seen(request, id))
+    return FileResponse(reviews.report_file(work, DATA).open("rb"))
+
+
+@api.get("/checks/{id}/certificate", response={200: None, **_ERRORS})
+def certificate(request: HttpRequest, id: str) -> HttpResponse:
+    """One page of PDF, with the shares before and after the review."""
+    return documents.certificate(_seen(request, id))
+
+
+@api.delete("/checks/{id}", response={204: None, **_ERRORS})
+def delete(request: HttpRequest, id: str) -> Status:
+    """Cancel the check, and erase the work's files, its reports and its text in the index."""
+    erasure.delete_works(request.auth, [_seen(request, id)])
+    return Status(204, None)
+
+
+def _seen(request: HttpRequest, key: str) -> Work:
+    found = Work.seen_by(request.auth).select_related("assignment", "job")
+    return get_object_or_404(found, pk=key.replace("\0", ""))
+
+
+def _described(request: HttpRequest, key: str) -> dict[str, object]:
+    work = _seen(request, key)
+    return _as_check(work, places({work.job.examiner_id}) if hasattr(work, "job") else {})
+
+
+def _as_check(work: Work, waiting: dict[str, int]) -> dict[str, object]:
+    return {
+        "id": work.pk,
+        "state": work.progress,
+        "name": work.name,
+        "author": work.author or None,
+        "collection": work.assignment.title or None,
+        "engines": works.engines_of(work),
+        "created": work.created,
+        "place": waiting.get(work.pk),
+        "problems": [one["en"] for one in work.problems],
+        "shares": work.shares,
+    }
+
+
+def _engines(text: str) -> list[str] | None:
+    names = [*Configuration({"engines": text}).names("engines")]
+    if names != [NO_ENGINE] and not set(names) <= set(works.offered_engines()):
+        raise RefusalError(
+            "bad_field", cause=f"engines: choose from {', '.join([*works.offered_engines(), NO_ENGINE])}"
+        )
+    return [name for name in names if name != NO_ENGINE] if names else None
+
+
+def _assignment(examiner: Examiner, title: str) -> Assignment:
+    Examiner.objects.select_for_update().get(pk=examiner.pk)  # so that two requests do not make two
+    known = (Assignment.seen_by(examiner) if title else Assignment.objects.filter(owner=examiner)).filter(title=title)
+    return known.order_by("pk").last() or works.new_assignment(examiner, title, works.preset_engines())

@@ -1,0 +1,12 @@
+"""The most that the service accepts. Each lies well above what a large course brings."""
+
+from detection.readers.limits import MEGABYTE
+
+MAX_REQUEST_BYTES = 2000 * MEGABYTE
+MAX_UPLOADED_FILES = 1000
+"""At once. An archive may hold more."""
+MAX_FILES_OF_WORK = 50
+MAX_WAITING = 2000
+"""Jobs of one examiner."""
+MAX_WAITING_IN_ALL = 10_000
+MAX_NOTE = 5000

@@ -1,0 +1,1 @@
+"""The queue: whose turn it is, and the bell that wakes a worker."""

@@ -1,0 +1,35 @@
+"""The production server: Waitress, with refusals that say what the limit is."""
+
+import json
+from typing import Any
+
+from django.core.wsgi import get_wsgi_application
+from waitress import create_server
+from waitress.utilities import RequestEntityTooLarge
+
+from copytrail.web.limits import MAX_REQUEST_BYTES
+from detection.errors import CopytrailError
+from detection.readers.limits import MEGABYTE
+
+THREADS = 8
+
+
+def listen(host: str, port: int) -> Any:
+    """A server that has its port, and answers once it is `run`."""
+    RequestEntityTooLarge.to_response = _too_large  # it is refused before a byte is read, and Django never sees it
+    try:
+        options = {"threads": THREADS, "max_request_body_size": MAX_REQUEST_BYTES, "ident": "copytrail"}
+        return create_server(get_wsgi_application(), host=host, port=port, **options)
+    except (OSError, ValueError) as error:
+        raise CopytrailError(
+            f"cannot listen on {host}, port {port} ({error}): choose another --port or --host"
+        ) from error
+
+
+def _too_large(*_: object) -> tuple[str, list[tuple[str, str]], bytes]:
+    message = f"The limit is {MAX_REQUEST_BYTES // MEGABYTE:,} MB at once: send the files in parts."
+    return (
+        "413 Content Too Large",
+        [("Content-Type", "application/json")],
+        json.dumps({"code": "too_large", "message": message}).encode(),
+    )

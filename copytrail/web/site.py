@@ -1,0 +1,63 @@
+"""Where one installation of the service keeps its things, and where it is reached. It loads without Django."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from crawler.configuration import Configuration
+from detection.errors import UsageError
+from detection.urls import is_web_address
+
+DEFAULT_PORT = 8480
+AREAS = ("uploads", "originals", "reports")
+"""Under the files' folder: what awaits a worker, the students' files, and each work's reports."""
+
+
+@dataclass(frozen=True)
+class Site:
+    configuration: Configuration
+
+    @cached_property
+    def folder(self) -> Path:
+        """For this machine alone: the embedded database and queue."""
+        return self.configuration.home / "service"
+
+    @cached_property
+    def files(self) -> Path:
+        """For all the service's machines. The database names what is in it by relative paths."""
+        chosen = self.configuration.text("COPYTRAIL_FILES")
+        return Path(chosen).expanduser().absolute() if chosen else self.folder / "files"
+
+    @cached_property
+    def public_url(self) -> str:
+        """Without a closing slash. Empty if the service is reached only on loopback."""
+        url = self.configuration.text("COPYTRAIL_PUBLIC_URL").rstrip("/")
+        if url and (not is_web_address(url) or urlsplit(url).path):
+            raise UsageError(
+                "COPYTRAIL_PUBLIC_URL must be an address with no path, such as https://copytrail.example.edu"
+            )
+        return url
+
+    def link(self, path: str, port: int = DEFAULT_PORT) -> str:
+        return f"{self.public_url or f'http://127.0.0.1:{port}'}{path}"
+
+    def discard(self, paths: Iterable[str]) -> None:
+        """Delete files and folders of the areas, if they are there."""
+        for path in (self.files / one for one in paths):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+
+
+def save(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write a new file so that it outlasts a power cut, as the row that will name it does."""
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.writelines(chunks)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,161 @@
+"""Configure Django from copytrail's settings, and bring the service's database up to date."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DatabaseError, connections
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from copytrail.web.limits import MAX_UPLOADED_FILES
+from copytrail.web.site import Site
+from crawler.configuration import Configuration
+from detection.errors import StorageError, UsageError
+from detection.saving import replacing
+from index.private import make_private_folder
+
+_SQLITE_OPTIONS = {
+    "timeout": 60,
+    "transaction_mode": "IMMEDIATE",
+    "init_command": "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON",
+}
+_VALIDATORS = ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+
+
+def set_up(configuration: Configuration, spare_database: Path | None = None) -> Site:
+    """A process can do this once. `spare_database` is a SQLite file for a backup, under the alias `spare`."""
+    site = Site(configuration)
+    for folder in (configuration.home, site.folder, site.files):
+        make_private_folder(folder)
+    with FileLock(site.files / "startup.lock"):
+        spare = {"spare": _sqlite(spare_database)} if spare_database else {}
+        settings.configure(DATABASES={"default": _database(site), **spare}, SECRET_KEY=_secret(site), **_settings(site))
+        try:
+            django.setup()
+            migrate("default")
+        except ImproperlyConfigured as error:
+            raise UsageError(
+                "PostgreSQL needs its driver: run `pip install '.[postgres]'` in copytrail's folder"
+            ) from error
+        except DatabaseError as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise StorageError(
+                f"the service's database cannot be used ({cause}): see COPYTRAIL_DATABASE_URL"
+            ) from error
+    return site
+
+
+def migrate(alias: str) -> None:
+    """The migrations are the database's version. One that this release does not know is a later release's."""
+    executor = MigrationExecutor(connections[alias])
+    loader = executor.loader
+    if any(app == "web" for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+        raise StorageError("the service's data are from a later version of copytrail: upgrade this one")
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+
+
+def _database(site: Site) -> dict[str, Any]:
+    if not (url := site.configuration.text("COPYTRAIL_DATABASE_URL")):
+        return _sqlite(site.folder / "service.sqlite")
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise UsageError("COPYTRAIL_DATABASE_URL must be an address such as postgresql://USER:PASSWORD@HOST/copytrail")
+    try:
+        return dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+    except ValueError:
+        raise UsageError("COPYTRAIL_DATABASE_URL is malformed: percent-encode its password") from None
+
+
+def _sqlite(path: Path) -> dict[str, Any]:
+    return {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": _SQLITE_OPTIONS, "CONN_MAX_AGE": None}
+
+
+def _secret(site: Site) -> str:
+    """It signs sessions and links. Deleting it signs everybody out."""
+    if not (path := site.files / "secret").exists():
+        with replacing(path, 0o600) as file:
+            file.write(secrets.token_urlsafe(50).encode())
+    return path.read_text()
+
+
+def _settings(site: Site) -> dict[str, Any]:
+    is_secure = site.public_url.startswith("https:")
+    return {
+        "SITE": site,
+        "ALLOWED_HOSTS": ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(site.public_url).hostname])],
+        "CSRF_TRUSTED_ORIGINS": [*filter(None, [site.public_url])],
+        "CSRF_COOKIE_SECURE": is_secure,
+        "CSRF_COOKIE_HTTPONLY": True,
+        "CSRF_FAILURE_VIEW": "copytrail.web.views.errors.forgery",
+        "SESSION_COOKIE_SECURE": is_secure,
+        "INSTALLED_APPS": [
+            *(f"django.contrib.{name}" for name in ("auth", "contenttypes", "sessions", "messages", "staticfiles")),
+            *("axes", "ninja", "copytrail.web"),
+        ],
+        "MIDDLEWARE": [
+            "django.middleware.security.SecurityMiddleware",
+            "whitenoise.middleware.WhiteNoiseMiddleware",
+            "copytrail.web.middleware.protective_headers",
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.locale.LocaleMiddleware",
+            "django.middleware.common.CommonMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "django.contrib.auth.middleware.AuthenticationMiddleware",
+            "django.contrib.auth.middleware.LoginRequiredMiddleware",
+            "django.contrib.messages.middleware.MessageMiddleware",
+            "axes.middleware.AxesMiddleware",
+        ],
+        "ROOT_URLCONF": "copytrail.web.urls",
+        "TEMPLATES": [
+            {
+                "BACKEND": "django.template.backends.jinja2.Jinja2",
+                "APP_DIRS": True,
+                "OPTIONS": {
+                    "environment": "copytrail.web.templating.environment",
+                    "context_processors": ["copytrail.web.templating.context"],
+                },
+            },
+            {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},  # for the API's page
+        ],
+        "STATIC_URL": "/static/",
+        "STATICFILES_DIRS": [("report", Path(__file__).parents[2] / "detection" / "report" / "assets")],
+        "WHITENOISE_USE_FINDERS": True,
+        "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
+        "AUTH_USER_MODEL": "web.Examiner",
+        "AUTHENTICATION_BACKENDS": ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"],
+        "AUTH_PASSWORD_VALIDATORS": [
+            {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in _VALIDATORS
+        ],
+        "LOGIN_URL": "login",
+        "LOGIN_REDIRECT_URL": "assignments",
+        "LOGOUT_REDIRECT_URL": "login",
+        "PASSWORD_RESET_TIMEOUT": 7 * 24 * 3600,
+        # By name alone: behind a proxy, every client has one address.
+        "AXES_LOCKOUT_PARAMETERS": ["username"],
+        "SILENCED_SYSTEM_CHECKS": ["axes.W006"],
+        "AXES_FAILURE_LIMIT": 5,
+        "AXES_COOLOFF_TIME": 0.25,
+        "AXES_RESET_ON_SUCCESS": True,
+        "AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT": False,
+        "AXES_DISABLE_ACCESS_LOG": True,
+        "AXES_LOCKOUT_CALLABLE": "copytrail.web.views.errors.locked_out",
+        "MESSAGE_STORAGE": "django.contrib.messages.storage.session.SessionStorage",
+        "DATA_UPLOAD_MAX_NUMBER_FILES": MAX_UPLOADED_FILES,
+        "LANGUAGE_CODE": "en",
+        "LANGUAGES": [("en", "English"), ("ru", "Русский"), ("zh-hans", "中文")],
+        "LANGUAGE_COOKIE_AGE": 365 * 24 * 3600,
+        "TIME_ZONE": "UTC",
+        "LOGGING": {
+            "version": 1,
+            "disable_existing_loggers": False,
+            "handlers": {"errors": {"class": "logging.StreamHandler", "level": "ERROR"}},
+            "root": {"handlers": ["errors"], "level": "ERROR"},
+        },
+    }

@@ -1,0 +1,137 @@
+"""From what was uploaded to works, templates and documents of the library."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from copytrail.web.site import Site, save
+from detection.document import Document, file_hash
+from detection.errors import CopytrailError
+from detection.library.adding import add_files
+from detection.library.files import FoundFile, found_files
+from detection.library.templates import template_record
+from detection.library.works import gather_works
+from detection.messages import Message, about, without_name
+from detection.progress import ProgressCallback, tracked
+from detection.readers.errors import UnreadableError
+from index.records import Provenance, folded_name
+
+LIBRARY_FOLDER = "/library"
+MOST_PROBLEMS = 20
+
+
+class StoredFile(NamedTuple):
+    name: str
+    path: str = ""
+    """Under the files' folder. Empty if there is a problem instead."""
+    sha256: str = ""
+    problem: str = ""
+    handed_in: str = ""
+
+
+class NewWork(NamedTuple):
+    provenance: Provenance
+    files: list[StoredFile]
+
+
+def unpack(upload: str, site: Site, progress: ProgressCallback) -> list[NewWork]:
+    """Gather an upload's files into works, by a platform's names for them or by a list of authors."""
+    folder = site.files / upload
+    try:
+        with found_files([folder]) as found:
+            files = [file for file in found if file.path != folder]
+            if not files:
+                raise UnreadableError(Message("other_type"), "unsupported")
+            stored = {
+                file: _stored(file, folder, site, f"originals/{folder.name}-{number}")
+                for number, file in enumerate(tracked(files, "reading", progress))
+            }
+            return [NewWork(group[0].provenance, [stored[file] for file in group]) for group in _grouped(files)]
+    except CopytrailError as error:
+        raise _about_upload(error, folder) from None
+
+
+def store_template(path: str, name: str, collection: str, site: Site, progress: ProgressCallback) -> str:
+    """Returns its address in the index."""
+    record = template_record(collection, name, Document.read(site.files / path, progress).analysed.text)
+    with site.configuration.open_corpus() as corpus:
+        corpus.add([record])
+    return record.document.metadata.url
+
+
+def fill_library(
+    upload: str, given: Provenance, site: Site, progress: ProgressCallback
+) -> tuple[dict[str, int], list[str]]:
+    """Returns how many documents had each outcome, and the first problems."""
+    folder = site.files / upload
+    place = Path(LIBRARY_FOLDER, folder.name[:8])
+    outcomes: Counter[str] = Counter()
+    problems: list[str] = []
+    try:
+        with found_files([folder], with_dumps=True) as found, site.configuration.open_corpus() as corpus:
+            files = [
+                file
+                if file.is_dump
+                else replace(file, path=place / file.path.relative_to(folder), unpacked=file.location)
+                for file in found
+            ]
+            problems += [file.problem for file in files if file.is_other_type][:MOST_PROBLEMS]
+            for outcome, _, problem in add_files(corpus, files, progress, given):
+                outcomes.update([outcome] if outcome else [])
+                problems += [problem] if problem and len(problems) < MOST_PROBLEMS else []
+    except CopytrailError as error:
+        raise _about_upload(error, folder) from None
+    return dict(outcomes), [_without_folder(problem, folder) for problem in problems]
+
+
+def suffix_for(name: str) -> str:
+    """Of a stored file, whose own name is only in the database. A text file's tells its markup."""
+    suffix = PurePath(name).suffix.lower()
+    return suffix if suffix[1:].isalnum() and suffix.isascii() and len(suffix) < 10 else ""
+
+
+def _stored(file: FoundFile, folder: Path, site: Site, stem: str) -> StoredFile:
+    name = str(file.path.relative_to(folder)).replace("\0", "")
+    if file.problem:
+        return StoredFile(name, problem=without_name(file.problem))
+    path = stem + suffix_for(name)
+    with file.location.open("rb") as source:
+        save(site.files / path, iter(partial(source.read, 1 << 20), b""))
+    return StoredFile(name, path, file_hash(file.location), handed_in=file.handed_in)
+
+
+def _grouped(files: Sequence[FoundFile]) -> Iterator[list[FoundFile]]:
+    groups: defaultdict[tuple[str, str], list[FoundFile]] = defaultdict(list)
+    for file in files:
+        author = folded_name(file.provenance.author)
+        groups[author, "" if author else os.path.splitext(file.path)[0]].append(file)
+    for (author, _), group in groups.items():
+        yield from [group] if author or len(group) == 1 else _by_text(group)
+
+
+def _by_text(files: Sequence[FoundFile]) -> Iterator[list[FoundFile]]:
+    """Files of nobody's that differ in their suffix alone are one work only if they have one text."""
+    documents = {}
+    for file in files:
+        try:
+            documents[file.url] = file.read()
+        except UnreadableError:
+            yield [file]
+    for work in gather_works([*documents.values()], ()):
+        if isinstance(work, Document):
+            yield [file for file in files if file.url in {one.url for one in work.files}]
+
+
+def _about_upload(error: CopytrailError, folder: Path) -> UnreadableError:
+    """A faulty list of authors, for one, is the examiner's to mend."""
+    return UnreadableError(_without_folder(str(error), folder), "damaged")
+
+
+def _without_folder(problem: str, folder: Path) -> str:
+    if isinstance(problem, Message) and problem.code == "about":
+        return about(PurePath(problem.arguments["name"]).name, problem)
+    return problem.replace(f"{folder}/", "").replace(str(folder), "") if str(folder) in problem else problem

@@ -1,0 +1,127 @@
+"""Take files from a request, within the limits, and put them safely on disk before anything is promised."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from copytrail.web import limits
+from copytrail.web.models import Assignment, Examiner, Job, LibraryUpload, new_key
+from copytrail.web.queue.turns import enqueue
+from copytrail.web.site import save
+from copytrail.web.tasks.intake import StoredFile, suffix_for
+from detection.document import file_hash
+from detection.library.archives import is_archive
+from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE
+from detection.report.writing import numbered
+from index.records import Provenance
+
+LONGEST_STEM = 200  # bytes; file systems allow 255 for a name
+
+
+class RefusalError(Exception):
+    """A request that cannot be granted. `code` names its wording, and is what the API gives."""
+
+    def __init__(self, code: str, status: int = 422, **arguments: object) -> None:
+        super().__init__(code)
+        self.code, self.status, self.arguments = code, status, arguments
+
+
+def require_room(examiner: Examiner, more: int = 1) -> None:
+    waiting = Job.objects.exclude(kind="erase")
+    if waiting.filter(examiner=examiner).count() + more > limits.MAX_WAITING:
+        raise RefusalError("queue_full", 429, limit=limits.MAX_WAITING)
+    if waiting.count() + more > limits.MAX_WAITING_IN_ALL:
+        raise RefusalError("queue_full", 429, limit=limits.MAX_WAITING_IN_ALL)
+
+
+@contextmanager
+def files_of_work(
+    examiner: Examiner, uploads: Sequence[UploadedFile], *, is_repeated: bool = False
+) -> Iterator[list[StoredFile]]:
+    """One work's files, stored. They are discarded if the block fails. A repeated request needs no room."""
+    _require_files(examiner, uploads, 0 if is_repeated else 1)
+    if len(uploads) > limits.MAX_FILES_OF_WORK:
+        raise RefusalError("too_many_files", 413, limit=limits.MAX_FILES_OF_WORK)
+    for upload in uploads:
+        if is_archive(Path("/", _name(upload))):
+            raise RefusalError("one_work_only", name=upload.name)
+        if upload.size > MAX_FILE_BYTES:
+            raise RefusalError("too_large", 413, limit=MAX_FILE_BYTES // MEGABYTE)
+    paths = {name: f"originals/{new_key()}{suffix_for(name)}" for name in _distinct_names(uploads)}
+    with _discarded_on_error([*paths.values()]):
+        for upload, path in zip(uploads, paths.values(), strict=True):
+            save(settings.SITE.files / path, upload.chunks())
+        yield [StoredFile(name, path, file_hash(settings.SITE.files / path)) for name, path in paths.items()]
+
+
+def fingerprint(files: Sequence[StoredFile], *fields: object) -> str:
+    return hashlib.sha256(ascii([[file.sha256 for file in files], fields]).encode()).hexdigest()
+
+
+def take_class(assignment: Assignment, examiner: Examiner, uploads: Sequence[UploadedFile]) -> None:
+    _require_files(examiner, uploads, len(uploads))
+    with _folder_of(uploads) as arguments:
+        enqueue("unpack", examiner, assignment=assignment, arguments=arguments)
+
+
+def take_template(assignment: Assignment, examiner: Examiner, upload: UploadedFile) -> None:
+    _require_files(examiner, [upload], 1)
+    with _folder_of([upload]) as arguments:
+        template = assignment.templates.create(name=arguments["name"])
+        more = {"template": template.pk, "path": f"{arguments['upload']}/{arguments['name']}"}
+        enqueue("template", examiner, assignment=assignment, arguments=arguments | more)
+
+
+def take_for_library(examiner: Examiner, uploads: Sequence[UploadedFile], given: Provenance) -> None:
+    _require_files(examiner, uploads, 1)
+    with _folder_of(uploads) as arguments:
+        row = LibraryUpload.objects.create(name=arguments["name"])
+        enqueue("library", examiner, arguments=arguments | {"row": row.pk, "provenance": asdict(given)})
+
+
+def _require_files(examiner: Examiner, uploads: Sequence[UploadedFile], jobs: int) -> None:
+    if not uploads:
+        raise RefusalError("no_file")
+    if jobs:
+        require_room(examiner, jobs)
+
+
+@contextmanager
+def _folder_of(uploads: Sequence[UploadedFile]) -> Iterator[dict[str, str]]:
+    """A job's arguments for the files, in a folder of their own and under their names, which may say whose they are."""
+    folder, names = f"uploads/{new_key()}", _distinct_names(uploads)
+    with _discarded_on_error([folder]):
+        for upload, name in zip(uploads, names, strict=True):
+            save(settings.SITE.files / folder / name, upload.chunks())
+        with transaction.atomic():
+            yield {"upload": folder, "name": names[0] + (f" (+{len(names) - 1})" if len(names) > 1 else "")}
+
+
+@contextmanager
+def _discarded_on_error(paths: Sequence[str]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        settings.SITE.discard(paths)
+        raise
+
+
+def _distinct_names(uploads: Sequence[UploadedFile]) -> list[str]:
+    names: dict[str, None] = {}
+    for stem, suffix in (os.path.splitext(_name(upload)) for upload in uploads):
+        names[next(free + suffix for free in numbered(stem) if free + suffix not in names)] = None
+    return list(names)
+
+
+def _name(upload: UploadedFile) -> str:
+    """Django has removed its folders and its control characters. One that begins with a dot would be passed over."""
+    stem, suffix = os.path.splitext(upload.name)
+    stem = stem.encode(errors="replace")[:LONGEST_STEM].decode(errors="ignore").lstrip(".") or "file"
+    return stem + suffix.encode(errors="replace")[:20].decode(errors="ignore")

@@ -1,0 +1,60 @@
+"""Signing in, setting a password, and one's own API tokens."""
+
+from django.contrib.auth import login, views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.http import require_POST
+
+from copytrail.web import accounts
+from copytrail.web.models import ApiToken, Examiner
+from copytrail.web.views.common import typed_number
+
+_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+sign_in = views.LoginView.as_view(template_name="form.html", extra_context={"purpose": "sign_in"})
+set_password = views.PasswordResetConfirmView.as_view(
+    template_name="form.html",
+    extra_context={"purpose": "set_password"},
+    post_reset_login=True,
+    post_reset_login_backend=_BACKEND,
+    success_url=reverse_lazy("assignments"),
+)
+change_password = views.PasswordChangeView.as_view(
+    template_name="form.html", extra_context={"purpose": "change_password"}, success_url=reverse_lazy("account")
+)
+
+
+class AdministratorForm(BaseUserCreationForm):
+    class Meta(BaseUserCreationForm.Meta):
+        model = Examiner
+
+
+@login_not_required
+@transaction.atomic
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not constant_time_compare(request.path, accounts.setup_path() or ""):
+        raise Http404
+    # `copytrail token` may have made an account of that name already.
+    known = accounts.find(request.POST.get("username", ""))
+    form = AdministratorForm(request.POST or None, instance=known)
+    if not form.is_valid():
+        return render(request, "form.html", {"form": form, "purpose": "make_administrator"})
+    form.instance.is_staff = True
+    login(request, form.save(), _BACKEND)
+    return redirect("assignments")
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    secret = ApiToken.issue(examiner=request.user) if request.method == "POST" else ""
+    return render(request, "account.html", {"tokens": request.user.tokens.order_by("pk"), "secret": secret})
+
+
+@require_POST
+def revoke_token(request: HttpRequest) -> HttpResponse:
+    request.user.tokens.filter(pk=typed_number(request, "token")).delete()
+    return redirect("account")

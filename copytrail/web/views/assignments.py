@@ -1,0 +1,158 @@
+"""An examiner's assignments, and the class of each."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from copytrail.web import erasure, roster, uploads, works
+from copytrail.web.documents import download
+from copytrail.web.models import Assignment, Examiner
+from copytrail.web.queue.turns import is_unattended
+from copytrail.web.tasks.intake import NewWork
+from copytrail.web.templating import language
+from copytrail.web.uploads import RefusalError
+from copytrail.web.views.common import absolute, tell, typed, typed_number, typed_provenance
+from copytrail.web.views.errors import refusing
+from detection.messages import LANGUAGES
+from detection.report.writing import slug
+
+LONGEST_TITLE = 200
+
+
+def assignments(request: HttpRequest) -> HttpResponse:
+    counted = Assignment.seen_by(request.user).annotate(
+        size=Count("works"),
+        waiting=Count("works", filter=Q(works__state="queued")),
+        troubled=Count("works", filter=Q(works__state__in=("failed", "incomplete"))),
+    )
+    return render(request, "assignments.html", {"assignments": counted.select_related("owner").order_by("-created")})
+
+
+@refusing
+def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
+    """Make an assignment, or change one."""
+    assignment, offered = _seen(request, number) if number is not None else None, works.offered_engines()
+    if request.method == "POST":
+        title, chosen = typed(request, "title")[:LONGEST_TITLE], typed(request, "language")
+        if not title and not (assignment and not assignment.title):
+            raise RefusalError("no_title")
+        engines = [name for name in offered if name in request.POST.getlist("engines")]
+        with transaction.atomic():
+            assignment = assignment or works.new_assignment(request.user, title, engines)
+            assignment.title = title if assignment.collection else ""
+            assignment.engines, assignment.language = engines, chosen if chosen in LANGUAGES else ""
+            assignment.save()
+            if assignment.owner == request.user:
+                assignment.colleagues.set(
+                    one for one in _others(request) if str(one.pk) in request.POST.getlist("colleagues")
+                )
+            for template in request.FILES.getlist("templates"):
+                uploads.take_template(assignment, request.user, template)
+        if assignment.works.exists():
+            tell(request, "settings_changed")
+        return redirect("assignment", assignment.pk)
+    values = {
+        "assignment": assignment,
+        "offered": offered,
+        "ticked": assignment.engines if assignment else works.preset_engines(),
+        "report_language": assignment.language if assignment else language(),
+        "others": _others(request),
+        "colleagues": list(assignment.colleagues.all()) if assignment else [],
+    }
+    return render(request, "settings.html", values)
+
+
+def assignment(request: HttpRequest, number: int) -> HttpResponse:
+    found = _seen(request, number)
+    rows = roster.rows_of(list(found.works.select_related("job").order_by("folded", "created")), request.user)
+    order = typed(request, "sort")
+    name = order.removeprefix("-") if order.removeprefix("-") in roster.ORDERS else "borrowed"
+    arriving = list(found.jobs.filter(kind="unpack"))
+    values = {
+        "assignment": found,
+        "engines": [one for one in found.engines if one in works.offered_engines()],
+        "rows": sorted(rows, key=roster.ORDERS[name], reverse=order.startswith("-")),
+        "order": name,
+        "is_reversed": order.startswith("-"),
+        "groups": roster.groups_of(rows),
+        "arriving": arriving,
+        "is_busy": (is_busy := found.jobs.exists()),
+        "is_unattended": is_busy and is_unattended(),
+    }
+    return render(request, "assignment.html", values)
+
+
+@require_POST
+@refusing
+def upload(request: HttpRequest, number: int) -> HttpResponse:
+    """`engines` is what the page promised. A colleague may have added one since it was loaded."""
+    found = _seen(request, number)
+    if ({*found.engines} & {*works.offered_engines()}) - {*request.POST.getlist("engines")}:
+        raise RefusalError("engines_changed", 409)
+    files, author = request.FILES.getlist("files"), typed_provenance(request)
+    if author.author:
+        with uploads.files_of_work(request.user, files) as stored, transaction.atomic():
+            unused = works.admit(found, request.user, NewWork(author, stored))
+            erasure.erase_later(request.user, unused)
+    else:
+        uploads.take_class(found, request.user, files)
+    return redirect("assignment", number)
+
+
+@require_POST
+@refusing
+def check_all(request: HttpRequest, number: int) -> HttpResponse:
+    chosen = list(_seen(request, number).works.exclude(state="queued").order_by("created"))
+    uploads.require_room(request.user, len(chosen))
+    with transaction.atomic():
+        for work in chosen:
+            works.check_again(work, request.user)
+    return redirect("assignment", number)
+
+
+@require_POST
+def cancel_all(request: HttpRequest, number: int) -> HttpResponse:
+    for work in _seen(request, number).works.filter(state="queued"):
+        works.cancel(work, request.user)
+    return redirect("assignment", number)
+
+
+def table(request: HttpRequest, number: int) -> HttpResponse:
+    found = _seen(request, number)
+    text = roster.as_csv(found, lambda work: absolute(request, reverse("report", args=(work.pk,))))
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    return download(text.encode("utf-8-sig", errors="replace"), f"{slug('works', found.title)}.csv")
+
+
+@require_POST
+@transaction.atomic
+def remove_template(request: HttpRequest, number: int) -> HttpResponse:
+    found = _seen(request, number)
+    template = get_object_or_404(found.templates, pk=typed_number(request, "template"))
+    template.delete()
+    if template.url and not found.templates.filter(url=template.url).exists():
+        erasure.erase_later(request.user, [], [template.url])
+    return redirect("settings", number)
+
+
+def delete(request: HttpRequest, number: int) -> HttpResponse:
+    if (found := _seen(request, number)).owner != request.user:
+        raise PermissionDenied
+    if request.method != "POST":
+        values = {"name": found.title, "what": "delete_assignment", "back": reverse("assignment", args=(number,))}
+        return render(request, "confirm.html", values)
+    erasure.delete_assignment(request.user, found)
+    tell(request, "deleted", name=found.title)
+    return redirect("assignments")
+
+
+def _seen(request: HttpRequest, number: int) -> Assignment:
+    return get_object_or_404(Assignment.seen_by(request.user), pk=number)
+
+
+def _others(request: HttpRequest) -> list[Examiner]:
+    return list(Examiner.objects.filter(is_active=True).exclude(pk=request.user.pk).order_by("username"))

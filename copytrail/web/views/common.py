@@ -1,0 +1,37 @@
+"""What several pages do alike."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest
+
+from copytrail.web.templating import words
+from copytrail.web.uploads import RefusalError
+from detection.errors import UsageError
+from detection.provenance import provenance_of
+from index.records import Provenance
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    return settings.SITE.public_url + path if settings.SITE.public_url else request.build_absolute_uri(path)
+
+
+def tell(request: HttpRequest, key: str, **arguments: object) -> None:
+    """A line at the top of the next page."""
+    messages.info(request, words()[key].format(**arguments))
+
+
+def typed(request: HttpRequest, name: str) -> str:
+    """A field on one line. No database takes a NUL."""
+    return " ".join((request.POST if request.method == "POST" else request.GET).get(name, "").replace("\0", "").split())
+
+
+def typed_provenance(request: HttpRequest) -> Provenance:
+    try:
+        return provenance_of(*(typed(request, name) for name in ("author", "collection", "date")))
+    except UsageError as error:
+        raise RefusalError("bad_field", cause=str(error)) from None
+
+
+def typed_number(request: HttpRequest, name: str) -> int:
+    """0, which no row has, for anything else."""
+    return int(text) if (text := typed(request, name)).isdecimal() and len(text) < 10 else 0
