@@ -9,9 +9,11 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from copytrail.web.models import LEASE, Assignment, Examiner, File, Job, Work
+from copytrail.web.limits import LEASE
+from copytrail.web.models import Assignment, Examiner, File, Job, Work
 from copytrail.web.queue.turns import enqueue
 from copytrail.web.tasks.erasing import erase
+from copytrail.web.tasks.intake import originals_of
 from crawler.history.runs import DAY
 from detection.errors import EXPECTED_ERRORS
 
@@ -32,6 +34,7 @@ def delete_works(examiner: Examiner, works: Sequence[Work]) -> None:
 def delete_assignment(examiner: Examiner, assignment: Assignment) -> None:
     with transaction.atomic():
         uploads = [job.arguments["upload"] for job in assignment.jobs.filter(work=None)]
+        uploads += [f"{originals_of(upload)}*" for upload in uploads]
         templates = [template.url for template in assignment.templates.exclude(url="")]
         delete_works(examiner, list(assignment.works.all()))
         assignment.delete()

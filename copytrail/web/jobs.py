@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.utils import timezone
 
 from copytrail.web import erasure, reviews, works
 from copytrail.web.models import Job, LibraryUpload, Template
 from copytrail.web.tasks import Task, checking, erasing, intake
 from copytrail.web.tasks.intake import NewWork, StoredFile
-from detection.messages import every_wording, stored_message
+from copytrail.web.uploads import RefusalError, require_room
+from detection.messages import Message, every_wording, stored_message
 from index.records import Provenance
 
 
@@ -64,6 +66,9 @@ def _store_check(job: Job, checked: checking.Checked) -> None:
     work.state, work.problems = checked.status, [*map(every_wording, checked.problems)]
     work.title, work.check_key, work.checked_at = checked.title.replace("\0", ""), job.lease, job.started
     reviews.carry_over(work, checked.basis)
+    attempts = (path.name for path in (settings.SITE.files / work.reports).iterdir())
+    if abandoned := [f"{work.reports}/{name}" for name in attempts if name != job.lease]:
+        erasure.erase_later(job.examiner, abandoned)
 
 
 def _fail_work(job: Job, problem: str) -> None:
@@ -72,13 +77,19 @@ def _fail_work(job: Job, problem: str) -> None:
 
 
 def _admit(job: Job, found: Sequence[NewWork]) -> None:
+    try:
+        require_room(job.examiner, len(found))
+    except RefusalError as error:
+        _refuse_upload(job, Message("too_many_works", count=len(found), **error.arguments))
+        return
     unused = [path for one in found for path in works.admit(job.assignment, job.examiner, one)]
     erasure.erase_later(job.examiner, [job.arguments["upload"], *unused])
 
 
 def _refuse_upload(job: Job, problem: str) -> None:
     """It shows as a work that failed, so that nothing is lost in silence."""
-    _admit(job, [NewWork(Provenance(), [StoredFile(job.arguments["name"], problem=problem)])])
+    works.create(job.assignment, job.examiner, Provenance(), [StoredFile(job.arguments["name"], problem=problem)])
+    erasure.erase_later(job.examiner, [upload := job.arguments["upload"], f"{intake.originals_of(upload)}*"])
 
 
 def _end_template(job: Job, url: str = "", problem: str = "") -> None:

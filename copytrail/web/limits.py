@@ -1,5 +1,7 @@
 """The most that the service accepts. Each lies well above what a large course brings."""
 
+from datetime import timedelta
+
 from detection.readers.limits import MEGABYTE
 
 MAX_REQUEST_BYTES = 2000 * MEGABYTE
@@ -10,3 +12,6 @@ MAX_WAITING = 2000
 """Jobs of one examiner."""
 MAX_WAITING_IN_ALL = 10_000
 MAX_NOTE = 5000
+
+LEASE = timedelta(seconds=15)
+"""For which a worker may be silent before its jobs go to another."""

@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 import uuid
-from datetime import timedelta
 from typing import Self
 
 from django.contrib.auth.models import AbstractUser
@@ -16,7 +15,6 @@ from index.records import Provenance, folded_name
 
 INDEX_FOLDER = "/submissions"
 """Works are in the index under this path, which names no folder and so is the same on every machine."""
-LEASE = timedelta(seconds=15)
 
 
 def new_key() -> str:

@@ -46,8 +46,8 @@ class Site:
         return f"{self.public_url or f'http://127.0.0.1:{port}'}{path}"
 
     def discard(self, paths: Iterable[str]) -> None:
-        """Delete files and folders of the areas, if they are there."""
-        for path in (self.files / one for one in paths):
+        """Delete files and folders of the areas, if they are there. A path may end in `*`."""
+        for path in [found for one in paths for found in (self.files.glob(one) if "*" in one else [self.files / one])]:
             if path.is_dir():
                 shutil.rmtree(path)
             else:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import PurePath
 
 from django.conf import settings
 from django.db import transaction
@@ -128,5 +127,5 @@ def _take_files(work: Work, files: Iterable[StoredFile], date: str) -> None:
         fields = file._asdict() | {"problem": every_wording(file.problem) if file.problem else None}
         work.files.create(version=work.version, **fields)
     names = work.files.filter(version=work.version).order_by("pk").values_list("name", flat=True)
-    work.name, work.date = ", ".join(PurePath(name).name for name in names), date or timezone.now().date().isoformat()
+    work.name, work.date = ", ".join(names), date or timezone.now().date().isoformat()
     work.save()

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,8 +22,10 @@ def public_data(name: str) -> Path:
     return DATA / name
 
 
-def program(name: str) -> str:
-    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+def program(name: str, off_path: str = "") -> str:
+    """`off_path` is a pattern for the folders where a system keeps it outside the PATH."""
+    folders = os.pathsep.join(glob(off_path))  # noqa: PTH207 - the pattern is absolute
+    return shutil.which(name) or shutil.which(name, path=folders) or pytest.skip(f"{name} is not installed")
 
 
 def search_server() -> str:

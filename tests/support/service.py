@@ -63,8 +63,8 @@ class Service:
         return self.server.stdout.readline().split()[-1]
 
     def administrator(self, name="admin"):
-        self.admin = Client(self.url)
-        self.admin.post(self.setup_link(), username=name, password1=PASSWORD, password2=PASSWORD).raise_for_status()
+        self.admin, self.spent_link = Client(self.url), self.setup_link()
+        self.admin.post(self.spent_link, username=name, password1=PASSWORD, password2=PASSWORD).raise_for_status()
         return self.admin
 
     def examiner(self, name):
@@ -111,11 +111,10 @@ class Client:
     def table(self, assignment):
         """Once nothing is waiting: the text of each row's cells and the work's path, by its author or its file."""
         page = html.fromstring(until(lambda: "data-busy" not in (text := self.get(assignment).text) and text))
-        rows = {
+        return {
             row[0][0].text: ([" ".join(cell.text_content().split()) for cell in row], row[-1].find(".//a").get("href"))
             for row in page.xpath("//table[@class='roster']/tbody/tr")
         }
-        return rows
 
     def decide(self, work, *changes, check=None):
         check = check or json.loads(re.search(r'id="server-data">([^<]*)', self.get(f"{work}report").text)[1])["check"]

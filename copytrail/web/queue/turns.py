@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import Case, Count, F, Q, QuerySet, When
 from django.utils import timezone
 
-from copytrail.web.models import LEASE, Examiner, Job, new_key
+from copytrail.web.limits import LEASE
+from copytrail.web.models import Examiner, Job, new_key
 from copytrail.web.queue.bell import ring
 
 CLASS_WAIT = timedelta(minutes=2)

@@ -21,6 +21,7 @@ from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
 from detection.library.collections import as_documents
 from detection.library.files import FoundFile
+from detection.library.reindexing import upgrade
 from detection.library.storing import kept_record
 from detection.library.submissions import Failure
 from detection.library.works import one_work
@@ -93,6 +94,7 @@ def check_work(order: Order, site: Site, progress: ProgressCallback) -> Checked:
 
 def _stored(order: Order, corpus: Corpus, site: Site, progress: ProgressCallback) -> list[Document]:
     """The files to check. Whatever the index lacks, or has under another author, is put right first."""
+    upgrade(corpus, progress)
     held = {one.url: one for one in as_documents(corpus, [identify(url) for url in (*order.checked, *order.earlier)])}
     files = {url: replace(held[url], name=order.files[url].name) for url in order.checked if url in held}
     if not files or len(files) < len(order.checked):

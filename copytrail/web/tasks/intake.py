@@ -46,11 +46,14 @@ def unpack(upload: str, site: Site, progress: ProgressCallback) -> list[NewWork]
             files = [file for file in found if file.path != folder]
             if not files:
                 raise UnreadableError(Message("other_type"), "unsupported")
-            stored = {
-                file: _stored(file, folder, site, f"originals/{folder.name}-{number}")
-                for number, file in enumerate(tracked(files, "reading", progress))
-            }
-            return [NewWork(group[0].provenance, [stored[file] for file in group]) for group in _grouped(files)]
+            stems = {file: f"{originals_of(upload)}{number}" for number, file in enumerate(files)}
+            return [
+                NewWork(
+                    group[0].provenance,
+                    [_stored(file, name, site, stems[file]) for file, name in _named(group, folder)],
+                )
+                for group in tracked(list(_grouped(files, progress)), "reading", progress)
+            ]
     except CopytrailError as error:
         raise _about_upload(error, folder) from None
 
@@ -88,14 +91,25 @@ def fill_library(
     return dict(outcomes), [_without_folder(problem, folder) for problem in problems]
 
 
+def originals_of(upload: str) -> str:
+    """How the paths of the files that are unpacked from an upload begin."""
+    return f"originals/{PurePath(upload).name}-"
+
+
 def suffix_for(name: str) -> str:
     """Of a stored file, whose own name is only in the database. A text file's tells its markup."""
     suffix = PurePath(name).suffix.lower()
     return suffix if suffix[1:].isalnum() and suffix.isascii() and len(suffix) < 10 else ""
 
 
-def _stored(file: FoundFile, folder: Path, site: Site, stem: str) -> StoredFile:
-    name = str(file.path.relative_to(folder)).replace("\0", "")
+def _named(group: Sequence[FoundFile], folder: Path) -> Iterator[tuple[FoundFile, str]]:
+    """Each file with its name. It keeps its folders only where nothing else tells it apart."""
+    is_plain = group[0].provenance.author and len({file.path.name for file in group}) == len(group)
+    for file in group:
+        yield file, (file.path.name if is_plain else str(file.path.relative_to(folder))).replace("\0", "")
+
+
+def _stored(file: FoundFile, name: str, site: Site, stem: str) -> StoredFile:
     if file.problem:
         return StoredFile(name, problem=without_name(file.problem))
     path = stem + suffix_for(name)
@@ -104,21 +118,21 @@ def _stored(file: FoundFile, folder: Path, site: Site, stem: str) -> StoredFile:
     return StoredFile(name, path, file_hash(file.location), handed_in=file.handed_in)
 
 
-def _grouped(files: Sequence[FoundFile]) -> Iterator[list[FoundFile]]:
+def _grouped(files: Sequence[FoundFile], progress: ProgressCallback) -> Iterator[list[FoundFile]]:
     groups: defaultdict[tuple[str, str], list[FoundFile]] = defaultdict(list)
     for file in files:
         author = folded_name(file.provenance.author)
         groups[author, "" if author else os.path.splitext(file.path)[0]].append(file)
     for (author, _), group in groups.items():
-        yield from [group] if author or len(group) == 1 else _by_text(group)
+        yield from [group] if author or len(group) == 1 else _by_text(group, progress)
 
 
-def _by_text(files: Sequence[FoundFile]) -> Iterator[list[FoundFile]]:
+def _by_text(files: Sequence[FoundFile], progress: ProgressCallback) -> Iterator[list[FoundFile]]:
     """Files of nobody's that differ in their suffix alone are one work only if they have one text."""
     documents = {}
-    for file in files:
+    for file in tracked(files, "reading", progress):
         try:
-            documents[file.url] = file.read()
+            documents[file.url] = file.read(progress)
         except UnreadableError:
             yield [file]
     for work in gather_works([*documents.values()], ()):
