@@ -157,5 +157,7 @@ def _settings(site: Site) -> dict[str, Any]:
             "disable_existing_loggers": False,
             "handlers": {"errors": {"class": "logging.StreamHandler", "level": "ERROR"}},
             "root": {"handlers": ["errors"], "level": "ERROR"},
+            # A refused request is its sender's fault, and anybody could fill the log with them.
+            "loggers": {"django.security": {"level": "CRITICAL"}},
         },
     }

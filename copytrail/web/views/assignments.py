@@ -68,10 +68,11 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
 
 def assignment(request: HttpRequest, number: int) -> HttpResponse:
     found = _seen(request, number)
+    is_busy = found.jobs.exists()  # before the rows, or a job that ends in between would wait on the page for ever
+    arriving = list(found.jobs.filter(kind="unpack"))
     rows = roster.rows_of(list(found.works.select_related("job").order_by("folded", "created")), request.user)
     order = typed(request, "sort")
     name = order.removeprefix("-") if order.removeprefix("-") in roster.ORDERS else "borrowed"
-    arriving = list(found.jobs.filter(kind="unpack"))
     values = {
         "assignment": found,
         "engines": [one for one in found.engines if one in works.offered_engines()],
@@ -80,7 +81,7 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
         "is_reversed": order.startswith("-"),
         "groups": roster.groups_of(rows),
         "arriving": arriving,
-        "is_busy": (is_busy := found.jobs.exists()),
+        "is_busy": is_busy,
         "is_unattended": is_busy and is_unattended(),
     }
     return render(request, "assignment.html", values)

@@ -35,8 +35,9 @@ def page(context):
     """At a checked class, which was reached by the keyboard alone but for choosing the files."""
     page = context.new_page()
     page.goto("/assignments/new")
-    page.locator("[name=username]").focus()
-    page.keyboard.type(f"examiner\t{PASSWORD}\n")
+    page.locator("[name=username]").press_sequentially("examiner")
+    page.keyboard.press("Tab")
+    page.keyboard.type(f"{PASSWORD}\n")
     page.locator("[name=title]").press_sequentially(f"{MARKUP}\n")
     expect(page.locator(".upload")).to_contain_text("Nothing leaves this server")
     texts = {f"{MARKUP[:28]}.txt": ("one", "two", "three"), "b.txt": ("one", "four"), "c.txt": ("five", "three")}
@@ -72,7 +73,7 @@ def test_two_tabs_review_one_report_and_the_server_counts_as_the_page_does(conte
         f"{share}\n", use_inner_text=True
     )
     unscripted = context.browser.new_context(java_script_enabled=False).new_page()
-    unscripted.set_content(examiner.get(f"{address}.html").text)
+    unscripted.set_content(examiner.get(f"{address}.html").content.decode())
     assert (
         unscripted.locator("#certificate").text_content().split() == one.locator("#certificate").text_content().split()
     )

@@ -13,7 +13,7 @@ from tests.support.service import PASSWORD, Client, moodle_archive, secret_in
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("service")]
 
-BORROWED, PEERS = 2, 5
+STATE, BORROWED, PEERS = 1, 2, 5
 
 
 def parts(*seeds):
@@ -21,7 +21,8 @@ def parts(*seeds):
 
 
 def borrowed(rows):
-    return {name: round(float(re.match(r"[\d.]+", cells[BORROWED])[0]), -1) for name, (cells, _) in rows.items()}
+    assert {cells[STATE] for cells, _ in rows.values()} == {"Complete"}
+    return {name: round(float(cells[BORROWED].partition("%")[0]), -1) for name, (cells, _) in rows.items()}
 
 
 def certificate(response):
@@ -73,10 +74,10 @@ def test_files_of_nobodys_are_one_work_only_if_they_have_one_text_and_a_name_mak
 
 def test_a_review_reaches_everything_survives_a_new_version_and_a_link_hides_the_others(examiner, service):
     assignment = examiner.assignment("Lab 3")
-    signed = "This survey of the northern harbours was written by Zebulon Quixote during the long winter."
+    signed = "This survey of harbours was written by Zebulon Quixote during the long winter of the great frost."
     works = {
-        "Author": ("work.txt", f"{parts('i', 'j')}\n\n{signed.replace('Zebulon Quixote', 'me')}"),
-        "Zebulon Quixote": ("quixote.txt", f"{parts('i', 'k')}\n\n{signed}"),
+        "Author": ("work.txt", f"{parts('i')} {signed.replace('Zebulon Quixote', 'me')}\n\n{parts('j')}"),
+        "Zebulon Quixote": ("quixote.txt", f"{parts('i')} {signed}\n\n{parts('k')}"),
         "Other": ("work.txt", parts("l", "j")),
     }
     examiner.post(f"{assignment}upload", {"class.zip": moodle_archive(works)})
