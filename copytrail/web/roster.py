@@ -54,14 +54,18 @@ def rows_of(works: Sequence[Work], examiner: Examiner) -> list[Row]:
     waiting = places({work.job.examiner_id for work in works if hasattr(work, "job")})
     rows = {work.pk: Row(work, waiting.get(work.pk)) for work in works}
     seen = set(Assignment.seen_by(examiner).values_list("pk", flat=True))
-    overlaps = Overlap.objects.filter(Q(work__in=[*rows]) | Q(other__in=[*rows])).select_related("work", "other")
-    named = {(one.work_id, one.other_id): one for one in overlaps.order_by("-share")}
-    for (work, other), one in named.items():
-        if one.share and work in rows:
-            rows[work].peers.append(Peer(one.other if one.other.assignment_id in seen else None, one.share))
-        is_unaware = other in rows and (other, work) not in named and one.other.check_key
-        if one.share and is_unaware and one.work.read_at > one.other.checked_at:
-            rows[other].late.append(Peer(one.work if one.work.assignment_id in seen else None, one.share))
+    overlaps = Overlap.objects.filter(Q(work__in=[*rows]) | Q(other__in=[*rows])).order_by("-share")
+    shares = {(work, other): share for work, other, share in overlaps.values_list("work", "other", "share")}
+    known = Work.objects.in_bulk({key for pair in shares for key in pair} - {*rows}) | {one.pk: one for one in works}
+    for (key, other_key), share in shares.items():
+        work, other = known.get(key), known.get(other_key)
+        if not (share and work and other):  # it may have been deleted just now
+            continue
+        if key in rows:
+            rows[key].peers.append(Peer(other if other.assignment_id in seen else None, share))
+        is_unaware = other_key in rows and (other_key, key) not in shares and other.check_key
+        if is_unaware and work.read_at and work.read_at > other.checked_at:
+            rows[other_key].late.append(Peer(work if work.assignment_id in seen else None, share))
     return list(rows.values())
 
 

@@ -9,8 +9,7 @@ from detection.judging.findings import Finding
 from detection.judging.judgement import ReportedSource
 from detection.messages import Message
 from detection.provenance import are_namesakes, same_author
-from detection.structure.lines import paragraphs_of
-from detection.structure.title_pages import LONGEST_PAGE, named_author, title_page
+from detection.structure.title_pages import author_on_title_page
 from detection.urls import file_labels, has_web_scheme
 
 DECISIVE_OVERLAP = 0.2
@@ -40,7 +39,7 @@ def doubts(document: Document, findings: Sequence[Finding], sources: Sequence[Re
         texts = {finding.source.url: finding.source.analysed.text for finding in findings}
         name = document.outline.named_author
         for source in unknown if name else ():
-            if named_author(title_page(paragraphs_of(texts[source.url][: 2 * LONGEST_PAGE]))) == name:
+            if author_on_title_page(texts[source.url]) == name:
                 yield Message("same_name_inside", source=labels[source.url], author=name)
     for source in counted:
         if source.overlap >= DECISIVE_OVERLAP and are_namesakes(source.provenance, document.provenance):

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from itertools import groupby
 from typing import NamedTuple
 
 from detection.matching.results import Passage, SentenceMatch
@@ -31,6 +30,7 @@ class Likeness(IntEnum):
     """Hidden from the reader, and so neither matched nor counted."""
 
 
+_RUN = re.compile(b"|".join(bytes([likeness]) + b"+" for likeness in Likeness))
 Cell = list[tuple[str, Likeness]]
 
 
@@ -39,7 +39,12 @@ class Row(NamedTuple):
     """In the document."""
     source_start: int
     document: Cell
-    source: Cell
+    source_likenesses: bytearray
+    """Of each character. They fit the source's text with its names masked too."""
+    is_cut: bool
+
+    def source(self, text: str) -> Cell:
+        return _cell(text, self.source_start, self.source_likenesses) + [("…", Likeness.UNMATCHED)] * self.is_cut
 
 
 def aligned(
@@ -58,18 +63,13 @@ def aligned(
         our_words, their_words = _words(document, ours), _words(source, theirs)
         blocks = passage.blocks_between(start, end)
         shown = Span(start, end)
-        left = _cell(
-            document,
-            shown,
-            ours,
-            _shared(our_words, their_words),
-            (each[:2] for each in blocks),
-            overlapping(shown, hidden),
+        left = _likenesses(
+            shown, ours, _shared(our_words, their_words), (each[:2] for each in blocks), overlapping(shown, hidden)
         )
-        right = _cell(
-            source, Span(reach.start, source_end), theirs, _shared(their_words, our_words), (b[2:] for b in blocks)
+        right = _likenesses(
+            Span(reach.start, source_end), theirs, _shared(their_words, our_words), (each[2:] for each in blocks)
         )
-        yield Row(start, reach.start, left, right + [("…", Likeness.UNMATCHED)] * (source_end < gap_end))
+        yield Row(start, reach.start, _cell(document.text, start, left), right, source_end < gap_end)
 
 
 def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[list[SentenceMatch], Span]]:
@@ -104,16 +104,21 @@ def _shared(words: Iterable[tuple[Span, set[int]]], others: Iterable[tuple[Span,
     return [span for span, terms in words if not held.isdisjoint(terms)]
 
 
-def _cell(text: AnalysedText, shown: Span, *layers: Iterable[Sequence[int]]) -> Cell:
-    """The text in runs of one likeness. `layers` hold the spans of each likeness from MATCHED up, in any order."""
+def _likenesses(shown: Span, *layers: Iterable[Sequence[int]]) -> bytearray:
+    """One for each character. `layers` hold the spans of each likeness from MATCHED up, in any order."""
     likenesses = bytearray(shown.end - shown.start)
     for likeness, spans in enumerate(layers, Likeness.MATCHED):
         for start, end in spans:
             first, stop = max(start, shown.start) - shown.start, min(end, shown.end) - shown.start
             if first < stop:
                 likenesses[first:stop] = [likeness] * (stop - first)
-    cell, at = [], shown.start
-    for likeness, run in groupby(likenesses):
-        start, at = at, at + len(bytes(run))
-        cell.append((_SPACES.sub(" ", showable(text.text[start:at])), Likeness(likeness)))
-    return cell
+    return likenesses
+
+
+def _cell(text: str, start: int, likenesses: bytearray) -> Cell:
+    """The text from `start` on, in runs of one likeness."""
+    piece = text[start : start + len(likenesses)]
+    return [
+        (_SPACES.sub(" ", showable(piece[run.start() : run.end()])), Likeness(likenesses[run.start()]))
+        for run in _RUN.finditer(likenesses)
+    ]

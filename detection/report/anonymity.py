@@ -1,14 +1,13 @@
 """A judgement as the student or a committee may see it: without the names of other students."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from detection.judging.judgement import Judgement, ReportedSource
 from detection.messages import Message
 from detection.report.wording import wording
-from detection.structure.lines import paragraphs_of
-from detection.structure.title_pages import LONGEST_PAGE, named_author, title_page
+from detection.structure.title_pages import author_on_title_page
 from detection.text.characters import COMMON_HAN
 from detection.urls import has_web_scheme
 from index.records import Provenance
@@ -23,7 +22,7 @@ def others_names(report: Judgement) -> list[str]:
     others = {source.id: source for source in report.sources if _is_anothers(source)}
     texts = {passage.source: passage.texts[1].text for passage in report.passages if passage.source in others}
     names = [source.provenance.author for source in others.values()]
-    names += (named_author(title_page(paragraphs_of(text[: 2 * LONGEST_PAGE]))) for text in texts.values())
+    names += map(author_on_title_page, texts.values())
     return sorted({word for name in names for word in re.findall(r"[^\W\d_]{2,}", name)})
 
 
@@ -33,9 +32,9 @@ def masked(text: str, names: Iterable[str]) -> str:
     return re.sub("|".join(patterns), lambda found: MASK * len(found[0]), text, flags=re.I) if patterns else text
 
 
-def anonymous(report: Judgement, language: str) -> Judgement:
+def anonymous(report: Judgement, names: Sequence[str], language: str) -> Judgement:
     """It has the same sources and passages in the same order, so one review fits both."""
-    names, others = others_names(report), {source.id for source in report.sources if _is_anothers(source)}
+    others = {source.id for source in report.sources if _is_anothers(source)}
     texts = {passage.source: passage.texts[1] for passage in report.passages if passage.source in others}
     texts = {source: replace(analysed, text=masked(analysed.text, names)) for source, analysed in texts.items()}
     label = wording(language)["another_work"]

@@ -19,9 +19,10 @@ from markupsafe import Markup
 from detection.judging.judgement import Judgement
 from detection.languages import language_of
 from detection.messages import translated
+from detection.report.alignment import Row
 from detection.report.layout import sheets, showable
 from detection.report.overview import Work, common_passages
-from detection.report.page_data import COLOURS, SourceNames, byline, page_data
+from detection.report.page_data import COLOURS, SourceNames, alignments, byline, page_data
 from detection.report.percent import percent
 from detection.report.wording import wording
 from detection.text.characters import shortened
@@ -33,7 +34,8 @@ SCRIPTS = (
 )  # fmt: skip
 
 
-def report_page(report: Judgement, language: str) -> str:
+def report_page(report: Judgement, language: str, rows: list[list[Row]] | None = None) -> str:
+    """`rows` are its `alignments`, if they are at hand. They take longer than all the rest."""
     numbers = {source.id: number for number, source in enumerate(report.sources)}
     followers = defaultdict(list)
     for source in report.sources:
@@ -54,7 +56,7 @@ def report_page(report: Judgement, language: str) -> str:
         colour_count=COLOURS,
         passage_counts=Counter(passage.source for passage in report.passages),
         flag_counts=Counter(flag.kind for flag in report.flags),
-        data=embedded(page_data(report, names, language)),
+        data=embedded(page_data(report, names, language, rows or alignments(report))),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

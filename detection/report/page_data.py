@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from detection.judging.cohort import CommonText
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
 from detection.matching.results import Passage
-from detection.report.alignment import aligned
+from detection.report.alignment import Row, aligned
 from detection.report.layout import showable
 from detection.report.serialising import FORMAT
 from detection.report.wording import wording
@@ -49,7 +49,11 @@ def byline(source: ReportedSource) -> str:
     return showable(" · ".join(filter(None, (known.author, known.collection, known.date))))
 
 
-def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str, Any]:
+def alignments(report: Judgement) -> list[list[Row]]:
+    return [list(aligned(one.match, *one.texts, report.document.extracted.hidden)) for one in report.passages]
+
+
+def page_data(report: Judgement, names: SourceNames, language: str, rows: list[list[Row]]) -> dict[str, Any]:
     numbers = {source.id: number for number, source in enumerate(report.sources)}
     return {
         "format": FORMAT,
@@ -61,7 +65,10 @@ def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str,
         "sections": [{"switch": section.switch, "kind": section.kind} for section in report.sections],
         "flags": [flag.start for flag in report.flags],
         "sources": [_source_data(source, names) for source in report.sources],
-        "passages": [_passage_data(passage, numbers[passage.source], report) for passage in report.passages],
+        "passages": [
+            _passage_data(passage, numbers[passage.source], report, its)
+            for passage, its in zip(report.passages, rows, strict=True)
+        ],
     }
 
 
@@ -77,11 +84,16 @@ def _source_data(source: ReportedSource, names: SourceNames) -> dict[str, Any]:
     }
 
 
-def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> dict[str, Any]:
+def _passage_data(passage: ReportedPassage, source: int, report: Judgement, alignment: list[Row]) -> dict[str, Any]:
     match, extracted = passage.match, report.document.extracted
     rows = [
-        (start, [bisect_right(extracted.page_starts, start), bisect_right(passage.source_pages, source_start)], *cells)
-        for start, source_start, *cells in aligned(match, *passage.texts, extracted.hidden)
+        (
+            row.start,
+            [bisect_right(extracted.page_starts, row.start), bisect_right(passage.source_pages, row.source_start)],
+            row.document,
+            row.source(passage.texts[1].text),
+        )
+        for row in alignment
     ]
     return {
         "source": source,

@@ -73,6 +73,11 @@ def named_author(page: Sequence[Line]) -> str:
     return name[0].strip("：: \t\n") if name else ""
 
 
+def author_on_title_page(text: str) -> str:
+    """`named_author`, of a text that has no outline."""
+    return named_author(title_page(paragraphs_of(text[: 2 * LONGEST_PAGE])))
+
+
 def useful_title(given: str, text: str) -> str:
     """A text's title: its title page's, or else the one `given` with it unless that says nothing, or its first line."""
     paragraphs = paragraphs_of(text[: 2 * LONGEST_PAGE])

@@ -30,6 +30,7 @@ from detection.progress import Progress, ProgressCallback
 from detection.readers.errors import UnreadableError, is_mere_picture
 from detection.report.anonymity import anonymous, others_names
 from detection.report.html import report_page
+from detection.report.page_data import alignments
 from detection.report.review import ReviewBasis
 from detection.report.serialising import as_json
 from detection.report.wording import interface_language
@@ -121,10 +122,10 @@ def _read(order: Order, site: Site, progress: ProgressCallback) -> Document:
 
 
 def _write(report: Judgement, folder: Path, language: str) -> ReviewBasis:
-    basis = ReviewBasis.of(report, others_names(report))
+    basis, rows = ReviewBasis.of(report, others_names(report)), alignments(report)
     texts = {
-        PAGE: report_page(report, language),
-        ANONYMOUS_PAGE: report_page(anonymous(report, language), language),
+        PAGE: report_page(report, language, rows),
+        ANONYMOUS_PAGE: report_page(anonymous(report, basis.others_names, language), language, rows),
         DATA: json.dumps(as_json(report), ensure_ascii=False),
     }
     for name, text in texts.items():

@@ -1,9 +1,18 @@
+from types import SimpleNamespace
+
 import pytest
 
 from detection.analysis.analyser import analyse
 from detection.matching.results import Passage, SentenceMatch
 from detection.report.alignment import LONGEST_SOURCE_GAP, Likeness, aligned
 from tests.support.texts import BEES, BREAD, CHINESE, GLACIERS, check, paragraphs, source
+
+
+def cells(passage, text, original):
+    return [
+        SimpleNamespace(document=row.document, source=row.source(original.text))
+        for row in aligned(passage, text, original)
+    ]
 
 
 def rows(text, source_text, *pairs):
@@ -13,7 +22,7 @@ def rows(text, source_text, *pairs):
         for ours, theirs in pairs
     )
     passage = Passage(sentences[0].start, sentences[-1].end, 0, len(source_text), "reworded", 0.5, sentences, ())
-    return list(aligned(passage, analyse(text), analyse(source_text)))
+    return cells(passage, analyse(text), analyse(source_text))
 
 
 def shown(cell, likeness=None):
@@ -23,12 +32,12 @@ def shown(cell, likeness=None):
 @pytest.mark.parametrize("text", [BEES, CHINESE, f"😀 {BEES}"])
 def test_the_rows_hold_the_whole_passage_and_mark_its_blocks(text):
     (passage,) = check(text, source("https://a.example/", paragraphs(BREAD, text))).passages
-    found = list(aligned(passage.match, *passage.texts))
+    found = cells(passage.match, *passage.texts)
     (block,) = passage.match.blocks
     assert len(found) == 3
-    for cells in ([row.document for row in found], [row.source for row in found]):
-        assert "".join(part for cell in cells for part in shown(cell)) == passage.source_text
-        marked = "".join(part for cell in cells for part in shown(cell, Likeness.SAME_WORDING))
+    for side in ([row.document for row in found], [row.source for row in found]):
+        assert "".join(part for cell in side for part in shown(cell)) == passage.source_text
+        marked = "".join(part for cell in side for part in shown(cell, Likeness.SAME_WORDING))
         assert marked == text[block.start : block.end]
 
 
