@@ -3,7 +3,63 @@
 #   export COPYTRAIL_INDEX_PASSWORD=...
 #   docker compose up --detach --wait
 #   export COPYTRAIL_INDEX=elasticsearch+http://elastic@127.0.0.1:9200/copytrail
+#
+# Or the whole web service, with PostgreSQL, Redis and two workers. The server's log gives the administrator's link:
+#
+#   export COPYTRAIL_INDEX_PASSWORD=... COPYTRAIL_DATABASE_PASSWORD=...   # the latter of letters and digits
+#   docker compose --profile service up --detach --wait
+#   docker compose logs server
+x-copytrail: &copytrail
+  profiles: [service]
+  build: {context: ., dockerfile: deploy/Dockerfile}
+  init: true
+  restart: unless-stopped
+  depends_on:
+    elasticsearch: {condition: service_healthy}
+    postgres: {condition: service_healthy}
+    redis: {condition: service_started}
+  environment:
+    COPYTRAIL_INDEX: elasticsearch+http://elastic@elasticsearch:9200/copytrail
+    COPYTRAIL_INDEX_PASSWORD: ${COPYTRAIL_INDEX_PASSWORD:-}
+    COPYTRAIL_DATABASE_URL: postgresql://copytrail:${COPYTRAIL_DATABASE_PASSWORD:-}@postgres/copytrail
+    COPYTRAIL_REDIS_URL: redis://redis:6379/0
+    COPYTRAIL_PUBLIC_URL: ${COPYTRAIL_PUBLIC_URL:-}
+    COPYTRAIL_ENGINES: ${COPYTRAIL_ENGINES:-}
+    COPYTRAIL_CONTACT: ${COPYTRAIL_CONTACT:-}
+  volumes:
+    - home:/var/lib/copytrail
+
 services:
+  server:
+    <<: *copytrail
+    command: [serve, --host, 0.0.0.0, --no-worker]
+    ports:
+      - 127.0.0.1:8480:8480
+
+  worker:
+    <<: *copytrail
+    command: [worker]
+    deploy: {replicas: 2}
+
+  postgres:
+    profiles: [service]
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: copytrail
+      POSTGRES_PASSWORD: ${COPYTRAIL_DATABASE_PASSWORD:-}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=copytrail]
+      interval: 5s
+      retries: 30
+
+  redis:
+    profiles: [service]
+    image: redis:7
+    restart: unless-stopped
+
   elasticsearch:
     image: docker.elastic.co/elasticsearch/elasticsearch:8.19.0
     restart: unless-stopped
@@ -26,3 +82,5 @@ services:
 
 volumes:
   index:
+  database:
+  home:

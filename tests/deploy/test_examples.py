@@ -47,7 +47,7 @@ def test_every_health_rule_fires_its_own_alert_and_has_a_remedy(tmp_path):
 def test_systemd_finds_no_fault_in_the_units(tmp_path):
     for unit in (DEPLOY / "systemd").iterdir():
         (tmp_path / unit.name).write_text(unit.read_text().replace("/opt/copytrail/bin", str(SCRIPTS)))
-    units = ("copytrail-crawl@news.timer", "copytrail-crawl@news.service", "copytrail-dashboard.service")
+    units = [unit.name.replace("@", "@news") for unit in (DEPLOY / "systemd").iterdir()]
     assert "copytrail" not in passes(program("systemd-analyze"), "verify", *(tmp_path / unit for unit in units))
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.matching import BORROWED
 from tests.support.requirements import program
+from tests.support.service import Client, Service
 
 pytestmark = pytest.mark.slow
 
@@ -61,3 +62,7 @@ def test_an_installed_copy_checks_a_document(tmp_path, origin):
     script = "import copytrail; print(copytrail.Library().check('essay.txt', engines=[]).shares.borrowed)"
     assert float(run(python, "-c", script)) == 1
     assert next(home.glob("lib/*/site-packages/copytrail/py.typed"), None)
+    if origin is wheel:
+        with Service(tmp_path / "home", command=[home / "bin" / "copytrail"]).serve("--no-worker") as service:
+            pages = [Client(service.url).get(path) for path in ("/login", "/static/service.css", "/api/v1/docs")]
+        assert [page.status_code for page in pages] == [200] * 3
