@@ -11,10 +11,10 @@ from PIL import Image, ImageDraw, ImageFont
 from copytrail.monitoring.wording import counted
 from copytrail.options import Options
 from crawler.configuration import Configuration
+from crawler.doctor import DoctorSpider
 from crawler.engines.choice import choose_engines
 from crawler.history.recording import recorded_run
 from crawler.running import run_spider
-from crawler.spiders.doctor import DoctorSpider
 from detection.errors import EXPECTED_ERRORS, CopytrailError
 from detection.languages import apertium
 from detection.matching.sentence_model import sentence_model

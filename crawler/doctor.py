@@ -1,4 +1,7 @@
-"""The doctor's spider: it tries the browser, and asks each engine one query that holds nobody's text."""
+"""The doctor's spider: it tries the browser, and asks each engine one query that holds nobody's text.
+
+It stands outside `spiders`, where Scrapy would offer it to `scrapy crawl`.
+"""
 
 import asyncio
 from contextlib import closing
