@@ -7,6 +7,7 @@ import signal
 
 import pytest
 
+from tests.support.checks import finish, patched, start
 from tests.support.crawls import (
     add_article,
     copytrail,
@@ -16,6 +17,7 @@ from tests.support.crawls import (
     runs,
     started,
     stored,
+    surroundings,
     until,
 )
 from tests.support.fetching import prose
@@ -122,11 +124,12 @@ def test_an_index_that_goes_down_stops_the_crawl_and_the_next_run_stores_what_it
     words = ("crawl", "--urls", list_file(tmp_path, pages), "-s", "CONCURRENT_REQUESTS=2")
     with StandIn() as server, temporary_index(server.address) as index:
         server.intercept = lambda request: (503, b"{}") if site.hits("/8") else None
-        result = copytrail(*words, COPYTRAIL_INDEX=index)
-        assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-        assert "HTTP 503" in result.stderr
+        command = patched("import index.elastic.connection as connection", "connection.PAUSES = (0.1, 0.1)")
+        result = finish(start([*command, *words], surroundings(COPYTRAIL_INDEX=index)))
+        assert (result.code, result.err.count("\n")) == (1, 1)
+        assert "HTTP 503" in result.err
         assert (runs()[0].state, runs()[0].figures.pages.failed) == ("failed", {})
-        assert "index_down" in copytrail("status", COPYTRAIL_INDEX=index).stdout
+        assert "index_down" in finish(start([*command, "status"], surroundings(COPYTRAIL_INDEX=index))).out
 
         server.intercept = lambda request: None
         assert 0 < indexed() <= len(stored(COPYTRAIL_INDEX=index)) < len(pages)

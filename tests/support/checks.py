@@ -53,6 +53,11 @@ def environment(home, engine_url=None, **settings):
     return others | ours | {"no_proxy": "127.0.0.1"}
 
 
+def patched(*lines):
+    """The command, after some Python that shortens a wait or lowers a limit."""
+    return [sys.executable, "-c", "; ".join([*lines, "from copytrail.cli.main import main; raise SystemExit(main())"])]
+
+
 def start(command, env, cwd=ROOT):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(list(map(str, command)), env=env, cwd=cwd, text=True, start_new_session=True, **pipes)

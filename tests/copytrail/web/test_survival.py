@@ -3,26 +3,23 @@
 import os
 import signal
 import subprocess
-import sys
 import time
 
 import pytest
 
 from examples.search_server import SearchServer
-from tests.support.checks import BEES, KEEPERS
+from tests.support.checks import BEES, KEEPERS, patched
 from tests.support.crawls import redis_server, until
 from tests.support.prose import text
 from tests.support.search_server import temporary_index
-from tests.support.service import PASSWORD, Client, Service, postgresql
+from tests.support.service import ENDED, PASSWORD, Client, Service, postgresql
 from tests.support.web import Site, html_page
 
 pytestmark = pytest.mark.slow
 
 
-def patched(*changes):
-    """The command, with shorter waits or lower limits."""
-    lines = ["import sys, datetime, copytrail.web.limits as limits, crawler.history.runs as runs", *changes]
-    return [sys.executable, "-c", "; ".join([*lines, "from copytrail.cli.main import main; sys.exit(main())"])]
+def impatient(*changes):
+    return patched("import datetime, copytrail.web.limits as limits, crawler.history.runs as runs", *changes)
 
 
 def children(process):
@@ -30,7 +27,7 @@ def children(process):
 
 
 def test_each_upload_is_checked_once_after_kills_and_a_class_does_not_hold_up_an_essay(tmp_path):
-    command = patched("limits.LEASE = datetime.timedelta(seconds=4)", "limits.MAX_WAITING = 12")
+    command = impatient("limits.LEASE = datetime.timedelta(seconds=4)", "limits.MAX_WAITING = 12")
     with Service(tmp_path, command=command, WORKERS=1).serve("--no-worker") as service:
         program, colleague = (
             service.administrator().program(),
@@ -63,15 +60,19 @@ def test_each_upload_is_checked_once_after_kills_and_a_class_does_not_hold_up_an
 
 
 def test_a_job_that_hangs_or_keeps_dying_fails_alone(tmp_path):
-    with Service(tmp_path, command=patched("runs.STALLED_AFTER = 12"), WORKERS=1).serve() as service:
+    with Service(tmp_path, command=impatient("runs.STALLED_AFTER = 12"), WORKERS=1).serve() as service:
         program = service.administrator().program()
+
+        def problem_under(id_, signal_name):
+            while (check := program.check(id_))["state"] not in ENDED:
+                subprocess.run(["pkill", f"-{signal_name}", "-P", str(service.server.pid)])
+                time.sleep(0.05)
+            return check["problems"][0]
+
         dying = program.submit(KEEPERS).json()["id"]
-        while program.check(dying)["state"] != "failed":
-            subprocess.run(["pkill", "-KILL", "-P", str(service.server.pid)])
-        assert "memory" in program.check(dying)["problems"][0]
-        hanging = program.submit(BEES).json()["id"]
-        os.kill(until(lambda: children(service.server))[0], signal.SIGSTOP)
-        assert "got no further" in program.ended(hanging)["problems"][0]
+        assert "memory" in problem_under(dying, "KILL")
+        subprocess.run(["pkill", "-STOP", "-P", str(service.server.pid)])  # an idle one would be done at once
+        assert "got no further" in problem_under(program.submit(BEES).json()["id"], "STOP")
         service.admin.post(f"/works/{dying}/check")
         assert program.ended(dying)["state"] == "incomplete"  # there is nothing else to compare it with
 
