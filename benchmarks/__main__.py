@@ -5,7 +5,7 @@ import sys
 
 NAMES = (
     "matching", "growth", "translation", "false_matches", "reading", "extraction", "report_page", "queries",
-    "throughput", "bulk", "grouping", "citations", "scans", "scale", "api", "service",
+    "throughput", "bulk", "grouping", "citations", "scans", "scale", "api", "service", "mosaics",
 )  # fmt: skip
 
 

@@ -44,7 +44,6 @@ def find_candidates(
     """The documents worth matching, in the order of their ids, and the text that has more holders than are named."""
     windows = document_windows(analysed)
     queries = [*map(_query, windows)]
-    weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(queries))
     rankings: list[list[Hit]] = []
     set_aside: list[list[Hit]] = []
     for _ in range(ROUNDS):
@@ -53,6 +52,7 @@ def find_candidates(
         ranked = _rank(store, queries, counts, set_aside)
         rankings += ranked
         queries = [*_without_much_copied(store, queries, ranked)]
+    weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(windows)) + _mosaic_size(rankings[: len(windows)])
     crowded = merged(window.span for window, hits in zip(windows, rankings, strict=False) if _is_crowded(hits))
     return _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak)})), crowded
 
@@ -69,6 +69,15 @@ def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
             evidence[hit.id] += max(hit.score - LEAST_SCORE, 1) / (1 + place)
     others = sorted(evidence.keys() - clear, key=lambda id_: (-evidence[id_], id_))
     return sorted([*clear, *others[:weak]])
+
+
+def _mosaic_size(rankings: Sequence[Sequence[Hit]]) -> int:
+    """By how many the sources that lead a window outnumber the other windows. In an ordinary work, they do not.
+
+    A mosaic has several sources in each window, and all but the best have only weak hits.
+    """
+    leaders = len({hits[0].id for hits in rankings if hits and hits[0].score >= LEADING_SCORE})
+    return max(2 * leaders - len(rankings), 0)
 
 
 def _rank(store: Store, queries: Sequence[Query], counts: Counts, set_aside: list[list[Hit]]) -> list[list[Hit]]:

@@ -32,6 +32,18 @@ class EqualRuns:
                 pieces[sentence].append(piece)
         return dict(pieces)
 
+    def long_sentences(self, pieces: Pieces) -> set[int]:
+        """The first words of the sentences that are copied whole, and are too long for that to be chance."""
+        return {own[0].first for sentence, own in pieces.items() if self._is_long_sentence(sentence, own[0])}
+
+    def _is_long_sentence(self, sentence: int, piece: Match) -> bool:
+        words = slice(*self._document.sentence_words[sentence : sentence + 2].tolist())
+        return bool(
+            (piece.first, piece.stop) == (words.start, words.stop)
+            and np.count_nonzero(self._document.forms[words] >= HASHED) >= thresholds.WHOLE_WORDS
+            and self._weights[words].sum() >= thresholds.WHOLE_WEIGHT
+        )
+
     def _runs(self, source: AnalysedText) -> list[Run]:
         forms = self._document.forms
         if np.array_equal(forms, source.forms):  # however short it is
@@ -44,9 +56,11 @@ class EqualRuns:
             return True
         if not is_prose(document.text[document.starts[words.start] : document.ends[words.stop - 1]]):
             return False
-        pieces = cut_at_sentences(run, document, thresholds.LEAST_PIECE)
+        pieces = list(cut_at_sentences(run, document, thresholds.LEAST_PIECE))
         if all(is_catalogue_line(document, sentence) for sentence, _ in pieces):
             return False
+        if any(self._is_long_sentence(*piece) for piece in pieces):
+            return True
         characters = np.count_nonzero(document.forms[words] < HASHED)
         return bool(characters >= thresholds.RUN_CHARACTERS or self._weights[words].sum() >= thresholds.RUN_WEIGHT)
 

@@ -52,7 +52,7 @@ class SentencesMethod:
                 )
         trimmer = MatchTrimmer(document, self._bags, source, postings, miss_penalty)
         by_sentence |= {pair.sentence: trimmer.match(pair) for pair in pairs if not pair.only_run}
-        return self._stock.without(merged_with_pieces(by_sentence, pieces))
+        return self._stock.without(merged_with_pieces(by_sentence, pieces), self._runs.long_sentences(pieces))
 
     def _pairs(self, scorer: PairScorer, source: AnalysedText, pieces: Pieces) -> list[SentencePair]:
         """The pairs that can open a passage, then the weaker ones beside them, then those of a retelling."""

@@ -19,11 +19,13 @@ class StockPhrases:
         self._weights: Weights = word_weights(document)
         self._short_text = thresholds.OPENING_SHARE * float(self._weights.sum())
 
-    def without(self, matches: list[Match]) -> list[Match]:
-        """The matches, which are in the document's order, less the stock phrases."""
+    def without(self, matches: list[Match], certain: set[int]) -> list[Match]:
+        """The matches, which are in the document's order, less the stock phrases. None begins at a `certain` word."""
         apart = [True, *(after.first - before.stop > thresholds.GAP for before, after in pairwise(matches)), True]
         return [
-            match for at, match in enumerate(matches) if not (apart[at] and apart[at + 1] and self._is_stock(match))
+            match
+            for at, match in enumerate(matches)
+            if match.first in certain or not (apart[at] and apart[at + 1] and self._is_stock(match))
         ]
 
     def _is_stock(self, match: Match) -> bool:

@@ -74,6 +74,9 @@ LEAST_PIECE = 4
 
 # A match with no other near it is a stock phrase when it weighs less than this: about seven everyday words.
 LONE_WEIGHT = 20.0
+# Unless it is a whole sentence of this many equal words. That needs only this weight, which mere connectives lack.
+WHOLE_WORDS = 12
+WHOLE_WEIGHT = 10.0
 # In Chinese, when more than this share of its characters are in grammatical words.
 GRAMMAR_SHARE = 0.6
 # A sentence is a formula when less than this share of its signs are letters of words.

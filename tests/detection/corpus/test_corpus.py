@@ -36,6 +36,14 @@ def test_one_sentence_from_each_of_many_long_sources_is_found_in_a_long_document
     assert set(candidates(corpus, " ".join(document))) == books.keys()
 
 
+def test_a_mosaic_of_faint_excerpts_has_all_its_sources(corpus):
+    books = {f"book {number}": sentences(number, 3) for number in range(200)}
+    add(corpus, {url: " ".join(book) for url, book in books.items()})
+    kept = [book[1].split()[:6] for book in books.values()]  # too few for a clear hit
+    mosaic = " ".join(" ".join([*words, text(f"own {at}", 1)]) for at, words in enumerate(kept))
+    assert set(candidates(corpus, mosaic)) == books.keys()
+
+
 def test_a_much_mirrored_page_neither_vanishes_nor_hides_the_source_beside_it(corpus):
     mirrored, rare = sentences(1, 2), sentences(2, 1)
     add(corpus, {f"mirror {number}": " ".join(mirrored) for number in range(60)} | {"rare": text(3) + " " + rare[0]})

@@ -170,6 +170,13 @@ def test_stock_phrases_headings_formulas_and_catalogue_lines_are_not_reported(la
     )
 
 
+def test_a_long_sentence_of_common_words_matches_alone_only_if_it_is_copied_whole():
+    sentence = "But it has been a difficult year because of the way the new rules were made."
+    source = f"{OTHER['en']} {sentence}"
+    assert matched(f"{OWN['en']} {sentence} {BORROWED['en']}", source) == [sentence]
+    assert matched(f"{OWN['en']} {sentence[:-1]} for our neighbours. {BORROWED['en']}", source) == []
+
+
 def words_of(texts):
     return re.findall(r"\w", "".join(texts))
 
