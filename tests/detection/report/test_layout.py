@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 from lxml import html
 
+from detection.judging.coverage import Coverage
 from detection.report.html import report_page
 from detection.report.layout import SHEET_CHARACTERS, sheets
 from detection.text.spans import Flag, Span
@@ -37,3 +40,12 @@ def test_pages_without_text_are_labelled_too():
 def test_a_flagged_word_says_what_it_is_made_of(word, title):
     page = html.fromstring(report_page(check(RUSSIAN.replace("вода", word)), "en"))
     assert page.xpath("//*[@data-flag]/@title") == [title]
+
+
+@pytest.mark.parametrize(
+    ("model", "coverage", "said"),
+    [(None, Coverage(), "not searched for"), ("any", Coverage(), "only in the sources"), ("any", None, "in these")],
+)
+def test_the_page_and_its_certificate_say_how_far_translations_were_searched_for(model, coverage, said):
+    page = html.fromstring(report_page(replace(check(RUSSIAN), semantic_model=model, coverage=coverage), "en"))
+    assert all(said in page.get_element_by_id(name).text_content() for name in ("translations", "certificate"))
