@@ -46,6 +46,8 @@ def erase_later(examiner: Examiner, paths: Sequence[str], urls: Sequence[str] = 
 
     What `is_in_use` is erased twice, since the job that was cancelled may write a little more before it is ended.
     """
+    if not (paths or urls):
+        return
     job = enqueue("erase", examiner, arguments={"paths": [*paths], "urls": [*urls]}, due=timezone.now() + LEASE)
 
     def erase_now() -> None:

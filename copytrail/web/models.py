@@ -129,10 +129,6 @@ class Work(models.Model):
         return Provenance(self.author, self.author_id, self.assignment.collection, self.date)
 
     @property
-    def index_folder(self) -> str:
-        return f"{INDEX_FOLDER}/{self.key}"
-
-    @property
     def reports(self) -> str:
         return f"reports/{self.key}"
 

@@ -14,6 +14,7 @@ from copytrail.web.limits import MAX_NOTE
 from copytrail.web.models import INDEX_FOLDER, Decision, Examiner, Overlap, Work
 from copytrail.web.tasks.checking import BASIS
 from detection.report.review import Anchor, Kind, Review, ReviewBasis, Reviewed
+from detection.report.wording import shown_time
 
 MOST_OVERLAPS = 20
 """Of one work, the largest. A text that the whole class shares would make their number a square."""
@@ -49,11 +50,11 @@ def report_file(work: Work, name: str) -> Path:
 
 
 def reviewed(work: Work, basis: ReviewBasis | None = None) -> Reviewed:
-    basis = basis or ReviewBasis.loads(report_file(work, BASIS).read_bytes())
+    basis = basis or _basis(work)
     review: dict[str, dict[int, dict[str, Any]]] = {kind: {} for kind in basis.anchors}
     for decision in work.decisions.exclude(number=None).select_related("by").order_by("number"):
         if _says_something(decision, basis):
-            signed = {"by": decision.by.username, "at": f"{decision.at:%Y-%m-%d %H:%M} UTC"}
+            signed = {"by": decision.by.username, "at": shown_time(decision.at)}
             defaults = {} if decision.kind == "switches" else {"dismissed": False, "note": ""}
             review[decision.kind][decision.number] = defaults | decision.values | signed
     return Reviewed(basis, review)
@@ -65,7 +66,7 @@ def record(work: Work, examiner: Examiner, sent: Changes) -> Review:
     work = Work.objects.select_for_update().get(pk=work.pk)
     if not work.check_key or work.check_key != sent.check:
         raise StaleReportError
-    basis = ReviewBasis.loads(report_file(work, BASIS).read_bytes())
+    basis = _basis(work)
     for change in sent.changes:
         anchor = asdict(basis.anchors[change.kind][change.number])
         known = work.decisions.filter(kind=change.kind, number=change.number).first()
@@ -99,6 +100,10 @@ def carry_over(work: Work, basis: ReviewBasis) -> None:
     work.borrowed_as_found = basis.row.shares and basis.row.shares.borrowed
     work.flags = sum(count for _, count in basis.row.flags)
     _store_figures(work, reviewed(work, basis))
+
+
+def _basis(work: Work) -> ReviewBasis:
+    return ReviewBasis.loads(report_file(work, BASIS).read_bytes())
 
 
 def _says_something(decision: Decision, basis: ReviewBasis) -> bool:

@@ -16,6 +16,7 @@ from detection.messages import catalogue
 from detection.readers.limits import MEGABYTE
 from detection.report.layout import showable
 from detection.report.percent import percent
+from detection.report.wording import shown_time
 from detection.text.characters import shortened
 
 
@@ -41,7 +42,7 @@ def environment(**options: Any) -> Environment:
     made.filters.update(
         showable=showable,
         short=lambda text, length: showable(shortened(text, length)),
-        moment=lambda time: f"{time:%Y-%m-%d %H:%M} UTC",
+        moment=shown_time,
         said=lambda wordings: showable(wordings.get(language(), wordings["en"])),
     )
     return made

@@ -29,9 +29,12 @@ def preset_engines() -> list[str]:
     return offered_engines() if settings.SITE.configuration.names("COPYTRAIL_ENGINES") else []
 
 
-def engines_of(work: Work) -> list[str]:
-    chosen = work.assignment.engines if work.engines is None else work.engines
+def still_offered(chosen: Iterable[str]) -> list[str]:
     return [name for name in chosen if name in offered_engines()]
+
+
+def engines_of(work: Work) -> list[str]:
+    return still_offered(work.assignment.engines if work.engines is None else work.engines)
 
 
 @transaction.atomic

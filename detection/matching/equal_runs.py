@@ -59,10 +59,9 @@ class EqualRuns:
         pieces = list(cut_at_sentences(run, document, thresholds.LEAST_PIECE))
         if all(is_catalogue_line(document, sentence) for sentence, _ in pieces):
             return False
-        if any(self._is_long_sentence(*piece) for piece in pieces):
-            return True
         characters = np.count_nonzero(document.forms[words] < HASHED)
-        return bool(characters >= thresholds.RUN_CHARACTERS or self._weights[words].sum() >= thresholds.RUN_WEIGHT)
+        is_weighty = characters >= thresholds.RUN_CHARACTERS or self._weights[words].sum() >= thresholds.RUN_WEIGHT
+        return bool(is_weighty) or any(self._is_long_sentence(*piece) for piece in pieces)
 
 
 def cut_at_sentences(run: Run, document: AnalysedText, least_words: int) -> Iterator[tuple[int, Match]]:

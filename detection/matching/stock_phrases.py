@@ -20,7 +20,7 @@ class StockPhrases:
         self._short_text = thresholds.OPENING_SHARE * float(self._weights.sum())
 
     def without(self, matches: list[Match], certain: set[int]) -> list[Match]:
-        """The matches, which are in the document's order, less the stock phrases. None begins at a `certain` word."""
+        """The matches, which are in the document's order, less the stock phrases. One at a `certain` word is kept."""
         apart = [True, *(after.first - before.stop > thresholds.GAP for before, after in pairwise(matches)), True]
         return [
             match

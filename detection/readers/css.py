@@ -7,7 +7,7 @@ import tinycss2
 from lxml.html import HtmlElement
 from tinycss2.color3 import RGBA, parse_color
 
-from detection.readers.visibility import Colour, TextStyle, from_hex
+from detection.readers.visibility import POINTS, Colour, TextStyle, from_hex
 
 Declarations = dict[str, str]
 
@@ -54,15 +54,7 @@ def _applied(text_style: TextStyle, style: Declarations) -> TextStyle:
     background = style.get("background-color") or style.get("background-image") or style.get("background", "none")
     size = SIZE.match(style.get("font-size", ""))
     margin = SIZE.match(style.get("margin-left", ""))
-    units = {
-        "in": 72.0,
-        "cm": 28.35,
-        "pt": 1.0,
-        "px": 0.75,
-        "": 0.75,
-        "em": text_style.points,
-        "%": text_style.points / 100,
-    }
+    units = POINTS | {"": POINTS["px"], "em": text_style.points, "%": text_style.points / 100}
     return replace(
         text_style,
         hidden=text_style.hidden or any(value in ("none", "hidden", "0", "transparent") for value in unseen),

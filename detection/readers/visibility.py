@@ -21,6 +21,8 @@ WHITE_TEXT = "white_text"
 TINY_TEXT = "tiny_text"
 DOUBTFUL = "doubtful"
 """White on a background of unknown colour. It is flagged only among dark words: a caption on a picture is all white."""
+POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "px": 0.75}
+"""In each unit of length."""
 SUPERSCRIPT, SPACED = "superscript", "spaced"
 WORD_GAP = 0.12
 """Of the font's size. So much extra room after a letter can pass for a space, which takes about twice that."""

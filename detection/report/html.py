@@ -24,7 +24,7 @@ from detection.report.layout import sheets, showable
 from detection.report.overview import Work, common_passages
 from detection.report.page_data import COLOURS, SourceNames, alignments, byline, page_data
 from detection.report.percent import percent
-from detection.report.wording import wording
+from detection.report.wording import shown_time, wording
 from detection.text.characters import shortened
 from detection.urls import is_web_address
 
@@ -101,7 +101,7 @@ def _render(template: str, language: str, **values: Any) -> str:
         percent=partial(percent, decimal_mark=words["decimal_mark"]),
         said=lambda text: showable(translated(text, language)),
         version=version("copytrail"),
-        now=datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
+        now=shown_time(datetime.now(UTC)),
         **values,
     )
 
@@ -123,5 +123,6 @@ def _environment() -> Environment:
     return environment
 
 
+@cache
 def asset(name: str) -> str:
     return (files("detection.report") / "assets" / name).read_text(encoding="utf-8")

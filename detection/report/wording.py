@@ -1,5 +1,7 @@
 """The report's interface in each language. A language is two files in wordings/ and a name in messages.LANGUAGES."""
 
+from datetime import datetime
+
 from detection.errors import UsageError
 from detection.languages import language_of
 from detection.messages import LANGUAGES, catalogue
@@ -19,3 +21,8 @@ def interface_language(document_language: str) -> str:
 def require_interface_language(language: str | None) -> None:
     if language not in (None, *LANGUAGES):
         raise UsageError(f"there is no report language {language!r}: choose one of {', '.join(LANGUAGES)}")
+
+
+def shown_time(moment: datetime) -> str:
+    """A time in UTC, as every language's pages give it."""
+    return f"{moment:%Y-%m-%d %H:%M} UTC"

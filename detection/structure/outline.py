@@ -138,7 +138,7 @@ class Outline:
         near = self.cited[first : bisect_left(self.cited, span.end, key=lambda one: one.start)]
         return sorted({one.citation for one in near if one.end > span.start})
 
-    @property
+    @cached_property
     def named_author(self) -> str:
         return named_author(title_page(self.paragraphs))
 

@@ -75,7 +75,7 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
     name = order.removeprefix("-") if order.removeprefix("-") in roster.ORDERS else "borrowed"
     values = {
         "assignment": found,
-        "engines": [one for one in found.engines if one in works.offered_engines()],
+        "engines": works.still_offered(found.engines),
         "rows": sorted(rows, key=roster.ORDERS[name], reverse=order.startswith("-")),
         "order": name,
         "is_reversed": order.startswith("-"),
@@ -92,7 +92,7 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
 def upload(request: HttpRequest, number: int) -> HttpResponse:
     """`engines` is what the page promised. A colleague may have added one since it was loaded."""
     found = _seen(request, number)
-    if ({*found.engines} & {*works.offered_engines()}) - {*request.POST.getlist("engines")}:
+    if {*works.still_offered(found.engines)} - {*request.POST.getlist("engines")}:
         raise RefusalError("engines_changed", 409)
     files, author = request.FILES.getlist("files"), typed_provenance(request)
     if author.author:

@@ -89,8 +89,8 @@ class Ocr:
             allow_more(tesseract.SECONDS_A_PICTURE, MEGABYTES_A_CORE * core_count())
             self._pool = ThreadPoolExecutor(core_count(), "ocr")
         allow_more(2)
-        for earlier in self._submitted[-2 * core_count() :][:1] if len(self._submitted) >= 2 * core_count() else ():
-            self.result(earlier)  # so that few pictures wait in memory
+        if len(self._submitted) >= (ahead := 2 * core_count()):
+            self.result(self._submitted[-ahead])  # so that few pictures wait in memory
         self._submitted.append(future := self._pool.submit(read, self._language))
         if not self._language and self.is_installed:
             self._language = self.result(future).language  # the next pictures need not try every language

@@ -61,9 +61,8 @@ def recognise(program: str, picture: bytes, languages: str, *, one_block: bool =
         return []
     paragraphs: defaultdict[tuple[str, str], defaultdict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
     for row in (line.split("\t") for line in run.stdout.decode(errors="replace").splitlines()):
-        if (
-            row[0] == "5" and len(row) == 12 and row[11].strip()
-        ):  # a word: its block, paragraph, line, box and confidence
+        # A word: its block, paragraph, line, box and confidence.
+        if row[0] == "5" and len(row) == 12 and row[11].strip():
             paragraphs[row[2], row[3]][row[4]].append(row[6:])
     return [[_line(words) for words in lines.values()] for lines in paragraphs.values()]
 

@@ -4,12 +4,12 @@ import re
 
 from detection.readers.office.docx_styles import Changes, number
 from detection.readers.office.package import Element
-from detection.readers.visibility import WHITE, from_hex, overfull
+from detection.readers.visibility import POINTS, WHITE, from_hex, overfull
 
 EMU_A_POINT = 12_700
 OFF_PAGE_POINTS = 1_200
 """A box moved this far from its anchor is off any page up to A3."""
-POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "px": 0.75}
+
 LENGTH = re.compile(r"(?<![\w-])(width|height|margin-left|margin-top):\s*(-?[\d.]+)(pt|in|cm|mm|px)")
 
 

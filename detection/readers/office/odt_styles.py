@@ -6,10 +6,10 @@ from dataclasses import replace
 from detection.readers.builder import QUOTE_STYLES
 from detection.readers.office.numbering import BULLET, LEVELS, ListCounter, written
 from detection.readers.office.package import Element, local_name
-from detection.readers.visibility import HIDDEN_TEXT, TextStyle, from_hex, overfull
+from detection.readers.visibility import HIDDEN_TEXT, POINTS, TextStyle, from_hex, overfull
 
 MEASURE = re.compile(r"(-?\d{1,9}(?:\.\d+)?)(pt|in|cm|mm|%)")
-POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835}
+
 FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text", "frame": "graphic"}
 FAMILIES |= {"custom-shape": "graphic", "rect": "graphic", "ellipse": "graphic"}
 FAMILIES |= {name: name for name in ("section", "table", "table-row", "table-cell")}

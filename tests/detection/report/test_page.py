@@ -5,24 +5,16 @@ from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
-from pypdfium2 import PdfDocument
 
-from copytrail.cli.main import main
-from detection.judging.cohort import Cohort
 from detection.judging.coverage import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
-from detection.judging.judge import judge
-from detection.judging.rules import Rules
-from detection.matching.matcher import Matcher
-from detection.matching.options import MatchOptions
 from detection.messages import LANGUAGES, Message
 from detection.report.overview import Work
 from detection.report.percent import percent
 from detection.report.wording import wording
 from detection.report.writing import write_overview, write_report
 from detection.text.spans import Flag
-from index.records import Provenance
-from tests.support.coursework import listing, title_page
 from tests.support.prose import text
+from tests.support.report_page import source_row
 from tests.support.texts import (
     BEES,
     BREAD,
@@ -40,25 +32,6 @@ from tests.support.texts import (
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("page")]
 
 MARKUP = '</script></textarea><img src=x onerror="document.title=1"><!-- {{ 7 * 7 }} $& "\''
-# Characters beyond U+FFFF take two units in JavaScript, and the HTML parser shortens CRLF.
-OPENING = "𠮷😀😀😀 Notes\r\non several things.\r\n"
-
-
-@pytest.fixture(scope="module")
-def report():
-    """Its passages: bees (two sources), a quotation, own work, a template, Chinese."""
-    written = paragraphs(OPENING, BEES, f"“{GLACIERS}”", VIOLINS, BREAD, RUSSIAN, CHINESE)
-    return check(
-        document(written, page_starts=(0, len(OPENING))),
-        source(
-            "https://a.example/bees", f"😀 {BEES}", title="Bees", fetched_at="2026-03-04T05:06:07Z", page_starts=(0,)
-        ),
-        source("https://b.example/", paragraphs(BEES.replace("shiver", "vibrate"), "Printed copies cost extra.")),
-        source("https://c.example/", GLACIERS),
-        source("https://d.example/", CHINESE),
-        own=(source("/own.txt", VIOLINS),),
-        templates=(source("/template.txt", BREAD),),
-    )
 
 
 def assert_shares(page, report, dismissed=(), flipped=()):
@@ -67,10 +40,6 @@ def assert_shares(page, report, dismissed=(), flipped=()):
         expect(page.locator(f"#share-{name}")).to_have_text(percent(share))
         assert float(page.locator(f"#share-{name}").get_attribute("data-exact")) == share
     expect(page.locator("#total-rate")).to_have_text(percent(expected.total_rate))
-
-
-def source_row(page, address):
-    return page.locator("#source-list .source", has_text=address)
 
 
 def test_choosing_a_passage_shows_its_source_with_the_shared_words(show, report):
@@ -251,25 +220,6 @@ def test_the_map_and_the_flags_lead_to_their_places_in_a_long_text(show):
     expect(page.locator("#text mark.chosen").first).to_be_in_viewport()
 
 
-def test_print_sets_every_counted_passage_beside_its_source(show, report):
-    page = show(report)
-    page.keyboard.press("j")
-    page.locator("#note").fill("Asked the author")
-    printed = " ".join(" ".join(sheet.get_textpage().get_text_range() for sheet in PdfDocument(page.pdf())).split())
-    assert printed.count("In the source") == 4
-    assert "Note: Asked the author" in printed and "Sourdough rises" in printed
-    assert "Save reviewed report" not in printed
-
-
-def printed(page, button=None):
-    """Each sheet's text. The button's own dialogue is left out, since nobody is there to answer it."""
-    if button:
-        page.evaluate("window.print = () => {}")
-        page.get_by_role("button", name=button, exact=True).click()
-    sheets = PdfDocument(page.pdf(format="A4", prefer_css_page_size=True))
-    return [" ".join(sheet.get_textpage().get_text_range().split()) for sheet in sheets]
-
-
 @pytest.mark.parametrize("button", ["#dismiss", "#dismiss-everywhere", "#source-list [data-action=dismiss]"])
 def test_typing_after_a_dismissal_writes_its_note(show, report, button):
     page = show(report)
@@ -302,26 +252,6 @@ def test_a_passage_that_spans_pages_shows_where_each_begins(show):
     page.keyboard.press("j")
     expect(page.locator("#evidence th")).to_have_text(["In the document · p. 1–2", "In the source · p. 3–4"])
     expect(page.locator("#evidence .turned td")).to_have_text(["", "p. 4", "p. 2", ""])
-
-
-@pytest.fixture(scope="module")
-def thesis():
-    """A title page, a cited chapter from a book, a task that the class shares, and an appendix."""
-    cited = f"{BEES[:-1]} [1]."
-    references = ("References", "1. Marsh, A. (2015). Bees in winter. Oxford: Lakeside Press, pp. 1-20.")
-    parts = ("Introduction", cited, BREAD, "Chapter 1. Ice", GLACIERS, *references, "Appendix A", listing(20))
-    work = replace(
-        document(paragraphs(title_page("en"), *parts)), provenance=Provenance("John Smith", collection="Lab 3")
-    )
-    peers = [
-        source(f"/srv/secret/{name}.txt", paragraphs(title_page("en"), GLACIERS), provenance=Provenance(name))
-        for name in "ab"
-    ]
-    book = source("/srv/secret/book.txt", BEES, provenance=Provenance("A. Marsh", date="2015"))
-    matches = Matcher(work.analysed, MatchOptions()).match([book, *peers])
-    return judge(
-        work, matches, Rules(), coverage=Coverage(indexed=3), cohort=Cohort({one.url: one.url for one in peers})
-    )
 
 
 def test_a_section_is_left_out_boilerplate_put_back_and_common_text_made_a_template(show, thesis):
@@ -359,47 +289,6 @@ def test_the_evidence_shows_the_citation_the_author_and_the_class_but_no_path(sh
     write_overview([Work.checked("essay.txt", "report.html", thesis)], tmp_path)
     for name in ("report.html", "index.html"):
         assert not re.search("/srv|secret|/works", (tmp_path / name).read_text())
-
-
-def test_the_certificate_is_one_page_and_the_command_prints_the_same_review(show, thesis, tmp_path):
-    page = show(thesis)
-    source_row(page, "book.txt").get_by_role("button", name="Dismiss").click()
-    after = page.locator("#share-borrowed").text_content()
-    with page.expect_download() as download:
-        page.locator("#save").click()
-    download.value.save_as(tmp_path / "essay.reviewed.html")
-    assert main(["certificate", str(tmp_path / "essay.reviewed.html")]) == 0
-    (typeset,) = PdfDocument(tmp_path / "essay.reviewed.certificate.pdf")
-    for sheet in (*printed(page, "Certificate"), " ".join(typeset.get_textpage().get_text_range().split())):
-        for fact in (
-            "John Smith",
-            f"Before review {percent(thesis.shares.borrowed)}",
-            f"After review {after}",
-            "Sources dismissed: 1",
-        ):
-            assert fact in sheet
-        assert "A. Marsh" not in sheet and "honeybee" not in sheet
-
-
-def test_the_short_report_has_the_passages_alone_and_a_dismissed_one_can_be_read_in_it(show):
-    copied = text(1, 150)
-    page = show(check(paragraphs(BEES, text(2, 400), copied), source("/a.txt", BEES), source("/b.txt", copied)))
-    page.keyboard.press("j")
-    page.keyboard.press("d")
-    everything, short = printed(page, "Print everything"), printed(page, "Print the passages")
-    assert len(short) <= 2 < 15 < len(everything)
-    for fact in ("Passage 1 Dismissed", "A honeybee colony", "Sentences left out here: 146", copied[-20:]):
-        assert fact in " ".join(short)
-
-
-def test_five_works_print_on_one_page_that_says_what_was_searched(show, thesis, tmp_path):
-    works = [
-        replace(Work.checked(f"{name}.docx", "report.html", thesis), urls=(f"/srv/secret/{name}.txt",))
-        for name in "abcde"
-    ]
-    (sheet,) = printed(show(write_overview(works, tmp_path)))
-    assert "The web was not searched · Documents in the index: 3" in sheet
-    assert "not the web; index (3 documents)" in (tmp_path / "overview.csv").read_text()
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
