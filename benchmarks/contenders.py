@@ -1,6 +1,6 @@
 """What the scorer runs: `python -m benchmarks.contenders NAME compare --pairs FILE`.
 
-A contender is the product with some flags, or a textbook baseline on the product's own words and units.
+A contender is the product with some flags, or a textbook baseline on the product's own units, lemmas and stems.
 """
 
 import json
@@ -21,18 +21,19 @@ from detection.matching.blocks import MinimumBlock, Run
 from detection.matching.equal_runs import cut_at_sentences
 from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
-from detection.matching.units import Unit, elements, units_of
+from detection.matching.units import Unit, units_of
 from detection.text.analysed import AnalysedText
+from detection.text.hashing import HASHED
 
 FLAGS = {"default": [], "units": ["--method", "units"], "blocks": ["--method", "blocks"]}
 OPTIONS = MatchOptions()
 SHORTEST = MinimumBlock(OPTIONS.block_words, OPTIONS.block_characters)
-LEAST_JACCARD, LEAST_EDIT_SIMILARITY = 0.4, 0.55
+LEAST_JACCARD, LEAST_EDIT_SIMILARITY = 0.4, 0.35
 
 
 def by_difflib(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
     least = SHORTEST.characters if document.language == "zh" else SHORTEST.words
-    matcher = SequenceMatcher(None, document.forms.tolist(), source.forms.tolist(), autojunk=False)
+    matcher = SequenceMatcher(None, _stems(document), _stems(source), autojunk=False)
     for block in matcher.get_matching_blocks():
         if block.size >= least:
             yield from (piece for _, piece in cut_at_sentences(Run(*block), document, 1))
@@ -40,10 +41,9 @@ def by_difflib(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
 
 def by_jaccard(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
     ours, theirs = _units(document), _units(source)
-    their_sets = [elements(source, unit) for unit in theirs]
+    own_sets, their_sets = ([*map(set, _stems_of_units(text))] for text in (document, source))
     table = [
-        [(shared := len(one & other)) / (len(one) + len(other) - shared) for other in their_sets]
-        for one in (elements(document, unit) for unit in ours)
+        [(shared := len(one & other)) / (len(one) + len(other) - shared) for other in their_sets] for one in own_sets
     ]
     return _best(document, ours, theirs, np.array(table), LEAST_JACCARD)
 
@@ -51,14 +51,21 @@ def by_jaccard(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
 def by_edit_distance(document: AnalysedText, source: AnalysedText) -> Iterator[Match]:
     from rapidfuzz import distance, process
 
-    def wordings(text: AnalysedText) -> list[str]:
-        return [text.text[text.starts[unit.first] : text.ends[unit.stop - 1]].lower() for unit in _units(text)]
-
-    table = process.cdist(wordings(document), wordings(source), scorer=distance.Levenshtein.normalized_similarity)
+    table = process.cdist(*map(_stems_of_units, (document, source)), scorer=distance.Levenshtein.normalized_similarity)
     return _best(document, _units(document), _units(source), table, LEAST_EDIT_SIMILARITY)
 
 
 BASELINES = {"difflib": by_difflib, "Jaccard": by_jaccard, "edit distance": by_edit_distance}
+
+
+def _stems(text: AnalysedText) -> list[int]:
+    """Each word's lemma or stem. A function word has none, and a Chinese character stands for itself."""
+    return np.where((text.terms != 0) & (text.forms >= HASHED), text.terms, text.forms).tolist()
+
+
+def _stems_of_units(text: AnalysedText) -> list[list[int]]:
+    stems = _stems(text)
+    return [stems[unit.first : unit.stop] for unit in _units(text)]
 
 
 def _units(text: AnalysedText) -> list[Unit]:

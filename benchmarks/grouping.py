@@ -13,7 +13,7 @@ from detection.analysis.analyser import analyse
 from detection.corpus.records import make_record
 from detection.groups.folding import fold_mirrors
 from detection.groups.grouping import members_by_leader
-from detection.groups.updating import update_groups
+from detection.groups.updating import updated_groups
 from detection.text.extracted import ExtractedText
 from index.records import Record
 
@@ -72,12 +72,14 @@ def measure(subject: Subject, entries: list[Record]) -> Iterator[Figure]:
     remaining = iter(entries[ADDED:])
     while batch := list(islice(remaining, 500)):
         corpus.add(batch)
-    update_groups(corpus)
+    with updated_groups(corpus):
+        pass
     corpus.add(entries[:ADDED])
     seconds = {}
     for name, afresh in (("after adding", False), ("starting over", True)):
         began = subject.cpu_time()
-        leaders = update_groups(corpus, afresh=afresh).leaders
+        with updated_groups(corpus, afresh=afresh) as grouping:
+            leaders = grouping.leaders
         seconds[name] = subject.cpu_time() - began
         groups = [[urls[id_] for id_ in (leader, *members)] for leader, members in members_by_leader(leaders).items()]
         f1, precision, recall = pairwise_f1(groups, list(urls.values()))

@@ -53,7 +53,7 @@ def main() -> int:
             "paraplag-ru: F1 at least 0.70 heavy": russian["heavy"]["score"] >= 0.70,
             "planted-zh: F1 at least 0.98": chinese["default"]["all"]["score"] >= 0.98,
             "planted-zh: at most 3% of unrelated pairs flagged": chinese["default"]["unrelated"]["flagged"] <= 0.03,
-            f"pan-en: {times_floor:.1f} times the floor of {floor:.1f} s, at most 15": times_floor <= 15,
+            f"pan-en: {times_floor:.1f} times the floor of {floor:.1f} s, at most 8": times_floor <= 8,
             "pan-en: under 1.5 GB": english["memory"] < 1.5e9,
             f"planted-zh: {times_units:.1f} times as fast as units, at least 3": times_units >= 3,
         }

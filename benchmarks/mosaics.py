@@ -6,13 +6,11 @@ matches half of it.
 
 import random
 import sys
-import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from tempfile import TemporaryDirectory
 
-from benchmarks.public_data import DATA
-from benchmarks.scale_data import labelled_set, prose
+from benchmarks.scale_data import labelled_set, library_set, prose
 from benchmarks.scores import verdict
 from crawler.configuration import Configuration
 from detection.analysis.analyser import analyse
@@ -30,8 +28,7 @@ VERBATIM_TARGET, INDEX_TARGET = 0.98, 0.97
 
 
 def library(name: str) -> list[str]:
-    with zipfile.ZipFile(DATA / "libraries" / f"{name}.zip") as archive:
-        return [archive.read(file).decode() for file in sorted(archive.namelist()) if file.startswith("library/")]
+    return [text for _, text in sorted(library_set(name).library.items())]
 
 
 def corpora() -> Iterator[tuple[str, list[str]]]:

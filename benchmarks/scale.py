@@ -5,9 +5,7 @@ Times are CPU seconds, the search server's included, so give the benchmark a ser
 
 import argparse
 import json
-import os
 import sqlite3
-import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -16,33 +14,19 @@ from dataclasses import dataclass, field
 from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
+from benchmarks.commands import Cost, run
 from benchmarks.scale_data import entry_of, fillers, labelled_set, thesis
-from benchmarks.scale_recall import FILLER, Trial, recall_figures, trials
+from benchmarks.scale_recall import FILLER, SETS, Trial, recall_figures, trials
 from benchmarks.scale_stores import Figure, Subject, open_subjects, report
 from detection.corpus.records import make_record
 from detection.library.batches import BATCH_DOCUMENTS
 from detection.text.extracted import ExtractedText
 from index.records import Record
 
-SETS = ("pan-en", "paraplag-ru", "planted-zh", "ntrex-be-ru")
 TIMED_BATCHES = 12
 """Writing is timed over the last 6,000 documents before each size, so that merges are paid for."""
 BASELINE = "FTS5"
-METER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-"""
-"""A small process starts the command, because a child's peak memory begins at its parent's."""
-
-
-class Cost(NamedTuple):
-    cpu: float
-    wall: float
-    gigabytes: float
 
 
 @dataclass
@@ -93,12 +77,9 @@ def all_entries() -> Iterator[Record]:
 def check_cost(subject: Subject, document: Path) -> Cost:
     """Of the whole command, from starting Python to the written report."""
     out = document.with_name("report")
-    command = [Path(sys.executable).with_name("copytrail"), "check", document, "--engines=none", f"--out={out}"]
-    settings = {"COPYTRAIL_HOME": str(subject.home), "COPYTRAIL_INDEX": subject.address}
-    cpu, wall = subject.cpu_time(), time.perf_counter()
-    usage = subprocess.check_output([sys.executable, "-c", METER, *map(str, command)], env=os.environ | settings)
-    seconds, kilobytes = map(float, usage.split())
-    cost = Cost(subject.cpu_time() - cpu + seconds, time.perf_counter() - wall, kilobytes * 1024 / 1e9)
+    began = subject.cpu_time()
+    cost = run(subject.home, "check", document, "--engines=none", f"--out={out}", INDEX=subject.address)
+    cost = cost._replace(cpu=cost.cpu + subject.cpu_time() - began)
     if not json.loads((out / "report.json").read_bytes())["passages"]:
         raise RuntimeError(f"the check of {document} found nothing")
     return cost

@@ -17,8 +17,8 @@ from detection.languages.chinese import pair_characters
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
 from detection.text.spans import LanguageSpan
+from index.ranges import spread
 from index.records import DocumentMetadata, Record, Visit
-from index.sqlite.segments import spread
 
 FILLER_WORDS = 800
 RUN_WORDS = 2
@@ -52,6 +52,27 @@ def labelled_set(name: str) -> LabelledSet:
     return LabelledSet(texts, true_sources)
 
 
+@dataclass(frozen=True)
+class LibrarySet:
+    library: dict[str, str]
+    true_sources: dict[str, list[str]]
+    """By the text of each work."""
+    honest: list[str]
+
+
+def library_set(name: str) -> LibrarySet:
+    with zipfile.ZipFile(DATA / "libraries" / f"{name}.zip") as archive:
+        texts = {file: archive.read(file).decode() for file in archive.namelist() if file.endswith(".txt")}
+        pieces = [json.loads(line) for line in archive.read("pieces.jsonl").splitlines()]
+    found = LibrarySet({file: text for file, text in texts.items() if file.startswith("library/")}, {}, [])
+    for piece in pieces:
+        if piece["source"]:
+            found.true_sources.setdefault(texts[piece["work"]], []).append(piece["source"])
+        else:
+            found.honest.append(texts[piece["work"]][piece["start"] : piece["end"]])
+    return found
+
+
 def prose(name: str) -> dict[str, str]:
     with gzip.open(DATA / "prose" / f"{name}.jsonl.gz") as lines:
         return {entry["id"]: entry["text"] for entry in map(json.loads, lines)}
@@ -80,7 +101,7 @@ class Filler:
         widths = self._widths[places]
         starts = (np.cumsum(widths) - widths).astype(np.int32)
         ends = starts + real.ends[places] - real.starts[places]
-        text = self._characters[spread(real.starts[places], widths)].tobytes().decode("utf-32-le")
+        text = self._characters[spread(real.starts[places], widths)[1]].tobytes().decode("utf-32-le")
         sentences = np.unique([0, size, *np.flatnonzero(self._ends_sentence[places]) + 1]).astype(np.int32)
         forms, terms, rarities = real.forms[places], real.terms[places], real.rarities[places]
         terms[forms < HASHED] = rarities[forms < HASHED] = 0
@@ -113,12 +134,12 @@ def fillers() -> list[Filler]:
 def thesis() -> str:
     """Russian: two thirds from papers that the index lacks, and one from essays whose sources it holds."""
     essays = labelled_set("paraplag-ru")
-    original = _first_words(list(prose("ru-science").values())[:THESIS_PAPERS], THESIS_ORIGINAL_WORDS)
-    rewritten = _first_words(map(essays.texts.__getitem__, essays.true_sources), THESIS_WORDS - THESIS_ORIGINAL_WORDS)
+    original = first_words(list(prose("ru-science").values())[:THESIS_PAPERS], THESIS_ORIGINAL_WORDS)
+    rewritten = first_words(map(essays.texts.__getitem__, essays.true_sources), THESIS_WORDS - THESIS_ORIGINAL_WORDS)
     return f"{original}\n\n{rewritten}"
 
 
-def _first_words(texts: Iterable[str], words: int) -> str:
+def first_words(texts: Iterable[str], words: int) -> str:
     return "".join(re.findall(r"\S+\s*", "\n\n".join(texts))[:words])
 
 

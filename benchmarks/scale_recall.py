@@ -16,6 +16,7 @@ from detection.source import Source
 from detection.text.extracted import ExtractedText
 from tests.support.texts import judged
 
+SETS = ("pan-en", "paraplag-ru", "planted-zh", "ntrex-be-ru")
 FILLER = "filler/"
 MOST_DOCUMENTS = 250
 """A larger set is sampled evenly."""

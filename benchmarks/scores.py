@@ -14,6 +14,7 @@ from benchmarks.public_data import DATA
 from copytrail.cli.main import main as copytrail
 
 ROOT = Path(__file__).resolve().parents[1]
+COMMAND = str(Path(sys.executable).with_name("copytrail"))
 SCORER = DATA.parent / "tools" / "score.py"
 
 

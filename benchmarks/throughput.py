@@ -28,7 +28,7 @@ LATENCY = 0.2
 RESULTS = 20  # for each query, all new
 PAGES = 4000
 THESIS_CHARACTERS = 400_000
-TARGET = 0.7
+TARGET = 0.85
 QUIET = 0.85  # of the cores: if extraction alone gets less, a starved baseline would flatter the check
 LONGEST_STALL = 1.0  # seconds for which downloads may ever wait for the event loop
 

@@ -17,7 +17,7 @@ from crawler.history.recording import recorded_run
 from crawler.running import run_spider
 from detection.errors import EXPECTED_ERRORS, CopytrailError
 from detection.languages import apertium
-from detection.matching.sentence_model import sentence_model
+from detection.meaning.sentence_model import sentence_model
 from detection.readers.ocr import tesseract
 from detection.readers.ocr.pictures import as_pgm
 from detection.report.certificate import require_typesetter

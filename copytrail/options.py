@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict
 
-from crawler.configuration import SWITCHES, Configuration
+from crawler.configuration import Configuration
 from detection.errors import UsageError
 from detection.judging.rules import Rules, web_parts
 from detection.library.files import found_files
 from detection.matching.options import MatchOptions
-from detection.matching.sentence_model import DEFAULT_MODEL, sentence_model
+from detection.meaning.static_vectors import static_vectors
 from detection.provenance import provenance_of
 from detection.report.wording import require_interface_language
 from detection.source import Source
@@ -65,11 +65,10 @@ class Options:
         if unknown := sorted(values.keys() - OPTION_NAMES):
             raise UsageError(f"there is no argument {unknown[0]!r}: docs/commands.md lists them")
         given = {name: value for name, value in values.items() if value not in (None, "")}
-        model = configuration.text("COPYTRAIL_SEMANTIC", "off")
         matching = MatchOptions(
             method=given.get("method", MatchOptions.method),
             thesauri=tuple(map(user_path, _several(given.get("thesaurus")))),
-            semantic_model={True: DEFAULT_MODEL, False: None, None: model}[SWITCHES.get(model.lower())],
+            semantic_model=configuration.semantic_model,
             **{name: Configuration(given).integer(name, 0) for name in _NUMBERS if name in given},
         )
         provenance = provenance_of(given.get("author"), given.get("collection"), given.get("date"))
@@ -87,7 +86,7 @@ class Options:
         )
         require_interface_language(given.get("report_language"))
         if matching.semantic_model:
-            sentence_model(matching.semantic_model)  # so that it fails before any query is spent
+            static_vectors(matching.semantic_model)  # so that it fails before any query is spent
         return cls(matching, rules, given.get("report_language"), keep, provenance, author_list)
 
 

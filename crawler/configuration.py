@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 
 from detection.corpus.corpus import Corpus
 from detection.errors import UsageError
+from detection.meaning.sentence_model import DEFAULT_MODEL
 from index.opening import open_store
 from index.private import tighten
 
@@ -32,6 +33,7 @@ NO_ENGINE = "none"
 SETTINGS = (
     *("ALLOW_PRIVATE_HOSTS", "BROWSER", "BROWSER_SANDBOX", "CACHE_HOURS", "CONTACT", "DEADLINE", "ENGINES"),
     *("EXTRACTION_TIMEOUT", "FRESH_DAYS", "HOME", "INDEX", "INDEX_API_KEY", "INDEX_CA_FILE", "INDEX_PASSWORD"),
+    "INDEX_SHARDS",
     *("QUERY_BUDGET", "QUERY_LENGTH", "REDIS_URL", "SEMANTIC", "WORKERS", "YANDEX_FOLDER"),
     *("DATABASE_URL", "FILES", "PUBLIC_URL"),
     *(f"{engine.upper()}_{suffix}" for engine in ENGINES for suffix in ("URL", "DELAY", "KEY")),
@@ -141,8 +143,16 @@ class Configuration:
             tighten(home)
         return home
 
+    @property
+    def semantic_model(self) -> str | None:
+        """The name or the folder of the sentence model, if matching by meaning is on."""
+        name = self.text("COPYTRAIL_SEMANTIC", "off")
+        return {True: DEFAULT_MODEL, False: None, None: name}[SWITCHES.get(name.lower())]
+
     def open_corpus(self, *, create: bool = True) -> Corpus:
         names = ("COPYTRAIL_INDEX_API_KEY", "COPYTRAIL_INDEX_PASSWORD", "COPYTRAIL_INDEX_CA_FILE")
-        return Corpus(
-            open_store(self.text("COPYTRAIL_INDEX"), self.home, *map(self.text, names), create=create), self.home
+        shards = self.integer("COPYTRAIL_INDEX_SHARDS", 1, minimum=1)
+        store = open_store(
+            self.text("COPYTRAIL_INDEX"), self.home, *map(self.text, names), create=create, shards=shards
         )
+        return Corpus(store, self.home, self.semantic_model)

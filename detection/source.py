@@ -1,5 +1,6 @@
 """A text that a document may have borrowed from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from detection.text.analysed import AnalysedText
@@ -18,3 +19,5 @@ class Source:
     snippet_only: bool = False
     """The page could not be fetched, and the text is what a search engine showed of it."""
     provenance: Provenance = Provenance()
+    near: Sequence[int] | None = None
+    """If the index was searched by meaning: the document's sentences that have this source among their nearest."""

@@ -9,7 +9,14 @@ EMBEDDED_FILE = "index.sqlite"
 
 
 def open_store(
-    address: str, home: Path, api_key: str = "", password: str = "", ca_file: str = "", *, create: bool = True
+    address: str,
+    home: Path,
+    api_key: str = "",
+    password: str = "",
+    ca_file: str = "",
+    *,
+    create: bool = True,
+    shards: int = 1,
 ) -> Store:
     """The store at the address. An empty one, or `sqlite`, means the embedded index in `home`."""
     if address.strip().lower() in ("", "sqlite"):
@@ -18,4 +25,5 @@ def open_store(
     from index.elastic.connection import Connection
     from index.elastic.store import ElasticStore
 
-    return ElasticStore(Connection(address.strip(), api_key=api_key, password=password, ca_file=ca_file), create=create)
+    connection = Connection(address.strip(), api_key=api_key, password=password, ca_file=ca_file)
+    return ElasticStore(connection, create=create, shards=shards)

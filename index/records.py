@@ -1,7 +1,9 @@
 """The values that a store takes and gives."""
 
 import hashlib
+import re
 import unicodedata
+import zlib
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -11,11 +13,18 @@ from numpy.typing import NDArray
 Hashes = NDArray[np.uint32]
 Label = Literal["author", "collection", "templates"]
 Outcome = Literal["new", "changed", "unchanged"]
+MOST_STEPS = 32
 
 
 def identify(url: str) -> int:
     """A document's id: 63 bits of its address's hash, so that every store breaks ties alike."""
     return int.from_bytes(hashlib.sha256(url.encode(errors="surrogatepass")).digest()[:8]) >> 1
+
+
+def trail(address: str) -> bytes:
+    """A hash for each step of an address or a path. All that is in a folder begins alike, and no name can be read."""
+    steps = re.findall(rb"[^/\\#]+", address.encode(errors="surrogatepass"))[:MOST_STEPS]
+    return b"".join(zlib.crc32(step).to_bytes(4)[:3] for step in steps)
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,13 @@ class StoredDocument:
     analysis: bytes
 
 
+class Embedding(NamedTuple):
+    """A document's vectors, which mean nothing to a store, and the version of what made them."""
+
+    embedder: str
+    vectors: bytes
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """A document, with what it is found and counted by."""
@@ -101,6 +117,7 @@ class Record:
     """The distinct keys of each stretch of the text. Keys count together only within one part."""
     terms: Hashes
     """Its distinct terms."""
+    embedding: Embedding | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from index.records import DocumentMetadata, Hashes, Hit, Outcome, Query, Record, StoredDocument, Visit
 
-FORMAT = 2
+FORMAT = 4
 """The layout of tables and mappings. A release that raises it must still open every earlier one."""
 
 
@@ -28,13 +28,13 @@ class Store(Protocol):
         """Store records with distinct addresses, each in place of its address's older version."""
 
     def rederive(self, records: Sequence[Record]) -> None:
-        """Replace the analysis, keys and terms of those documents that are still stored at the same version."""
+        """Replace the analysis, keys, terms and vectors of the documents that are still stored at the same version."""
 
     def visit(self, metadata: DocumentMetadata, visit: Visit) -> None:
         """Record a later visit, unless the document has changed or gone since `metadata` was read."""
 
     def remove(self, ids: Sequence[int]) -> None:
-        """Delete documents with their keys, terms and notes."""
+        """Delete documents with their keys, terms, vectors and notes."""
 
     def wipe(self) -> None:
         """Clear the store's own files of what is left of removed documents. A cluster can take a minute."""
@@ -43,8 +43,11 @@ class Store(Protocol):
 
     def read(self, ids: Sequence[int]) -> dict[int, StoredDocument]: ...
 
-    def versions(self, *, not_by: str | None = None) -> dict[int, str]:
-        """The version of every document, or of those whose analyser is not `not_by`."""
+    def versions(self, *, not_by: str | None = None) -> Iterator[tuple[int, str]]:
+        """The id and version of every document, or of those whose analyser is not `not_by`, by rising id."""
+
+    def below(self, address: str) -> list[int]:
+        """The documents whose `trail` begins with this address's, and perhaps others, by rising id."""
 
     def labelled(self, label: str) -> list[int]:
         """The documents whose provenance has this label, by rising id."""
@@ -61,12 +64,22 @@ class Store(Protocol):
         """How many documents hold each term."""
 
     def rank(self, queries: Sequence[Query], top: int, without: Collection[int] = ()) -> list[list[Hit]]:
-        """Each query's best `top` documents, leaving out `without`: the highest score first, then the lowest id."""
+        """Each query's best `top` documents, leaving out `without`: the highest score first, then the lowest id.
+
+        A key that very many parts hold may count only for some of them.
+        """
+
+    def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
+        """The vectors of each document that has this embedder's, by rising id."""
+
+    def unembedded(self, embedder: str) -> list[int]:
+        """The other documents, by rising id."""
 
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         """Keep one opaque note with each of these documents. It outlives their changes, but not their removal."""
 
-    def notes(self) -> Iterator[tuple[int, bytes]]: ...
+    def notes(self) -> Iterator[tuple[int, bytes]]:
+        """By rising id."""
 
     def close(self) -> None: ...
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -10,7 +11,7 @@ from copytrail.cli.terminal import ProgressBar, say
 from copytrail.monitoring.wording import counted
 from crawler.configuration import Configuration
 from detection.groups.overview import Named, Overview, describe
-from detection.groups.updating import update_groups
+from detection.groups.updating import updated_groups
 from detection.library.reindexing import upgrade
 
 
@@ -23,9 +24,11 @@ def add_groups_flags(parser: argparse.ArgumentParser) -> None:
 def run_groups(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
     with configuration.open_corpus(create=False) as corpus, ProgressBar() as bar:
         upgrade(corpus, bar)
-        overview = describe(corpus, update_groups(corpus, afresh=arguments.afresh, progress=bar))
+        with updated_groups(corpus, afresh=arguments.afresh, progress=bar) as grouping:
+            overview = describe(corpus, grouping)
     if arguments.json:
-        print(json.dumps({"format": 1, **asdict(overview)}, indent=2))
+        json.dump({"format": 1, **vars(overview)}, sys.stdout, indent=2, default=asdict)
+        print()
     else:
         say(*_lines(overview))
     return ExitCode.COMPLETE

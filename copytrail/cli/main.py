@@ -1,6 +1,8 @@
 """The `copytrail` command: choose a subcommand and run it."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -20,6 +22,7 @@ COMMANDS = {
     "list": ("library", "show the stored documents, with their authors and collections"),
     "remove": ("library", "delete documents from the index"),
     "reindex": ("library", "rebuild all that is derived from the stored text"),
+    "model": ("model", "download the sentence model, which finds translations and rewrites"),
     "export": ("library", "write the index as JSON Lines"),
     "import": ("library", "read an export into the index"),
     "groups": ("groups", "show groups of similar documents"),
@@ -37,6 +40,10 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if words is None and sys.argv[1:2] in (["check"], ["compare"]):  # the process is the command's own, and soon ends
+        # Matching makes millions of small objects and few circles, which the collector would go over again and again.
+        gc.set_threshold(30_000)
+        atexit.register(gc.freeze)
     return run_command(lambda: _run(sys.argv[1:] if words is None else words))
 
 

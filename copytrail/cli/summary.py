@@ -15,7 +15,8 @@ SOURCES_SHOWN = 10
 def summarise(report: Judgement, page: Path | None = None) -> list[str]:
     """The summary's lines: the problems first, then the shares and the main sources. `page` is the HTML report."""
     lines = [*_verdict(report), *_cautions(report), *_sources(report), *_comparisons(report)]
-    return [*lines, *(_coverage(report.coverage) if report.coverage else ()), *([f"Report: {page}"] if page else ())]
+    lines += _coverage(report.coverage) if report.coverage else ()
+    return [*lines, wording("en")[report.translation_search], *([f"Report: {page}"] if page else ())]
 
 
 def _verdict(report: Judgement) -> Iterator[str]:

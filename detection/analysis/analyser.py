@@ -53,6 +53,7 @@ def analyse(text: str, hidden: Sequence[Span] = (), language: str = "") -> Analy
         language_spans=language_spans,
         flags=evasion_flags(without_hidden(text, hidden), words, entries["disguised"]),
         untranslated=any(translation and not translation.is_installed() for translation in translations),
+        hidden=tuple(hidden),
     )
 
 

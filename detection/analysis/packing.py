@@ -10,6 +10,7 @@ from detection.languages.chinese import pair_characters
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
 from detection.text.spans import Flag, LanguageSpan
+from index.ranges import firsts_of_runs
 
 
 def pack(analysed: AnalysedText) -> bytes:
@@ -17,9 +18,13 @@ def pack(analysed: AnalysedText) -> bytes:
     spaced = analysed.forms >= HASHED
     columns = (analysed.forms, analysed.terms * spaced, analysed.alternates, analysed.rarities * spaced)
     rows = np.stack(columns, axis=1).astype("<u4")  # (words, 4)
-    distinct, numbers = np.unique(rows.view("V16").ravel(), return_inverse=True)
+    halves = rows.view("<u8").T
+    order = np.lexsort(halves)
+    is_new = firsts_of_runs(halves[0, order]) | firsts_of_runs(halves[1, order])
+    numbers = np.empty_like(order)
+    numbers[order] = is_new.cumsum() - 1
     parts = [
-        distinct.view("<u4").reshape(-1, 4).T.ravel(),
+        rows[order[is_new]].T.ravel(),
         numbers,
         analysed.starts - np.append(0, analysed.ends)[:-1],
         analysed.ends - analysed.starts,

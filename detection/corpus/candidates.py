@@ -6,7 +6,7 @@ taken: as many as the document's length allows. So a larger index costs more mat
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,11 +39,14 @@ Counts = Callable[[DocumentMetadata], bool]
 
 
 def find_candidates(
-    store: Store, analysed: AnalysedText, counts: Counts
+    store: Store, analysed: AnalysedText, counts: Counts, others: Iterable[int] = ()
 ) -> tuple[Iterator[StoredDocument], list[Span]]:
-    """The documents worth matching, in the order of their ids, and the text that has more holders than are named."""
+    """The documents worth matching, in the order of their ids, and the text that has more holders than are named.
+
+    The `others` were chosen in another way, and are taken too.
+    """
     windows = document_windows(analysed)
-    queries = [*map(_query, windows)]
+    queries = [*map(as_query, windows)]
     rankings: list[list[Hit]] = []
     set_aside: list[list[Hit]] = []
     for _ in range(ROUNDS):
@@ -54,7 +57,7 @@ def find_candidates(
         queries = [*_without_much_copied(store, queries, ranked)]
     weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(windows)) + _mosaic_size(rankings[: len(windows)])
     crowded = merged(window.span for window, hits in zip(windows, rankings, strict=False) if _is_crowded(hits))
-    return _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak)})), crowded
+    return _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak), *others})), crowded
 
 
 def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
@@ -101,7 +104,7 @@ def _is_crowded(hits: Sequence[Hit]) -> bool:
     return len(hits) == TOP and hits[-1].score >= LEADING_SCORE
 
 
-def _query(window: Window) -> Query:
+def as_query(window: Window) -> Query:
     """A window as a query. A document of a few words asks for no more than it has."""
     least_keys, least_score = min(LEAST_KEYS, len(window.keys)), min(LEAST_SCORE, int(window.weights.sum()))
     return Query(window.keys, window.weights, least_keys, least_score)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, Self
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple, Self
 
 import numpy as np
 from filelock import FileLock
@@ -11,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from detection.corpus.candidates import Counts, find_candidates
 from detection.corpus.keys import source_parts
+from detection.corpus.neighbours import Neighbours, embedded, embedder
 from detection.corpus.records import (
     as_source,
     derivation,
@@ -23,6 +26,7 @@ from detection.corpus.records import (
 from detection.corpus.versions import has_same_words
 from detection.errors import CopytrailError
 from detection.languages import apertium
+from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
@@ -35,6 +39,8 @@ READ_AT_ONCE = 100
 """Documents in one read of a pass over the whole index."""
 MOST_TWINS = 500
 """Documents that share a whole part of a text, among which its copies are looked for."""
+TWIN_KEYS = 0.6
+"""The share of that part's keys that they must have. In a large index the commonest keys do not count for all."""
 
 
 class Candidates(NamedTuple):
@@ -53,8 +59,9 @@ class Corpus:
     Calls block, and a failure of the index is a `StoreError`.
     """
 
-    def __init__(self, store: Store, home: Path) -> None:
-        self.store, self._home = store, home
+    def __init__(self, store: Store, home: Path, semantic_model: str | None = None) -> None:
+        """With a sentence model, documents are stored with vectors, and are found by their meaning too."""
+        self.store, self._home, self._model = store, home, semantic_model
 
     def __enter__(self) -> Self:
         return self
@@ -84,7 +91,14 @@ class Corpus:
     def problems(self) -> list[str]:
         """Why a search of this index may miss a source. Any of these makes a check incomplete."""
         untranslated = self.store.analysers().get(derivation(untranslated=True))
-        return [untranslated_problem(untranslated)] if untranslated else []
+        problems = [untranslated_problem(untranslated)] if untranslated else []
+        if unembedded := self.unembedded():
+            problems.append(Message("unembedded_index", count=len(unembedded)))
+        return problems
+
+    def unembedded(self) -> list[int]:
+        """The documents that were stored without the sentence model, or with another. With no model, none."""
+        return self.store.unembedded(embedder(static_vectors(self._model))) if self._model else []
 
     def require_known(self) -> None:
         """Refuse an index that a later release has analysed: to upgrade it here would undo that release's work."""
@@ -107,15 +121,27 @@ class Corpus:
         batch: dict[str, Record] = {}
         for entry in entries:
             if entry.document.metadata.url in batch:
-                outcomes += self.store.write(list(batch.values()))
+                outcomes += self.store.write(self._embedded([*batch.values()]))
                 batch = {}
             batch[entry.document.metadata.url] = entry
-        return outcomes + self.store.write(list(batch.values())) if batch else outcomes
+        return outcomes + self.store.write(self._embedded([*batch.values()])) if batch else outcomes
+
+    def rederive(self, records: Sequence[Record]) -> None:
+        """Replace what was derived from those documents that have not changed meanwhile."""
+        self.store.rederive(self._embedded(records))
+
+    def _embedded(self, records: Sequence[Record]) -> Sequence[Record]:
+        return embedded(records, static_vectors(self._model)) if self._model else records
 
     def writing_paths(self) -> FileLock:
         """A lock for whoever looks at what a path holds and then writes there. Paths belong to one machine."""
         make_private_folder(self._home)
         return FileLock(self._home / "library.lock")
+
+    def temporary_file(self) -> IO[bytes]:
+        """A file for what is too large for memory, which the system's temporary folder may well be part of."""
+        make_private_folder(self._home)
+        return TemporaryFile(dir=self._home)
 
     def remove(self, urls: Iterable[str]) -> None:
         self.store.remove([_id(url) for url in urls])
@@ -147,16 +173,24 @@ class Corpus:
         stored = self.store.read([_id(url)]).get(_id(url))
         return self.current_source(stored) if stored else None
 
-    def candidates(self, analysed: AnalysedText, counts: Counts = lambda _: True) -> Candidates:
+    def candidates(
+        self, analysed: AnalysedText, counts: Counts = lambda _: True, *, by_words_only: bool = False
+    ) -> Candidates:
         """The sources that may share a passage with the text, in the same order on every store.
 
         A source that does not `count` is given too, but takes no place from one that does.
         """
         self.require_current()
-        stored, crowded = find_candidates(self.store, analysed, counts)
-        return Candidates(
-            (self.current_source(one) for one in stored if not one.metadata.provenance.is_template), crowded
+        neighbours = None
+        if self._model and not by_words_only:
+            neighbours = Neighbours(self.store, analysed, static_vectors(self._model), counts)
+        stored, crowded = find_candidates(self.store, analysed, counts, neighbours.ids if neighbours else ())
+        sources = (
+            replace(self.current_source(one), near=neighbours.sentences_near(one.metadata.id) if neighbours else None)
+            for one in stored
+            if not one.metadata.provenance.is_template
         )
+        return Candidates(sources, crowded)
 
     def labelled(self, kind: Label, name: str) -> list[int]:
         """The ids of an author's documents, of a collection's, or of its templates."""
@@ -170,7 +204,11 @@ class Corpus:
         chosen = [set(self.labelled("author", author))] if author else []
         if collection:
             chosen.append({*self.labelled("collection", collection), *self.labelled("templates", collection)})
-        return sorted(set.intersection(*chosen) if chosen else self.store.versions())
+        return sorted(set.intersection(*chosen)) if chosen else [*self.ids()]
+
+    def ids(self, *, not_by: str | None = None) -> Iterator[int]:
+        """Of every document, or of those whose analyser is not `not_by`, rising."""
+        return (id_ for id_, _ in self.store.versions(not_by=not_by))
 
     def labelled_sources(self, kind: Label, name: str) -> Iterator[Source]:
         return map(self.current_source, self.documents(self.labelled(kind, name)))
@@ -179,7 +217,8 @@ class Corpus:
         """The wanted ones among the stored documents that have the text's very words."""
         parts = source_parts(analysed)
         keys = parts[len(parts) // 2] if parts else np.empty(0, np.uint32)
-        (hits,) = self.store.rank([Query(keys, np.ones(len(keys), np.int64), len(keys), len(keys))], MOST_TWINS)
+        least = int(TWIN_KEYS * len(keys))
+        (hits,) = self.store.rank([Query(keys, np.ones(len(keys), np.int64), least, least)], MOST_TWINS)
         wanted = [id_ for id_, metadata in self.store.metadata([hit.id for hit in hits]).items() if is_wanted(metadata)]
         sources = map(self.current_source, self.documents(sorted(wanted)))
         return (source for source in sources if has_same_words(source.analysed, analysed))
@@ -197,10 +236,10 @@ class Corpus:
 
     def all_metadata(self, ids: Iterable[int] | None = None) -> Iterator[DocumentMetadata]:
         """The metadata of these documents, or of every one, by id."""
-        for batch in _batches(sorted(self.store.versions() if ids is None else ids)):
+        for batch in _batches(self.ids() if ids is None else sorted(ids)):
             yield from (metadata for _, metadata in sorted(self.store.metadata(batch).items()))
 
-    def documents(self, ids: Sequence[int]) -> Iterator[StoredDocument]:
+    def documents(self, ids: Iterable[int]) -> Iterator[StoredDocument]:
         """Those of these documents that are still stored, in the order given."""
         for batch in _batches(ids):
             found = self.store.read(batch)
@@ -216,5 +255,7 @@ def _id(url: str) -> int:
     return identify(storable_url(url))
 
 
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[first : first + READ_AT_ONCE] for first in range(0, len(ids), READ_AT_ONCE))
+def _batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    remaining = iter(ids)
+    while batch := list(islice(remaining, READ_AT_ONCE)):
+        yield batch

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from detection.text.analysed import AnalysedText, Hashes, Positions
 from detection.text.hashing import HASHED
 from detection.text.spans import Span
+from index.ranges import distinct
 
 KEYS_VERSION = 1
 """Raise it whenever a source's keys or parts change."""
@@ -42,7 +43,7 @@ def pair_hashes(first: Hashes, second: Hashes) -> Hashes:
 
 
 def shingles(text: AnalysedText) -> Hashes:
-    return np.unique(shingle_sequence(text))
+    return distinct(shingle_sequence(text))
 
 
 def shingle_sequence(text: AnalysedText) -> Hashes:
@@ -58,32 +59,32 @@ def shingle_overlap(one: Hashes, other: Hashes) -> int:
 
 
 def distinct_terms(analysed: AnalysedText) -> Hashes:
-    return np.unique(analysed.terms[analysed.terms != 0])
+    return distinct(analysed.terms[analysed.terms != 0])
 
 
 def source_keys(analysed: AnalysedText) -> Hashes:
     """All of a source's keys, sorted and distinct."""
-    return np.unique(_keys(analysed)[0])
+    return distinct(keys_in_order(analysed)[0])
 
 
 def source_parts(analysed: AnalysedText) -> tuple[Hashes, ...]:
-    keys = _keys(analysed)[0]
+    keys = keys_in_order(analysed)[0]
     starts = range(0, max(len(keys) - PART_OVERLAP, 1), PART_KEYS - PART_OVERLAP)
-    return tuple(np.unique(keys[start : start + PART_KEYS]) for start in starts if len(keys))
+    return tuple(distinct(keys[start : start + PART_KEYS]) for start in starts if len(keys))
 
 
 def document_windows(analysed: AnalysedText) -> list[Window]:
-    keys, weights, offsets = _keys(analysed)
+    keys, weights, offsets = keys_in_order(analysed)
     windows = []
     for step in range(0, len(keys), WINDOW_KEYS):
         start = max(min(step, len(keys) - WINDOW_KEYS), 0)  # the last window reaches back, to be as long as the rest
-        distinct, firsts = np.unique(keys[start : start + WINDOW_KEYS], return_index=True)
+        own, firsts = np.unique(keys[start : start + WINDOW_KEYS], return_index=True)
         span = Span(int(offsets[start]), int(offsets[start : start + WINDOW_KEYS][-1]) + 1)
-        windows.append(Window(distinct, weights[start + firsts], span))
+        windows.append(Window(own, weights[start + firsts], span))
     return windows
 
 
-def _keys(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64], Positions]:
+def keys_in_order(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64], Positions]:
     """The keys in the text's order, with their weights and their offsets."""
     content = analysed.terms != 0
     terms, rarities = analysed.terms[content], analysed.rarities[content].astype(np.int64)

@@ -1,6 +1,6 @@
 """Gather portraits into groups, each round a leader, and add more without starting over."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from detection.groups.neighbours import THRESHOLD, Neighbours
 from detection.groups.portraits import Portrait, similarity
@@ -11,13 +11,14 @@ Leaders = dict[int, int | None]
 """Each document's leader: itself for a leader, and None for a unique document."""
 
 
-def group(portraits: Portraits) -> Leaders:
+def group(portraits: Portraits, documents: Collection[int] | None = None) -> Leaders:
     """Each document's leader. The largest portrait takes every later similar one; then the next that is not taken."""
-    neighbours = Neighbours(portraits)
+    in_order = _largest_first(portraits if documents is None else documents, portraits)
+    neighbours = Neighbours(portraits, in_order)
     leaders: Leaders = {}
-    for document in _largest_first(portraits, portraits):
+    for place, document in enumerate(in_order):
         if document not in leaders:
-            members = {near for near in neighbours.of(portraits[document]) if near not in leaders} - {document}
+            members = {near for near in neighbours.of(portraits[document], place + 1) if near not in leaders}
             leaders |= dict.fromkeys(members, document)
             leaders[document] = document if members else None
     return leaders
@@ -26,15 +27,13 @@ def group(portraits: Portraits) -> Leaders:
 def regroup(portraits: Portraits, old: Leaders) -> Leaders:
     """Add the documents that `old` lacks. What is left of a group that has lost documents may count as new too."""
     leaders = _intact(old, portraits)
-    new = _largest_first(portraits.keys() - leaders.keys(), portraits)
     if not leaders:
         return group(portraits)
+    new = _largest_first((document for document in portraits if document not in leaders), portraits)
     if not new:
         return leaders
     largest = max(len(portraits[document]) for document in leaders)
-    heads = Neighbours(
-        {document: portraits[document] for document, leader in leaders.items() if leader in (document, None)}
-    )
+    heads = Neighbours(portraits, (document for document, leader in leaders.items() if leader in (document, None)))
     released = _try_as_leaders([one for one in new if len(portraits[one]) >= largest], portraits, leaders, heads)
     _offer_to_leaders([one for one in new if one not in leaders], portraits, leaders)
 
@@ -42,7 +41,9 @@ def regroup(portraits: Portraits, old: Leaders) -> Leaders:
     alone = {document for document in (*new, *released) if document not in leaders}
     near = set().union(*(heads.of(portraits[document]) for document in alone))
     alone |= {document for document in near if leaders.get(document) is None}
-    return leaders | group({document: portraits[document] for document in alone})
+    del heads  # the next index may be as large
+    leaders |= group(portraits, alone)
+    return leaders
 
 
 def members_by_leader(leaders: Leaders) -> dict[int, list[int]]:
@@ -80,11 +81,11 @@ def _try_as_leaders(large: list[int], portraits: Portraits, leaders: Leaders, he
 
 
 def _offer_to_leaders(documents: list[int], portraits: Portraits, leaders: Leaders) -> None:
-    leading = Neighbours({leader: portraits[leader] for leader in members_by_leader(leaders)})
+    leading = Neighbours(portraits, members_by_leader(leaders))
     for document in documents:
         if near := leading.of(portraits[document]):
             leaders[document] = _largest_first(near, portraits)[0]
 
 
 def _largest_first(documents: Iterable[int], portraits: Portraits) -> list[int]:
-    return sorted(documents, key=lambda document: (-len(portraits[document]), document))
+    return sorted(sorted(documents), key=lambda document: len(portraits[document]), reverse=True)

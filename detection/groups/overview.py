@@ -57,9 +57,8 @@ def describe(corpus: Corpus, grouping: Grouping) -> Overview:
         listed.sort(key=lambda member: (-member.similarity, member.url))
         terms = name_terms(corpus.current_source(stored).analysed, portrait.terms[:SHOWN_TERMS].tolist())
         groups.append(Group(Named(leader.url, leader.title), terms, listed))
-    alone = [id_ for id_ in portraits if grouping.leaders.get(id_) is None and id_ in names]
     return Overview(
         sorted(groups, key=lambda group: (-len(group.members), group.leader)),
-        sorted(names[id_] for id_ in alone if portraits[id_]),
-        sorted(names[id_] for id_ in alone if not portraits[id_]),
+        sorted(names[id_] for id_, leader in grouping.leaders.items() if leader is None and id_ in names),
+        sorted(names[id_] for id_ in grouping.without_portrait if id_ in names),
     )

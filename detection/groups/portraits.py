@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from detection.analysis.vocabulary import content_words
+from detection.analysis.vocabulary import chinese_words, content_words
 from detection.corpus.keys import pair_hashes
 from detection.languages import language_of
 from detection.text.analysed import AnalysedText, Hashes
@@ -21,6 +21,8 @@ LEAST_IDF = 0.7
 """A term that half of all documents hold sets none apart, however often it is repeated."""
 PAIR_REPEATS = 2
 """A pair that occurs once is chance, and says no more than its two words."""
+LEAST_CHINESE = 0.01
+"""Chinese characters that are less of a text than this are left out, which saves loading their dictionary."""
 BACKGROUND_DOCUMENTS, BACKGROUND_WORDS = 100, 800
 """Imaginary documents of ordinary language, counted with the set's own. Without them a small set would have no idf to
 speak of, and all that two near-copies share would weigh nothing."""
@@ -49,13 +51,13 @@ class TermCounts:
 
 
 def count_terms(analysed: AnalysedText) -> TermCounts:
-    if (analysed.forms < HASHED).any():  # in Chinese, whole words rather than every pair of characters
-        words = content_words(analysed)
-        running = np.array([word.term for word in words], np.uint32)
-        rarities = np.array([word.rarity for word in words])
-    else:
-        content = analysed.terms != 0
-        running, rarities = analysed.terms[content], analysed.rarities[content] / 10
+    spaced = (analysed.terms != 0) & (analysed.forms >= HASHED)
+    running, rarities = analysed.terms[spaced], analysed.rarities[spaced] / 10
+    is_chinese = np.count_nonzero(analysed.forms < HASHED) >= LEAST_CHINESE * len(analysed.forms)
+    if is_chinese and (words := [*chinese_words(analysed)]):  # whole words rather than every pair of characters
+        order = np.append(analysed.starts[spaced], [word.start for word in words]).argsort()
+        running = np.append(running, np.array([word.term for word in words], np.uint32))[order]
+        rarities = np.append(rarities, [word.rarity for word in words])[order]
     terms, firsts, places, counts = np.unique(running, return_index=True, return_inverse=True, return_counts=True)
     pairs, pair_counts = np.unique(places[:-1] * len(terms) + places[1:], return_counts=True)
     repeated = pair_counts >= PAIR_REPEATS

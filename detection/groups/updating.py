@@ -2,19 +2,21 @@
 
 import hashlib
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import derivation
-from detection.groups.grouping import Leaders, regroup
+from detection.groups.grouping import Leaders, Portraits, regroup
+from detection.groups.portrait_file import PortraitFile, portrait_bytes
 from detection.groups.portraits import Portrait, count_terms, make_portrait
 from detection.progress import Progress, ProgressCallback
 
-PORTRAITS_VERSION = 1
+PORTRAITS_VERSION = 2
 """Raise it with any change to portraits or the threshold: stored groups are then made again."""
 DRAWN_AT_ONCE = 2000
 """Documents whose terms are counted in one request."""
@@ -24,37 +26,46 @@ _UNIQUE = -1
 
 @dataclass(frozen=True)
 class Grouping:
-    portraits: dict[int, Portrait]
-    """Of every document. One without a portrait has an empty one, and no entry in `leaders`."""
+    portraits: Portraits
     leaders: Leaders
+    without_portrait: set[int]
 
 
-def update_groups(corpus: Corpus, *, afresh: bool = False, progress: ProgressCallback = lambda _: None) -> Grouping:
-    """Take in all changes since the last time."""
+@contextmanager
+def updated_groups(
+    corpus: Corpus, *, afresh: bool = False, progress: ProgressCallback = lambda _: None
+) -> Iterator[Grouping]:
+    """The groups, with all changes since the last time taken in. The portraits can be read until the block ends."""
     corpus.require_current()
     rules = f"{derivation()} {PORTRAITS_VERSION}"
-    origins = {id_: _origin(version, rules) for id_, version in corpus.store.versions().items()}
-    portraits: dict[int, Portrait] = {}
-    old: Leaders = {}
-    for id_, note in () if afresh else corpus.store.notes():
-        origin, leader = _HEAD.unpack_from(note)
-        if origin == origins.get(id_):
-            terms, weights = np.frombuffer(note, "<u4", offset=_HEAD.size).reshape(2, -1)
-            portraits[id_] = Portrait(terms, weights.view("<f4"))
-            old[id_] = None if leader == _UNIQUE else leader
+    origins = {id_: _origin(version, rules) for id_, version in corpus.store.versions()}
+    with corpus.temporary_file() as file:
+        portraits, blank = PortraitFile(file), set[int]()
 
-    due = sorted(origins.keys() - portraits.keys())
-    for id_, portrait in _make_portraits(corpus, due, len(origins)):
-        portraits[id_] = portrait
-        progress(Progress("grouping", len(portraits), len(origins)))
+        def take(id_: int, portrait: bytes) -> None:
+            portraits.add(id_, portrait) if portrait else blank.add(id_)
 
-    leaders = regroup({id_: portrait for id_, portrait in portraits.items() if portrait}, old)
-    moved = [id_ for id_ in portraits if id_ not in old or leaders.get(id_) != old[id_]]
-    corpus.store.annotate({id_: _note(origins[id_], leaders.get(id_), portraits[id_]) for id_ in moved})
-    return Grouping(portraits, leaders)
+        old: Leaders = {}
+        for id_, note in () if afresh else corpus.store.notes():
+            origin, leader = _HEAD.unpack_from(note)
+            if origin == origins.get(id_):
+                take(id_, note[_HEAD.size :])
+                old[id_] = None if leader == _UNIQUE else leader
+
+        for id_, portrait in _make_portraits(corpus, (id_ for id_ in origins if id_ not in old), len(origins)):
+            take(id_, portrait_bytes(portrait))
+            progress(Progress("grouping", len(portraits) + len(blank), len(origins)))
+
+        leaders = regroup(portraits, old)
+        moved = (id_ for id_ in chain(portraits, blank) if id_ not in old or leaders.get(id_) != old[id_])
+        while some := list(islice(moved, DRAWN_AT_ONCE)):
+            corpus.store.annotate({id_: _note(origins[id_], leaders.get(id_), portraits.get(id_)) for id_ in some})
+        origins.clear()
+        old.clear()
+        yield Grouping(portraits, leaders, blank)
 
 
-def _make_portraits(corpus: Corpus, ids: list[int], documents: int) -> Iterator[tuple[int, Portrait]]:
+def _make_portraits(corpus: Corpus, ids: Iterable[int], documents: int) -> Iterator[tuple[int, Portrait]]:
     counted = (
         (stored.metadata.id, count_terms(corpus.current_source(stored).analysed)) for stored in corpus.documents(ids)
     )
@@ -69,6 +80,6 @@ def _origin(version: str, rules: str) -> bytes:
     return hashlib.sha256(f"{version} {rules}".encode()).digest()[:8]
 
 
-def _note(origin: bytes, leader: int | None, portrait: Portrait) -> bytes:
+def _note(origin: bytes, leader: int | None, portrait: Portrait | None) -> bytes:
     head = _HEAD.pack(origin, _UNIQUE if leader is None else leader)
-    return head + portrait.terms.astype("<u4").tobytes() + portrait.weights.astype("<f4").tobytes()
+    return head + portrait_bytes(portrait) if portrait else head

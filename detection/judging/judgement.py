@@ -151,5 +151,12 @@ class Judgement:
         )
 
     @property
+    def translation_search(self) -> str:
+        """How far translations were searched for, as a key of the report's wording."""
+        if not self.semantic_model:
+            return "translations_none"
+        return "translations_in_index" if self.coverage else "translations_in_given"
+
+    @property
     def borrowed_by_meaning(self) -> float:
         return self.borrowed_through(lambda passage: passage.by_meaning)

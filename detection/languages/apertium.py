@@ -1,9 +1,11 @@
-"""Belarusian words into Russian, by Apertium. It is under the GPL, so it runs as a separate program."""
+"""Words between Belarusian and Russian, by Apertium. It is under the GPL, so it runs as a separate program."""
 
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from detection.errors import CopytrailError
 from detection.messages import Message
@@ -35,3 +37,19 @@ def translate(words: Sequence[str]) -> list[str]:
         )
     # * is an unknown word and @ one without a translation; # only lacks its Russian ending.
     return ["" if "*" in line or "@" in line else line.replace("#", "").strip(" .").lower() for line in lines]
+
+
+def in_belarusian(lemmas: Sequence[str]) -> list[str]:
+    """The Belarusian for those Russian lemmas that the dictionary has, in order. They hold only letters.
+
+    Only the two dictionaries are run: the pair's tagger crashes on any word with two readings, such as `абсолютно`.
+    """
+    folder = Path(shutil.which("apertium") or "").resolve().parent.parent / "share/apertium" / f"apertium-{PAIR}"
+    text = "".join(f"{lemma} .\n" for lemma in lemmas)
+    for flags, name in ((["-w", "-N1"], "automorf"), (["-o"], "autobil")):
+        command = ["lt-proc", *flags, str(folder / f"rus-bel.{name}.bin")]
+        run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
+        if run.returncode:
+            raise CopytrailError(f"Apertium cannot read {command[-1]}: reinstall the package apertium-bel-rus")
+        text = run.stdout
+    return re.findall(r"^\^[^/]*/([\w'-]+)<", text, re.MULTILINE)

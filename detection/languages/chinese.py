@@ -10,6 +10,7 @@ from detection.languages.frequencies import RAREST, rarities
 from detection.languages.language import BlockPagePhrases, Boilerplate, Headings, Language, LemmaInfo
 from detection.text.analysed import Hashes, Positions
 from detection.text.hashing import HASHED, mix
+from index.hash_table import HashTable
 
 # Neighbouring pairs share a character, so each brings about half of its rarity as new evidence.
 OVERLAP = 0.5
@@ -30,29 +31,22 @@ def simplified(character: str) -> str:
 
 
 @cache
-def _frequencies() -> dict[str, float]:
-    """The frequencies of single characters, and of the pairs inside words."""
-    totals: dict[str, float] = {}
-    for word, word_rarity in rarities("zh").items():
-        for piece in (*word, *(word[at : at + 2] for at in range(len(word) - 1))):
-            totals[piece] = totals.get(piece, 0.0) + 10**-word_rarity
-    return totals
-
-
-@cache
-def _rarity_table(length: int) -> tuple[Hashes, NDArray[np.float64]]:
-    """The listed characters (length 1) or pairs (2), sorted, with their rarities."""
-    pieces = {piece: frequency for piece, frequency in _frequencies().items() if len(piece) == length}
-    characters = np.array([[*map(ord, piece)] for piece in pieces], np.uint32).T
-    keys = characters[0] if length == 1 else mix(*characters)
-    order = keys.argsort()
-    return keys[order], -np.log10(np.array([*pieces.values()]))[order]
+def _rarity_table(length: int) -> tuple[HashTable[np.uint32], NDArray[np.float64]]:
+    """The characters (length 1) or the pairs (2) inside listed words, with their rarities."""
+    listed = rarities("zh")
+    points = np.frombuffer("\0".join(listed).encode("utf-32-le"), np.uint32)
+    frequencies = (10 ** -np.array([*listed.values()]))[(points == 0).cumsum()]  # of each character's word
+    at = np.flatnonzero(points if length == 1 else np.minimum(points[:-1], points[1:]))
+    keys, numbers = np.unique(points[at] if length == 1 else mix(points[at], points[at + 1]), return_inverse=True)
+    return HashTable(keys), -np.log10(np.bincount(numbers, frequencies[at]))
 
 
 def _rarities(keys: Hashes, length: int) -> NDArray[np.float64]:
     listed, listed_rarities = _rarity_table(length)
-    at = np.searchsorted(listed, keys).clip(max=len(listed) - 1)
-    return np.where(listed[at] == keys, listed_rarities[at], RAREST)
+    found, at = listed.firsts(keys)
+    values = np.full(len(keys), RAREST)
+    values[found] = listed_rarities[at]
+    return values
 
 
 def pair_characters(forms: Hashes, terms: Hashes, tenths: NDArray[np.uint8], sentence_words: Positions) -> None:

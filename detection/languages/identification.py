@@ -126,11 +126,10 @@ def _distances(is_clear: NDArray[np.bool_]) -> NDArray[np.float64]:
 @cache
 def _class_table() -> NDArray[np.uint8]:
     """Each code point's class, or one past the last for no letter. The last entry stands for all that are higher."""
-    characters = np.arange(0x32400, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    table = np.full(len(characters), len(_CLASSES), np.uint8)
+    table = np.full(0x32400, len(_CLASSES), np.uint8)
     for number, (letters, _, _) in enumerate(_CLASSES):
-        for run in re.finditer(f"[{letters}]+", characters):
-            table[run.start() : run.end()] = number
+        for first, last in re.findall("(.)(?:-(.))?", letters):
+            table[ord(first) : ord(last or first) + 1] = number
     return table
 
 

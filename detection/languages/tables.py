@@ -4,6 +4,10 @@ import gzip
 from importlib.resources import files
 
 
+def shipped_table(name: str) -> bytes:
+    """Lines of words in UTF-8, parted by single spaces."""
+    return gzip.decompress(files("detection.languages").joinpath("data", f"{name}.txt.gz").read_bytes())
+
+
 def shipped_rows(name: str) -> list[list[str]]:
-    packed = files("detection.languages").joinpath("data", f"{name}.txt.gz").read_bytes()
-    return [line.split() for line in gzip.decompress(packed).decode().splitlines()]
+    return [line.split() for line in shipped_table(name).decode().splitlines()]

@@ -36,7 +36,7 @@ def read_lines(name: str) -> Iterator[bytes]:
 
 def export_documents(corpus: Corpus, name: str, progress: ProgressCallback) -> int:
     """Write the whole index to a file or to standard output, and return the number of documents."""
-    ids, exported = sorted(corpus.store.versions()), 0
+    ids, exported = [*corpus.ids()], 0
 
     def documents() -> Iterator[StoredDocument]:
         nonlocal exported

@@ -1,4 +1,4 @@
-"""Derive documents' analyses, keys and terms again from their stored text."""
+"""Derive documents' analyses, keys, terms and vectors again from their stored text."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ def upgrade(corpus: Corpus, progress: ProgressCallback) -> None:
     if not (stale := corpus.stale()):
         return
     progress(Progress("indexing", message=f"Upgrading the index, once: {stale:,} documents to analyse again"))
-    for change in reindex(corpus, ids_to_reindex(corpus, stale_only=True), progress):
+    for change in reindex(corpus, [*corpus.ids(not_by=derivation())], progress):
         if change.outcome == PASSED_OVER:
             progress(Progress("indexing", message=change.problem))
     corpus.require_current()
@@ -24,13 +24,13 @@ def upgrade(corpus: Corpus, progress: ProgressCallback) -> None:
 
 def ids_to_reindex(corpus: Corpus, *, stale_only: bool) -> list[int]:
     """The stale documents first, since the index can be searched again as soon as they are done."""
-    stale = corpus.store.versions(not_by=derivation()).keys()
-    return [*sorted(stale), *sorted(() if stale_only else corpus.store.versions().keys() - stale)]
+    stale = set(corpus.ids(not_by=derivation()))
+    return [*sorted(stale), *sorted({*(corpus.unembedded() if stale_only else corpus.ids())} - stale)]
 
 
 def reindex(corpus: Corpus, ids: list[int], progress: ProgressCallback) -> Iterator[Change]:
     def write(records: list[Record]) -> list[Change]:
-        corpus.store.rederive(records)
+        corpus.rederive(records)
         return [Change("rebuilt", record.document.metadata.url) for record in records]
 
     results = on_all_cores(derive_again, corpus.documents(ids), lambda stored: stored.metadata.url, len(ids), progress)

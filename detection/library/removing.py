@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import storable_url
@@ -23,7 +22,6 @@ def stored_under(corpus: Corpus, targets: Sequence[str], *, below: bool = False)
     """The addresses of files, folders and pages. A path covers its earlier texts too, and each must cover something."""
     if not all(target.strip() for target in targets):
         raise UsageError("an empty name would mean the whole current folder: name what to remove")
-    every_url = cache(lambda: [metadata.url for metadata in corpus.all_metadata()])
     urls: set[str] = set()
     for target in targets:
         is_page = has_web_scheme(target)
@@ -32,7 +30,8 @@ def stored_under(corpus: Corpus, targets: Sequence[str], *, below: bool = False)
         if below or not is_page:
             separator = "/" if is_page else os.sep
             inside = address.rstrip(separator) + separator
-            found |= {url for url in every_url() if url.startswith(inside) or path_of(url) == address}
+            near = (metadata.url for metadata in corpus.all_metadata(corpus.store.below(address)))
+            found |= {url for url in near if url.startswith(inside) or path_of(url) == address}
         if not found:
             remedy = "copy its address from a report" + (", or add --below for a site" if is_page else "")
             raise CopytrailError(f"{address} is not in the index, so nothing was removed: {remedy}")

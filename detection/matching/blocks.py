@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching.automaton import SuffixAutomaton
-from detection.matching.ranges import Indexes
 from detection.text.analysed import Hashes
 from detection.text.hashing import HASHED
+from index.hash_table import HashTable
+from index.ranges import Indexes, distinct
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # Below this many words in all, the automaton is quicker than the sieve that spares it work.
@@ -45,22 +46,17 @@ class BlockFinder:
         self._width = min(shortest)
         shingles = _shingles(forms, self._width)
         self._order = shingles.argsort()
-        self._sorted_shingles = shingles[self._order]
+        self._shingles = HashTable(shingles[self._order])
 
     def runs(self, source_forms: Hashes) -> list[Run]:
         """The blocks, in the order of `a`. Only the words under a shingle that both texts have can be in one."""
         theirs = _shingles(source_forms, self._width)
-        if not len(theirs) or not len(self._order):
+        shared = self._shingles.firsts(theirs)[0]
+        if not len(shared):
             return []
-        at = np.minimum(self._sorted_shingles.searchsorted(theirs), len(self._order) - 1)
-        shared = self._sorted_shingles[at] == theirs
-        if not shared.any():
-            return []
-        is_wanted = np.zeros(len(self._order), np.bool_)
-        is_wanted[at[shared]] = True
-        ours = self._order[is_wanted[self._sorted_shingles.searchsorted(self._sorted_shingles)]]
+        ours = self._order[self._shingles.pairs(distinct(theirs[shared]))[1]]
         a, a_places = _covered(self._forms, ours, self._width, separator=-1)
-        b, b_places = _covered(source_forms, np.flatnonzero(shared), self._width, separator=-2)
+        b, b_places = _covered(source_forms, shared, self._width, separator=-2)
         return [Run(a_places[first], b_places[other], length) for first, other, length in _runs(a, b, self._shortest)]
 
 
@@ -80,10 +76,11 @@ def _shingles(forms: Hashes, width: int) -> NDArray[np.uint64]:
 
 def _covered(forms: Hashes, firsts: Indexes, width: int, separator: int) -> tuple[list[int], list[int]]:
     """The words under the shingles, with a separator for each stretch left out, and the place of each."""
-    kept = np.zeros(len(forms), np.bool_)
+    kept, is_shown = np.zeros((2, len(forms) + 1), np.bool_)
     for offset in range(width):
         kept[firsts + offset] = True
-    places = np.flatnonzero(kept | np.append(False, kept[:-1]))
+    is_shown[firsts + width] = True
+    (places,) = (kept | is_shown)[:-1].nonzero()
     return np.where(kept[places], forms[places].astype(np.int64), separator).tolist(), places.tolist()
 
 

@@ -8,8 +8,15 @@ from collections.abc import Callable
 from math import inf, log2
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from detection.matching import thresholds
 from detection.text.analysed import AnalysedText
+from index.ranges import Indexes, Weights, sums_before
+
+# Enough to hold a sentence's true place among its look-alikes; more only slows the choice.
+MOST_PAIRS = 4
 
 
 class SentencePair(NamedTuple):
@@ -31,6 +38,21 @@ class _Step(NamedTuple):
     total: float
     pair: SentencePair
     previous: "_Step | None"
+
+
+def best_of_each_sentence(
+    sentences: Indexes, source_firsts: Indexes, source_lasts: Indexes, evidence: Weights
+) -> list[SentencePair]:
+    """Each sentence's few best pairs among those that have evidence, in the document's order."""
+    kept = best_places(sentences, evidence)
+    return list(map(SentencePair, *(one[kept].tolist() for one in (sentences, source_firsts, source_lasts, evidence))))
+
+
+def best_places(sentences: Indexes, evidence: NDArray[np.floating]) -> Indexes:
+    """The places of those pairs in the two arrays."""
+    kept = np.flatnonzero(evidence > 0)
+    kept = kept[np.lexsort((-evidence[kept], sentences[kept]))]
+    return kept[sums_before(np.ones(len(kept)), sentences[kept]) < MOST_PAIRS]
 
 
 def best_chain(

@@ -1,10 +1,11 @@
 """The one way from two analysed texts to their passages, for `check` and `compare` alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
+from detection.forking import forked_map
 from detection.languages import apertium, language_of
 from detection.matching.blocks import BlockFinder, MinimumBlock
 from detection.matching.blocks_method import BlocksMethod
@@ -13,20 +14,24 @@ from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
 from detection.matching.plain_rule_method import PlainRuleMethod
 from detection.matching.results import Passage
-from detection.matching.sentence_model import sentence_model
 from detection.matching.sentences_method import SentencesMethod
 from detection.matching.thesaurus import read_thesaurus, shipped_thesaurus
+from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 
 STALE_SOURCE = Message("untranslated_source")
+LONG_DOCUMENT = 10_000
+"""Words from which a document is matched on several cores. For fewer, starting the processes costs what they save."""
+BATCH_WORDS = 1_000_000
+"""Of the sources that are then in memory at once."""
 
 
 class Method(Protocol):
-    def matches(self, source: AnalysedText) -> list[Match]:
-        """The sentence matches, in the document's order and never overlapping there."""
+    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
+        """The sentence matches, in the document's order and never overlapping there. `near` is as a `Source` has it."""
 
 
 @dataclass(frozen=True)
@@ -49,18 +54,25 @@ class Matcher:
         self._method = _method(document, options, self._shortest)
         self._exact_only = ExactOnly(document)
 
-    def match(self, sources: Iterable[Source]) -> Matches:
-        """Match each source in turn. Only those that match are kept in memory."""
+    def match(self, sources: Iterable[Source], between: Callable[[], object] = lambda: None) -> Matches:
+        """Match the sources in batches. Only those that match stay in memory. `between` may cancel by raising."""
+
+        def passages_of(source: Source) -> tuple[Passage, ...]:
+            return self.passages(source.analysed, source.near)
+
         matches = Matches([], list(self.problems()), self._options)
-        for source in _distinct(self._noting_snippets(sources, matches)):
-            if passages := self.passages(source.analysed):
-                matches.found.append((source, passages))
-            matches.problems.extend(self.problems(source.analysed))
+        is_long = len(self._document.forms) >= LONG_DOCUMENT
+        may_fork = is_long and not self._options.semantic_model  # the model has threads of its own
+        for batch in _batches(_distinct(self._noting_snippets(sources, matches)), BATCH_WORDS if may_fork else 0):
+            for source, passages in zip(batch, forked_map(passages_of, batch, between), strict=True):
+                if passages:
+                    matches.found.append((source, passages))
+                matches.problems.extend(self.problems(source.analysed))
         return matches
 
-    def passages(self, source: AnalysedText) -> tuple[Passage, ...]:
+    def passages(self, source: AnalysedText, near: Sequence[int] | None = None) -> tuple[Passage, ...]:
         """The passages shared with one source, in the document's order and never overlapping there."""
-        return build_passages(self._matches(source), self._document, source, self._shortest)
+        return build_passages(self._matches(source, near), self._document, source, self._shortest)
 
     def ratios(self, source: AnalysedText) -> tuple[float, float]:
         """The share of the document's words that matching blocks cover, and the share of both texts' words."""
@@ -79,8 +91,8 @@ class Matcher:
             return (STALE_SOURCE if apertium.installed() else apertium.MISSING,)
         return ()
 
-    def _matches(self, source: AnalysedText) -> list[Match]:
-        return self._exact_only.correct(self._method.matches(source), source)
+    def _matches(self, source: AnalysedText, near: Sequence[int] | None = None) -> list[Match]:
+        return self._exact_only.correct(self._method.matches(source, near), source)
 
     def _noting_snippets(self, sources: Iterable[Source], matches: Matches) -> Iterator[Source]:
         starts, ends = self._document.starts, self._document.ends
@@ -109,6 +121,18 @@ def _distinct(sources: Iterable[Source]) -> Iterator[Source]:
     yield from (snippet for url, snippet in snippets.items() if url not in seen)
 
 
+def _batches(sources: Iterable[Source], least_words: int) -> Iterator[list[Source]]:
+    """Each ends with the source that brings it to so many words."""
+    batch, words = [], 0
+    for source in sources:
+        batch.append(source)
+        if (words := words + len(source.analysed.forms)) >= least_words:
+            yield batch
+            batch, words = [], 0
+    if batch:
+        yield batch
+
+
 def _method(document: AnalysedText, options: MatchOptions, shortest: MinimumBlock) -> Method:
     if options.method == "units":
         from detection.matching.units_method import UnitsMethod  # datasketch brings in SciPy, which is slow to import
@@ -122,5 +146,5 @@ def _method(document: AnalysedText, options: MatchOptions, shortest: MinimumBloc
     if options.max_missing is not None:
         return PlainRuleMethod(document, thesauri, options.max_missing)
     return SentencesMethod(
-        document, thesauri, sentence_model(options.semantic_model) if options.semantic_model else None
+        document, thesauri, static_vectors(options.semantic_model) if options.semantic_model else None
     )

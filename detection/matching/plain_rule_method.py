@@ -27,9 +27,9 @@ class PlainRuleMethod:
         allowed = np.minimum((self._lengths - 1) // 2, min(max_missing, len(document.terms)))
         self._needed = np.maximum(self._lengths - allowed, LEAST_PRESENT).astype(np.float64)
 
-    def matches(self, source: AnalysedText) -> list[Match]:
+    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
         postings = SourcePostings.of(source, self._bags, synonym_credit=1.0)
-        weights = np.ones(len(self._bags.terms))
+        weights = np.ones(len(postings.entries))
         candidates, held = find_candidates(self._bags, postings, weights, self._needed, MOST_CANDIDATES)
         best: dict[int, tuple[float, bool, int]] = {}
         for sentence, at, count in zip(*(column.tolist() for column in (*candidates, held)), strict=True):

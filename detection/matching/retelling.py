@@ -1,56 +1,108 @@
-"""Find a source retold sentence by sentence: each shares a word or two, and the order does the rest.
+"""Find a retelling: a run of sentences that keeps a source's words, or their synonyms, in the source's order.
 
-Two texts on one subject share words too, but not in step for many sentences. So no one pair may bring much, a skipped
-sentence costs, and the source may only move forward.
+A rewrite splits, joins and pads sentences until each is too faint to match, but it keeps the order of what it tells.
+Two texts on one subject share as many words, in another order. So this is local alignment of words, by chaining
+anchors: an anchor is a word of the document with its equal in the source, and a step between two costs by how much it
+skips and by how far it leaves the diagonal. All positions here count content words only.
 """
 
-from math import inf, log2
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.chains import SentencePair, best_chain
-from detection.matching.prose import is_catalogue_line, is_running_sentence
-from detection.matching.scoring import PairScorer
+from detection.matching.chains import SentencePair
+from detection.matching.sentence_index import SourcePostings, TermBags, sentence_of_words
+from detection.matching.weights import word_miss_penalties, word_weights
 from detection.text.analysed import AnalysedText
+from index.ranges import Indexes, Weights, distinct, firsts_of_runs, spread
+
+# Anchors are looked for in the squares of this many words that lie around a seed.
+SQUARE = 64
+# These bound the work and the memory, however repetitive the texts are.
+MOST_IN_A_SQUARE, MOST_PREDECESSORS, ANCHORS_AT_ONCE = 6, 64, 4000
 
 
-def retold(
-    found: list[SentencePair],
-    chosen: list[SentencePair],
-    scorer: PairScorer,
-    document: AnalysedText,
-    free: NDArray[np.bool_],
-) -> list[SentencePair]:
-    """The pairs of a retelling, for `free` (sentences,), to add to those `chosen` from the `found`.
+class Anchors(NamedTuple):
+    """(anchors,), in the document's order."""
 
-    A close copy says nothing for its neighbours: who copies so closely does not retell the next sentence.
-    """
-    most = thresholds.RETOLD_MOST
-    anchors = [pair._replace(evidence=most * scorer.is_loose(pair)) for pair in chosen]
-    seeds = [pair for pair in found if free[pair.sentence]] + anchors
-    centres = _in_step(sorted(pair for pair in seeds if pair.evidence >= thresholds.RETOLD_SEED))
-    pairs: list[SentencePair] = []
-    for _ in range(thresholds.ROUNDS):
-        others = [
-            pair._replace(evidence=min(pair.evidence, most))
-            for pair in scorer.around(centres, free, thresholds.MISSING_SHARE_RETOLD)
-            if is_running_sentence(document, pair.sentence) and not is_catalogue_line(document, pair.sentence)
-        ]
-        chain = best_chain(sorted(anchors + pairs + others), document, thresholds.OPENING, _forward) if others else []
-        centres = [pair for pair in chain if free[pair.sentence]]
-        free[[pair.sentence for pair in centres]] = False
-        pairs += centres
-    return pairs
+    words: Indexes
+    source_words: Indexes
+    sentences: Indexes
+    source_sentences: Indexes
+    terms: Indexes
+    weights: Weights
 
 
-def _in_step(seeds: list[SentencePair]) -> list[SentencePair]:
-    """The seeds that have another a little before or after them in both texts."""
+class Retellings:
+    """Finds one document's retellings of any number of sources."""
+
+    def __init__(self, document: AnalysedText, bags: TermBags) -> None:
+        words = np.flatnonzero(document.terms)
+        self._terms = bags.terms[bags.entry_of_word[words]]
+        self._sentences = sentence_of_words(document)[words]
+        self._firsts = self._sentences.searchsorted(np.arange(len(document.sentence_words)))  # (sentences + 1,)
+        rarities = np.minimum(word_weights(document)[words], thresholds.ANCHOR_RAREST)
+        self._weights = (thresholds.ANCHOR + thresholds.ANCHOR_RARITY * rarities) * word_miss_penalties(document)[words]
+        self._discounts = 1 + thresholds.OWN_SUBJECT * np.log(_repeats(self._terms, np.arange(len(words))))
+
+    def pairs(
+        self, seeds: Sequence[SentencePair], source: AnalysedText, postings: SourcePostings, counted: NDArray[np.bool_]
+    ) -> list[SentencePair]:
+        """At most one pair for each of the `counted` (sentences,), from the retellings near the seeds."""
+        if not seeds:
+            return []
+        anchors = self._anchors(seeds, source, postings, counted)
+        pairs: dict[int, SentencePair] = {}
+        for chain in _chains(anchors):
+            pairs = {pair.sentence: pair for pair in _pairs(anchors, chain)} | pairs
+        return sorted(pairs.values())
+
+    def _anchors(
+        self, seeds: Sequence[SentencePair], source: AnalysedText, postings: SourcePostings, counted: NDArray[np.bool_]
+    ) -> Anchors:
+        before = np.append(0, np.cumsum(source.terms != 0))  # (words + 1,): the content words before each
+        places, width = before[postings.words], int(before[-1]) // SQUARE + 1  # of the postings
+        rows, columns = self._squares(seeds, before[source.sentence_words], width)
+        square, words = spread(rows * SQUARE, np.minimum(len(self._terms) - rows * SQUARE, SQUARE))
+        keys = postings.word_terms * width + places // SQUARE
+        by_key = keys.argsort(kind="stable")
+        keys, wanted = keys[by_key], self._terms[words] * width + columns[square]
+        firsts = keys.searchsorted(wanted)
+        counts = keys.searchsorted(wanted, "right") - firsts
+        asker, held = spread(firsts, counts * (counts <= MOST_IN_A_SQUARE) * counted[self._sentences[words]])
+        in_order = words[asker].argsort(kind="stable")
+        words, held = words[asker[in_order]], by_key[held[in_order]]
+        source_discounts = thresholds.SOURCE_SUBJECT * np.log(_repeats(postings.word_terms, places, held))
+        return Anchors(
+            words,
+            places[held],
+            self._sentences[words],
+            source.sentence_words.searchsorted(postings.words[held], "right") - 1,
+            self._terms[words],
+            self._weights[words] / (self._discounts[words] + source_discounts),
+        )
+
+    def _squares(self, seeds: Sequence[SentencePair], source_firsts: Indexes, width: int) -> tuple[Indexes, Indexes]:
+        """The row and the column of each square that holds a seed or touches one that does."""
+        sentences, source_sentences = np.array([seed[:2] for seed in seeds], np.int64).T
+        around = np.arange(-1, 2)
+        rows = (self._firsts[sentences] + self._firsts[sentences + 1]) // (2 * SQUARE)
+        columns = (source_firsts[source_sentences] + source_firsts[source_sentences + 1]) // (2 * SQUARE)
+        rows = (rows[:, None, None] + around[:, None]).clip(0, len(self._terms) // SQUARE)
+        columns = (columns[:, None, None] + around).clip(0, width - 1)
+        return np.divmod(distinct((rows * width + columns).ravel()), width)
+
+
+def seeds(faint: list[SentencePair], loose: list[SentencePair]) -> list[SentencePair]:
+    """Where a retelling may be: at a loose match, at a pair that is nearly one, and at two faint pairs in step."""
+    kept = {*loose, *(pair for pair in faint if pair.evidence >= thresholds.LONE_SEED)}
+    pairs = sorted(pair for pair in faint + loose if pair.evidence >= thresholds.SEED)
     reach = 2 * thresholds.NEAR + 1
-    kept = set()
-    for at, before in enumerate(seeds):
-        for after in seeds[at + 1 : at + 4 * reach]:
+    for at, before in enumerate(pairs):
+        for after in pairs[at + 1 : at + 4 * reach]:
             if after.sentence - before.sentence > reach:
                 break
             if after.sentence > before.sentence and 0 < after.source_first - before.source_first <= 2 * reach:
@@ -58,12 +110,71 @@ def _in_step(seeds: list[SentencePair]) -> list[SentencePair]:
     return sorted(kept)
 
 
-def _forward(before: SentencePair, after: SentencePair) -> float:
-    step = after.source_first - before.source_last
-    if not 0 < step <= thresholds.SOURCE_NEAR:
-        return inf
-    return (
-        thresholds.CONTINUING
-        + thresholds.RETOLD_SKIP * (after.sentence - before.sentence - 1)
-        + thresholds.RETOLD_JUMP * log2(step)
+def _repeats(terms: Indexes, places: Indexes, wanted: Indexes | slice = slice(None)) -> Indexes:
+    """For each wanted word, how often its term occurs near it, itself included."""
+    reach = thresholds.SUBJECT_REACH
+    keys = terms * (int(places.max(initial=0)) + 2 * reach) + places
+    ordered = np.sort(keys)
+    return ordered.searchsorted(keys[wanted] + reach) - ordered.searchsorted(keys[wanted] - reach)
+
+
+def _chains(anchors: Anchors) -> Iterator[Indexes]:
+    """The chains of anchors that bring enough, the best first. No two share an anchor."""
+    if anchors.weights.sum() < thresholds.RETELLING:
+        return
+    totals, previous = anchors.weights.tolist(), [-1] * len(anchors.words)
+    for first in range(0, len(totals), ANCHORS_AT_ONCE):
+        steps = _steps(anchors, np.arange(first, min(first + ANCHORS_AT_ONCE, len(totals))))
+        for before, after, gain in zip(*(column.tolist() for column in steps), strict=True):
+            if totals[before] + gain > totals[after]:
+                totals[after], previous[after] = totals[before] + gain, before
+    taken = {-1}
+    for last in sorted(
+        (at for at, total in enumerate(totals) if total >= thresholds.RETELLING), key=lambda at: -totals[at]
+    ):
+        chain, at = [], last
+        while at not in taken:
+            taken.add(at)
+            chain.append(at)
+            at = previous[at]
+        if totals[last] - (totals[at] if at >= 0 else 0) >= thresholds.RETELLING:
+            yield np.array(chain[::-1])
+
+
+def _steps(anchors: Anchors, ends: Indexes) -> tuple[Indexes, Indexes, Weights]:
+    """Every step to these anchors, in their order: from where, to where, and the weight reached less the cost."""
+    words, source_words = anchors.words, anchors.source_words
+    stops = words.searchsorted(words[ends])
+    firsts = np.maximum(words.searchsorted(words[ends] - thresholds.LONGEST_STEP), stops - MOST_PREDECESSORS)
+    end, before = spread(firsts, stops - firsts)
+    ahead = source_words[ends][end] - source_words[before]
+    near = np.flatnonzero(
+        (ahead != 0) & (ahead >= -thresholds.LONGEST_STEP_BACK) & (ahead <= thresholds.LONGEST_SOURCE_STEP)
     )
+    before, after, ahead = before[near], ends[end[near]], ahead[near]
+    skipped, source_skipped = words[after] - words[before] - 1, np.abs(ahead) - 1
+    added = skipped - source_skipped
+    turns = anchors.sentences[after] != anchors.sentences[before]
+    source_turns = anchors.source_sentences[after] - anchors.source_sentences[before]
+    costs = (
+        thresholds.REPLACED * np.minimum(skipped, source_skipped)
+        + np.maximum(thresholds.ADDED * added, thresholds.DROPPED * -added)
+        + thresholds.OFF_DIAGONAL * np.log2(1 + np.abs(added))
+        + thresholds.STEP_BACK * (ahead < 0)
+        + thresholds.SENTENCE_END * np.where(turns & (source_turns > 0), -1, turns | (source_turns != 0))
+    )
+    weights = anchors.weights[after] * np.where((skipped == 0) & (ahead == 1), thresholds.IN_A_PHRASE, 1)
+    allowed = (anchors.terms[before] != anchors.terms[after]) & (costs < thresholds.DEAREST_STEP)
+    return before[allowed], after[allowed], (weights - costs)[allowed]
+
+
+def _pairs(anchors: Anchors, chain: Indexes) -> list[SentencePair]:
+    """A pair for each sentence that the chain has an anchor in. Its first and last need more than a stray one."""
+    sentences, places = anchors.sentences[chain], anchors.source_sentences[chain]
+    firsts = np.flatnonzero(firsts_of_runs(sentences))
+    weights = np.add.reduceat(anchors.weights[chain], firsts)
+    columns = (sentences[firsts], np.minimum.reduceat(places, firsts), np.maximum.reduceat(places, firsts), weights)
+    pairs = list(map(SentencePair, *(column.tolist() for column in columns)))
+    return [
+        pair for at, pair in enumerate(pairs) if 0 < at < len(pairs) - 1 or pair.evidence >= thresholds.RETELLING_EDGE
+    ]

@@ -7,15 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.chains import SentencePair
-from detection.matching.ranges import Weights, distinct, sums_before
+from detection.matching.chains import SentencePair, best_of_each_sentence
 from detection.matching.sentence_index import SourcePostings, TermBags
-from detection.matching.sentence_rule import Candidates, entries_of, find_candidates
+from detection.matching.sentence_rule import Candidates, find_candidates
 from detection.matching.weights import word_miss_penalties, word_weights
 from detection.text.analysed import AnalysedText
+from index.ranges import Weights, distinct, spread
 
-# Enough to hold a sentence's true place among its look-alikes; more only slows the choice.
-MOST_PAIRS = 4
+
+class OwnWeights:
+    """The weights (entries,) and their totals (sentences,) against a source that uses no term twice."""
+
+    def __init__(self, bags: TermBags) -> None:
+        self.bags = bags
+        self.weights = bags.weights / _discounts(bags.sentence_counts)[bags.terms]
+        self.totals = np.bincount(bags.sentences, self.weights * bags.miss_penalty, len(bags.bounds) - 1)
+
+
+def _discounts(uses: NDArray[np.number]) -> Weights:
+    return np.asarray(1 + thresholds.TOPIC_DISCOUNT * np.log(uses))
 
 
 class PairScorer:
@@ -24,18 +34,14 @@ class PairScorer:
     A pair's evidence is the weight that its two sides share, less the part of the sentence that had to be there.
     """
 
-    def __init__(self, bags: TermBags, postings: SourcePostings, source: AnalysedText, miss_penalty: Weights) -> None:
-        """`miss_penalty` is (sentences,)."""
-        self._bags, self._postings, self._source, self._miss_penalty = (
-            bags,
-            postings,
-            source,
-            miss_penalty,
-        )
-        held = np.bincount(postings.keys // postings.stride, postings.credits, len(bags.sentence_counts))
-        uses = np.maximum(held, 1) * bags.sentence_counts
-        self._weights = bags.weights / (1 + thresholds.TOPIC_DISCOUNT * np.log(uses))[bags.terms]  # (entries,)
-        self._totals = np.bincount(bags.sentences, self._weights * bags.miss_penalty, len(miss_penalty)) * miss_penalty
+    def __init__(self, own: OwnWeights, postings: SourcePostings, source: AnalysedText, miss_penalty: Weights) -> None:
+        """`miss_penalty` is (sentences,). The work is in step with what the source holds, not with the document."""
+        bags, entries = own.bags, postings.entries
+        self._bags, self._postings, self._source, self._miss_penalty = bags, postings, source, miss_penalty
+        uses = np.maximum(np.add.reduceat(postings.credits, postings.firsts), 1) * bags.sentence_counts[postings.terms]
+        self._weights = bags.weights.take(entries) / _discounts(uses).take(postings.entry_terms)  # (held entries,)
+        lost = (own.weights.take(entries) - self._weights) * bags.miss_penalty.take(entries)
+        self._totals = (own.totals - np.bincount(bags.sentences.take(entries), lost, len(miss_penalty))) * miss_penalty
 
     def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[SentencePair]:
         """The best pairs for the `free` (sentences,), from all of the source."""
@@ -53,17 +59,16 @@ class PairScorer:
         """Whether much of its sentence was reworded."""
         return not pair.only_run and bool(pair.evidence < thresholds.LOOSE_SHARE * self._totals[pair.sentence])
 
-    def score(self, candidates: Candidates, missing_share: float) -> tuple[Weights, Weights]:
+    def _score(self, candidates: Candidates, missing_share: float) -> tuple[Weights, Weights]:
         """The evidence (3, pairs) and the number of shared terms (pairs,).
 
         The rows are the source's sentence alone, joined with the one before, and joined with the one after.
         """
         bags, at, totals = self._bags, candidates.source_sentences, self._source_totals
-        candidate, entries = entries_of(bags, candidates)
-        weights, penalties = (
-            self._weights[entries],
-            bags.weights[entries] * bags.miss_penalty[entries],
-        )
+        firsts, stops = (self._postings.entries.searchsorted(bags.bounds[candidates.sentences + end]) for end in (0, 1))
+        candidate, held = spread(firsts, stops - firsts)
+        entries, weights = self._postings.entries[held], self._weights[held]
+        penalties = bags.weights[entries] * bags.miss_penalty[entries]
         before, own, after = self._postings.credit_around(bags.terms[entries], at[candidate])
         required = (1 - missing_share) * self._totals[candidates.sentences]
 
@@ -77,7 +82,7 @@ class PairScorer:
             evidence(np.maximum(own, before), totals[at] + totals[at - 1]) - thresholds.JOINING,
             evidence(np.maximum(own, after), totals[at] + totals[at + 1]) - thresholds.JOINING,
         ]
-        return np.stack(variants), np.bincount(candidate, own, len(at)).astype(np.float64)
+        return np.array(variants), np.bincount(candidate, own, len(at)).astype(np.float64)
 
     def _by_the_rule(self, free: NDArray[np.bool_], missing_share: float, least_evidence: float) -> Candidates:
         needed = np.where(free, (1 - missing_share) * self._totals + least_evidence, np.inf)
@@ -86,9 +91,11 @@ class PairScorer:
     def _pairs(self, candidates: Candidates, missing_share: float) -> list[SentencePair]:
         if not len(candidates.sentences):
             return []
-        variants, terms = self.score(candidates, missing_share)
+        variants, terms = self._score(candidates, missing_share)
         enough_terms = terms >= thresholds.LEAST_TERMS * self._miss_penalty[candidates.sentences]
-        return _best_pairs(candidates, variants, enough_terms & (variants.max(0) > 0))
+        variant, at = variants.argmax(0), candidates.source_sentences
+        evidence = variants.max(0) * enough_terms
+        return best_of_each_sentence(candidates.sentences, at - (variant == 1), at + (variant == 2), evidence)
 
     @cached_property
     def _source_totals(self) -> Weights:
@@ -104,13 +111,3 @@ def _candidates_around(centres: Sequence[SentencePair], free: NDArray[np.bool_],
     source_near = places[centre, 1:] + np.arange(-thresholds.SOURCE_NEAR, thresholds.SOURCE_NEAR + 1)
     keys = near[centre, step, None] * source_sentences + source_near.clip(0, source_sentences - 1)
     return Candidates(*np.divmod(distinct(keys.ravel()), source_sentences))
-
-
-def _best_pairs(candidates: Candidates, variants: Weights, allowed: NDArray[np.bool_]) -> list[SentencePair]:
-    """Each sentence's few best pairs among the allowed pairs, in the document's order."""
-    variant, best, at = variants.argmax(0), variants.max(0), candidates.source_sentences
-    kept = np.flatnonzero(allowed)
-    kept = kept[np.lexsort((-best[kept], candidates.sentences[kept]))]
-    kept = kept[sums_before(np.ones(len(kept)), candidates.sentences[kept]) < MOST_PAIRS]
-    columns = (candidates.sentences, at - (variant == 1), at + (variant == 2), best)
-    return list(map(SentencePair, *(column[kept].tolist() for column in columns)))

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.matching.ranges import Indexes, Weights, firsts_of_runs, look_up
 from detection.matching.thesaurus import Thesaurus
 from detection.matching.weights import word_miss_penalties, word_weights
 from detection.text.analysed import AnalysedText, Hashes
+from index.hash_table import HashTable
+from index.pairs import join, split
+from index.ranges import Indexes, Weights, distinct, firsts_of_runs, spread
 
 
 def sentence_of_words(text: AnalysedText) -> Indexes:
-    return np.arange(len(text.sentence_starts)).repeat(np.diff(text.sentence_words))
+    return np.arange(len(text.sentence_starts)).repeat(text.sentence_words[1:] - text.sentence_words[:-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +32,10 @@ class TermBags:
     entry_of_word: Indexes
     """(words,): -1 for a function word."""
     sentence_counts: Indexes
-    """(terms,): how many sentences have each."""
-    equivalents: Hashes
+    term_firsts: Indexes
+    """(terms,): how many sentences have each, and where its entries begin in `by_term`."""
+    by_term: Indexes
+    equivalents: HashTable[np.uint32]
     equivalent_terms: Indexes
     is_synonym: NDArray[np.bool_]
     """(stand-ins,): every hash, in order, that counts as one of the terms, itself included."""
@@ -44,6 +48,7 @@ class TermBags:
         _, firsts, entries = np.unique(sentences * len(hashes) + terms, return_index=True, return_inverse=True)
         entry_of_word = np.full(len(document.terms), -1)
         entry_of_word[words] = entries
+        sentence_counts = np.bincount(terms[firsts], minlength=len(hashes))
         return cls(
             sentences[firsts],
             terms[firsts],
@@ -51,24 +56,26 @@ class TermBags:
             word_miss_penalties(document)[words[firsts]],
             sentences[firsts].searchsorted(np.arange(len(document.sentence_words))),
             entry_of_word,
-            np.bincount(terms[firsts], minlength=len(hashes)),
+            sentence_counts,
+            sentence_counts.cumsum() - sentence_counts,
+            terms[firsts].argsort(),
             *_equivalents(hashes, document.alternates[words], terms, thesauri),
         )
 
 
 def _equivalents(
     hashes: Hashes, alternates: Hashes, terms: Indexes, thesauri: Sequence[Thesaurus]
-) -> tuple[Hashes, Indexes, NDArray[np.bool_]]:
-    variants = np.unique((alternates.astype(np.uint64) << np.uint64(32) | terms.astype(np.uint64))[alternates != 0])
-    equivalents = [hashes, (variants >> np.uint64(32)).astype(np.uint32)]
-    equivalent_terms = [np.arange(len(hashes)), variants.astype(np.uint32).astype(np.int64)]
+) -> tuple[HashTable[np.uint32], Indexes, NDArray[np.bool_]]:
+    variants, variant_terms = split(distinct(join(alternates, terms)[alternates != 0]))
+    equivalents = [hashes, variants]
+    equivalent_terms = [np.arange(len(hashes)), variant_terms.astype(np.int64)]
     for thesaurus in thesauri:
-        known, candidates = look_up(thesaurus.terms, hashes)
+        known, candidates = thesaurus.terms.pairs(hashes)
         equivalents.append(thesaurus.synonyms[candidates])
         equivalent_terms.append(known)
     joined = np.concatenate(equivalents)
     order = joined.argsort(kind="stable")
-    return joined[order], np.concatenate(equivalent_terms)[order], order >= len(hashes) + len(variants)
+    return HashTable(joined[order]), np.concatenate(equivalent_terms)[order], order >= len(hashes) + len(variants)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,38 +85,48 @@ class SourcePostings:
     stride: int
     """One more than the source's sentences, so that the key after a term's last sentence is nobody's."""
     keys: Indexes
+    sentences: Indexes
     credits: Weights
-    """(holdings,): `term * stride + sentence`, sorted, and 1 for the term itself or less for a synonym."""
-    bounds: Indexes
-    """(terms + 1,): where each term's keys begin."""
+    """(holdings,): `term * stride + sentence`, sorted; the sentence; and 1 for the term, or less for a synonym."""
+    terms: Indexes
+    firsts: Indexes
+    holders: Indexes
+    """(held terms,): each, where its keys begin, and how many they are."""
+    entries: Indexes
+    entry_terms: Indexes
+    """(held entries,): the document's entries of those terms, in order, and each one's place in `terms`."""
     words: Indexes
     word_terms: Indexes
     """Each word of the source that counts as a term, in order, and that term."""
 
     @classmethod
     def of(cls, source: AnalysedText, bags: TermBags, synonym_credit: float) -> "SourcePostings":
-        variants = np.stack([source.terms, source.alternates], axis=1).ravel()
-        present = np.flatnonzero(variants)
-        found, equivalents = look_up(bags.equivalents, variants[present])
-        words, terms = present[found] // 2, bags.equivalent_terms[equivalents]
+        variants = np.empty(2 * len(source.terms), np.uint32)  # 0, for none, is no equivalent
+        variants[::2], variants[1::2] = source.terms, source.alternates
+        found, equivalents = bags.equivalents.pairs(variants)
+        words, terms = found >> 1, bags.equivalent_terms[equivalents]
         stride = len(source.sentence_words)
         # The lowest bit sorts the term itself before its synonyms.
         marked = np.sort((terms * stride + sentence_of_words(source)[words]) * 2 + bags.is_synonym[equivalents])
         marked = marked[firsts_of_runs(marked >> 1)]
         keys = marked >> 1
-        bounds = np.append(0, np.bincount(keys // stride, minlength=len(bags.sentence_counts)).cumsum())
-        return cls(stride, keys, np.where(marked & 1, synonym_credit, 1.0), bounds, words, terms)
+        terms_of_keys = keys // stride
+        (firsts,) = firsts_of_runs(terms_of_keys).nonzero()
+        held, holders = terms_of_keys[firsts], np.append(firsts[1:], len(keys))[: len(firsts)] - firsts
+        numbers, places = spread(bags.term_firsts[held], bags.sentence_counts[held])
+        entries = bags.by_term.take(places) << 32 | numbers
+        entries.sort()
+        holdings = keys, keys - terms_of_keys * stride, np.where(marked & 1, synonym_credit, 1.0)
+        return cls(stride, *holdings, held, firsts, holders, entries >> 32, entries & 2**32 - 1, words, terms)
 
-    def credit(self, terms: Indexes, sentences: Indexes) -> Weights:
-        """For each term, how far the sentence beside it holds it."""
-        if not len(self.keys):
-            return np.zeros(len(terms))
-        wanted = terms * self.stride + sentences
+    def credit(self, held: Indexes, sentences: Indexes, passed_over: Indexes) -> Weights:
+        """For each place in `terms`, how far the sentence beside it holds it, if not among its first `passed_over`."""
+        wanted = self.terms[held] * self.stride + sentences
         at = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
-        return np.asarray(self.credits[at] * (self.keys[at] == wanted))
+        return np.asarray(self.credits[at] * ((self.keys[at] == wanted) & (at >= self.firsts[held] + passed_over)))
 
     def credit_around(self, terms: Indexes, sentences: Indexes) -> Weights:
-        """(3, terms): the same for the sentence before, itself and the one after. Their keys are neighbours."""
+        """(3, terms): how far each is held by the sentence before the one beside it, by that, and by the next."""
         credits = np.zeros((3, len(terms)))
         if len(self.keys):
             before = terms * self.stride + sentences - 1

@@ -1,22 +1,25 @@
 """The sentence rule (Krapivin, 2012): which source sentences lack little enough of each sentence of the document.
 
-Terms are visited from the rarest in the source to the commonest. Once more weight has been visited than may be
-missing, no new candidate can enter, and the common terms only confirm those that are left.
+Each term of a sentence visits the source sentences that hold it, and adds its weight to their tally. Where that would
+be too much work, terms are visited from the rarest in the source to the commonest. Once more weight has been visited
+than may be missing, no new candidate can enter, and the common terms only confirm those that are left.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from detection.matching.ranges import Indexes, Weights, spread, sums_before
 from detection.matching.sentence_index import SourcePostings, TermBags
+from index.ranges import Indexes, Weights, distinct, firsts_of_runs, spread, sums_before
 
 # These two keep the work for a sentence bounded, however long or repetitive the source is. The price: in a very long
 # source, a reworded sentence with no word that is rare there is found only beside another match.
 MOST_VISITS = 128
 MOST_CANDIDATES = 6
-# Sentences are taken this many at a time, which bounds the memory.
-BATCH = 2000
+# Pairs of sentences whose tallies are kept at once. More do not fit in the processor's cache.
+TALLIES = 2**18
 
 _ROUNDING = 1e-6
 
@@ -35,57 +38,68 @@ def find_candidates(
     needed: Weights,
     most_candidates: int = MOST_CANDIDATES,
 ) -> tuple[Candidates, Weights]:
-    """The pairs whose source sentence holds the `needed` (sentences,) of the `weights` (entries,), and how much."""
-    holders = np.diff(postings.bounds)[bags.terms]  # (entries,)
-    batches = []
-    for first in range(0, max(len(needed), 1), BATCH):
-        low, high = bags.bounds[first], bags.bounds[min(first + BATCH, len(needed))]
-        entries = low + np.flatnonzero(holders[low:high])  # a term that no sentence holds needs no visit
-        candidates = _candidates(bags, postings, entries, weights[entries], holders[entries], needed, most_candidates)
-        batches.append((*candidates, _held_weight(bags, postings, weights, candidates)))
-    sentences, source_sentences, held = map(np.concatenate, zip(*batches, strict=True))
-    found = Candidates(sentences, source_sentences)
-    enough = held >= needed[found.sentences] - _ROUNDING
-    return Candidates(found.sentences[enough], found.source_sentences[enough]), held[enough]
-
-
-def _held_weight(bags: TermBags, postings: SourcePostings, weights: Weights, candidates: Candidates) -> Weights:
-    candidate, entries = entries_of(bags, candidates)
-    credits = postings.credit(bags.terms[entries], candidates.source_sentences[candidate])
-    return np.bincount(candidate, credits * weights[entries], len(candidates.sentences)).astype(np.float64)
-
-
-def entries_of(bags: TermBags, candidates: Candidates) -> tuple[Indexes, Indexes]:
-    firsts = bags.bounds[candidates.sentences]
-    return spread(firsts, bags.bounds[candidates.sentences + 1] - firsts)
-
-
-def _candidates(
-    bags: TermBags,
-    postings: SourcePostings,
-    entries: Indexes,
-    weights: Weights,
-    holders: Indexes,
-    needed: Weights,
-    most: int,
-) -> Candidates:
-    """The pairs that may hold enough. `weights` and `holders` (source sentences with the term) are by entry."""
-    order = (bags.sentences[entries] * postings.stride + holders).argsort(kind="stable")
-    entries, weights, holders = entries[order], weights[order], holders[order]
-    sentences = bags.sentences[entries]
+    """The pairs whose source side holds the `needed` (sentences,) of the `weights` (held entries,), and how much."""
+    needed, sentences = needed - _ROUNDING, bags.sentences.take(postings.entries)
     attainable = np.bincount(sentences, weights, len(needed))
+    (hopeful,) = (attainable >= needed).take(sentences).nonzero()
+    if not len(hopeful):
+        return Candidates(hopeful, hopeful), np.empty(0)
+    sentences, terms, weights = sentences.take(hopeful), postings.entry_terms.take(hopeful), weights.take(hopeful)
+    holders = postings.holders.take(terms)
+    visits = _visits(sentences, weights, holders, attainable - needed)
+    (left,) = (visits < holders).nonzero()
+    unvisited = np.bincount(sentences[left], weights[left], len(needed))
 
-    may_still_enter = sums_before(weights, sentences) <= (attainable - needed)[sentences] + _ROUNDING
-    visits = np.clip(MOST_VISITS - sums_before(holders, sentences).astype(np.int64), 0, holders) * may_still_enter
-    unvisited = attainable - np.bincount(sentences, weights * (visits == holders), len(needed))
+    found = _tallies(postings, sentences, terms, weights, visits, needed - unvisited)
+    own, theirs, held = map(np.concatenate, zip(*(_best(*some, most_candidates) for some in found), strict=True))
 
-    visitor, holding = spread(postings.bounds[bags.terms[entries]], visits)
-    keys = sentences[visitor] * postings.stride + postings.keys[holding] % postings.stride
-    keys, candidate = np.unique(keys, return_inverse=True)
-    held = np.bincount(candidate, weights[visitor] * postings.credits[holding], len(keys))
-    sentences = keys // postings.stride
+    if len(left):
+        bounds = np.append(0, np.bincount(sentences[left], minlength=len(needed)).cumsum())
+        candidate, at = spread(bounds[own], bounds[own + 1] - bounds[own])
+        credits = postings.credit(terms[left[at]], theirs[candidate], visits[left[at]])
+        held = held + np.bincount(candidate, credits * weights[left[at]], len(own))
+    enough = held >= needed[own]
+    return Candidates(own[enough], theirs[enough]), held[enough]
 
-    alive = np.flatnonzero(held + unvisited[sentences] >= needed[sentences] - _ROUNDING)
-    alive = alive[np.lexsort((-held[alive], sentences[alive]))]
-    best = alive[sums_before(np.ones(len(alive)), sentences[alive]) < most]
-    return Candidates(*np.divmod(np.sort(keys[best]), postings.stride))
+
+def _visits(sentences: Indexes, weights: Weights, holders: Indexes, may_lack: Weights) -> Indexes:
+    """(entries,): how many of its `holders` each visits. `may_lack` is (sentences,)."""
+    (busy,) = (np.bincount(sentences, holders, len(may_lack)) > MOST_VISITS).take(sentences).nonzero()
+    if not len(busy):
+        return holders
+    busy = busy[(sentences[busy] << 32 | holders[busy]).argsort(kind="stable")]
+    sentences, visits = sentences[busy], holders.copy()
+    may_still_enter = sums_before(weights[busy], sentences) <= may_lack[sentences]
+    room = MOST_VISITS - sums_before(holders[busy], sentences).astype(np.int64)
+    visits[busy] = room.clip(0, holders[busy]) * may_still_enter
+    return visits
+
+
+def _tallies(
+    postings: SourcePostings, sentences: Indexes, terms: Indexes, weights: Weights, visits: Indexes, least: Weights
+) -> Iterator[tuple[Indexes, Indexes, Weights]]:
+    """The two sentences and the tally of each pair whose visits bring the `least` (sentences,), a block at a time."""
+    stride, is_first = postings.stride, firsts_of_runs(sentences)
+    (firsts,), rows = is_first.nonzero(), max(TALLIES // stride, 1)
+    row_keys = (is_first.cumsum() - 1) % rows * stride  # (entries,): where its sentence's tallies begin
+    tallies = np.zeros(min(rows, len(firsts)) * stride)
+    for block, (first, stop) in enumerate(pairwise([*firsts[::rows].tolist(), len(sentences)])):
+        some = slice(first, stop)
+        visitor, holding = spread(postings.firsts.take(terms[some]), visits[some])
+        keys, gains = row_keys[some].take(visitor), weights[some].take(visitor)
+        keys += postings.sentences.take(holding)
+        gains *= postings.credits.take(holding)
+        np.add.at(tallies, keys, gains)
+        alive = distinct(keys[tallies.take(keys) >= least.take(sentences[some]).take(visitor)])
+        yield sentences[firsts[block * rows + alive // stride]], alive % stride, tallies[alive]
+        if stop < len(sentences):
+            tallies[keys] = 0
+
+
+def _best(sentences: Indexes, theirs: Indexes, held: Weights, most: int) -> tuple[Indexes, Indexes, Weights]:
+    """The `most` pairs of each sentence that hold most, in their order."""
+    if not (sentences[most:] == sentences[:-most]).any():
+        return sentences, theirs, held
+    best = np.lexsort((-held, sentences))
+    best = np.sort(best[sums_before(np.ones(len(best)), sentences[best]) < most])
+    return sentences[best], theirs[best], held[best]

@@ -1,67 +1,84 @@
 """The default method: the sentence rule by rarity weight, helped by runs of equal words and by neighbouring matches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from detection.matching import thresholds
+from detection.matching.by_meaning import MeaningAligner
 from detection.matching.chains import SentencePair, additions, best_chain, within_one_place
 from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
 from detection.matching.passages import Match
 from detection.matching.prose import is_catalogue_line, is_running_sentence
-from detection.matching.retelling import retold
-from detection.matching.scoring import PairScorer
-from detection.matching.semantic import SemanticPairScorer, SentenceEmbeddings
+from detection.matching.retelling import Retellings, seeds
+from detection.matching.scoring import OwnWeights, PairScorer
 from detection.matching.sentence_index import SourcePostings, TermBags
-from detection.matching.sentence_model import SentenceModel
 from detection.matching.stock_phrases import StockPhrases
 from detection.matching.thesaurus import Thesaurus
 from detection.matching.trimming import MatchTrimmer, whole_sentences
 from detection.matching.weights import sentence_miss_penalties
+from detection.meaning.static_vectors import StaticVectors
 from detection.text.analysed import AnalysedText
 
 
 class SentencesMethod:
-    def __init__(self, document: AnalysedText, thesauri: Sequence[Thesaurus], model: SentenceModel | None) -> None:
-        self._document, self._model = document, model
+    def __init__(self, document: AnalysedText, thesauri: Sequence[Thesaurus], static: StaticVectors | None) -> None:
+        self._document = document
         self._bags = TermBags.of(document, thesauri)
+        self._own = OwnWeights(self._bags)
         self._runs = EqualRuns(document)
+        self._retellings = Retellings(document, self._bags)
         self._stock = StockPhrases(document)
         self._is_running = cache(partial(is_running_sentence, document))
         self._is_catalogue_line = cache(partial(is_catalogue_line, document))
         self._lengths = np.diff(document.sentence_words).tolist()
         self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
+        self._meaning = static and MeaningAligner(document, static, [*map(self._is_running, range(len(self._lengths)))])
 
-    def matches(self, source: AnalysedText) -> list[Match]:
+    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
         document = self._document
         if not len(document.forms) or not len(source.forms):
             return []
         pieces = self._runs.by_sentence(source)
         postings = SourcePostings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
         miss_penalty = sentence_miss_penalties(document, source.language)
-        pairs = self._pairs(PairScorer(self._bags, postings, source, miss_penalty), source, pieces)
-        by_sentence: dict[int, Match] = {}
-        if self._model:
-            embedded = SentenceEmbeddings(document, self._model), SentenceEmbeddings(source, self._model)
-            scorer = SemanticPairScorer(self._bags, postings, source, miss_penalty, *embedded)
-            pairs, by_meaning = _split_by_evidence(self._pairs(scorer, source, pieces), pairs, pieces)
-            for pair in by_meaning:
-                by_sentence[pair.sentence] = Match(
-                    *whole_sentences(pair, document, source), scorer.similarity(pair), True
-                )
+        scorer = PairScorer(self._own, postings, source, miss_penalty)
+        found, chosen = self._pairs(scorer, source, pieces)
+        if not (chosen or pieces or self._meaning or seeds(found, [])):
+            return []
         trimmer = MatchTrimmer(document, self._bags, source, postings, miss_penalty)
-        by_sentence |= {pair.sentence: trimmer.match(pair) for pair in pairs if not pair.only_run}
+        by_sentence = {pair.sentence: trimmer.match(pair) for pair in chosen if not pair.only_run}
+        # A close copy says nothing for its neighbours: who copies so closely does not retell the next sentence.
+        loose = {pair.sentence: pair for pair in chosen if scorer.is_loose(pair)}
+        free = self._without([*pieces, *(pair.sentence for pair in chosen)])
+        retold = seeds([pair for pair in found if free[pair.sentence]], [*loose.values()])
+        for pair in self._retellings.pairs(retold, source, postings, free | ~self._without(loose)):
+            if not self._is_catalogue_line(pair.sentence):
+                by_sentence[pair.sentence] = trimmer.match(loose.setdefault(pair.sentence, pair), whole=True)
+        if self._meaning:
+            for pair, cosine in self._meaning.pairs(source, free & self._without(loose), [*loose.values()], near):
+                if not self._is_catalogue_line(pair.sentence):
+                    by_sentence[pair.sentence] = Match(*whole_sentences(pair, document, source), cosine, True)
         return self._stock.without(merged_with_pieces(by_sentence, pieces), self._runs.long_sentences(pieces))
 
-    def _pairs(self, scorer: PairScorer, source: AnalysedText, pieces: Pieces) -> list[SentencePair]:
-        """The pairs that can open a passage, then the weaker ones beside them, then those of a retelling."""
+    def _without(self, sentences: Iterable[int]) -> NDArray[np.bool_]:
+        """(sentences,): true for all but these."""
+        others = np.ones(len(self._lengths), np.bool_)
+        others[[*sentences]] = False
+        return others
+
+    def _pairs(
+        self, scorer: PairScorer, source: AnalysedText, pieces: Pieces
+    ) -> tuple[list[SentencePair], list[SentencePair]]:
+        """All pairs found anywhere, and those chosen: those that can open a passage, then weaker ones beside them."""
         document, opening, jump = self._document, self._opening, within_one_place(source)
         free = np.ones(len(self._lengths), np.bool_)  # (sentences,): still without a match
         for sentence, own in pieces.items():
             free[sentence] = sum(piece.stop - piece.first for piece in own) < self._lengths[sentence]
         if not free.any():
-            return []
+            return [], []
         copied = copied_sentences(pieces, source)
         found = self._discounted(scorer.anywhere(free, thresholds.SEED_SHARE * opening), copied)
         chosen = new = best_chain(with_runs(found, pieces, source, opening), document, opening, jump)
@@ -71,7 +88,7 @@ class SentencesMethod:
             new = additions(chosen, near, document, opening, jump)
             free[[pair.sentence for pair in new]] = False
             chosen = chosen + new
-        return chosen + retold(found, chosen, scorer, document, free)
+        return found, chosen
 
     def _discounted(self, pairs: list[SentencePair], copied: set[int]) -> list[SentencePair]:
         """The pairs less those that prove nothing, and with little evidence for what is not running text.
@@ -85,21 +102,3 @@ class SentencesMethod:
             if not (pair.source_first in copied and pair.evidence < self._opening)
             and not self._is_catalogue_line(pair.sentence)
         ]
-
-
-def _split_by_evidence(
-    pairs: list[SentencePair], plain: list[SentencePair], pieces: Pieces
-) -> tuple[list[SentencePair], list[SentencePair]]:
-    """The pairs that shared words support without the model, and those that rest on meaning.
-
-    `plain` were chosen without the model. It has no say over a sentence that holds a run of equal words.
-    """
-    places = {pair.sentence: pair for pair in plain}
-    by_terms = [pair for pair in plain if pair.sentence in pieces]
-    by_meaning: list[SentencePair] = []
-    for pair in pairs:
-        if pair.sentence not in pieces:
-            own = places.get(pair.sentence)
-            agrees = own and own.source_first <= pair.source_last and pair.source_first <= own.source_last
-            (by_terms if agrees else by_meaning).append(pair)
-    return by_terms, by_meaning

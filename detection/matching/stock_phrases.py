@@ -4,10 +4,10 @@ from itertools import pairwise
 
 from detection.matching import thresholds
 from detection.matching.passages import Match
-from detection.matching.ranges import Weights
 from detection.matching.weights import word_weights
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
+from index.ranges import Weights
 
 # How jieba's tags begin for conjunctions, adverbs, words of place, set phrases, prepositions, pronouns and particles.
 _CHINESE_FUNCTION_TAGS = tuple("cdflpruy")

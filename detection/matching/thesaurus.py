@@ -11,10 +11,12 @@ import numpy as np
 from detection.analysis.analyser import analyse
 from detection.errors import CopytrailError
 from detection.languages import language_of
-from detection.languages.tables import shipped_rows
+from detection.languages.tables import shipped_table
 from detection.readers import read_file
 from detection.text.analysed import Hashes
-from detection.text.hashing import word_hash
+from detection.text.hashing import word_hashes
+from index.hash_table import HashTable
+from index.pairs import join, split
 
 # Far above any real set of synonyms. A longer line is prose, or a file whose line ends were lost.
 MOST_SYNONYMS = 500
@@ -26,21 +28,22 @@ _SEPARATOR = re.compile(r"[,;|\t，；、]")
 class Thesaurus:
     """Pairs of terms, both ways round, sorted by the first."""
 
-    terms: Hashes
+    terms: HashTable[np.uint32]
     synonyms: Hashes
 
     @classmethod
-    def of(cls, firsts: list[int], seconds: list[int]) -> "Thesaurus":
-        terms, synonyms = np.array(firsts + seconds, np.uint32), np.array(seconds + firsts, np.uint32)
-        order = terms.argsort(kind="stable")
-        return cls(terms[order], synonyms[order])
+    def of(cls, firsts: Hashes, seconds: Hashes) -> "Thesaurus":
+        terms, synonyms = split(np.sort(join(np.append(firsts, seconds), np.append(seconds, firsts))))
+        return cls(HashTable(terms), synonyms.view(np.uint32))
 
 
 @cache
 def shipped_thesaurus(name: str) -> Thesaurus:
-    rows = shipped_rows(name)
-    heads = [head for row in rows for head in [word_hash(row[0])] * (len(row) - 1)]
-    return Thesaurus.of(heads, [word_hash(lemma) for row in rows for lemma in row[1:]])
+    """A row of the table is a lemma and its synonyms."""
+    rows = shipped_table(name).splitlines()
+    hashes, lengths = word_hashes(b" ".join(rows).split(b" ")), np.array([row.count(b" ") + 1 for row in rows])
+    heads = lengths.cumsum() - lengths
+    return Thesaurus.of(hashes[heads].repeat(lengths - 1), np.delete(hashes, heads))
 
 
 def read_thesaurus(path: Path, languages: Collection[str] = ()) -> Thesaurus:
@@ -62,7 +65,7 @@ def _parsed(text: str, name: str, languages: frozenset[str]) -> Thesaurus:
         terms = _terms(entries, languages)
         firsts += [first for first in terms for second in terms if first < second]
         seconds += [second for first in terms for second in terms if first < second]
-    return Thesaurus.of(firsts, seconds)
+    return Thesaurus.of(np.array(firsts, np.uint32), np.array(seconds, np.uint32))
 
 
 def _terms(entries: list[str], languages: frozenset[str]) -> set[int]:

@@ -1,5 +1,7 @@
 """Every tuned number of the default method. Weights are in rarity: a word of one in 10,000 has rarity 4."""
 
+from typing import NamedTuple
+
 # A word's weight is its rarity less this, since a sentence is many chances to hold a word.
 COMMON = 1.5
 # How fast a term loses weight as more sentences of the two texts hold it: that is their subject, not their wording.
@@ -10,10 +12,9 @@ SYNONYM_CREDIT = 0.6
 # Belarusian and Russian, where the translator may have chosen another word.
 LOOSE_MISS_PENALTY = 0.5
 
-# The share of a sentence's weight that may be missing from its source: anywhere, beside another match, in a retelling.
+# The share of a sentence's weight that may be missing from its source: anywhere, and beside another match.
 MISSING_SHARE = 0.8
-MISSING_SHARE_NEAR = 0.82
-MISSING_SHARE_RETOLD = 0.97
+MISSING_SHARE_NEAR = 0.85
 # How many sentences from a match count as beside it, in the document and in the source.
 NEAR = 3
 SOURCE_NEAR = 5
@@ -35,19 +36,44 @@ MINOR_SHARE = 0.4
 # What a sentence pays to continue a passage, and then for each doubling of the distance from where it should be.
 CONTINUING = 0.5
 DOCUMENT_JUMP = 1.0
-SOURCE_JUMP = 1.0
+SOURCE_JUMP = 1.3
 # How many times matches may spread to their neighbours.
 ROUNDS = 2
 
-# In a retelling a pair brings at most this much, so it takes four sentences in step to open a passage.
-RETOLD_MOST = 4.0
-# A retelling is looked for around two pairs in step that each bring this much. Lower is slower.
-RETOLD_SEED = 2.5
-# What it pays for each of the document's sentences that it skips, and for each doubling of its step in the source.
-RETOLD_SKIP = 2.0
-RETOLD_JUMP = 0.7
+# A retelling is looked for around a loose match, a pair that brings the first, or two in step that each bring the
+# second. Lower is slower.
+LONE_SEED = 4.0
+SEED = 2.0
 # A pair is a loose one, and so part of a retelling, when its evidence is under this share of its sentence's weight.
-LOOSE_SHARE = 0.5
+LOOSE_SHARE = 0.55
+# What the anchors of a retelling must bring: about a dozen words in order. Lower flags more texts on one subject.
+RETELLING = 19.0
+# What its first and last sentences must bring, so that it does not run on into the author's own.
+RETELLING_EDGE = 4.0
+# An anchor brings the first, and the second for each unit of its word's weight, up to the third.
+ANCHOR = 0.9
+ANCHOR_RARITY = 0.6
+ANCHOR_RAREST = 5.0
+# How fast it loses weight as its term repeats within the reach, in the document and in the source.
+OWN_SUBJECT = 0.95
+SOURCE_SUBJECT = 0.45
+SUBJECT_REACH = 200
+# The share that it brings right after another in both texts: a name or a term of several words is one coincidence.
+IN_A_PHRASE = 0.2
+# What a step pays for each content word that was replaced, added or dropped, and each doubling of the last two.
+REPLACED = 0.21
+ADDED = 0.25
+DROPPED = 0.08
+OFF_DIAGONAL = 0.3
+# What it pays for going back in the source, as in a clause that was turned round.
+STEP_BACK = 3.0
+# What it earns where both texts begin a new sentence, and pays where only one does.
+SENTENCE_END = 0.3
+# The longest step, in content words, and the dearest. More is slower.
+LONGEST_STEP = 30
+LONGEST_SOURCE_STEP = 40
+LONGEST_STEP_BACK = 7
+DEAREST_STEP = 7.0
 
 # The longest unmatched gap, in words, that a passage bridges in the document.
 GAP = 50
@@ -55,8 +81,8 @@ GAP = 50
 PLACE = 500
 
 # A sentence's unmatched beginning or end is left out of the match when it weighs more than this.
-LOOSE_END = 20.0
-SOURCE_LOOSE_END = 40.0
+LOOSE_END = 25.0
+SOURCE_LOOSE_END = 60.0
 # In finding the matched core of a sentence, an unmatched word counts against it by this share of its weight.
 MISMATCH = 0.5
 # A core lighter than this is a stray word or two: the likeness is then the whole sentence's, and as weak as that.
@@ -84,19 +110,55 @@ PROSE_SHARE = 0.6
 # A line of at most this many words, with no closing punctuation, is a heading.
 HEADING_WORDS = 12
 
-# By meaning. A perfect cosine is worth the sentence's own weight, up to this.
-MEANING_WEIGHT = 20.0
-# The cosine that is no evidence either way. Lower finds freer translations, and flags more texts on one subject.
-CHANCE_COSINE = 0.65
-# How much lower it is for a translation beside another match.
-NEAR_COSINE = 0.2
-# Within one script, sentences on one subject are alike too, so the cosine alone earns only this share.
-SAME_SCRIPT_SHARE = 0.4
-# In a retelling the order vouches for it: there it earns in full, and the cosine of chance is this much lower.
-RETOLD_COSINE = 0.05
-# Sentences that share words have a higher cosine by chance. Its distance from this moves their evidence, by that share.
-SHARED_WORDS_COSINE = 0.8
-SHARED_WORDS_SHARE = 0.2
-# Within one script the model is asked only about pairs that lack at most this share, and fall at most this far short.
-MISSING_SHARE_MEANING = 0.85
-WORTH_EMBEDDING = -1.0
+
+class Factors(NamedTuple):
+    """A pair's evidence by meaning is the first two times its cosines, less the rest."""
+
+    by_model: float
+    static: float
+    subject: float
+    """Times the cosine that each sentence has with the other's neighbours."""
+    unevenness: float
+    """Times the logarithm of the ratio of their lengths."""
+    chance: float
+
+
+# For sentences in two scripts, and in one. They were fitted to the default model.
+TRANSLATION = Factors(by_model=14.5, static=1.5, subject=14.0, unevenness=0.9, chance=5.4)
+REWRITE = Factors(by_model=13.0, static=6.0, subject=20.0, unevenness=0.9, chance=6.1)
+# What a run needs, and the most that one pair brings: a lone sentence never rests on its meaning.
+MEANING_OPENING = 11.0
+MOST_MEANING = 7.5
+# What a loose match by words brings to a run.
+LOOSE_MEANING = 2.2
+# What a shared number earns, and what it costs when each sentence has only other numbers.
+SAME_NUMBER = 0.3
+OTHER_NUMBER = 1.5
+# What it costs to read a sentence as two of the source's, or as half of one. A half must add this to the cosine.
+JOINED = 2.0
+HALVED = 1.0
+HALF_GAIN = 0.05
+# A sentence of fewer pieces brings less in proportion, and a heading or a formula brings this share.
+FULL_SENTENCE = 23
+MINOR_MEANING = 0.3
+# The neighbours that stand for a sentence's subject, on each side.
+SUBJECT_SENTENCES = 5
+# What a step pays for each sentence that it skips, for each doubling of its distance from the diagonal, and for going
+# back. One that stays on a source's sentence loses this share of its evidence.
+MEANING_SKIP = 4.0
+MEANING_JUMP = 1.4
+MEANING_BACK = 5.0
+MEANING_AGAIN = 0.3
+# The model reads around a run that brings this by static vectors. There a pair needs the least cosine, and brings the
+# scale times what is left without its subject and, within one script, chance. Lower finds more, and is much slower.
+PROPOSING = 7.0
+LEAST_STATIC = 0.2
+STATIC_SCALE = 12.0
+STATIC_CHANCE = 0.08
+# A long document has more such runs by chance, so a run needs one more for each doubling past this many sentences.
+LONG_DOCUMENT = 1500
+# Static cosines are lower between two scripts, and are multiplied by this.
+STATIC_ACROSS = 1.4
+# How many sentences it reads on each side of a run's, in the document and in the source.
+READ_AROUND = 2
+SOURCE_AROUND = 2

@@ -1,6 +1,6 @@
 """The `units` method (Neo-Luo): each short unit takes the most similar one that a MinHash LSH Forest offers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -22,7 +22,7 @@ class UnitsMethod:
         self._units = units_of(document, least_characters)
         self._sketches = _sketches(elements(document, unit) for unit in self._units)
 
-    def matches(self, source: AnalysedText) -> list[Match]:
+    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
         by_elements: dict[frozenset[int], Unit] = {}  # the first of equal units stands for them all
         for unit in units_of(source, self._least_characters):
             by_elements.setdefault(elements(source, unit), unit)

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from detection.languages import LANGUAGES, language_of
 from detection.matching import thresholds
-from detection.matching.ranges import Weights
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
+from index.ranges import Weights
 
 # Even the commonest content word counts for something.
 _LIGHTEST = 0.1

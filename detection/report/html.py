@@ -49,7 +49,7 @@ def report_page(report: Judgement, language: str, rows: list[list[Row]] | None =
         names=names,
         language_names=language_of(report.document.language).names,
         counts=report.counts,
-        translations=wording(language)[_translations(report)],
+        translations=wording(language)[report.translation_search],
         sheets=sheets(report),
         numbers=numbers,
         followers=followers,
@@ -83,13 +83,6 @@ def overview_page(works: Sequence[Work], table: str, language: str) -> str:
 def embedded(data: dict[str, Any]) -> Markup:
     """JSON for a script element. With no `<` in it, nothing can close the element."""
     return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
-
-
-def _translations(report: Judgement) -> str:
-    """The wording for how far they were searched for. In a check, the model does not choose the sources."""
-    if not report.semantic_model:
-        return "translations_none"
-    return "translations_in_found" if report.coverage else "translations_in_given"
 
 
 def _render(template: str, language: str, **values: Any) -> str:

@@ -58,8 +58,8 @@ def _begins_body(line: Line, text: str, *, is_first_page: bool) -> bool:
     if KNOWN_HEADING.fullmatch(line.name) or (line.name and TASK.match(text)):
         # "Реферат" and "Assignment 2" name the kind of work before anything else has, and head its text afterwards.
         return not (is_first_page and WORK.search(text)) and not line.text[-1].isdigit()
-    has_formula = any(len(sign[0]) >= SHORTEST_FORMULA and sign[0].count(" ") > 2 for sign in WORK.finditer(text))
-    return line.is_prose and not has_formula and not TOPIC.match(text)
+    formulas = (len(sign[0]) >= SHORTEST_FORMULA and sign[0].count(" ") > 2 for sign in WORK.finditer(text))
+    return line.is_prose and not any(formulas) and not TOPIC.match(text)
 
 
 def named_author(page: Sequence[Line]) -> str:

@@ -5,6 +5,8 @@ import unicodedata
 
 from detection.text.characters import APOSTROPHES, COMBINING, INVISIBLE, SOFT_HYPHEN
 
+_PLAIN = re.compile("[0-9A-Za-zА-я\u4e00-\u9fff]*+")
+"""Most words are spelt with these alone, and are bare as they stand."""
 _IGNORED = re.compile(f"[{APOSTROPHES}{INVISIBLE}{SOFT_HYPHEN}]")
 # Every accent but the breve, which makes `й` and `ў` letters of their own. So `ё` is `е`, and stress marks vanish.
 _ACCENTS = re.compile(f"[{COMBINING}](?<![иИуУu]\u0306)")
@@ -21,5 +23,7 @@ _IDEOGRAPHS = {ord(pair[0]): pair[1] for pair in _RADICALS.split()}
 
 def bare(word: str) -> str:
     """The letters that a reader sees, without accents or apostrophes."""
+    if _PLAIN.fullmatch(word):
+        return word
     decomposed = unicodedata.normalize("NFKD", _IGNORED.sub("", word).translate(_IDEOGRAPHS))
     return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))

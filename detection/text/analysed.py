@@ -41,6 +41,8 @@ class AnalysedText:
     flags: tuple[Flag, ...]
     untranslated: bool = False
     """It holds Belarusian that was read by spelling rules alone, because the translator was missing."""
+    hidden: tuple[Span, ...] = ()
+    """What was read as if it were not there. A stored analysis does not keep it."""
 
     @cached_property
     def language(self) -> str:

@@ -1,5 +1,6 @@
 """Words as 32-bit numbers. The values are stored in the index, so a change here needs a new analyser version."""
 
+from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
@@ -11,6 +12,10 @@ HASHED = 1 << 31
 
 def word_hash(word: str) -> int:
     return crc32(word.encode()) | HASHED if word else 0
+
+
+def word_hashes(encoded: Sequence[bytes]) -> NDArray[np.uint32]:
+    return np.fromiter(map(crc32, encoded), np.uint32, len(encoded)) | np.uint32(HASHED)
 
 
 def mix(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> NDArray[np.uint32]:

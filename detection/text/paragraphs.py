@@ -2,7 +2,7 @@
 
 import re
 
-_LINE_END = re.compile(r"(?:\r\n?|[\n\v\f\x85\u2028\u2029])\s*+")
+_LINE_END = re.compile(r"[\r\n\v\f\x85\u2028\u2029]\s*+")
 _ONE_LINE_END = re.compile(r"(?:\r\n?|[\n\v\f\x85\u2028])[^\S\r\n]*+")
 _FIRST_WORD = re.compile(r"[!-\u2e7f]{0,30}")
 

@@ -65,7 +65,10 @@ class Connection:
 
     def require_whole(self, reply: Json) -> Json:
         """The reply, unless it is partial. That would read as "nothing found", so it is a failure."""
-        if reply.get("timed_out") or reply.get("_shards", {}).get("failed"):
+        shards = reply.get("_shards", {})
+        # A search need not count a shard that is away as failed. Other replies count replicas too, which may be away.
+        lacks_shard = "hits" in reply and shards.get("successful", 0) < shards.get("total", 0)
+        if reply.get("timed_out") or shards.get("failed") or lacks_shard:
             raise StoreError(f"the index {self.address} answered only in part: look at the cluster's health")
         return reply
 

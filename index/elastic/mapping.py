@@ -1,7 +1,9 @@
 """How records, visits, notes and queries are spelt for the cluster.
 
-One index holds three kinds of entry. A document's keys and terms are indexed but not kept in its `_source`, so it can
-only be written whole. What changes often therefore has an entry of its own: its last visit, and its note.
+One index holds three kinds of entry. A document can only be written whole, with all of its keys. What changes often
+therefore has an entry of its own: its last visit, and its note.
+
+Nothing is left out of `_source`: a server would keep a second, whole copy of each entry for its replicas.
 """
 
 import secrets
@@ -12,53 +14,44 @@ from dataclasses import replace
 import msgspec
 
 from index.elastic.connection import Json
-from index.records import DocumentMetadata, Hashes, Query, Record, StoredDocument, Visit
+from index.records import DocumentMetadata, Hashes, Query, Record, StoredDocument, Visit, trail
 from index.store import FORMAT
 
 _KEPT_ONLY = {"type": "object", "enabled": False}
 _COLUMN = {"type": "long", "index": False}
 
-DEFINITION: Json = {
-    "settings": {
-        "auto_expand_replicas": "0-1",
-        "refresh_interval": "30s",  # reads refresh for themselves
-        "codec": "best_compression",
-        # Until a flush, merges must keep each write's whole source, keys and terms too, for replicas to recover from.
-        "translog.flush_threshold_size": "64mb",
-        "merge.policy.expunge_deletes_allowed": 0,
-        "mapping.nested_objects.limit": 1_000_000,
-        # Deleted entries are kept for replicas that fall behind, and can be wiped only once these leases move on.
-        "soft_deletes.retention_lease.period": "1m",
-    },
-    "mappings": {
-        "_meta": {"copytrail_format": FORMAT},
-        "dynamic": "strict",
-        "_source": {"excludes": ["parts", "terms"]},
-        "properties": {
-            "id": {"type": "long"},
-            "version": {"type": "keyword", "index": False},
-            "analyser": {"type": "keyword"},
-            "labels": {"type": "keyword", "doc_values": False},
-            "stamp": {"type": "keyword", "index": False, "doc_values": False},
-            "listing": _KEPT_ONLY,
-            "content": _KEPT_ONLY,
-            "terms": _COLUMN,
-            "parts": {
-                "type": "nested",
-                "properties": {
-                    "keys": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False}
-                },
-            },
-            "visit": _KEPT_ONLY,
-            "note_of": _COLUMN,
-            "note": {"type": "binary"},
-        },
-    },
+# Elastic's serverless projects allow only these, and manage the rest themselves.
+SERVERLESS_SETTINGS: Json = {"refresh_interval": "30s"}  # reads refresh for themselves
+SETTINGS: Json = SERVERLESS_SETTINGS | {
+    "auto_expand_replicas": "0-1",
+    "merge.policy.expunge_deletes_allowed": 0,
+    "mapping.nested_objects.limit": 1_000_000,
+    # Deleted entries are kept for replicas that fall behind, and can be wiped only once these leases move on.
+    "soft_deletes.retention_lease.period": "1m",
 }
-SERVERLESS_DEFINITION: Json = {
-    # Elastic's serverless projects manage the other settings themselves, and keep the whole of every source.
-    "settings": {name: DEFINITION["settings"][name] for name in ("refresh_interval", "codec")},
-    "mappings": {name: part for name, part in DEFINITION["mappings"].items() if name != "_source"},
+MAPPINGS: Json = {
+    "_meta": {"copytrail_format": FORMAT},
+    "dynamic": "strict",
+    "properties": {
+        "id": {"type": "long"},
+        "version": {"type": "keyword", "index": False},
+        "analyser": {"type": "keyword"},
+        "labels": {"type": "keyword", "doc_values": False},
+        "trail": {"type": "keyword", "doc_values": False},
+        "stamp": {"type": "keyword", "index": False, "doc_values": False},
+        "listing": _KEPT_ONLY,
+        "content": _KEPT_ONLY,
+        "terms": _COLUMN,
+        "parts": {
+            "type": "nested",
+            "properties": {"keys": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False}},
+        },
+        "embedder": {"type": "keyword", "doc_values": False},
+        "vectors": {"type": "binary", "doc_values": True},
+        "visit": _KEPT_ONLY,
+        "note_of": _COLUMN,
+        "note": {"type": "binary"},
+    },
 }
 
 
@@ -77,12 +70,15 @@ def write_document(metadata: DocumentMetadata, record: Record, **condition: int)
         "version": metadata.version,
         "analyser": metadata.analyser,
         "labels": metadata.provenance.labels,
+        "trail": f"/{trail(metadata.url).hex()}",
         "stamp": secrets.token_hex(8),  # a visit counts only for the write that it names
         "listing": msgspec.to_builtins(metadata),
         "content": {"text": stored.text, "layout": stored.layout, "analysis": b64encode(stored.analysis).decode()},
         "terms": record.terms.tolist(),
         "parts": [{"keys": _spell(part)} for part in record.parts],
     }
+    if record.embedding:
+        entry |= {"embedder": record.embedding.embedder, "vectors": b64encode(record.embedding.vectors).decode()}
     return [{"index": {"_id": str(metadata.id), **condition}}, entry]
 
 
@@ -106,9 +102,15 @@ def stored_of(metadata: DocumentMetadata, document: Json) -> StoredDocument:
     return StoredDocument(metadata, content["text"], content["layout"], b64decode(content["analysis"]))
 
 
-def documents_not_by(analyser: str | None) -> Json:
-    others = [] if analyser is None else [{"term": {"analyser": analyser}}]
+def documents_without(field: str, value: str | None) -> Json:
+    others = [] if value is None else [{"term": {field: value}}]
     return {"bool": {"filter": {"exists": {"field": "id"}}, "must_not": others}}
+
+
+def documents_below(address: str) -> Json:
+    """With those of earlier formats, which have no trail."""
+    unknown = {"bool": {"filter": {"exists": {"field": "id"}}, "must_not": {"exists": {"field": "trail"}}}}
+    return {"bool": {"should": [{"prefix": {"trail": f"/{trail(address).hex()}"}}, unknown]}}
 
 
 def ranking_search(query: Query, top: int, without: Collection[int]) -> Json:

@@ -25,6 +25,7 @@ NOT_IN_SERVERLESS = HTTPStatus.GONE
 """How a serverless project answers for statistics and merges."""
 PAGE = 5000
 """Entries in one reply of a pass over the index."""
+VECTORS_AT_ONCE = 500
 SEARCHES_AT_ONCE = 200
 TERMS_AT_ONCE = 60_000
 """A server returns at most 65,535 buckets."""
@@ -43,11 +44,12 @@ class Found(NamedTuple):
 
 
 class ElasticStore:
-    def __init__(self, connection: Connection, *, create: bool = True) -> None:
+    def __init__(self, connection: Connection, *, create: bool = True, shards: int = 1) -> None:
+        """`shards` is for an index that has to be made."""
         self.place = str(connection.address)
         self._server = connection
         try:
-            self._prepare(create)
+            self._prepare(create, shards)
         except BaseException:
             self.close()
             raise
@@ -113,9 +115,17 @@ class ElasticStore:
         found = self._find(ids, with_content=True)
         return {id_: mapping.stored_of(document.metadata, document.entry) for id_, document in found.items()}
 
-    def versions(self, *, not_by: str | None = None) -> dict[int, str]:
-        search = {"query": mapping.documents_not_by(not_by), "stored_fields": "_none_", "docvalue_fields": ["version"]}
-        return {id_: hit["fields"]["version"][0] for id_, hit in self._scan(search, "id")}
+    def versions(self, *, not_by: str | None = None) -> Iterator[tuple[int, str]]:
+        search = {
+            "query": mapping.documents_without("analyser", not_by),
+            "stored_fields": "_none_",
+            "docvalue_fields": ["version"],
+        }
+        return ((id_, hit["fields"]["version"][0]) for id_, hit in self._scan(search, "id"))
+
+    def below(self, address: str) -> list[int]:
+        search = {"query": mapping.documents_below(address), "stored_fields": "_none_"}
+        return [id_ for id_, _ in self._scan(search, "id")]
 
     def labelled(self, label: str) -> list[int]:
         return [id_ for id_, _ in self._scan({"query": {"term": {"labels": label}}, "stored_fields": "_none_"}, "id")]
@@ -158,6 +168,15 @@ class ElasticStore:
         )
         return [[Hit(hit["sort"][1], round(hit["sort"][0])) for hit in reply["hits"]["hits"]] for reply in replies]
 
+    def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
+        search = {"query": {"term": {"embedder": embedder}}, "stored_fields": "_none_", "docvalue_fields": ["vectors"]}
+        hits = self._scan(search, "id", VECTORS_AT_ONCE)
+        return ((id_, b64decode(hit["fields"]["vectors"][0] + "==")) for id_, hit in hits)  # some servers do not pad
+
+    def unembedded(self, embedder: str) -> list[int]:
+        search = {"query": mapping.documents_without("embedder", embedder), "stored_fields": "_none_"}
+        return [id_ for id_, _ in self._scan(search, "id")]
+
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         stored = self._get([str(id_) for id_ in notes], "_source=false")
         self._server.bulk([mapping.write_note(id_, note) for id_, note in notes.items() if str(id_) in stored])
@@ -169,21 +188,23 @@ class ElasticStore:
     def close(self) -> None:
         self._server.close()
 
-    def _prepare(self, create: bool) -> None:
+    def _prepare(self, create: bool, shards: int) -> None:
         reply = self._server.call("GET", "/_mapping", allow=[HTTPStatus.NOT_FOUND], timeout=OPENING_TIMEOUT)
         if reply.status == HTTPStatus.NOT_FOUND:
             if not create:
                 raise MissingIndexError(self.place)
-            made = self._server.call("PUT", "", mapping.DEFINITION, allow=[HTTPStatus.BAD_REQUEST])
-            if "serverless" in str(made.body.get("error")):
-                made = self._server.call("PUT", "", mapping.SERVERLESS_DEFINITION, allow=[HTTPStatus.BAD_REQUEST])
+            for settings in (mapping.SETTINGS | {"number_of_shards": shards}, mapping.SERVERLESS_SETTINGS):
+                definition = {"settings": settings, "mappings": mapping.MAPPINGS}
+                made = self._server.call("PUT", "", definition, allow=[HTTPStatus.BAD_REQUEST])
+                if "serverless" not in str(made.body.get("error")):
+                    break
             if "error" in made.body and "resource_already_exists_exception" not in str(made.body):
                 raise self._server.refusal(*made)
             reply = self._server.call("GET", "/_mapping")
         described = next(iter(reply.body.values()), None)
         meta = described.get("mappings", {}).get("_meta", {}) if isinstance(described, dict) else {}
-        if (found := meta.get("copytrail_format")) == 1:  # it lacks only a field, which none of its documents has
-            self._server.call("PUT", "/_mapping", mapping.DEFINITION["mappings"])
+        if (found := meta.get("copytrail_format")) in range(1, FORMAT):  # it lacks only fields that no document has
+            self._server.call("PUT", "/_mapping", mapping.MAPPINGS)
             found = FORMAT
         require_format(found, FORMAT, "index", self.place)
         self._server.wait_for_shard()
@@ -225,10 +246,10 @@ class ElasticStore:
             if (reply := replies.get(str(id_)))
         }
 
-    def _scan(self, search: Json, field: str) -> Iterator[tuple[int, Json]]:
+    def _scan(self, search: Json, field: str, page: int = PAGE) -> Iterator[tuple[int, Json]]:
         """Every hit with its value of `field`, which is unique and gives the order."""
         self._refresh()
-        search = {**search, "sort": [field], "size": PAGE, "track_total_hits": False}
+        search = {**search, "sort": [field], "size": page, "track_total_hits": False}
         while hits := self._server.search(search)["hits"]["hits"]:
             yield from ((hit["sort"][0], hit) for hit in hits)
             search["search_after"] = hits[-1]["sort"]

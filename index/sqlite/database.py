@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,8 +34,8 @@ class Schema:
     on_creation: Sequence[str] = ("PRAGMA journal_mode = WAL",)
     synchronous: str = "NORMAL"
     lock_wait: float = 5.0
-    migrations: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    """For each earlier format, the statements that make it the next one."""
+    migrations: Mapping[int, Sequence[str | Callable[["Database"], None]]] = field(default_factory=dict)
+    """For each earlier format, the statements and functions that make it the next one."""
 
 
 class Database:
@@ -134,8 +134,8 @@ class Database:
             self.execute("BEGIN IMMEDIATE")
             found = self._pragma("user_version")  # another process may have come first
             if found in self._schema.migrations:
-                for statement in (*self._schema.migrations[found], f"PRAGMA user_version = {found + 1}"):
-                    self.execute(statement)
+                for step in (*self._schema.migrations[found], f"PRAGMA user_version = {found + 1}"):
+                    self.execute(step) if isinstance(step, str) else step(self)
 
     def _is_blank(self) -> bool:
         return self._pragma("schema_version") == 0

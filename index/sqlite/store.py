@@ -2,60 +2,48 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from index.errors import MissingIndexError, StoreError
-from index.records import DocumentMetadata, Hashes, Hit, Outcome, Query, Record, StoredDocument, Visit
-from index.sqlite import segments
-from index.sqlite.database import Database, Schema
-from index.sqlite.ranking import best_documents, score_parts
-from index.sqlite.segments import Pairs, PostingSegments, join, split
-from index.store import FORMAT, only_visited, reconcile
+from index.pairs import Pairs, join, numbered, split
+from index.ranges import distinct, firsts_of_runs, spread
+from index.ranking import rank
+from index.records import (
+    MOST_STEPS,
+    DocumentMetadata,
+    Hashes,
+    Hit,
+    Outcome,
+    Query,
+    Record,
+    StoredDocument,
+    Visit,
+    trail,
+)
+from index.sqlite.database import Database
+from index.sqlite.schema import SCHEMA, pack_metadata, unpack_metadata
+from index.sqlite.segments import PostingSegments
+from index.store import only_visited, reconcile
 
-LABELS = (
-    "CREATE TABLE labels (label TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (label, id)) WITHOUT ROWID",
-    "CREATE INDEX labels_by_id ON labels (id)",
-)
-# `documents` is small and keyed by id. The bulky tables are keyed by rising numbers, so writing only appends to them.
-TABLES = (
-    "CREATE TABLE documents (id INTEGER PRIMARY KEY, number INTEGER NOT NULL, version TEXT NOT NULL,"
-    " analyser TEXT NOT NULL, first_part INTEGER NOT NULL, parts INTEGER NOT NULL)",
-    "CREATE INDEX documents_by_analyser ON documents (analyser, number)",
-    "CREATE TABLE listings (number INTEGER PRIMARY KEY, listing BLOB NOT NULL)",
-    "CREATE TABLE texts (number INTEGER PRIMARY KEY, terms BLOB NOT NULL, layout TEXT NOT NULL, text BLOB NOT NULL,"
-    " analysis BLOB NOT NULL)",
-    "CREATE TABLE parts (part INTEGER PRIMARY KEY, id INTEGER NOT NULL)",
-    "CREATE TABLE notes (id INTEGER PRIMARY KEY, note BLOB NOT NULL)",
-    # A part's number is never used again, for its postings stay in the segments until they are next compacted.
-    "CREATE TABLE tally (next_part INTEGER NOT NULL, dead_parts INTEGER NOT NULL)",
-    "INSERT INTO tally VALUES (0, 0)",
-    *LABELS,
-    *segments.TABLES,
-)
-SCHEMA = Schema(
-    "index",
-    FORMAT,
-    TABLES,
-    if_damaged="move it away and restore an export with `copytrail import`",
-    application_id=int.from_bytes(b"cptr"),
-    synchronous="FULL",
-    lock_wait=300.0,  # the longest write, a removal from a large index, takes far less
-    migrations={1: LABELS},
-)
 DEAD_SHARE = 0.25
 """Dead parts, as a share of live ones, at which all segments are compacted. Less saves space and costs time."""
-QUERIES_AT_ONCE = 1000
+MOST_HOLDERS = 10_000
+"""A key counts for so many parts, the oldest. So a passage that more of them hold is still found, in those."""
+QUERIES_AT_ONCE = 1600
 """Bounds the postings in memory."""
+ROWS_AT_ONCE = 500
+"""Documents in one read of a pass over the index."""
+ERASED_AT_ONCE = 5000
+"""Documents whose keys a removal holds in memory."""
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_TERM = np.dtype("<u4")
+_HASH = np.dtype("<u4")
 
 
 class SqliteStore:
@@ -65,7 +53,7 @@ class SqliteStore:
             raise MissingIndexError(self.place)
         self._database = Database(path, SCHEMA)
         self._sql = self._database.execute
-        self._postings = PostingSegments(self._database, "postings", self._live_postings)
+        self._postings = PostingSegments(self._database, "postings")
         self._term_counts = PostingSegments(self._database, "term counts", _sum_counts)
 
     def write(self, records: Sequence[Record]) -> list[Outcome]:
@@ -102,10 +90,14 @@ class SqliteStore:
 
     def remove(self, ids: Sequence[int]) -> None:
         with self._database.transaction(writing=True):
-            self._delete(ids)
-            self._sql(f"DELETE FROM notes WHERE id {_AMONG}", (json.dumps(list(ids)),))
-            self._drop_dead_postings()
-            self._term_counts.merge_all()
+            is_erased = True
+            for first in range(0, len(ids), ERASED_AT_ONCE):
+                some = list(ids[first : first + ERASED_AT_ONCE])
+                self._delete(some)
+                self._sql(f"DELETE FROM notes WHERE id {_AMONG}", (json.dumps(some),))
+                is_erased = is_erased and self._erase_dead(some)
+            if not is_erased:
+                self._compact()
 
     def wipe(self) -> None:
         if not self._database.truncate_log():
@@ -122,24 +114,26 @@ class SqliteStore:
         with self._database.transaction():
             rows = self._select("id, listing, layout, text, analysis", "listings NATURAL JOIN texts", ids)
         return {
-            id_: StoredDocument(_unpack_metadata(metadata), zlib.decompress(text).decode(), layout, analysis)
+            id_: StoredDocument(unpack_metadata(metadata), zlib.decompress(text).decode(), layout, analysis)
             for id_, metadata, layout, text, analysis in rows
         }
 
-    def versions(self, *, not_by: str | None = None) -> dict[int, str]:
-        with self._database.transaction():
-            return dict(self._sql("SELECT id, version FROM documents WHERE analyser IS NOT ?", (not_by,)))
+    def versions(self, *, not_by: str | None = None) -> Iterator[tuple[int, str]]:
+        return self._scan("SELECT id, version FROM documents WHERE analyser IS NOT ?", not_by)
+
+    def below(self, address: str) -> list[int]:
+        query = "SELECT id FROM documents WHERE trail BETWEEN ? AND ?"
+        lowest = trail(address)
+        return sorted(id_ for (id_,) in self._database.query(query, lowest, lowest + b"\xff" * 3 * MOST_STEPS))
 
     def labelled(self, label: str) -> list[int]:
         return [id_ for (id_,) in self._database.query("SELECT id FROM labels WHERE label = ? ORDER BY id", label)]
 
     def count(self) -> int:
-        with self._database.transaction():
-            return int(self._sql("SELECT count(*) FROM documents").fetchone()[0])
+        return sum(self.analysers().values())
 
     def analysers(self) -> dict[str, int]:
-        with self._database.transaction():
-            return dict(self._sql("SELECT analyser, count(*) FROM documents GROUP BY analyser"))
+        return dict(self._database.query("SELECT analyser, documents FROM analysers WHERE documents"))
 
     def size_in_bytes(self) -> int:
         size = 0
@@ -149,95 +143,131 @@ class SqliteStore:
         return size
 
     def term_counts(self, terms: Hashes) -> NDArray[np.int64]:
-        distinct, places = np.unique(terms, return_inverse=True)
+        asked, places = np.unique(terms, return_inverse=True)
         with self._database.transaction():
-            found, changes = split(self._term_counts.find(distinct))
-        return np.bincount(np.searchsorted(distinct, found), changes, len(distinct)).astype(np.int64)[places]
+            found, changes = split(self._term_counts.find(asked))
+        return np.bincount(np.searchsorted(asked, found), changes, len(asked)).astype(np.int64)[places]
 
     def rank(self, queries: Sequence[Query], top: int, without: Collection[int] = ()) -> list[list[Hit]]:
+        def owners(parts: list[int]) -> dict[int, int]:
+            rows = self._sql(f"SELECT part, id FROM parts WHERE part {_AMONG}", (json.dumps(parts),))
+            return {part: id_ for part, id_ in rows if id_ not in without}
+
         ranked: list[list[Hit]] = []
         for first in range(0, len(queries), QUERIES_AT_ONCE):
             batch = queries[first : first + QUERIES_AT_ONCE]
             with self._database.transaction():
-                postings = self._postings.find(np.unique(np.concatenate([query.keys for query in batch])))
-                for query in batch:
-                    parts, scores = score_parts(query, postings)
-                    owners = dict(self._sql(f"SELECT * FROM parts WHERE part {_AMONG}", (json.dumps(parts.tolist()),)))
-                    owners = {part: id_ for part, id_ in owners.items() if id_ not in without}
-                    ranked.append(best_documents([owners.get(part) for part in parts.tolist()], scores, top))
+                postings = self._postings.find(_distinct(query.keys for query in batch), MOST_HOLDERS)
+                ranked += rank(batch, postings, owners, top)
         return ranked
+
+    def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
+        # CROSS keeps SQLite from sorting all the vectors for each page.
+        query = "SELECT id, vectors FROM documents CROSS JOIN embeddings USING (number) WHERE embedder = ?"
+        return self._scan(query, embedder)
+
+    def unembedded(self, embedder: str) -> list[int]:
+        query = "SELECT id FROM documents WHERE number NOT IN (SELECT number FROM embeddings WHERE embedder = ?)"
+        return sorted(id_ for (id_,) in self._database.query(query, embedder))
 
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         with self._database.transaction(writing=True):
             self._database.execute_many("REPLACE INTO notes SELECT id, ?2 FROM documents WHERE id = ?1", notes.items())
 
     def notes(self) -> Iterator[tuple[int, bytes]]:
-        with self._database.transaction():
-            return iter(self._sql("SELECT id, note FROM notes").fetchall())
+        return self._scan("SELECT id, note FROM notes WHERE true")
 
     def close(self) -> None:
         self._database.close()
+
+    def _scan(self, query: str, *values: object) -> Iterator[Any]:
+        """The rows of a query that begins with the id and ends in a condition. No transaction spans the pass."""
+        last = -1
+        while rows := self._database.query(f"{query} AND id > ? ORDER BY id LIMIT ?", *values, last, ROWS_AT_ONCE):
+            yield from rows
+            last = rows[-1][0]
 
     def _select(self, columns: str, tables: str, ids: Sequence[int]) -> list[Any]:
         query = f"SELECT {columns} FROM documents NATURAL JOIN {tables} WHERE id {_AMONG}"
         return self._sql(query, (json.dumps(list(ids)),)).fetchall()
 
     def _metadata(self, ids: Sequence[int]) -> dict[int, DocumentMetadata]:
-        return {id_: _unpack_metadata(metadata) for id_, metadata in self._select("id, listing", "listings", ids)}
+        return {id_: unpack_metadata(metadata) for id_, metadata in self._select("id, listing", "listings", ids)}
 
     def _update_metadata(self, metadata: DocumentMetadata) -> None:
         query = "UPDATE listings SET listing = ? WHERE number = (SELECT number FROM documents WHERE id = ?)"
-        self._sql(query, (_pack_metadata(metadata), metadata.id))
+        self._sql(query, (pack_metadata(metadata), metadata.id))
 
     def _put(self, documents: Sequence[tuple[DocumentMetadata, Record]]) -> None:
         if not documents:
             return
         self._delete([metadata.id for metadata, _ in documents])
-        next_part, dead_parts = self._sql("SELECT next_part, dead_parts FROM tally").fetchone()
+        (next_part,) = self._sql("SELECT next_part FROM tally").fetchone()
         owners: list[int] = []  # the document of each new part
         for metadata, record in documents:
             stored, id_ = record.document, metadata.id
-            number = self._sql("INSERT INTO listings (listing) VALUES (?)", (_pack_metadata(metadata),)).lastrowid
-            terms, text = record.terms.astype(_TERM).tobytes(), zlib.compress(stored.text.encode(), 1)
-            self._sql("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", (number, terms, stored.layout, text, stored.analysis))
+            number = self._sql("INSERT INTO listings (listing) VALUES (?)", (pack_metadata(metadata),)).lastrowid
+            terms, keys = (hashes.astype(_HASH).tobytes() for hashes in (record.terms, _distinct(record.parts)))
+            content = stored.layout, zlib.compress(stored.text.encode(), 1), stored.analysis
+            self._sql("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?)", (number, terms, *content, keys))
+            its_parts = next_part + len(owners), len(record.parts)
             self._sql(
-                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)",
-                (id_, number, metadata.version, metadata.analyser, next_part + len(owners), len(record.parts)),
+                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (id_, number, metadata.version, metadata.analyser, *its_parts, trail(metadata.url)),
             )
+            if record.embedding:
+                self._sql("INSERT INTO embeddings VALUES (?, ?, ?)", (number, *record.embedding))
             for label in metadata.provenance.labels:
                 self._sql("INSERT INTO labels VALUES (?, ?)", (label, id_))
             owners += [id_] * len(record.parts)
         self._database.execute_many("INSERT INTO parts VALUES (?, ?)", enumerate(owners, next_part))
-        self._sql("UPDATE tally SET next_part = next_part + ?", (len(owners),))
+        self._sql("UPDATE tally SET next_part = next_part + ?1, live_parts = live_parts + ?1", (len(owners),))
         if parts := [part for _, record in documents for part in record.parts]:
-            numbers = np.repeat(np.arange(len(parts)) + next_part, [len(part) for part in parts])
-            self._postings.add(join(np.concatenate(parts), numbers))
+            self._postings.add(numbered(parts, next_part))
         self._term_counts.add(join(np.concatenate([record.terms for _, record in documents]), 1))
-        if dead_parts and dead_parts > DEAD_SHARE * self._sql("SELECT count(*) FROM parts").fetchone()[0]:
-            self._drop_dead_postings()
+        if self._sql("SELECT dead_parts > ? * live_parts FROM tally", (DEAD_SHARE,)).fetchone()[0]:
+            self._compact()
 
     def _delete(self, ids: Sequence[int]) -> None:
-        rows = self._select("id, number, first_part, parts, terms", "texts", ids)
-        for id_, number, first_part, parts, _ in rows:
+        rows = self._select("number, id, first_part, parts, keys, terms", "texts", ids)
+        for number, id_, first_part, parts, keys, terms in rows:
             self._sql("DELETE FROM documents WHERE id = ?", (id_,))
             self._sql("DELETE FROM labels WHERE id = ?", (id_,))
-            self._sql("DELETE FROM listings WHERE number = ?", (number,))
-            self._sql("DELETE FROM texts WHERE number = ?", (number,))
+            for table in ("listings", "texts", "embeddings"):
+                self._sql(f"DELETE FROM {table} WHERE number = ?", (number,))
             self._sql("DELETE FROM parts WHERE part >= ? AND part < ?", (first_part, first_part + parts))
-            self._sql("UPDATE tally SET dead_parts = dead_parts + ?", (parts,))
+            self._sql("INSERT INTO dead VALUES (?, ?, ?, ?, ?)", (id_, first_part, parts, keys, terms))
+            self._sql("UPDATE tally SET dead_parts = dead_parts + ?1, live_parts = live_parts - ?1", (parts,))
         if rows:
-            self._term_counts.add(join(np.frombuffer(b"".join(row[-1] for row in rows), _TERM), -1))
+            self._term_counts.add(join(np.frombuffer(b"".join(row[-1] for row in rows), _HASH), -1))
 
-    def _drop_dead_postings(self) -> None:
-        self._postings.compact_each()
+    def _erase_dead(self, ids: list[int]) -> bool:
+        """Erase from the segments all that these documents' versions left there. False if their keys are not known."""
+        query = f"DELETE FROM dead WHERE id {_AMONG} RETURNING first_part, parts, keys, terms"
+        if not (rows := self._sql(query, (json.dumps(ids),)).fetchall()):
+            return True
+        firsts, lengths, keys, terms = zip(*rows, strict=True)
+        if None in keys:
+            return False
+        parts = np.sort(spread(np.array(firsts), np.array(lengths))[1])
+        self._postings.take(_distinct(np.frombuffer(some, _HASH) for some in keys), parts)
+        # Adding sums the changes of each term, so one that no other document holds leaves nothing.
+        self._term_counts.add(self._term_counts.take(_distinct(np.frombuffer(some, _HASH) for some in terms)))
+        self._sql("UPDATE tally SET dead_parts = dead_parts - ?", (len(parts),))
+        return True
+
+    def _compact(self) -> None:
+        """Erase what all dead versions left, in one pass over the segments."""
+        is_live = np.zeros(self._sql("SELECT next_part FROM tally").fetchone()[0], np.bool_)
+        is_live[np.fromiter((part for (part,) in self._sql("SELECT part FROM parts")), np.int64)] = True
+        self._postings.keep_only(is_live)
+        self._term_counts.merge_all()
+        self._sql("DELETE FROM dead")
         self._sql("UPDATE tally SET dead_parts = 0")
 
-    def _live_postings(self, postings: Pairs) -> Pairs:
-        if not len(postings) or not self._sql("SELECT dead_parts FROM tally").fetchone()[0]:
-            return postings
-        parts = split(postings)[1]
-        rows = self._sql("SELECT part FROM parts WHERE part BETWEEN ? AND ?", (int(parts.min()), int(parts.max())))
-        return postings[np.isin(parts, [part for (part,) in rows])]
+
+def _distinct(some: Iterable[Hashes]) -> Hashes:
+    return distinct(np.concatenate([np.empty(0, np.uint32), *some]))
 
 
 def _sum_counts(changes: Pairs) -> Pairs:
@@ -245,15 +275,6 @@ def _sum_counts(changes: Pairs) -> Pairs:
     if not len(changes):
         return changes
     terms, counts = split(changes)
-    firsts = np.flatnonzero(np.append(True, terms[1:] != terms[:-1]))
+    firsts = np.flatnonzero(firsts_of_runs(terms))
     sums = np.add.reduceat(counts, firsts)
     return join(terms[firsts], sums).compress(sums != 0)
-
-
-def _pack_metadata(metadata: DocumentMetadata) -> bytes:
-    """Metadata as compressed JSON, because a page's links can outweigh its text."""
-    return zlib.compress(msgspec.json.encode(metadata), 1)
-
-
-def _unpack_metadata(data: bytes) -> DocumentMetadata:
-    return msgspec.json.decode(zlib.decompress(data), type=DocumentMetadata)

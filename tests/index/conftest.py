@@ -21,5 +21,6 @@ def address(request):
 
 @pytest.fixture
 def store(address, tmp_path):
-    with closing(open_store(address, tmp_path)) as store:
+    """One of the server's two indexes has several shards."""
+    with closing(open_store(address, tmp_path, shards=3 if address.startswith("opensearch") else 1)) as store:
         yield store

@@ -8,15 +8,17 @@ import ssl
 import subprocess
 from base64 import b64encode
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from crawler.configuration import Configuration
 from index.elastic import connection, mapping
 from index.elastic import store as elastic_store
 from index.elastic.address import parse_address
 from index.errors import AddressError, StoreError
 from index.opening import open_store
-from index.records import identify
+from index.records import Embedding, identify
 from index.store import FORMAT
 from tests.support.records import hashes, query, record
 from tests.support.requirements import program
@@ -264,7 +266,15 @@ def test_an_item_that_fails_is_never_dropped_silently(server, failure, attempts)
     assert len(bulks(server)) == attempts
 
 
-@pytest.mark.parametrize("reply", [MALFORMED, {"timed_out": True}, {"_shards": {"failed": 1}}])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        MALFORMED,
+        {"timed_out": True},
+        {"_shards": {"failed": 1}},
+        {"hits": {}, "_shards": {"total": 3, "successful": 2, "failed": 0}},
+    ],
+)
 def test_a_failed_or_partial_search_never_reads_as_nothing_found(server, reply):
     answer = 200, json.dumps({"responses": [{"hits": {"hits": []}, **reply}]}).encode()
     server.intercept = lambda request: answer if request.path.endswith("/_msearch") else None
@@ -278,7 +288,9 @@ def test_large_jobs_go_in_pieces(tmp_path, monkeypatch):
         monkeypatch.setattr(elastic_store, name, 7)
     with temporary_index() as address, closing(open_store(address, tmp_path)) as store:
         store.write([record(str(number), parts=[[number]], terms=range(number + 1)) for number in range(100)])
-        assert len(store.versions()) == len(store.metadata([identify(str(number)) for number in range(100)])) == 100
+        assert (
+            len(dict(store.versions())) == len(store.metadata([identify(str(number)) for number in range(100)])) == 100
+        )
         assert [hits[0].id for hits in store.rank([query([n]) for n in range(20)], 1)] == [
             identify(str(n)) for n in range(20)
         ]
@@ -325,18 +337,29 @@ def test_a_wipe_leaves_no_deleted_entry_in_any_segment_or_says_so(tmp_path, monk
             store.wipe()
 
 
-def test_an_index_of_the_first_format_gains_labels_and_keeps_its_documents(tmp_path):
-    first = copy.deepcopy(mapping.DEFINITION)
+def test_an_index_of_the_first_format_gains_the_new_fields_and_keeps_its_documents(tmp_path):
+    first = {"mappings": copy.deepcopy(mapping.MAPPINGS)}
     first["mappings"]["_meta"]["copytrail_format"] = 1
-    del first["mappings"]["properties"]["labels"]
+    first["mappings"]["_source"] = {"excludes": ["parts", "terms"]}
+    for field in ("labels", "embedder", "vectors", "trail"):
+        del first["mappings"]["properties"][field]
     old = record("a")
     _, entry = mapping.write_document(old.document.metadata, old)
-    del entry["labels"], entry["listing"]["provenance"]
+    del entry["labels"], entry["trail"], entry["listing"]["provenance"]
     with temporary_index() as address:
         name = address.rpartition("/")[2]
         ask_server("PUT", f"/{name}", json.dumps(first))
         ask_server("PUT", f"/{name}/_doc/{identify('a')}", json.dumps(entry))
         with closing(open_store(address, tmp_path)) as store:
             assert store.read([identify("a")]) == {identify("a"): old.document}
-            assert store.write([record("b")]) == ["new"]
+            assert store.write([replace(record("b"), embedding=Embedding("m", b"v"))]) == ["new"]
+            assert ([*store.vectors("m")], store.unembedded("m")) == ([(identify("b"), b"v")], [identify("a")])
+            assert (store.below("a"), identify("b") in store.below("b")) == ([identify("a")], True)
         assert f'"copytrail_format":{FORMAT}' in str(ask_server("GET", f"/{name}/_mapping")[1])
+
+
+def test_the_number_of_shards_is_a_setting(tmp_path):
+    with temporary_index() as address:
+        settings = {"COPYTRAIL_HOME": str(tmp_path), "COPYTRAIL_INDEX": address, "COPYTRAIL_INDEX_SHARDS": "2"}
+        Configuration(settings).open_corpus().close()
+        assert '"number_of_shards":"2"' in str(ask_server("GET", f"/{address.rpartition('/')[2]}/_settings")[1])

@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -13,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from index.errors import StoreError
+from index.pairs import join, split
 from index.records import identify
 from index.sqlite import segments
 from index.sqlite.database import Database
@@ -21,6 +23,17 @@ from index.store import FORMAT
 from tests.support.records import hashes, query, record
 
 EDGES = st.sampled_from([0, 1, 2**31 - 1, 2**31, 2**32 - 1]) | st.integers(0, 2**32 - 1)
+
+
+def listed(pairs):
+    return sorted(zip(*(column.tolist() for column in split(pairs)), strict=True))
+
+
+def postings_of(path):
+    """Every posting, and every term count, in the file."""
+    with closing(Database(path, SCHEMA)) as database, database.transaction():
+        tables = [segments.PostingSegments(database, kind) for kind in ("postings", "term counts")]
+        return [listed(np.concatenate([np.empty(0, np.uint64), *map(one._read, one._segments())])) for one in tables]
 
 
 @given(st.lists(st.lists(st.tuples(EDGES, st.integers(-(2**31), 2**31 - 1)), max_size=20), max_size=12), st.sets(EDGES))
@@ -32,14 +45,19 @@ def test_runs_find_what_a_list_does(tmp_path_factory, batches, others):
         closing(Database(tmp_path_factory.mktemp("runs") / "db", SCHEMA)) as database,
     ):
         patch.setattr(segments, "BUCKET_PAIRS", 2)
+        patch.setattr(segments, "FULL_SEGMENT", 16)
         with database.transaction(writing=True):
-            table = segments.PostingSegments(database, "test", lambda pairs: pairs)
+            table = segments.PostingSegments(database, "test")
             for batch in batches:
-                table.add(segments.join(*np.array(batch, np.int64).reshape(-1, 2).T))
-            keys, values = segments.split(table.find(np.array(sorted(wanted), np.uint32)))
-    assert sorted(zip(keys.tolist(), values.tolist(), strict=True)) == sorted(
-        pair for pair in added if pair[0] in wanted
-    )
+                table.add(join(*np.array(batch, np.int64).reshape(-1, 2).T))
+            asked, every = (np.array(sorted(some), np.uint32) for some in (wanted, {key for key, _ in added}))
+            assert listed(table.find(asked)) == sorted(pair for pair in added if pair[0] in wanted)
+            at_most_two = Counter(key for key, _ in added) & Counter(every.tolist() * 2)
+            assert Counter(split(table.find(every, 2))[0].tolist()) == at_most_two
+            values = sorted(value for _, value in added[::3])
+            doomed = sorted(pair for pair in added if pair[0] in wanted and pair[1] in values)
+            assert listed(table.take(asked, np.array(values, np.int64))) == doomed
+            assert listed(table.find(every)) == sorted(pair for pair in added if pair not in doomed)
 
 
 def test_single_writes_and_endless_changes_leave_few_runs_and_little_waste(tmp_path):
@@ -48,8 +66,44 @@ def test_single_writes_and_endless_changes_leave_few_runs_and_little_waste(tmp_p
             store.write([record(str(step % 100), str(step), parts=[range(step, step + 50)])])
     with closing(sqlite3.connect(tmp_path / "db")) as database:
         count, postings = database.execute("SELECT count(*), sum(size) FROM runs WHERE kind = 'postings'").fetchone()
-    assert count < 3 * segments.FAN_IN
+    assert count < 3 * segments.FAN
     assert 5000 <= postings <= 6500
+
+
+def test_a_look_up_visits_few_segments_and_no_write_merges_much(tmp_path, monkeypatch):
+    monkeypatch.setattr(segments, "FULL_SEGMENT", 2**9)
+    with closing(Database(tmp_path / "db", SCHEMA)) as database, database.transaction(writing=True):
+        merged = []
+        table = segments.PostingSegments(database, "test", lambda pairs: merged.append(len(pairs)) or pairs)
+        for step in range(600):
+            merged.clear()
+            table.add(join(hashes(range(100 * step, 100 * step + 100)), step))
+            assert sum(merged) <= 100 * (1 + segments.MERGING_RATE) + segments.FAN * segments.FULL_SEGMENT
+        assert len(table._segments()) > 100
+        assert max(len([*table._covering(hashes([key]))]) for key in range(50)) <= 15
+        assert len(table.find(np.sort(hashes(range(60_000))))) == 60_000
+
+
+def test_a_passage_with_more_holders_than_a_key_counts_for_is_found_in_the_oldest(tmp_path, monkeypatch):
+    monkeypatch.setattr("index.sqlite.store.MOST_HOLDERS", 3)
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        for number in range(9):
+            store.write([record(str(number), parts=[[1, 2, 3, 10 + number, 20 + number]])])
+        common, own = store.rank([query([1, 2, 3], 3), query([1, 18, 28], 2)], 20)
+    assert (sorted(common), own) == (sorted((identify(url), 3) for url in "012"), [(identify("8"), 2)])
+
+
+def test_removal_erases_the_keys_and_terms_of_every_version_without_a_pass(tmp_path, monkeypatch):
+    monkeypatch.setattr(segments, "FULL_SEGMENT", 64)
+    monkeypatch.delattr(SqliteStore, "_compact")
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        for number in range(40):
+            store.write([record(str(number), parts=[[1, *range(10 * number + 10, 10 * number + 20)]], terms=[1])])
+        postings, _ = postings_of(tmp_path / "db")
+        for version in range(3):
+            store.write([record("a", str(version), parts=[[1, 1000 + version], [2000]], terms=[1, 5 + version])])
+        store.remove([identify("a")])
+    assert postings_of(tmp_path / "db") == [postings, [(hashes([1])[0], 40)]]
 
 
 @pytest.mark.slow
@@ -103,7 +157,7 @@ def test_a_full_database_is_named_and_loses_nothing(tmp_path):
             store._database.execute("PRAGMA max_page_count = 20")
         with pytest.raises(StoreError, match="free some disk space"):
             store.write([record("a", "changed", parts=[range(50_000)])])
-        assert store.versions() == {identify("a"): "v-text"}
+        assert dict(store.versions()) == {identify("a"): "v-text"}
         assert store.term_counts(hashes([1])).tolist() == [1]
 
 
@@ -139,3 +193,17 @@ def test_an_index_of_the_first_format_opens(tmp_path):
         assert store.rank([query([1, 2, 3]), query([95, 139])], 5) == [[(a, 3), (b, 1)], [(a, 2)]]
         assert store.term_counts(hashes([1, 2, 3])).tolist() == [1, 2, 1]
         assert dict(store.notes()) == {a: b"note"}
+        assert store.unembedded("m") == sorted([a, b])
+        assert (store.count(), store.below("a")) == (2, [a])
+        store.remove([a])  # its keys were not kept
+        assert (store.count(), store.rank([query([1, 2, 3])], 5)) == (1, [[(b, 1)]])
+    assert len({part for _, part in postings_of(tmp_path / "db")[0]}) == 1
+
+
+def test_a_large_segment_of_an_earlier_format_is_split_by_the_next_write(tmp_path, monkeypatch):
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        store.write([record("a", parts=[range(1000)])])
+        monkeypatch.setattr(segments, "FULL_SEGMENT", 64)
+        store.write([record("b")])
+        assert store._database.query("SELECT max(size) FROM runs")[0][0] < 64
+        assert store.rank([query(range(1000))], 5) == [[(identify("a"), 1000), (identify("b"), 3)]]

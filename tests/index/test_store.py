@@ -9,7 +9,7 @@ import pytest
 
 from index.errors import MissingIndexError
 from index.opening import open_store
-from index.records import Hit, Provenance, Visit, identify, label
+from index.records import Embedding, Hit, Provenance, Visit, identify, label
 from tests.support.records import FRIDAY, MONDAY, TUESDAY, hashes, query, record
 
 A, B, C = map(identify, "abc")
@@ -17,7 +17,7 @@ A, B, C = map(identify, "abc")
 
 def test_an_empty_index_answers_every_question(store):
     assert store.write([]) == []
-    assert (store.count(), store.versions(), store.read([A]), store.metadata([]), [*store.notes()]) == (
+    assert (store.count(), dict(store.versions()), store.read([A]), store.metadata([]), [*store.notes()]) == (
         0,
         {},
         {},
@@ -81,7 +81,7 @@ def test_removal_takes_keys_terms_and_notes(store):
     assert dict(store.notes()) == {A: b"\0a", B: b"b"}
     store.visit(store.metadata([A])[A], Visit(TUESDAY, "gone"))
     store.remove([A, C])
-    assert (store.versions(), dict(store.notes())) == ({B: "v-text"}, {B: b"b"})
+    assert (dict(store.versions()), dict(store.notes())) == ({B: "v-text"}, {B: b"b"})
     assert store.rank([query([1])], 5) == [[Hit(B, 1)]]
     assert store.term_counts(hashes([1, 2])).tolist() == [1, 0]
     assert store.write([record("a", seen=FRIDAY)]) == ["new"]
@@ -94,8 +94,8 @@ def test_rederiving_never_undoes_a_change_a_visit_or_a_removal(store):
     store.write([record("b", "newer")])
     assert store.analysers() == {"a1": 2}
     store.rederive([record(url, parts=[[9]], terms=[9], analyser="a2") for url in "abc"])
-    assert store.versions() == {A: "v-text", B: "v-newer"}
-    assert (store.analysers(), store.versions(not_by="a2")) == ({"a1": 1, "a2": 1}, {B: "v-newer"})
+    assert dict(store.versions()) == {A: "v-text", B: "v-newer"}
+    assert (store.analysers(), dict(store.versions(not_by="a2"))) == ({"a1": 1, "a2": 1}, {B: "v-newer"})
     wanted = record("a", analyser="a2").document
     assert store.read([A])[A] == replace(wanted, metadata=replace(wanted.metadata, visit=Visit(TUESDAY)))
     assert store.rank([query([1]), query([9])], 5) == [[Hit(B, 1)], [Hit(A, 1)]]
@@ -175,3 +175,36 @@ def test_documents_are_found_by_their_labels_until_they_change_or_go(store):
     store.remove([B])
     assert (store.labelled(label("author", "Li")), store.labelled(label("author", "Wang"))) == ([], [A])
     assert store.metadata([A])[A].provenance.author == "Wang"
+
+
+def test_vectors_go_with_their_document_and_those_without_are_named(store):
+    def embedded(url, text, embedder, vectors):
+        return replace(record(url, text), embedding=Embedding(embedder, vectors))
+
+    def held():
+        return [*store.vectors("m1")], store.unembedded("m1")
+
+    assert held() == ([], [])
+    store.write([embedded("a", "one", "m1", b"\0\xff\xfe\x80"), embedded("b", "two", "m0", b"b"), record("c")])
+    assert held() == ([(A, b"\0\xff\xfe\x80")], sorted([B, C]))
+    store.rederive([embedded("b", "two", "m1", b"bb"), embedded("c", "text", "m1", b"ccc")])
+    store.write([record("a", "changed"), record("b", "two", seen=TUESDAY)])
+    assert held() == (sorted([(B, b"bb"), (C, b"ccc")]), [A])
+    store.remove([A, B])
+    assert held() == ([(C, b"ccc")], [])
+
+
+def test_all_vectors_are_read_in_the_order_of_ids(store, monkeypatch):
+    monkeypatch.setattr("index.sqlite.store.ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("index.elastic.store.VECTORS_AT_ONCE", 3)
+    store.write([replace(record(url), embedding=Embedding("m", url.encode())) for url in "abcdefgh"])
+    assert [*store.vectors("m")] == sorted((identify(url), url.encode()) for url in "abcdefgh")
+
+
+def test_what_lies_below_an_address_is_found_without_a_pass(store):
+    inside = ["/home/a", "/home/a#3fa81c02", "/home/a/b.txt", "/home/a/c/d.txt"]
+    others = ["/home/ab", "/home", "/a", "https://example.org/home/a"]
+    store.write([*map(record, inside + others)])
+    assert store.below("/home/a/") == sorted(map(identify, inside))
+    assert store.below("https://example.org") == [identify(others[-1])]
+    assert len(store.below("/")) == 8

@@ -39,6 +39,23 @@ OTHER = {
     "дзесяць гадоў, перш чым іх кране стамеска. Лак наносяць тонкімі слаямі і сушаць на сонцы.",
     "zh": "制琴师挑选在寒冷北坡缓慢生长的云杉。木板要在阁楼晾十年，凿子才会碰它。清漆薄薄地刷许多遍，再靠阳光晒硬。",
 }
+# In everyday words, which a small sentence model knows in every language.
+LIGHTHOUSE = {
+    "en": "The old lighthouse stands on a rocky island near the entrance to the bay. Every evening the keeper "
+    "climbed the iron staircase and lit the big lamp. In winter heavy storms often delayed the boat with provisions, "
+    "so a stock of flour, salt and kerosene was always kept in the cellar. Captains knew this light from afar and "
+    "calmly steered their ships into port.",
+    "ru": "Старый маяк стоит на скалистом острове около входа в бухту. Каждый вечер смотритель поднимался по "
+    "железной лестнице и зажигал большую лампу. Зимой сильные штормы часто задерживали лодку с продуктами, поэтому в "
+    "погребе всегда хранили запас муки, соли и керосина. Капитаны узнавали этот огонь издалека и спокойно вели "
+    "корабли в порт.",
+    "be": "Стары маяк стаіць на скалістым востраве каля ўваходу ў бухту. Кожны вечар наглядчык падымаўся па жалезнай"
+    " лесвіцы і запальваў вялікую лямпу. Зімой моцныя штормы часта затрымлівалі лодку з прадуктамі, таму ў склепе "
+    "заўсёды захоўвалі запас мукі, солі і газы. Капітаны пазнавалі гэты агонь здалёк і спакойна вялі караблі ў порт.",
+    "zh": "古老的灯塔矗立在海湾入口附近的一座岩石岛上。每天傍晚，看守人都会爬上铁楼梯，点亮那盏大灯。"
+    "冬天，猛烈的风暴常常耽误运送食品的小船，所以地窖里总是储存着面粉、盐和"
+    "煤油。船长们远远就能认出这道灯光，放心地把船驶进港口。",
+}
 
 
 def passages(document, source, **options):

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.public_data import DATA
 from detection.languages import apertium
-from detection.matching.sentence_model import DEFAULT_MODEL
+from detection.meaning.sentence_model import DEFAULT_MODEL
 from detection.readers.ocr.tesseract import models as ocr_models
 
 DATA_ABSENT = "the public data is absent"
@@ -47,6 +47,6 @@ def tesseract() -> None:
 
 def sentence_model() -> str:
     """The name of the default model, which is downloaded on first use."""
-    if not find_spec("sentence_transformers"):
+    if not find_spec("ctranslate2"):
         pytest.skip("the semantic extra is not installed: pip install '.[semantic]'")
     return DEFAULT_MODEL

@@ -171,7 +171,7 @@ def test_export_and_import_move_everything_between_stores(run, tmp_path):
         known = Provenance("李明", "canvas:417", "2026 届", "2026-05")
         corpus.add([make_record("/library/论文.txt", thesis, provenance=known, sha256="0" * 64)])
         corpus.mark_vanished("https://a.example/")
-        original = corpus.store.read([*corpus.store.versions()])
+        original = corpus.store.read([*corpus.ids()])
     assert run("export", "backup.jsonl.gz")[0] == 0
     exported = gzip.decompress((tmp_path / "backup.jsonl.gz").read_bytes()).decode()
     assert len(exported.splitlines()) == 4

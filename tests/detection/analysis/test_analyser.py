@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from detection.analysis.analyser import analyse
 from detection.analysis.packing import pack, unpack
-from detection.analysis.vocabulary import content_words
+from detection.analysis.vocabulary import content_words, plain_sentences
 from detection.text.spans import Span
 from tests.support.matching import BORROWED, sentences_of
 
@@ -89,6 +89,13 @@ def test_hidden_text_is_read_as_if_it_were_not_there():
     text = "Beavers bu[junk]ild dams [more junk] here."
     hidden = [Span(text.index("[junk"), text.index("ild")), Span(text.index("[more"), text.index(" here"))]
     assert analyse(text, hidden).forms.tolist() == analyse("Beavers build dams here.").forms.tolist()
+    assert plain_sentences(analyse(text, hidden)) == ["Beavers build dams here."]
+    assert "build" in [word.text for word in content_words(analyse(text, hidden))]
+
+
+def test_plain_sentences_keep_their_punctuation_and_lose_their_disguises():
+    text = "Бобры стр\u006fят пло\u200bтины, 12 штук!\n\n河狸修筑水坝。"
+    assert plain_sentences(analyse(text)) == ["Бобры строят плотины, 12 штук!", "河狸修筑水坝。"]
 
 
 @given(any_text)

@@ -9,12 +9,12 @@ from detection.analysis.analyser import analyse
 from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.sentence_rule import find_candidates
 from detection.matching.thesaurus import Thesaurus
-from detection.text.hashing import word_hash
+from detection.text.hashing import word_hashes
 from tests.support.matching import matched
 
 WORDS = ["cat", "dog", "owl", "fox", "elk", "bat", "hen", "ram"]
 SYNONYMS = {"cat": "dog", "dog": "cat"}
-THESAURUS = Thesaurus.of([word_hash("cat")], [word_hash("dog")])
+THESAURUS = Thesaurus.of(word_hashes([b"cat"]), word_hashes([b"dog"]))
 texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=6), min_size=1, max_size=6)
 
 
@@ -23,8 +23,15 @@ def analysed(sentences):
 
 
 @settings(max_examples=200)
-@given(texts, texts, st.lists(st.integers(1, 9), min_size=8, max_size=8), st.floats(0.05, 1), st.sampled_from([0.5, 1]))
-def test_pruning_finds_what_trying_every_pair_finds(document, source, values, share, credit):
+@given(
+    texts,
+    texts,
+    st.lists(st.integers(1, 9), min_size=8, max_size=8),
+    st.floats(0.05, 1),
+    st.sampled_from([0.5, 1]),
+    st.sampled_from([3, 8, 128, 128]),
+)
+def test_pruning_finds_what_trying_every_pair_finds(document, source, values, share, credit, visits):
     weight = dict(zip(WORDS, values, strict=True))
     needed = [share * sum(map(weight.get, set(sentence))) for sentence in document]
     expected = {}
@@ -39,20 +46,20 @@ def test_pruning_finds_what_trying_every_pair_finds(document, source, values, sh
     bags = TermBags.of(analysed(document), [THESAURUS])
     weights = np.zeros(len(bags.terms))
     weights[bags.entry_of_word] = [weight[word] for sentence in document for word in sentence]
-    with patch("detection.matching.sentence_rule.BATCH", 4):
-        candidates, held = find_candidates(
-            bags, SourcePostings.of(analysed(source), bags, credit), weights, np.array(needed)
-        )
-    assert dict(zip(zip(*candidates, strict=True), held, strict=True)) == pytest.approx(expected)
+    postings = SourcePostings.of(analysed(source), bags, credit)
+    with patch.multiple("detection.matching.sentence_rule", TALLIES=20, MOST_VISITS=visits):
+        candidates, held = find_candidates(bags, postings, weights[postings.entries], np.array(needed))
+    found = dict(zip(zip(*candidates, strict=True), held, strict=True))
+    assert found == pytest.approx(expected if visits > 36 else {pair: expected[pair] for pair in found})
 
 
 @given(texts, texts)
 def test_one_search_gives_the_credit_of_three_neighbouring_sentences(document, source):
     bags = TermBags.of(analysed(document), [THESAURUS])
     postings = SourcePostings.of(analysed(source), bags, 0.5)
-    terms, sentences = np.divmod(np.arange(len(bags.sentence_counts) * len(source)), len(source))
-    expected = [postings.credit(terms, sentences + step).tolist() for step in (-1, 0, 1)]
-    assert postings.credit_around(terms, sentences).tolist() == expected
+    terms, sentences = np.divmod(np.arange(len(postings.terms) * len(source)), len(source))
+    expected = [postings.credit(terms, sentences + step, 0).tolist() for step in (-1, 0, 1)]
+    assert postings.credit_around(postings.terms[terms], sentences).tolist() == expected
 
 
 SOURCE = "Beavers build sturdy dams from willow branches every autumn."

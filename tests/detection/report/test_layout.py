@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from lxml import html
 
+from copytrail.cli.summary import summarise
 from detection.judging.coverage import Coverage
 from detection.report.html import report_page
 from detection.report.layout import SHEET_CHARACTERS, sheets
@@ -44,8 +45,10 @@ def test_a_flagged_word_says_what_it_is_made_of(word, title):
 
 @pytest.mark.parametrize(
     ("model", "coverage", "said"),
-    [(None, Coverage(), "not searched for"), ("any", Coverage(), "only in the sources"), ("any", None, "in these")],
+    [(None, Coverage(), "not searched for"), ("any", Coverage(), "in the index"), ("any", None, "in these")],
 )
-def test_the_page_and_its_certificate_say_how_far_translations_were_searched_for(model, coverage, said):
-    page = html.fromstring(report_page(replace(check(RUSSIAN), semantic_model=model, coverage=coverage), "en"))
+def test_the_page_certificate_and_summary_say_how_far_translations_were_searched_for(model, coverage, said):
+    report = replace(check(RUSSIAN), semantic_model=model, coverage=coverage)
+    assert said in summarise(report)[-1]
+    page = html.fromstring(report_page(report, "en"))
     assert all(said in page.get_element_by_id(name).text_content() for name in ("translations", "certificate"))

@@ -1,0 +1,1 @@
+"""Text as vectors, by a multilingual sentence model. Only this package needs the `semantic` extra."""
