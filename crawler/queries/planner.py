@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, pairwise, repeat
+from itertools import count, islice, pairwise, repeat
 from typing import Literal
 
 import numpy as np
 
 from crawler.queries.chunks import chunks
+from crawler.queries.foreign import ForeignQueries
 from crawler.queries.keywords import DocumentFrequencies, keyword_queries, keywords
 from crawler.queries.loose import QuerySpecificity
 from crawler.queries.probes import Offsets, ProbeSelector
@@ -15,6 +16,7 @@ from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, Query
 from detection.analysis.vocabulary import Word, content_words
 from detection.document import Document
 from detection.languages import language_of
+from detection.meaning.static_vectors import StaticVectors
 from detection.text.spans import Span
 
 Kind = Literal["phrase", "loose", "translated"]
@@ -28,6 +30,8 @@ EVERY_CHUNK = 0.45  # a text is short if its chunks take this share of the budge
 KEYWORD_SHARE = 0.15  # of the budget, at most, for the whole text's keywords, and as much again for its sections'
 SECTION = 75  # chunks, about a page: the least text that has keywords of its own
 LOOSE_CHUNKS = 4  # loose words come from this many chunks of one sentence, so that one source is likely to hold them
+FOREIGN_TURN = 4  # with the sentence model, one query in this many is in another language
+PASSAGE = 36  # content words, about three sentences, whose key terms make such a query
 PHRASE_TURN = 7  # loose probes to each phrase on a small engine, where a few words find all that a phrase would
 
 
@@ -38,8 +42,17 @@ def budget_for(chunk_count: int) -> int:
 class Planner:
     """Chooses a document's queries. Take them from `queries`, and tell `explain` which text has found its source."""
 
-    def __init__(self, document: Document, length: int = QUERY_LENGTH, unwanted: Sequence[Span] = ()) -> None:
-        """`unwanted` is text that needs no search, beside the bibliography and the contents."""
+    def __init__(
+        self,
+        document: Document,
+        length: int = QUERY_LENGTH,
+        unwanted: Sequence[Span] = (),
+        static: StaticVectors | None = None,
+    ) -> None:
+        """`unwanted` is text that needs no search, beside the bibliography and the contents.
+
+        With `static` vectors, a text that is not in English is searched for in other languages too.
+        """
         analysed = document.analysed
         self._length = length
         self._headings = [heading.start for heading in document.extracted.headings]
@@ -73,6 +86,9 @@ class Planner:
         self._specificity = QuerySpecificity(self.words)
         self._places: dict[str, list[Offsets]] = {}
         """The chunks that each query so far stands for."""
+        is_translatable = static and self.chunks and analysed.language != "en"
+        self._foreign = ForeignQueries(analysed, self.words, static, length) if static and is_translatable else None
+        self._foreign_sent: set[str] = set()
 
     @property
     def default_budget(self) -> int:
@@ -82,7 +98,7 @@ class Planner:
     def languages(self) -> set[str]:
         """The languages in which there may be queries."""
         found = {chunk.language for chunk in self.chunks} | {word.language for word in self.words}
-        return found | self._translated_into
+        return found | self._translated_into | (self._foreign.languages if self._foreign else set())
 
     @cached_property
     def _translated_into(self) -> set[str]:
@@ -91,6 +107,25 @@ class Planner:
 
     def queries(self, budget: int, frequencies: DocumentFrequencies) -> Iterator[Query]:
         """The best next query each time, given what is explained by then. The caller stops at the budget."""
+        foreign = self._foreign_queries(budget // FOREIGN_TURN, frequencies)
+        for sent, query in enumerate(self._own_queries(budget, frequencies), 1):
+            yield query
+            if sent % (FOREIGN_TURN - 1) == 0:
+                yield from islice(foreign, 1)
+        yield from foreign
+
+    def _foreign_queries(self, most: int, frequencies: DocumentFrequencies) -> Iterator[Query]:
+        """A query for each of `most` passages, evenly spread. They probe no wording, so they explain none."""
+        if not self._foreign:
+            return
+        for turn, first in enumerate(np.linspace(0, max(len(self.words) - PASSAGE, 0), most).astype(int).tolist()):
+            query = self._foreign.query(turn, self._unexplained(self.words[first : first + PASSAGE]), frequencies)
+            if query and query.text not in self._places:
+                self._places[query.text] = []
+                self._foreign_sent.add(query.text)
+                yield query
+
+    def _own_queries(self, budget: int, frequencies: DocumentFrequencies) -> Iterator[Query]:
         share = max(1, round(KEYWORD_SHARE * budget))
         yield from self._keyword_queries(slice(None), frequencies, share)
         loose: list[Kind] = ["translated", "loose"] if self._translated_into else ["loose"]
@@ -113,7 +148,9 @@ class Planner:
 
     def learn(self, query: Query, results: int) -> None:
         """Fit the loose queries to the size of the engine."""
-        if not query.exact:
+        if self._foreign and query.text in self._foreign_sent:
+            self._foreign.specificity.learn(results)
+        elif not query.exact:
             self._specificity.learn(results)
 
     def probed(self, answered: Iterable[Query]) -> float:
@@ -190,5 +227,7 @@ class Planner:
 
     def _words_of(self, place: slice) -> list[Word]:
         """The unexplained content words of some chunks."""
-        words = self.words[self._first_words[place][0] : self._last_words[place][-1]]
+        return self._unexplained(self.words[self._first_words[place][0] : self._last_words[place][-1]])
+
+    def _unexplained(self, words: Sequence[Word]) -> list[Word]:
         return [word for word in words if not self._explained_text[word.start]]

@@ -35,11 +35,6 @@ class SearchResults:
     def may_be_paywalled(self, url: str) -> bool:
         return any(hit.may_be_paywalled for hit in self._hits[url])
 
-    def likeliest(self) -> list[str]:
-        """The fetched pages as the index knows them, first those that more queries found, then by priority."""
-        urls = sorted(self.fetched, key=lambda url: (-len(self._hits[url]), -self._priority[url], url))
-        return list(dict.fromkeys(self.fetched[url] for url in urls))
-
     def record(self, page: PageOutcome) -> None:
         if page.status == "lost":
             self._lost.append(page)

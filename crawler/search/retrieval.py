@@ -21,6 +21,7 @@ from detection.judging.coverage import Coverage
 from detection.judging.rules import Rules
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
+from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.progress import Progress
 from detection.source import Source
@@ -32,7 +33,6 @@ Page = asyncio.Task[list[Span]]
 
 QUERIES_AHEAD = 3  # queries under way at once: more keeps the network busier, fewer lets each learn from those before
 PAGE_WAIT = 15.0  # seconds for which the next query waits on an earlier one's pages; late pages still count
-MOST_BY_MEANING = 50  # results that share no wording, yet go to the sentence model: each costs it seconds
 
 
 class Fetcher(Protocol):
@@ -63,9 +63,9 @@ class SourceRetrieval:
         self._document, self._rules, self._fetcher = document, rules, fetcher
         # The sentence model is too slow for every result as it comes, and its matches too weak to call off a search.
         self._matcher = Matcher(document.analysed, replace(options, semantic_model=None))
-        self._by_meaning = options.semantic_model is not None
         given = [span for template in rules.templates for span in self._matches(template)]
-        self.planner = planner = Planner(document, pool.length, given)
+        static = static_vectors(options.semantic_model) if options.semantic_model else None
+        self.planner = planner = Planner(document, pool.length, given, static)
         self.budget = budget or planner.default_budget
         self.searcher = Searcher(pool, planner.languages, self.budget)
         self.results = SearchResults(document.extracted.text)
@@ -74,10 +74,11 @@ class SourceRetrieval:
         self._pages: dict[str, Page] = {}
         self._explained_pages: set[Page] = set()
         self._unrelated: set[str] = set()
-        """Fetched pages that share nothing with the document."""
+        """Fetched pages that share no wording with the document. The index finds those that are near in meaning."""
 
         corpus = fetcher.corpus
-        for source in corpus.candidates(document.analysed, partial(rules.surely_counts, document)).sources:
+        counts = partial(rules.surely_counts, document)
+        for source in corpus.candidates(document.analysed, counts, by_words_only=True).sources:
             planner.explain(self._explained_by(source))
         terms = sorted({word.term for word in planner.words})
         self._frequencies = DocumentFrequencies(
@@ -116,9 +117,7 @@ class SourceRetrieval:
     def result(self, cut_short: str) -> WebSearch:
         """What has been found. `cut_short` is the problem to name first if the run did not finish."""
         searcher, results = self.searcher, self.results
-        fetched = results.likeliest()
-        unrelated = [url for url in fetched if url in self._unrelated]
-        pages = sorted(set(fetched) - set(unrelated[MOST_BY_MEANING if self._by_meaning else 0 :]))
+        pages = sorted(set(results.fetched.values()) - self._unrelated)
         probed = self.planner.probed(searcher.answered())
         notes = searcher.notes(self.finished)
         if self._out_of_budget and probed < 1 and not searcher.problems():

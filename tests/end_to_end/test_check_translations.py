@@ -4,27 +4,13 @@ import pytest
 
 from examples.search_server import SearchServer
 from tests.support.checks import BEES, KEEPERS, check, environment, report_in, urls_of, write
+from tests.support.matching import LIGHTHOUSE
 from tests.support.requirements import sentence_model, translator
 from tests.support.web import Site, html_page
 
 pytestmark = pytest.mark.slow
 
-BELARUSIAN = (
-    "Стары маяк стаіць на скалістым востраве каля ўваходу ў бухту. Кожны вечар наглядчык падымаўся па жалезнай "
-    "лесвіцы і запальваў вялікую лямпу. Зімой моцныя штормы часта затрымлівалі лодку з прадуктамі, таму ў склепе "
-    "заўсёды захоўвалі запас мукі, солі і газы. Капітаны пазнавалі гэты агонь здалёк і спакойна вялі караблі ў порт."
-)
-RUSSIAN = (
-    "Старый маяк стоит на скалистом острове около входа в бухту. Каждый вечер смотритель поднимался по железной "
-    "лестнице и зажигал большую лампу. Зимой сильные штормы часто задерживали лодку с продуктами, поэтому в погребе "
-    "всегда хранили запас муки, соли и керосина. Капитаны узнавали этот огонь издалека и спокойно вели корабли в порт."
-)
-ENGLISH = (
-    "The old lighthouse stands on a rocky island near the entrance to the bay. Every evening the keeper climbed the "
-    "iron staircase and lit the big lamp. In winter heavy storms often delayed the boat with provisions, so a stock of "
-    "flour, salt and kerosene was always kept in the cellar. Captains knew this light from afar and calmly steered "
-    "their ships into port."
-)
+BELARUSIAN, RUSSIAN, ENGLISH = (LIGHTHOUSE[code] for code in ("be", "ru", "en"))
 
 
 def checked(folder, document, page_text, listed_as, **settings):
@@ -51,8 +37,9 @@ def test_a_belarusian_page_that_a_search_turns_up_matches_a_russian_document(tmp
     assert checked(tmp_path, RUSSIAN, BELARUSIAN, RUSSIAN)["document"]["language"] == "ru"
 
 
-def test_a_page_that_a_search_turns_up_is_matched_by_meaning(tmp_path):
-    report = checked(tmp_path, RUSSIAN, ENGLISH, RUSSIAN, SEMANTIC=sentence_model())
+@pytest.mark.xdist_group("model")
+def test_an_english_page_is_found_from_a_russian_document(tmp_path):
+    report = checked(tmp_path, RUSSIAN, ENGLISH, ENGLISH, SEMANTIC=sentence_model())
     assert all(passage["by_meaning"] for passage in report["passages"])
 
 

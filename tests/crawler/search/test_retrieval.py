@@ -31,9 +31,9 @@ def corpus():
         yield corpus
 
 
-def searched(corpus, texts, options=MatchOptions(), rules=Rules(), budget=None):  # noqa: B008
+def searched(corpus, texts, rules=Rules(), budget=None):  # noqa: B008
     web = Web(texts, corpus)
-    retrieval = SourceRetrieval(DOCUMENT, options, rules, web.pool(), web, budget)
+    retrieval = SourceRetrieval(DOCUMENT, MatchOptions(), rules, web.pool(), web, budget)
     asyncio.run(retrieval.run())
     corpus.add(make_record(url, ExtractedText(texts[url])) for url in retrieval.results.fetched)
     return retrieval
@@ -63,19 +63,9 @@ def test_a_source_that_does_not_count_calls_off_no_search(corpus, url):
     assert result(retrieval).pages == ["http://b.test/"]
 
 
-@pytest.mark.parametrize(("model", "sources"), [(None, []), ("a model that is never loaded", ["http://a.test/"])])
-def test_matching_by_meaning_gets_every_fetched_page_and_only_at_the_end(corpus, model, sources):
-    retrieval = searched(corpus, {"http://a.test/": WORD_LIST}, MatchOptions(semantic_model=model))
-    assert list(retrieval.results.fetched) == ["http://a.test/"]
-    assert result(retrieval).pages == sources
-
-
-def test_the_sentence_model_is_spared_the_least_likely_pages(corpus, monkeypatch):
-    monkeypatch.setattr("crawler.search.retrieval.MOST_BY_MEANING", 1)
-    texts = {"http://a.test/": WORD_LIST.replace("Here is biscuit,.", ""), "http://b.test/": WORD_LIST}
-    retrieval = searched(corpus, texts, MatchOptions(semantic_model="a model that is never loaded"))
-    assert set(retrieval.results.fetched) == set(texts)
-    assert result(retrieval).pages == ["http://b.test/"]
+def test_a_page_that_shares_no_wording_is_left_to_the_index(corpus):
+    retrieval = searched(corpus, {"http://a.test/": WORD_LIST})
+    assert (list(retrieval.results.fetched), result(retrieval).pages) == (["http://a.test/"], [])
 
 
 def test_a_spent_budget_is_listed_and_is_no_failure(corpus):
