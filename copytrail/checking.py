@@ -1,6 +1,6 @@
 """A check, from files to reports. The commands, `scrapy crawl check` and the Python API all run this one function."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -11,8 +11,7 @@ from crawler.configuration import Configuration
 from crawler.history.recording import recorded_run
 from crawler.search.job import SearchJob, WebSearch
 from crawler.web_search import SearchWeb
-from detection.corpus.corpus import Candidates, Corpus
-from detection.corpus.versions import is_same_work, told_apart
+from detection.corpus.corpus import Corpus
 from detection.document import Document
 from detection.errors import UsageError
 from detection.judging.caveats import NOTHING_SEARCHED
@@ -20,6 +19,7 @@ from detection.judging.judge import judge
 from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
 from detection.library.collections import cohort_of, stored_files
+from detection.library.gathering import Gatherer
 from detection.library.own_works import rules_for_each
 from detection.library.recognising import recognised
 from detection.library.reindexing import upgrade
@@ -30,10 +30,6 @@ from detection.library.works import gather_works
 from detection.matching.matcher import Matcher
 from detection.messages import Message
 from detection.progress import Progress, ProgressCallback
-from detection.source import Source
-
-FEWEST_CROWDED_LETTERS = 150
-"""Fewer may be only the edge of a title page."""
 
 
 def check(
@@ -69,6 +65,7 @@ def check(
         prepared = zip(searches, rules_of_works, strict=True)
 
         templates = Templates(works, options.rules)
+        gatherer = Gatherer(corpus, works, by_meaning=bool(options.matching.semantic_model))
         for done, work in enumerate(submissions):
             if isinstance(work, Failure):
                 run.problem = run.problem or work.problem
@@ -77,23 +74,25 @@ def check(
             web, rules = _with_own_pages(*next(prepared), corpus)
 
             # 3. Gather the candidates: the user's own files, the rest of the batch, the web's results, the index's.
-            classmates = [file for other in works if other is not work for file in other.checked_files]
             pages = filter(None, map(corpus.source, [*web.pages, *(snippet.url for snippet in web.snippets)]))
-            stored, crowded = _stored_candidates(corpus, work, classmates, rules)
-            stored = (one for one in stored if not (kept and any(one.url == file.url for file in kept.files)))
-            candidates = chain(rules.files, (file.as_source() for file in classmates), pages, web.snippets, stored)
+            peers = gatherer.gather(work, rules)
+            stored = (one for one in peers.stored if not (kept and any(one.url == file.url for file in kept.files)))
+            candidates = chain(rules.files, peers.classmates, pages, web.snippets, stored)
 
             # 4. Match the work against each of them.
-            step = Progress("matching", done, len(submissions))
-            matches = Matcher(work.analysed, options.matching).match(_reporting(candidates, step, progress))
+            report_step = partial(progress, Progress("matching", done, len(submissions)))  # so that it can be cancelled
+            report_step()
+            matches = Matcher(work.analysed, options.matching).match(candidates, report_step)
 
             # 5. Judge what the matches count as.
             problems = [*web.problems, *corpus.problems()]
-            if not (web.coverage.queries.answered or _any_source_counts(work, classmates, rules, corpus)):
+            if not (web.coverage.queries.answered or _any_source_counts(work, works, rules, corpus)):
                 problems.append(NOTHING_SEARCHED)
-            cohort = cohort_of(corpus, work, works)
+            cohort = replace(cohort_of(work, works, gatherer.collection(work)), unmatched=peers.unmatched)
             coverage = replace(web.coverage, indexed=len(corpus), classmates=cohort.size - 1)
-            judgement = judge(work, matches, rules, problems, coverage, notices=notices, cohort=cohort, crowded=crowded)
+            judgement = judge(
+                work, matches, rules, problems, coverage, notices=notices, cohort=cohort, crowded=peers.crowded
+            )
 
             run.reason, run.problem = web.finish_reason, run.problem or next(iter(judgement.problems), "")
             templates.take_common_text(judgement)
@@ -123,18 +122,6 @@ def _read_works(
     return gather_works(files, [*options.rules.templates, *chain.from_iterable(remembered)])
 
 
-def _stored_candidates(corpus: Corpus, work: Document, classmates: Sequence[Document], rules: Rules) -> Candidates:
-    """The index's candidates, without the copies of the classmates' files."""
-    stored, crowded = corpus.candidates(work.analysed, partial(rules.surely_counts, work))
-    if any(work.counted(*span) >= FEWEST_CROWDED_LETTERS for span in crowded):
-        # To tell whether most of the class has that text, all of the class must be asked.
-        stored = chain(stored, corpus.labelled_sources("collection", work.provenance.collection))
-    moved = {file.former_url: file.as_source() for file in classmates if file.former_url}
-    stored = (one for one in stored if not (one.url in moved and is_same_work(one, moved[one.url])))
-    present = [*(file.as_source() for file in (*work.files, *classmates)), *rules.files]
-    return Candidates(told_apart(stored, present), crowded)
-
-
 def _with_own_pages(web: WebSearch, rules: Rules, corpus: Corpus) -> tuple[WebSearch, Rules]:
     """The search and the rules with the author's own pages, under the addresses that they redirect to."""
     pages, notes = [], list(web.coverage.notes)
@@ -149,17 +136,10 @@ def _with_own_pages(web: WebSearch, rules: Rules, corpus: Corpus) -> tuple[WebSe
     return web, replace(rules, own_urls=(*rules.own_urls, *pages))
 
 
-def _any_source_counts(document: Document, classmates: Sequence[Document], rules: Rules, corpus: Corpus) -> bool:
+def _any_source_counts(document: Document, works: Sequence[Document], rules: Rules, corpus: Corpus) -> bool:
     """Whether the document was compared with anything that could have shown borrowing."""
-    if any(rules.surely_counts(document, source) for source in (*rules.others, *map(Document.as_source, classmates))):
+    classmates = (file.as_source() for work in works if work is not document for file in work.checked_files)
+    if any(rules.surely_counts(document, source) for source in chain(rules.others, classmates)):
         return True
     stored = map(corpus.source, (metadata.url for metadata in corpus.all_metadata()))
     return any(source and rules.standing(source, document) == "ordinary" for source in stored)
-
-
-def _reporting(sources: Iterable[Source], step: Progress, progress: ProgressCallback) -> Iterator[Source]:
-    """The sources, with a report of progress between any two, so that a long match can be cancelled."""
-    progress(step)
-    for source in sources:
-        yield source
-        progress(step)

@@ -1,7 +1,7 @@
 """A work's class, and the text that most of the class shares."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -21,6 +21,8 @@ class Cohort:
 
     work_at: Mapping[str, str] = field(default_factory=dict)
     """For each of their files and versions, by address, a name for the work."""
+    unmatched: Mapping[str, Sequence[Span]] = field(default_factory=dict)
+    """For the files of a large class that were not matched, the text that they hold like many others."""
 
     @property
     def size(self) -> int:
@@ -48,6 +50,8 @@ def common_text(document: Document, findings: Iterable[Finding], cohort: Cohort)
             given += spans
         elif finding.standing == "ordinary" and finding.source.url in cohort.work_at:
             by_work[cohort.work_at[finding.source.url]] += spans
+    for url in cohort.unmatched.keys() & cohort.work_at.keys():
+        by_work[cohort.work_at[url]] += cohort.unmatched[url]
     holes = merged(given)
     return [
         CommonText(end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip()), works, size)

@@ -45,9 +45,8 @@ def as_documents(corpus: Corpus, ids: Sequence[int]) -> list[Document]:
     return files
 
 
-def cohort_of(corpus: Corpus, work: Document, batch: Sequence[Document]) -> Cohort:
-    """The other works of the batch, and those of the collection. An author's versions are one work."""
-    stored = corpus.all_metadata(corpus.labelled("collection", work.provenance.collection))
+def cohort_of(work: Document, batch: Sequence[Document], stored: Sequence[DocumentMetadata]) -> Cohort:
+    """The other works of the batch, and those that its collection has stored. An author's versions are one work."""
     work_at = {
         metadata.url: _name(metadata) for metadata in stored if not same_author(metadata.provenance, work.provenance)
     }

@@ -290,3 +290,40 @@ def test_a_much_copied_passage_says_that_its_holders_were_cut_short_and_is_count
     assert report.passages[0].more_holders
     assert [(one.works, one.of) for one in library.check(work, collection="c").common] == [(31, 31)]
     assert not any(one.more_holders for one in library.check(write(work, text("book"))).passages)
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_large_class_lists_some_holders_of_its_task_counts_all_and_finds_each_copy(library, monkeypatch, is_stored):
+    monkeypatch.setattr("detection.library.gathering.SMALL_CLASS", 5)
+    monkeypatch.setattr("detection.corpus.classmates.WEAK_CLASSMATES", 1)
+    for module in ("candidates", "classmates"):
+        monkeypatch.setattr(f"detection.corpus.{module}.TOP", 3)
+    for number in range(14):
+        copied = sentences("own 12", 8)[3] if number == 0 else ""
+        write(Path(f"class/{number:02}.txt"), TASK if number != 5 else "", text(f"own {number}", 8), copied)
+    library.add("class/13.txt", collection="c", date="2020-01-01")
+    if is_stored:
+        library.add("class", collection="c")
+    first = library.check("class/00.txt", collection="c") if is_stored else library.check_batch("class").reports[0]
+    names = {Path(source["url"]).stem for source in first.to_dict()["sources"]} - {"00"}
+    assert {"12", "13"} <= names
+    assert len(names) <= 4
+    assert [(first.document.extracted.text[start:end], *count) for start, end, *count in first.common] == [
+        (TASK, 13, 14)
+    ]
+    assert first.shares.borrowed == approx(5 / 13, abs=0.03)
+    assert not first.passages[-1].more_holders
+    assert "cut short" in first.notices[-1]
+
+
+def test_a_loose_copy_of_what_many_classmates_hold_is_found_in_a_large_class(library, monkeypatch):
+    monkeypatch.setattr("detection.library.gathering.SMALL_CLASS", 5)
+    monkeypatch.setattr("detection.corpus.classmates.TOP", 3)
+    for number in range(8):
+        write(Path(f"class/{number}.txt"), TASK, text(f"own {number}", 8))
+    loose = [sentence.split() for sentence in sentences("task", 4)]
+    for words, others in zip(loose, sentences("others", 4), strict=True):
+        words[3:12:3] = others.split()[3:12:3]  # which leaves a third of its keys
+    work = write(Path("class/loose.txt"), " ".join(map(" ".join, loose)), text("loose", 4))
+    borrowed = library.check_batch("class").reports[-1].shares.borrowed
+    assert borrowed == copytrail.compare(work, ["class/0.txt"]).shares.borrowed == approx(0.5, abs=0.05)
