@@ -5,7 +5,6 @@ caller's script again in each worker. Neither suits a library that is called fro
 """
 
 import contextlib
-import faulthandler
 import os
 import pickle
 import queue
@@ -133,6 +132,9 @@ def _send(pipe: IO[bytes] | None, *message: object) -> None:
 def _serve(module: str, name: str, seconds: str) -> None:
     """The worker's side."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a service manager signals us all, and the parent decides
+    # The system itself ends a job that is out of time, even one that is stuck in a library with the interpreter locked.
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, (signal.SIGALRM,))
     reply = partial(_send, os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # a library that prints must not write among the results
     try:
@@ -144,14 +146,12 @@ def _serve(module: str, name: str, seconds: str) -> None:
     reply("ready")
     while True:
         job, with_progress = jobs.get()
-        if float(seconds):
-            # Its watchdog is a C thread, so it also ends a job that is stuck in a library with the interpreter locked.
-            faulthandler.dump_traceback_later(float(seconds), exit=True)
+        signal.setitimer(signal.ITIMER_REAL, float(seconds))
         try:
             answer = "result", function(job, partial(reply, "progress")) if with_progress else function(job)
         except Exception:  # noqa: BLE001 - told to the parent
             answer = "error", traceback.format_exc()
-        faulthandler.cancel_dump_traceback_later()
+        signal.setitimer(signal.ITIMER_REAL, 0)
         reply(*answer)
 
 
