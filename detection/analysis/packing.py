@@ -19,7 +19,7 @@ def pack(analysed: AnalysedText) -> bytes:
     columns = (analysed.forms, analysed.terms * spaced, analysed.alternates, analysed.rarities * spaced)
     rows = np.stack(columns, axis=1).astype("<u4")  # (words, 4)
     halves = rows.view("<u8").T
-    order = np.lexsort(halves)
+    order = halves[0].argsort()  # a form and its term all but fix the rest
     is_new = firsts_of_runs(halves[0, order]) | firsts_of_runs(halves[1, order])
     numbers = np.empty_like(order)
     numbers[order] = is_new.cumsum() - 1

@@ -49,16 +49,21 @@ _CLASSES: tuple[tuple[str, Script, int], ...] = (
     *((marker + marker.upper(), "cyrillic", 2) for marker in _MARKERS),
 )
 _WEIGHTS = np.array([[weight * (script == each) for each in _SCRIPTS] for _, script, weight in _CLASSES])
+_LETTER = re.compile(f"[{''.join(letters for letters, _, _ in _CLASSES)}]")
 # CLD2 refuses control codes and what is no character, and would part a word at an invisible one.
 _UNREADABLE = re.compile(f"[^\\t\\n\\r -~\xa0-\ud7ff]|[{INVISIBLE}{SOFT_HYPHEN}]")
 
 
+def has_letters(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
 def identify(text: str, paragraph_starts: Sequence[int] = (0,)) -> tuple[LanguageSpan, ...]:
     """Stretches that cover the text; none if it has no letters."""
+    if not has_letters(text):
+        return ()
     counts = _letter_counts(text, paragraph_starts)  # (paragraphs, classes)
     weights = counts @ _WEIGHTS  # (paragraphs, scripts)
-    if not weights.any():
-        return ()
     is_long = weights.max(1) >= SHORT_PARAGRAPH
     is_clear = is_long[:, None] & (weights.argmax(1)[:, None] == np.arange(len(_SCRIPTS)))
     scripts = _distances(is_clear).argmin(1) if is_long.any() else np.full(len(counts), weights.sum(0).argmax())

@@ -6,9 +6,11 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import NamedTuple
 
+from detection.analysis.words import visible_text
 from detection.corpus.corpus import Corpus
-from detection.corpus.records import as_source, derivation, make_record
+from detection.corpus.records import derivation, make_record
 from detection.document import file_hash
+from detection.languages.identification import has_letters
 from detection.library.adding_dumps import add_dumps
 from detection.library.batches import BATCH_DOCUMENTS, PASSED_OVER, Change, in_batches, on_all_cores, with_stored
 from detection.library.files import FoundFile
@@ -64,11 +66,11 @@ def read_into_record(job: FileJob) -> list[Record | Change]:
         if is_mere_picture(error):
             return [Change("without prose", url)]
         return [Change(PASSED_OVER, url, about(url, str(error)))]
+    if not has_letters(visible_text(extracted.text, extracted.hidden)):
+        return [Change(PASSED_OVER, url, f"{url}: No text to add: the file holds no visible words")]
     # A file that is read only in part gets no fingerprint, so that every run names it.
     etag = "" if extracted.problems else fingerprint
     record = make_record(url, extracted, etag=etag, provenance=job.file.provenance, sha256=sha256)
-    if not as_source(record.document).analysed.language:
-        return [Change(PASSED_OVER, url, f"{url}: No text to add: the file holds no visible words")]
     return [*(Change("", url, about(url, problem)) for problem in extracted.problems), record]
 
 
