@@ -26,6 +26,7 @@ x-copytrail: &copytrail
     COPYTRAIL_PUBLIC_URL: ${COPYTRAIL_PUBLIC_URL:-}
     COPYTRAIL_ENGINES: ${COPYTRAIL_ENGINES:-}
     COPYTRAIL_CONTACT: ${COPYTRAIL_CONTACT:-}
+    COPYTRAIL_SEMANTIC: ${COPYTRAIL_SEMANTIC:-off}
   volumes:
     - home:/var/lib/copytrail
 

@@ -5,7 +5,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends \
         tesseract-ocr tesseract-ocr-bel tesseract-ocr-chi-sim tesseract-ocr-rus \
     && rm -r /var/lib/apt/lists/*
 COPY . /usr/src/copytrail
-RUN pip install --no-cache-dir --constraint /usr/src/copytrail/constraints.txt '/usr/src/copytrail[postgres]' \
+RUN pip install --no-cache-dir --constraint /usr/src/copytrail/constraints.txt '/usr/src/copytrail[postgres,semantic]' \
     && useradd --system --home-dir /var/lib/copytrail copytrail \
     && install -d -m 700 -o copytrail -g copytrail /var/lib/copytrail
 USER copytrail
