@@ -15,6 +15,7 @@ from detection.corpus.keys import Window, document_windows, source_keys
 from detection.corpus.records import as_source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span, merged
+from index.batching import batched
 from index.records import DocumentMetadata, Hit, Query, StoredDocument
 from index.store import Store
 
@@ -125,5 +126,5 @@ def _without_much_copied(store: Store, queries: Sequence[Query], rankings: Seque
 
 
 def _read(store: Store, ids: Sequence[int]) -> Iterator[StoredDocument]:
-    for first in range(0, len(ids), READ_AT_ONCE):
-        yield from (stored for _, stored in sorted(store.read(ids[first : first + READ_AT_ONCE]).items()))
+    for batch in batched(ids, READ_AT_ONCE):
+        yield from (stored for _, stored in sorted(store.read(batch).items()))

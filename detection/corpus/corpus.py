@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple, Self
@@ -31,6 +30,7 @@ from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
+from index.batching import batched
 from index.private import make_private_folder
 from index.records import DocumentMetadata, Label, Outcome, Query, Record, StoredDocument, Visit, identify, label
 from index.store import Store
@@ -236,12 +236,12 @@ class Corpus:
 
     def all_metadata(self, ids: Iterable[int] | None = None) -> Iterator[DocumentMetadata]:
         """The metadata of these documents, or of every one, by id."""
-        for batch in _batches(self.ids() if ids is None else sorted(ids)):
+        for batch in batched(self.ids() if ids is None else sorted(ids), READ_AT_ONCE):
             yield from (metadata for _, metadata in sorted(self.store.metadata(batch).items()))
 
     def documents(self, ids: Iterable[int]) -> Iterator[StoredDocument]:
         """Those of these documents that are still stored, in the order given."""
-        for batch in _batches(ids):
+        for batch in batched(ids, READ_AT_ONCE):
             found = self.store.read(batch)
             yield from (found[id_] for id_ in batch if id_ in found)
 
@@ -253,9 +253,3 @@ def untranslated_problem(documents: int) -> str:
 
 def _id(url: str) -> int:
     return identify(storable_url(url))
-
-
-def _batches(ids: Iterable[int]) -> Iterator[list[int]]:
-    remaining = iter(ids)
-    while batch := list(islice(remaining, READ_AT_ONCE)):
-        yield batch

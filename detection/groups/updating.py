@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from detection.groups.grouping import Leaders, Portraits, regroup
 from detection.groups.portrait_file import PortraitFile, portrait_bytes
 from detection.groups.portraits import Portrait, count_terms, make_portrait
 from detection.progress import Progress, ProgressCallback
+from index.batching import batched
 
 PORTRAITS_VERSION = 2
 """Raise it with any change to portraits or the threshold: stored groups are then made again."""
@@ -58,7 +59,7 @@ def updated_groups(
 
         leaders = regroup(portraits, old)
         moved = (id_ for id_ in chain(portraits, blank) if id_ not in old or leaders.get(id_) != old[id_])
-        while some := list(islice(moved, DRAWN_AT_ONCE)):
+        for some in batched(moved, DRAWN_AT_ONCE):
             corpus.store.annotate({id_: _note(origins[id_], leaders.get(id_), portraits.get(id_)) for id_ in some})
         origins.clear()
         old.clear()
@@ -69,7 +70,7 @@ def _make_portraits(corpus: Corpus, ids: Iterable[int], documents: int) -> Itera
     counted = (
         (stored.metadata.id, count_terms(corpus.current_source(stored).analysed)) for stored in corpus.documents(ids)
     )
-    while batch := dict(islice(counted, DRAWN_AT_ONCE)):
+    for batch in map(dict, batched(counted, DRAWN_AT_ONCE)):
         holders = corpus.document_frequencies(np.concatenate([document.terms for document in batch.values()]))
         ends = np.cumsum([len(document.terms) for document in batch.values()])
         for (id_, document), its_holders in zip(batch.items(), np.split(holders, ends[:-1]), strict=True):

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import wait
 from contextlib import closing
-from itertools import islice
 from queue import Empty, SimpleQueue
 from threading import Semaphore, Thread
 from typing import NamedTuple, TypeVar
@@ -12,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from detection.corpus.corpus import Corpus
 from detection.progress import Progress, ProgressCallback
 from detection.workers import JobError, WorkerPool, core_count
+from index.batching import batched
 from index.records import DocumentMetadata, Record
 
 Job = TypeVar("Job")
@@ -41,8 +41,7 @@ def with_stored(
     corpus: Corpus, jobs: Iterable[Job], url: Callable[[Job], str], at_once: int = JOBS_AHEAD
 ) -> Iterator[tuple[Job, DocumentMetadata | None]]:
     """Each job with what the index holds at its address, so that a run which was killed need not redo its work."""
-    remaining = iter(jobs)
-    while some := list(islice(remaining, at_once)):
+    for some in batched(jobs, at_once):
         yield from zip(some, corpus.look_up(map(url, some)), strict=True)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from index.batching import batched
 from index.elastic import mapping
 from index.elastic.connection import Connection, Json
 from index.errors import MissingIndexError, StoreError, require_format
@@ -149,8 +150,7 @@ class ElasticStore:
         sample = {"range": {"id": {"lte": int(share * 2**63) - 1}}}  # ids are evenly spread
         distinct, places = np.unique(terms, return_inverse=True)
         counts = np.zeros(len(distinct), np.int64)
-        for first in range(0, len(distinct), TERMS_AT_ONCE):
-            wanted = distinct[first : first + TERMS_AT_ONCE].tolist()
+        for wanted in batched(distinct.tolist(), TERMS_AT_ONCE):
             tally = {"terms": {"field": "terms", "include": wanted, "size": len(wanted), "shard_size": len(wanted)}}
             reply = self._server.search({"query": sample, "size": 0, "aggs": {"tally": tally}})
             buckets = reply["aggregations"]["tally"]["buckets"]
@@ -160,12 +160,8 @@ class ElasticStore:
 
     def rank(self, queries: Sequence[Query], top: int, without: Collection[int] = ()) -> list[list[Hit]]:
         self._refresh()
-        replies = chain.from_iterable(
-            self._server.search_many(
-                [mapping.ranking_search(query, top, without) for query in queries[first : first + SEARCHES_AT_ONCE]]
-            )
-            for first in range(0, len(queries), SEARCHES_AT_ONCE)
-        )
+        searches = (mapping.ranking_search(query, top, without) for query in queries)
+        replies = chain.from_iterable(map(self._server.search_many, batched(searches, SEARCHES_AT_ONCE)))
         return [[Hit(hit["sort"][1], round(hit["sort"][0])) for hit in reply["hits"]["hits"]] for reply in replies]
 
     def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
@@ -226,8 +222,8 @@ class ElasticStore:
 
     def _get(self, names: Sequence[str], options: str) -> dict[str, Json]:
         found = {}
-        for first in range(0, len(names), PAGE):
-            reply = self._server.call("POST", f"/_mget?{options}", {"ids": names[first : first + PAGE]})
+        for batch in batched(names, PAGE):
+            reply = self._server.call("POST", f"/_mget?{options}", {"ids": batch})
             for entry in reply.body["docs"]:
                 if "error" in entry:
                     raise self._server.refusal(404 if "index_not_found" in str(entry["error"]) else 503, entry)

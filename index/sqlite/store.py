@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from index.batching import batched
 from index.errors import MissingIndexError, StoreError
 from index.pairs import Pairs, join, numbered, split
 from index.ranges import distinct, firsts_of_runs, spread
@@ -91,8 +92,7 @@ class SqliteStore:
     def remove(self, ids: Sequence[int]) -> None:
         with self._database.transaction(writing=True):
             is_erased = True
-            for first in range(0, len(ids), ERASED_AT_ONCE):
-                some = list(ids[first : first + ERASED_AT_ONCE])
+            for some in batched(ids, ERASED_AT_ONCE):
                 self._delete(some)
                 self._sql(f"DELETE FROM notes WHERE id {_AMONG}", (json.dumps(some),))
                 is_erased = is_erased and self._erase_dead(some)
@@ -154,8 +154,7 @@ class SqliteStore:
             return {part: id_ for part, id_ in rows if id_ not in without}
 
         ranked: list[list[Hit]] = []
-        for first in range(0, len(queries), QUERIES_AT_ONCE):
-            batch = queries[first : first + QUERIES_AT_ONCE]
+        for batch in batched(queries, QUERIES_AT_ONCE):
             with self._database.transaction():
                 postings = self._postings.find(_distinct(query.keys for query in batch), MOST_HOLDERS)
                 ranked += rank(batch, postings, owners, top)
