@@ -6,6 +6,7 @@ from examples.search_server import SearchServer
 from tests.support.checks import BEES, KEEPERS, check, environment, report_in, urls_of, write
 from tests.support.matching import LIGHTHOUSE
 from tests.support.requirements import sentence_model, translator
+from tests.support.service import Service
 from tests.support.web import Site, html_page
 
 pytestmark = pytest.mark.slow
@@ -51,3 +52,15 @@ def test_a_model_that_cannot_be_loaded_stops_the_check_before_any_query(tmp_path
     assert (run.code, engine.queries) == (1, [])
     assert "COPYTRAIL_SEMANTIC" in run.err.splitlines()[-1]
     assert not (tmp_path / "reports").exists()
+
+
+@pytest.mark.xdist_group("model")
+def test_the_web_service_finds_the_translation_of_a_work_that_it_has_kept(tmp_path):
+    with Service(tmp_path, SEMANTIC=sentence_model()).serve() as service:
+        client = service.administrator().program()
+        original, translation = (
+            client.ended(client.submit(text, author=author, keep="true").json()["id"])
+            for author, text in (("First Student", ENGLISH), ("Second Student", RUSSIAN))
+        )
+    assert original["shares"]["borrowed"] == 0
+    assert (translation["state"], translation["shares"]["borrowed"] > 0.7) == ("complete", True)
