@@ -42,7 +42,12 @@ class MeaningAligner:
         places = np.flatnonzero(free) if near is None else np.array([at for at in near if free[at]], np.int64)
         if not free.any() or not (len(places) or loose):
             return []
-        theirs = Sentences(source, self._static)
+        with self._static.model.one_blas_thread():
+            return self._aligned(Sentences(source, self._static), places, free, loose)
+
+    def _aligned(
+        self, theirs: Sentences, places: Indexes, free: NDArray[np.bool_], loose: Sequence[SentencePair]
+    ) -> list[tuple[SentencePair, float]]:
         anchors = [pair._replace(evidence=thresholds.LOOSE_MEANING) for pair in loose]
         centres = self._chain(anchors + self._proposed(theirs, places), self._proposing)
         # A loose match beside a free sentence is read too, since the two may be the halves of one.

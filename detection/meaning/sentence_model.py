@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from threading import Lock
 
@@ -31,6 +32,7 @@ class SentenceModel:
     def __init__(self, files: ModelFiles) -> None:
         from ctranslate2 import Encoder
         from safetensors.numpy import load_file
+        from threadpoolctl import ThreadpoolController
         from tokenizers import Tokenizer
 
         self.files, self.fingerprint = files, files.fingerprint()
@@ -46,7 +48,13 @@ class SentenceModel:
         self.vocabulary_size: int = self._tokenizer.get_vocab_size()
         self.dimensions = self.encode([[]]).shape[1]
         self._known: OrderedDict[str, Vectors] = OrderedDict()
-        self._lock = Lock()
+        self._lock, self._blas = Lock(), ThreadpoolController().select(user_api="blas")
+
+    @contextmanager
+    def one_blas_thread(self) -> Iterator[None]:
+        """A context that keeps NumPy to one thread. Its others spin between small products, and starve the model."""
+        with self._blas.limit(limits=1):
+            yield
 
     def pieces(self, texts: Sequence[str]) -> list[Pieces]:
         valid = [text.encode(errors="replace").decode() for text in texts]  # the tokenizer refuses lone surrogates

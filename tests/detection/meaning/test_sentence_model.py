@@ -67,12 +67,22 @@ def test_a_folder_without_a_model_is_named(tmp_path):
         models.sentence_model(str(tmp_path))
 
 
-@pytest.mark.parametrize("library", ["ctranslate2", "faiss"])
+@pytest.mark.parametrize("library", ["ctranslate2", "faiss", "threadpoolctl"])
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch, library):
     name = sentence_model()
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(CopytrailError, match=r"pip install '\.\[semantic\]'"):
         models.sentence_model.__wrapped__(name)
+
+
+def test_numpy_gets_its_threads_back():
+    model = models.sentence_model(sentence_model())
+    libraries = pytest.importorskip("threadpoolctl").ThreadpoolController().lib_controllers
+    (blas,) = (library for library in libraries if "numpy" in library.filepath)
+    before = blas.num_threads
+    with model.one_blas_thread():
+        assert blas.num_threads == 1
+    assert blas.num_threads == before
 
 
 def test_the_default_imports_no_model_library(tmp_path):
