@@ -48,12 +48,13 @@ class SentenceModel:
         self.vocabulary_size: int = self._tokenizer.get_vocab_size()
         self.dimensions = self.encode([[]]).shape[1]
         self._known: OrderedDict[str, Vectors] = OrderedDict()
-        self._lock, self._blas = Lock(), ThreadpoolController().select(user_api="blas")
+        self._lock = Lock()
+        self._blas, self._blas_lock = ThreadpoolController().select(user_api="blas"), Lock()
 
     @contextmanager
     def one_blas_thread(self) -> Iterator[None]:
         """A context that keeps NumPy to one thread. Its others spin between small products, and starve the model."""
-        with self._blas.limit(limits=1):
+        with self._blas_lock, self._blas.limit(limits=1):  # it is the whole process's, so overlaps would restore 1
             yield
 
     def pieces(self, texts: Sequence[str]) -> list[Pieces]:

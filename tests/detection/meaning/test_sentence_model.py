@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from threading import Event, Thread
 
 import numpy as np
 import pytest
@@ -75,13 +76,23 @@ def test_without_the_extra_the_message_says_what_to_install(monkeypatch, library
         models.sentence_model.__wrapped__(name)
 
 
-def test_numpy_gets_its_threads_back():
+def test_numpy_gets_its_threads_back_though_two_checks_overlap():
     model = models.sentence_model(sentence_model())
     libraries = pytest.importorskip("threadpoolctl").ThreadpoolController().lib_controllers
     (blas,) = (library for library in libraries if "numpy" in library.filepath)
-    before = blas.num_threads
+    before, entered, first_left = blas.num_threads, Event(), Event()
+
+    def second_check():
+        with model.one_blas_thread():
+            entered.set()
+            first_left.wait()
+
     with model.one_blas_thread():
         assert blas.num_threads == 1
+        (second := Thread(target=second_check)).start()
+        entered.wait(0.2)  # its chance to come in, and to take one thread for the number to restore
+    first_left.set()
+    second.join()
     assert blas.num_threads == before
 
 
