@@ -38,9 +38,9 @@ class SentenceModel:
         self.files, self.fingerprint = files, files.fingerprint()
         self.folder = converted(files)
         self._encoder = Encoder(str(self.folder), inter_threads=core_count(), intra_threads=1, max_queued_batches=-1)
-        self._tokenizer = Tokenizer.from_str(files.path("Transformer", TOKENIZER).read_text("utf-8"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+        tokenizer = Tokenizer.from_str(files.path("Transformer", TOKENIZER).read_text("utf-8"))
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
         self._opening, self._closing = self._tokenizer.encode("").ids
         self._longest = files.settings("Transformer", "sentence_bert_config.json")["max_seq_length"] - 2
         self._pools_first = files.settings("Pooling").get("pooling_mode_cls_token", False)
@@ -59,7 +59,7 @@ class SentenceModel:
 
     def pieces(self, texts: Sequence[str]) -> list[Pieces]:
         valid = [text.encode(errors="replace").decode() for text in texts]  # the tokenizer refuses lone surrogates
-        return [one.ids for one in self._tokenizer.encode_batch_fast(valid, add_special_tokens=False)]
+        return [one.ids for one in self._tokenizer.encode_batch(valid, add_special_tokens=False)]
 
     def vectors(self, sentences: Sequence[str]) -> Vectors:
         """The sentences' vectors (sentences, dimensions), each of length 1."""
