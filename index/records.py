@@ -44,13 +44,24 @@ class Provenance:
     """Whose a document is, and when it was written, as far as is known. What is unknown is empty."""
 
     author: str = ""
+    """Several are parted by semicolons."""
     author_id: str = ""
-    """The author's number on a learning platform, as in `canvas:4711`. It tells namesakes apart."""
+    """Each author's ids, as in `canvas:4711`. Spaces part one author's ids, and semicolons part the authors."""
     collection: str = ""
     date: str = ""
     """YYYY-MM-DD, or as much of it as is known."""
     is_template: bool = False
     """It is not a work, but text that its collection's authors were given."""
+    course: str = ""
+    time: str = ""
+    """Of that day, in UTC: HH:MM, with seconds if they are known."""
+    work: str = ""
+    """What all the files and versions of one work have in common, where the web service keeps them."""
+
+    @property
+    def moment(self) -> str:
+        """The date with its time, in a form that sorts."""
+        return f"{self.date} {self.time}".strip()
 
     @property
     def labels(self) -> list[str]:
@@ -60,6 +71,11 @@ class Provenance:
             "templates" if self.is_template else "collection": self.collection,
         }
         return [label(kind, name) for kind, name in names.items() if name]
+
+
+def parted_names(author: str) -> list[str]:
+    """The names in "A; B"."""
+    return [name for name in map(str.strip, re.split("[;；]", author)) if name]
 
 
 def folded_name(name: str) -> str:
