@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.scale_data import labelled_set, library_set, prose
 from benchmarks.scores import verdict
-from crawler.configuration import Configuration
 from detection.analysis.analyser import analyse
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import make_record
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
+from detection.settings import Configuration
 from detection.source import Source
 from detection.text.extracted import ExtractedText
 
@@ -87,7 +87,7 @@ def main() -> int:
         words = [word for text in texts.values() for word in text.split() if word.isalpha() and word.islower()]
         with (
             TemporaryDirectory() as home,
-            Configuration({"COPYTRAIL_HOME": home, "COPYTRAIL_INDEX": "sqlite"}).open_corpus() as corpus,
+            Configuration(home_folder=str(home)).open_corpus() as corpus,
         ):
             corpus.add(make_record(url, ExtractedText(text)) for url, text in texts.items())
             copied = dict(islice(drawn(corpus, [*texts], chance), SENTENCES))

@@ -25,13 +25,14 @@ from crawler.engines.searxng import Searxng
 from crawler.fetching.outcome import PageOutcome
 from crawler.queries.keywords import DocumentFrequencies, keyword_queries, keywords
 from crawler.queries.planner import Planner
-from crawler.queries.query import QUERY_LENGTH, Query
+from crawler.queries.query import Query
 from crawler.search.retrieval import SourceRetrieval
 from detection.analysis.analyser import analyse
 from detection.corpus.corpus import Corpus
 from detection.document import Document
 from detection.judging.rules import Rules
 from detection.matching.options import MatchOptions
+from detection.settings import Configuration
 from detection.source import Source
 from detection.text.extracted import ExtractedText
 from examples.search_server import PAGE_SIZE, SearchIndex
@@ -130,7 +131,7 @@ def measure(web, documents):
             asyncio.run(web.retrieve(document, max(1, len(phrases) // 10))),
             web.results(held.intersection(phrases[9::10])),
             web.results(keyword_queries(best, ONE_QUERY)),
-            web.results(keyword_queries(best, QUERY_LENGTH)),
+            web.results(keyword_queries(best, Configuration.query_length)),
         )
         by_every_chunk = text_from(borrowed, web.results(held))
         totals.update(

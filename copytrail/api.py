@@ -10,7 +10,6 @@ from copytrail.checking import check
 from copytrail.comparing import compare_files
 from copytrail.options import Options, OptionValues, PathLike, Paths, user_path, user_paths
 from copytrail.results import Added, Batch, Report
-from crawler.configuration import NO_ENGINE, PREFIX, SCRAPY_SETTINGS, Configuration
 from crawler.history.store import History
 from crawler.web_search import search_in_child_process
 from detection.errors import EXPECTED_ERRORS, CancelledError, CopytrailError, UsageError, as_copytrail_error
@@ -20,6 +19,7 @@ from detection.library.files import found_files
 from detection.library.submissions import Failure, is_batch
 from detection.progress import Progress, ProgressCallback
 from detection.provenance import provenance_of
+from detection.settings import NO_ENGINE, PREFIX, SCRAPY_SETTINGS, Configuration
 
 
 def compare(

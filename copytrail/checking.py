@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 
 from copytrail.options import Options
-from crawler.configuration import Configuration
 from crawler.history.recording import recorded_run
 from crawler.search.job import SearchJob, WebSearch
 from crawler.web_search import SearchWeb
@@ -30,6 +29,7 @@ from detection.library.works import gather_works
 from detection.matching.matcher import Matcher
 from detection.messages import Message
 from detection.progress import Progress, ProgressCallback
+from detection.settings import Configuration
 
 
 def check(

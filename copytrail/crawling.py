@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-from crawler.configuration import Configuration
 from crawler.crawls.frontier import Frontier
 from crawler.crawls.local_frontier import LocalFrontier, lock_job
 from crawler.crawls.plan import CrawlPlan
@@ -16,6 +15,7 @@ from crawler.running import run_spider
 from crawler.spiders.corpus import CorpusSpider
 from detection.library.reindexing import upgrade
 from detection.progress import ProgressCallback
+from detection.settings import Configuration
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class CrawlSummary:
 def crawl(plan: CrawlPlan, configuration: Configuration, progress: ProgressCallback) -> CrawlSummary:
     """Run the corpus spider in this process, going on from where the job's last run stopped."""
     with ExitStack() as stack:
-        if plan.oai or not configuration.text("COPYTRAIL_REDIS_URL"):  # a harvest is one machine's
+        if plan.oai or not configuration.redis_url:  # a harvest is one machine's
             # Before the run is recorded: one that gave way to another has not failed.
             stack.callback(lock_job(configuration.home, plan.job.name).release)
         run = stack.enter_context(recorded_run(configuration.home, "corpus", plan.job, progress))
@@ -54,7 +54,7 @@ def crawl(plan: CrawlPlan, configuration: Configuration, progress: ProgressCallb
 
 def _open_frontier(configuration: Configuration, plan: CrawlPlan, index: str) -> Frontier:
     """The job's frontier, in a file or in Redis. A job that moves to another `index` fills it from the start."""
-    if not (redis := configuration.text("COPYTRAIL_REDIS_URL")):
+    if not (redis := configuration.redis_url):
         return LocalFrontier(configuration.home, plan.job.name, f"{plan.reach}, {index}")
     from crawler.crawls.shared_frontier import SharedFrontier  # most runs need not wait for Redis's client
 

@@ -10,7 +10,6 @@ from PIL import Image, ImageDraw, ImageFont
 
 from copytrail.monitoring.wording import counted
 from copytrail.options import Options
-from crawler.configuration import Configuration
 from crawler.doctor import DoctorSpider
 from crawler.engines.choice import choose_engines
 from crawler.history.recording import recorded_run
@@ -21,6 +20,7 @@ from detection.meaning.sentence_model import sentence_model
 from detection.readers.ocr import tesseract
 from detection.readers.ocr.pictures import as_pgm
 from detection.report.certificate import require_typesetter
+from detection.settings import Configuration
 from index.errors import MissingIndexError
 
 OCR_LANGUAGES = ("en", "ru", "be", "zh")
@@ -121,7 +121,7 @@ def _browser_and_engines(configuration: Configuration, *, with_engines: bool) ->
     """The engines' replies go into the run history, so that a mended engine's alert clears."""
     try:
         with TemporaryDirectory(prefix="copytrail-") as scratch:
-            spare = Configuration({"COPYTRAIL_HOME": scratch})  # the real index may be what is wrong
+            spare = Configuration(home_folder=scratch)  # the real index may be what is wrong
             home = configuration.home if with_engines else Path(scratch)
             with spare.open_corpus() as corpus, recorded_run(home, "doctor", None, lambda _: None) as run:
                 run_id = run.id if with_engines else None

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict
 
-from crawler.configuration import Configuration
 from detection.errors import UsageError
 from detection.judging.rules import Rules, web_parts
 from detection.library.files import found_files
@@ -15,6 +14,7 @@ from detection.matching.options import MatchOptions
 from detection.meaning.static_vectors import static_vectors
 from detection.provenance import provenance_of
 from detection.report.wording import require_interface_language
+from detection.settings import Configuration, parse_integer, parse_switch
 from detection.source import Source
 from detection.urls import has_web_scheme
 from index.records import Provenance
@@ -69,7 +69,7 @@ class Options:
             method=given.get("method", MatchOptions.method),
             thesauri=tuple(map(user_path, _several(given.get("thesaurus")))),
             semantic_model=configuration.semantic_model,
-            **{name: Configuration(given).integer(name, 0) for name in _NUMBERS if name in given},
+            **{name: parse_integer(name, given[name]) for name in _NUMBERS if name in given},
         )
         provenance = provenance_of(given.get("author"), given.get("collection"), given.get("date"))
         author_list = user_path(given["authors"]) if "authors" in given else None
@@ -80,9 +80,7 @@ class Options:
             templates=_sources(_several(given.get("template")), None),
             excluded=tuple(pattern for name in _several(given.get("exclude")) for pattern in _exclusions(name)),
             leave_out=tuple(_several(given.get("leave_out"))),
-            common_is_template=Configuration({"template_common": str(given.get("template_common", ""))}).switch(
-                "template_common"
-            ),
+            common_is_template=parse_switch("template_common", given.get("template_common")),
         )
         require_interface_language(given.get("report_language"))
         if matching.semantic_model:

@@ -14,13 +14,11 @@ from typing import Any, TypeVar, cast
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-from crawler.configuration import SCRAPY_INTEGERS, SCRAPY_NUMBERS, SCRAPY_SWITCHES, Configuration
 from crawler.fetching.private_api import ERROR_LOGGERS
 from crawler.fetching.spider import PageSpider
+from detection.settings import Configuration
 
 Spider = TypeVar("Spider", bound=PageSpider)
-
-_LOG_LEVELS = ("ERROR", "DEBUG", "INFO", "WARNING", "CRITICAL")
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _FORCED_EXIT = 130  # what shells report for Ctrl-C
@@ -53,17 +51,12 @@ def run_spider(spider_class: type[Spider], configuration: Configuration, *contex
 
 
 def scrapy_settings(configuration: Configuration) -> Settings:
-    """The project's settings under the user's, whose values are checked and spelt the one way that Scrapy takes."""
+    """The project's settings under the user's."""
     settings = Settings()
     settings.setmodule("crawler.settings", priority="project")
     settings.set("SPIDER_MODULES", [], priority="project")
-    settings.set("LOG_LEVEL", "INFO" if configuration.text("LOG_FILE") else "ERROR", priority="project")
-    values: dict[str, Any] = {name: configuration.integer(name, None, least) for name, least in SCRAPY_INTEGERS.items()}
-    values |= {name: configuration.number(name, None, least) for name, least in SCRAPY_NUMBERS.items()}
-    values |= {name: configuration.switch(name, True) for name in SCRAPY_SWITCHES}
-    values["LOG_LEVEL"] = configuration.choice("LOG_LEVEL", (settings["LOG_LEVEL"], *_LOG_LEVELS))
-    given = {**configuration.values, **values}
-    settings.setdict({name: value for name, value in given.items() if value is not None}, priority="cmdline")
+    settings.set("LOG_LEVEL", "INFO" if "LOG_FILE" in configuration.scrapy_settings else "ERROR", priority="project")
+    settings.setdict(dict(configuration.scrapy_settings), priority="cmdline")
     return settings
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import say
 from copytrail.options import user_paths
-from crawler.configuration import Configuration
 from detection.errors import CopytrailError
 from detection.report.ownership import is_report_file
 from detection.report.writing import write_certificate
+from detection.settings import Configuration
 
 
 def add_certificate_flags(parser: argparse.ArgumentParser) -> None:

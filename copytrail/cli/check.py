@@ -15,13 +15,13 @@ from copytrail.cli.flags import add_option_flags, option_values
 from copytrail.cli.summary import summarise
 from copytrail.cli.terminal import ProgressBar, say
 from copytrail.options import Options, user_path, user_paths
-from crawler.configuration import ENGINES, Configuration
 from crawler.web_search import search_in_this_process
 from detection.errors import StorageError, UsageError
 from detection.judging.judgement import Judgement
 from detection.library.submissions import Failure, is_batch
 from detection.report.certificate import require_typesetter
 from detection.report.writing import BatchWriter, numbered, slug, write_report
+from detection.settings import ENGINES, Configuration, parse_switch
 
 REPORTS = Path("reports")
 _OWN_ARGUMENTS = ("doc", "out", "engines", "keep", "certificate")
@@ -51,10 +51,10 @@ def check_and_print(arguments: Mapping[str, Any], configuration: Configuration) 
     """Run the check that flags or spider arguments describe. Summaries come last, since their reader may hang up."""
     values = dict(arguments)
     doc, out, engines, keep, certificate = (values.pop(name, None) for name in _OWN_ARGUMENTS)
-    if certificate := Configuration({"certificate": certificate}).switch("certificate"):
+    if certificate := parse_switch("certificate", certificate):
         require_typesetter()  # before any query is spent
     configuration = configuration.with_engines(engines)
-    options = Options.load(values, configuration, keep=Configuration({"keep": keep}).switch("keep"))
+    options = Options.load(values, configuration, keep=parse_switch("keep", keep))
     if not (doc or options.provenance.collection):
         raise UsageError("name the document: scrapy crawl check -a doc=FILE, or copytrail check FILE")
     paths = user_paths(doc) if doc else []

@@ -11,10 +11,10 @@ from copytrail.cli.summary import summarise
 from copytrail.cli.terminal import ProgressBar, say
 from copytrail.comparing import compare_files
 from copytrail.options import Options
-from crawler.configuration import Configuration
 from detection.errors import UsageError
 from detection.report.serialising import as_json
 from detection.report.writing import write_report
+from detection.settings import Configuration
 
 
 def add_compare_flags(parser: argparse.ArgumentParser) -> None:

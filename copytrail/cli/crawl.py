@@ -9,9 +9,9 @@ from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import ProgressBar, say
 from copytrail.crawling import CrawlSummary, crawl
 from copytrail.monitoring.wording import counted, listed
-from crawler.configuration import Configuration
 from crawler.crawls.plan import ARGUMENTS, CrawlPlan
 from crawler.running import scrapy_settings
+from detection.settings import Configuration
 
 MOST_PROBLEMS = 10
 _STOPS = {"page_limit": "Stopped at the page limit", "time_limit": "Stopped at the time limit"}

@@ -8,8 +8,8 @@ from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import say
 from copytrail.diagnosing import diagnose
 from copytrail.monitoring.wording import counted
-from crawler.configuration import Configuration
 from crawler.running import scrapy_settings
+from detection.settings import Configuration
 
 
 def add_doctor_flags(parser: argparse.ArgumentParser) -> None:

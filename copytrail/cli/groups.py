@@ -9,10 +9,10 @@ from dataclasses import asdict
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import ProgressBar, say
 from copytrail.monitoring.wording import counted
-from crawler.configuration import Configuration
 from detection.groups.overview import Named, Overview, describe
 from detection.groups.updating import updated_groups
 from detection.library.reindexing import upgrade
+from detection.settings import Configuration
 
 
 def add_groups_flags(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,6 @@ from copytrail.cli.flags import add_provenance_flags
 from copytrail.cli.terminal import ProgressBar, printable, say
 from copytrail.monitoring.wording import counted
 from copytrail.options import user_path, user_paths
-from crawler.configuration import Configuration
 from crawler.history.store import History
 from detection.corpus.corpus import Corpus
 from detection.errors import CopytrailError, UsageError
@@ -23,6 +22,7 @@ from detection.library.importing import import_documents
 from detection.library.reindexing import ids_to_reindex, reindex
 from detection.library.removing import remove, stored_under
 from detection.provenance import provenance_of
+from detection.settings import Configuration
 
 
 def add_add_flags(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from copytrail.cli.exit_codes import ExitCode, run_command
 from copytrail.cli.flags import add_settings_flag
-from crawler.configuration import Configuration
+from detection.settings import Configuration
 
 # Each command's module and summary. The module has `add_NAME_flags(parser)` and `run_NAME(arguments, configuration)`.
 # Only the chosen one is imported, so that no command waits for another's libraries.

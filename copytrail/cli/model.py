@@ -5,9 +5,9 @@ import argparse
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import say
 from copytrail.options import user_path
-from crawler.configuration import Configuration
 from detection.meaning.sentence_model import DEFAULT_MODEL, sentence_model
 from detection.meaning.static_vectors import static_vectors
+from detection.settings import Configuration
 
 
 def add_model_flags(parser: argparse.ArgumentParser) -> None:

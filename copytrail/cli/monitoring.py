@@ -10,9 +10,9 @@ from copytrail.monitoring.health import failures
 from copytrail.monitoring.index_size import snapshots
 from copytrail.monitoring.server import Dashboard
 from copytrail.monitoring.status import as_json, as_lines
-from crawler.configuration import Configuration
 from crawler.history.store import History
 from detection.errors import UsageError
+from detection.settings import Configuration
 
 
 def add_status_flags(parser: argparse.ArgumentParser) -> None:

@@ -14,8 +14,8 @@ from copytrail.cli.terminal import ProgressBar, say
 from copytrail.options import user_path
 from copytrail.web.site import DEFAULT_PORT, Site
 from copytrail.web.startup import set_up
-from crawler.configuration import Configuration
 from detection.errors import CopytrailError, UsageError
+from detection.settings import Configuration
 from index.private import make_private_folder
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from copytrail.monitoring.snapshot import IndexSize, Snapshot, take_snapshot
-from crawler.configuration import Configuration
 from crawler.history.store import History
 from detection.errors import EXPECTED_ERRORS, UsageError, as_copytrail_error
+from detection.settings import Configuration
 from index.errors import MissingIndexError
 
 PATIENCE = 8.0  # seconds; Prometheus gives a scrape 10
@@ -54,4 +54,4 @@ class IndexGauge:
 
 def snapshots(history: History, configuration: Configuration) -> Callable[[], Snapshot]:
     gauge = IndexGauge(configuration)
-    return lambda: take_snapshot(history, gauge.measure(), configuration.names("COPYTRAIL_ENGINES"))
+    return lambda: take_snapshot(history, gauge.measure(), configuration.engines)

@@ -17,7 +17,7 @@ from copytrail.web.tasks.checking import DATA
 from copytrail.web.uploads import RefusalError
 from copytrail.web.views.common import typed_provenance
 from copytrail.web.views.errors import not_found, refusal
-from crawler.configuration import NO_ENGINE, Configuration
+from detection.settings import NO_ENGINE, parse_names
 
 State = Literal["queued", "running", "complete", "incomplete", "failed", "cancelled"]
 
@@ -182,7 +182,7 @@ def _as_check(work: Work, waiting: dict[str, int]) -> dict[str, object]:
 
 
 def _engines(text: str) -> list[str] | None:
-    names = [*Configuration({"engines": text}).names("engines")]
+    names = [*parse_names(text)]
     if names != [NO_ENGINE] and not set(names) <= set(works.offered_engines()):
         raise RefusalError(
             "bad_field", cause=f"engines: choose from {', '.join([*works.offered_engines(), NO_ENGINE])}"

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from crawler.configuration import Configuration
 from detection.errors import UsageError
+from detection.settings import Configuration
 from detection.urls import is_web_address
 
 DEFAULT_PORT = 8480
@@ -29,13 +29,13 @@ class Site:
     @cached_property
     def files(self) -> Path:
         """For all the service's machines. The database names what is in it by relative paths."""
-        chosen = self.configuration.text("COPYTRAIL_FILES")
+        chosen = self.configuration.files
         return Path(chosen).expanduser().absolute() if chosen else self.folder / "files"
 
     @cached_property
     def public_url(self) -> str:
         """Without a closing slash. Empty if the service is reached only on loopback."""
-        url = self.configuration.text("COPYTRAIL_PUBLIC_URL").rstrip("/")
+        url = self.configuration.public_url.rstrip("/")
         if url and (not is_web_address(url) or urlsplit(url).path):
             raise UsageError(
                 "COPYTRAIL_PUBLIC_URL must be an address with no path, such as https://copytrail.example.edu"

@@ -16,9 +16,9 @@ from filelock import FileLock
 
 from copytrail.web.limits import MAX_UPLOADED_FILES
 from copytrail.web.site import Site
-from crawler.configuration import Configuration
 from detection.errors import StorageError, UsageError
 from detection.saving import replacing
+from detection.settings import Configuration
 from index.private import make_private_folder
 
 _SQLITE_OPTIONS = {
@@ -63,7 +63,7 @@ def migrate(alias: str) -> None:
 
 
 def _database(site: Site) -> dict[str, Any]:
-    if not (url := site.configuration.text("COPYTRAIL_DATABASE_URL")):
+    if not (url := site.configuration.database_url):
         return _sqlite(site.folder / "service.sqlite")
     if not url.startswith(("postgres://", "postgresql://")):
         raise UsageError("COPYTRAIL_DATABASE_URL must be an address such as postgresql://USER:PASSWORD@HOST/copytrail")

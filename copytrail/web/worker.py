@@ -57,7 +57,7 @@ class QueueWorker:
     def __init__(self, site: Site) -> None:
         self._site = site
         usual = min(core_count(), MOST_WORKERS) + 1  # at any moment, one is likely to be waiting for the disk
-        self._size = site.configuration.integer("COPYTRAIL_WORKERS", usual, minimum=1)
+        self._size = site.configuration.workers or usual
         self._running: set[Running] = set()
         self._idle: list[Worker[Any]] = []
         self._guard, self._stopped = threading.Lock(), threading.Event()

@@ -26,7 +26,7 @@ def offered_engines() -> list[str]:
 
 def preset_engines() -> list[str]:
     """Those of a new assignment. No text leaves the machine by default, unless the operator has named the engines."""
-    return offered_engines() if settings.SITE.configuration.names("COPYTRAIL_ENGINES") else []
+    return offered_engines() if settings.SITE.configuration.engines else []
 
 
 def still_offered(chosen: Iterable[str]) -> list[str]:

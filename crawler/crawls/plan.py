@@ -8,10 +8,10 @@ from pathlib import Path
 
 from w3lib.url import url_query_cleaner, url_query_parameter
 
-from crawler.configuration import Configuration
 from crawler.crawls.addresses import Domains, site_of, typed_address
 from crawler.history.runs import DAY, HOUR, OVERDUE_AFTER, Job
 from detection.errors import UsageError
+from detection.settings import parse_integer
 
 # name: (placeholder, help)
 ARGUMENTS = {
@@ -68,9 +68,9 @@ class CrawlPlan:
             oai=oai,
             sets=sets,
             engines=given.get("engines"),
-            depth=Configuration(given).integer("depth", 0),
+            depth=parse_integer("depth", given.get("depth", 0)),
             domains=Domains.parse(given.get("domains", "")),
-            max_pages=Configuration(given).integer("max_pages", None, minimum=1),
+            max_pages=parse_integer("max_pages", given["max_pages"], 1) if "max_pages" in given else None,
             max_time=_duration(given, "max_time"),
         )
 

@@ -19,7 +19,7 @@ COUNTRIES = ("US", "RU", "CN", "DE")  # those of our languages that it has. With
 class Brave(Engine):
     name = "brave"
     default_url = "https://api.search.brave.com/res/v1/web/search"
-    needs = ("KEY",)
+    needs = ("key",)
     may_cache = False
     languages = tuple(code for code in LANGUAGES if code != "be")
 

@@ -14,7 +14,6 @@ from index.sqlite.database import Database, Schema
 
 logger = logging.getLogger(__name__)
 
-CACHE_HOURS = 12  # long enough to run a check again, short enough for a nightly crawl to see new results
 FILE_NAME = "answers-1.sqlite"  # the name holds the format's version
 _TABLE = "CREATE TABLE answers (key BLOB PRIMARY KEY, stored_at REAL, more INTEGER, hits TEXT)"
 _SCHEMA = Schema("cache of answers", 0, [_TABLE], if_damaged="delete the file")
@@ -23,7 +22,7 @@ _SCHEMA = Schema("cache of answers", 0, [_TABLE], if_damaged="delete the file")
 class AnswerCache:
     """The engines' recent answers, by the hashes of their queries. If it fails, it costs queries, never the check."""
 
-    def __init__(self, folder: Path, hours: float = CACHE_HOURS) -> None:
+    def __init__(self, folder: Path, hours: float) -> None:
         self._path = folder / FILE_NAME
         self._seconds = hours * 3600
         self._database: Database | None = None

@@ -71,7 +71,7 @@ class Engine(ABC):
     default_url: ClassVar[str] = ""
     default_delay: ClassVar[float] = 1.0
     needs: ClassVar[tuple[str, ...]] = ()
-    """Settings that have no default: `KEY` stands for COPYTRAIL_<NAME>_KEY, and for the field `key`."""
+    """The fields of `EngineSettings` for which this engine has no default."""
     by_default: ClassVar[bool] = True
     languages: ClassVar[tuple[str, ...]] = tuple(LANGUAGES)
     """Those that it searches well."""

@@ -18,7 +18,7 @@ class Google(Engine):
     name = "google"
     default_url = "https://google.serper.dev/search"
     default_delay = 0.3
-    needs = ("KEY",)
+    needs = ("key",)
 
     def request(self, query: Query, page: int) -> Request:
         body = {"q": query.text, "page": page + 1, "autocorrect": False}

@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from typing import Any
 
-from crawler.configuration import Configuration
+from detection.settings import Configuration
 from index.errors import StoreError
 from index.sqlite.database import Database, Schema
 
@@ -23,7 +23,7 @@ class SharedPace:
     """Any thread may call it. If it fails, each check keeps only its own pace."""
 
     def __init__(self, configuration: Configuration) -> None:
-        self._address, self._path = configuration.text("COPYTRAIL_REDIS_URL"), configuration.home / FILE_NAME
+        self._address, self._path = configuration.redis_url, configuration.home / FILE_NAME
 
     def take_turn(self, engine: str, delay: float) -> float:
         """0 if the engine is the caller's to ask now. Or else the seconds after which to try again."""

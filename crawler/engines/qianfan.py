@@ -17,7 +17,7 @@ LONGEST_QUERY = 72  # a Chinese character counts as two. It drops the rest, and 
 class Qianfan(Engine):
     name = "qianfan"
     default_url = "https://qianfan.baidubce.com/v2/ai_search/web_search"
-    needs = ("KEY",)
+    needs = ("key",)
     languages = ("zh",)
 
     def request(self, query: Query, page: int) -> Request:

@@ -7,21 +7,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from crawler.configuration import Configuration
 from crawler.engines.budget import Budget, Purpose
-from crawler.engines.cache import CACHE_HOURS, AnswerCache
+from crawler.engines.cache import AnswerCache
 from crawler.engines.choice import choose_engines
 from crawler.engines.client import SUSPENDED, Count, Download, EngineClient, Tell
 from crawler.engines.engine import Engine, Hit
 from crawler.engines.pace import SharedPace
 from crawler.engines.session import EngineSession, SentQuery
-from crawler.queries.query import KEYWORD_RESULTS, QUERY_LENGTH, Query, packed, plain
+from crawler.queries.query import KEYWORD_RESULTS, Query, packed, plain
 from detection.judging.coverage import EngineOutcome, QueryCounts
 from detection.languages import OTHER
 from detection.languages.identification import identify
 from detection.messages import Message, about
+from detection.settings import Configuration
 
-SHORTEST_LIMIT = 20  # characters: the control queries must fit
 ATTEMPTS = 2  # of one query on one engine, so that a query which it cannot take does not close its client
 STAND_IN_SECONDS = 120.0  # for the side engines once no main one is left: the check is incomplete whatever they find
 STAND_IN_RESULTS = 5  # they rank well, and their pages are on one host, so each further one costs a part of a query
@@ -34,7 +33,7 @@ class EnginePool:
 
     clients: Sequence[EngineClient]
     cache: AnswerCache
-    length: int = QUERY_LENGTH
+    length: int = Configuration.query_length
     named: bool = True
     """The user chose the engines."""
 
@@ -52,9 +51,9 @@ class EnginePool:
             count(f"{'asked_for' if configuration.has_own_engines else 'configured'}/{engine.name}", 1)
         return cls(
             [EngineClient(engine, download, count, tell, pace) for engine in engines],
-            AnswerCache(configuration.home, configuration.number("COPYTRAIL_CACHE_HOURS", CACHE_HOURS)),
-            configuration.integer("COPYTRAIL_QUERY_LENGTH", QUERY_LENGTH, SHORTEST_LIMIT),
-            bool(configuration.names("COPYTRAIL_ENGINES")),
+            AnswerCache(configuration.home, configuration.cache_hours),
+            configuration.query_length,
+            bool(configuration.engines),
         )
 
     def clients_for(self, languages: Collection[str]) -> list[EngineClient]:

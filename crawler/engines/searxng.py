@@ -16,7 +16,7 @@ FULL_PAGE = 10  # it does not say whether more follows, and the engines behind i
 
 class Searxng(Engine):
     name = "searxng"
-    needs = ("URL",)
+    needs = ("url",)
 
     def request(self, query: Query, page: int) -> Request:
         url = f"{self.url.rstrip('/').removesuffix('/search')}/search"

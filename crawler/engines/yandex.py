@@ -29,7 +29,7 @@ class Yandex(Engine):
     name = "yandex"
     default_url = "https://searchapi.api.cloud.yandex.net/v2/web/search"
     default_delay = 0.4  # 10,000 an hour
-    needs = ("KEY", "FOLDER")
+    needs = ("key", "folder")
     languages = ("ru", "be", "en")
 
     def request(self, query: Query, page: int) -> Request:

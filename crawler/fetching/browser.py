@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.configuration import SWITCHES
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
 from detection.errors import UsageError
 from detection.messages import Message
+from detection.settings import SWITCHES
 
 if TYPE_CHECKING:
     from crawler.fetching.chromium import Chromium
@@ -25,11 +25,10 @@ class Browser(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._choice = self.spider.configuration.text("COPYTRAIL_BROWSER")
+        self._choice = self.spider.configuration.browser
         self.is_off = self._choice.lower() == "none" or SWITCHES.get(self._choice.lower()) is False
         if self._choice and not self.is_off and not shutil.which(self._choice):
             raise UsageError(f"COPYTRAIL_BROWSER is {self._choice!r}, which is no program: name Chromium, or say off")
-        self._sandbox = self.spider.configuration.switch("COPYTRAIL_BROWSER_SANDBOX", True)
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
         self._chromium: asyncio.Future[Chromium] | None = None
 
@@ -59,4 +58,5 @@ class Browser(Component):
         from crawler.fetching.chromium import Chromium
 
         program = next(filter(None, map(shutil.which, [self._choice] if self._choice else PROGRAMS)), None)
-        return await Chromium.start(self.crawler, program, self.spider.user_agent, sandbox=self._sandbox)
+        sandbox = self.spider.configuration.browser_sandbox
+        return await Chromium.start(self.crawler, program, self.spider.user_agent, sandbox=sandbox)

@@ -11,7 +11,6 @@ from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawler.configuration import Configuration
 from crawler.fetching.errors import FetchError, as_fetch_error
 from crawler.fetching.lifecycle import StoppableSpider
 from crawler.fetching.meta import ENTRY, MAY_BE_PAYWALLED, OUTCOME, PAGE
@@ -21,6 +20,7 @@ from detection.corpus.corpus import Corpus
 from detection.corpus.pages import CatalogueEntry
 from detection.errors import UsageError
 from detection.progress import ProgressCallback
+from detection.settings import Configuration
 from index.records import Record
 
 ROBOT_NAME = "copytrail"
@@ -60,8 +60,8 @@ class PageSpider(StoppableSpider):
         """`run_id` is the run in the history that gets the spider's counts."""
         super().__init__()
         self.configuration, self.corpus, self.run_id, self.progress = configuration, corpus, run_id, progress
-        self.allows_private_hosts = configuration.switch("COPYTRAIL_ALLOW_PRIVATE_HOSTS")
-        contact = configuration.text("COPYTRAIL_CONTACT")
+        self.allows_private_hosts = configuration.allow_private_hosts
+        contact = configuration.contact
         if not (contact.isascii() and contact.isprintable()):
             raise UsageError("COPYTRAIL_CONTACT goes into a header: give a mail or web address on one line, in ASCII")
         self.user_agent = f"{ROBOT_NAME}/{version('copytrail')} (text-reuse checker{f'; {contact}' if contact else ''})"

@@ -22,8 +22,6 @@ from detection.workers import MOST_WORKERS, JobError, JobTimeoutError, WorkerPoo
 
 logger = logging.getLogger(__name__)
 
-SECONDS_PER_PAGE = 120  # a PDF of 1,000 pages takes a fraction of it
-
 
 class ExtractionPipeline(Component):
     """Extracts and analyses each page's main text. Settings: COPYTRAIL_WORKERS, COPYTRAIL_EXTRACTION_TIMEOUT."""
@@ -31,8 +29,8 @@ class ExtractionPipeline(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         configuration = self.spider.configuration
-        self._seconds = configuration.number("COPYTRAIL_EXTRACTION_TIMEOUT", SECONDS_PER_PAGE, minimum=1)
-        size = configuration.integer("COPYTRAIL_WORKERS", min(core_count(), MOST_WORKERS), minimum=1)
+        self._seconds = configuration.extraction_timeout
+        size = configuration.workers or min(core_count(), MOST_WORKERS)
         self._workers = WorkerPool(extract, size, self._seconds)
         self._browser = Browser(crawler)
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, plain
+from crawler.queries.query import QUOTATION_MARKS, plain
 from detection.analysis.lexicon import spell
 from detection.analysis.words import visible_text
 from detection.languages import language_of
+from detection.settings import Configuration
 from detection.text.accents import bare
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
@@ -36,7 +37,7 @@ class _Run(NamedTuple):
 
 
 def chunks(
-    analysed: AnalysedText, length: int = QUERY_LENGTH - QUOTATION_MARKS, hidden: Sequence[Span] = ()
+    analysed: AnalysedText, length: int = Configuration.query_length - QUOTATION_MARKS, hidden: Sequence[Span] = ()
 ) -> list[Chunk]:
     """The text's chunks: sentences cut at punctuation, with neighbouring pieces joined from the front while they fit.
 

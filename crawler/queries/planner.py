@@ -12,11 +12,12 @@ from crawler.queries.foreign import ForeignQueries
 from crawler.queries.keywords import DocumentFrequencies, keyword_queries, keywords
 from crawler.queries.loose import QuerySpecificity
 from crawler.queries.probes import Offsets, ProbeSelector
-from crawler.queries.query import QUERY_LENGTH, QUOTATION_MARKS, Query
+from crawler.queries.query import QUOTATION_MARKS, Query
 from detection.analysis.vocabulary import Word, content_words
 from detection.document import Document
 from detection.languages import language_of
 from detection.meaning.static_vectors import StaticVectors
+from detection.settings import Configuration
 from detection.text.spans import Span
 
 Kind = Literal["phrase", "loose", "translated"]
@@ -45,7 +46,7 @@ class Planner:
     def __init__(
         self,
         document: Document,
-        length: int = QUERY_LENGTH,
+        length: int = Configuration.query_length,
         unwanted: Sequence[Span] = (),
         static: StaticVectors | None = None,
     ) -> None:

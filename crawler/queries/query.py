@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from detection.text.spans import Span
 
-QUERY_LENGTH = 38  # Baidu ignores whatever comes after
 QUOTATION_MARKS = 2
 CHUNK_RESULTS = 20
 KEYWORD_RESULTS = 50

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from crawler.configuration import Configuration
 from crawler.fetching.outcome import PageOutcome
 from detection.document import Document
 from detection.judging.coverage import Coverage
 from detection.judging.rules import Rules
 from detection.matching.options import MatchOptions
+from detection.settings import Configuration
 from detection.source import Source
 
 

@@ -18,11 +18,10 @@ from crawler.search.retrieval import SourceRetrieval
 from detection.document import Document
 from detection.messages import Message
 from detection.progress import Progress
+from detection.settings import DEADLINE
 
 Result = TypeVar("Result")
 
-DEADLINE = 3600  # seconds for each document: the largest default budget at DuckDuckGo's pace, with time to fetch
-FRESH_DAYS = 7  # longer spares more downloads, and misses more edits
 PROGRESS_EVERY = 0.2  # seconds
 OUT_OF_TIME = Message("out_of_time")
 INTERRUPTED = Message("interrupted")
@@ -38,15 +37,14 @@ class CheckSpider(PageSpider):
 
     def __init__(self, *context: Any, job: SearchJob, thread: Executor) -> None:
         super().__init__(*context)
-        self.fresh_for = self.configuration.number("COPYTRAIL_FRESH_DAYS", FRESH_DAYS) * DAY
+        self.fresh_for = self.configuration.fresh_days * DAY
         self._job, self._thread = job, thread
         self._retrievals: dict[Document, SourceRetrieval] = {}
         self._own_pages: dict[str, PageOutcome] = {}
 
     async def run(self) -> None:
-        job = self._job
-        budget = self.configuration.integer("COPYTRAIL_QUERY_BUDGET", None, minimum=1)
-        self.stop_after(self.configuration.number("COPYTRAIL_DEADLINE", DEADLINE * len(job.documents)), "deadline")
+        job, budget, deadline = self._job, self.configuration.query_budget, self.configuration.deadline
+        self.stop_after(DEADLINE * len(job.documents) if deadline is None else deadline, "deadline")
         pool = EnginePool.open(
             self.configuration, self.download, self.count, self._tell, SharedPace(self.configuration)
         )

@@ -1,9 +1,9 @@
 import pytest
 
 from copytrail.options import Options
-from crawler.configuration import Configuration
 from detection.errors import CopytrailError, UsageError
 from detection.meaning.sentence_model import DEFAULT_MODEL
+from detection.settings import Configuration
 from tests.support.texts import BEES
 
 

@@ -45,7 +45,7 @@ def test_a_folder_that_the_user_made_keeps_its_mode(monkeypatch, folder_mode, fi
 
 def test_the_default_home_of_an_earlier_release_is_tightened(tmp_path, monkeypatch):
     monkeypatch.delenv("COPYTRAIL_HOME")
-    monkeypatch.setattr("crawler.configuration.user_data_path", lambda *_, **__: tmp_path / "default")
+    monkeypatch.setattr("detection.settings.user_data_path", lambda *_, **__: tmp_path / "default")
     Path("default").mkdir(0o755)
     main(["status"])
     assert mode("default") == 0o700

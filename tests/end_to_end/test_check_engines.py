@@ -5,7 +5,7 @@ from urllib.parse import unquote_plus
 
 import pytest
 
-from crawler.configuration import ENGINES
+from detection.settings import ENGINES
 from tests.support.checks import KEEPERS, check, environment, report_in, write
 from tests.support.web import Site
 
@@ -23,7 +23,7 @@ def test_every_engine_is_tried_and_no_secret_reaches_the_log_or_the_report(tmp_p
         env = environment(tmp_path, site.url(), ENGINES=",".join(ENGINES), YANDEX_FOLDER="f", **settings)
         run = check(essay, "--out", out, "-s", "LOG_LEVEL=DEBUG", "-s", "COPYTRAIL_QUERY_BUDGET=40", env=env)
     visits = {unquote_plus(visit.path).replace("?", "/").split("/")[1]: visit.headers for visit in site.requests}
-    assert visits.keys() == ENGINES.keys()
+    assert visits.keys() == set(ENGINES)
     assert visits["searxng"]["Authorization"] == f"Basic {b64encode(f'me:{PASSWORD}'.encode()).decode()}"
     assert visits["google"]["X-API-KEY"] == KEY
     assert (run.code, report_in(out)["coverage"]["queries"]["answered"]) == (3, 0)

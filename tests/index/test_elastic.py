@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.configuration import Configuration
+from detection.settings import Configuration
 from index.elastic import connection, mapping
 from index.elastic import store as elastic_store
 from index.elastic.address import parse_address
@@ -361,5 +361,5 @@ def test_an_index_of_the_first_format_gains_the_new_fields_and_keeps_its_documen
 def test_the_number_of_shards_is_a_setting(tmp_path):
     with temporary_index() as address:
         settings = {"COPYTRAIL_HOME": str(tmp_path), "COPYTRAIL_INDEX": address, "COPYTRAIL_INDEX_SHARDS": "2"}
-        Configuration(settings).open_corpus().close()
+        Configuration.load(settings).open_corpus().close()
         assert '"number_of_shards":"2"' in str(ask_server("GET", f"/{address.rpartition('/')[2]}/_settings")[1])

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from crawler.configuration import ENGINES
+from detection.settings import ENGINES
 from examples.demo import COPYTRAIL
 from examples.search_server import SearchServer
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager, nullcontext
 
 import pytest
 
-from crawler.configuration import Configuration
+from detection.settings import Configuration
 from tests.support.search_server import temporary_index
 
 STORES = ["sqlite", "opensearch"]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import redis
 
-from crawler.configuration import Configuration
 from crawler.history.store import History
+from detection.settings import Configuration
 from tests.support.fetching import prose
 from tests.support.requirements import program
 from tests.support.web import html_page

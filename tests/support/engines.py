@@ -10,9 +10,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from scrapy.http import TextResponse
 
-from crawler.configuration import Configuration
 from crawler.engines.searcher import EnginePool, Searcher
 from crawler.queries.query import Query
+from detection.settings import Configuration
 from detection.text.spans import Span
 
 
@@ -82,7 +82,7 @@ class Engines:
             prefix = f"COPYTRAIL_{name.upper()}"
             settings |= {f"{prefix}_URL": f"http://127.0.0.1:1/{name}", f"{prefix}_KEY": "k", f"{prefix}_DELAY": 1}
         return EnginePool.open(
-            Configuration(settings | self.settings).with_engines(",".join(self.scripts)),
+            Configuration.load(settings | self.settings).with_engines(",".join(self.scripts)),
             self.download,
             lambda name, amount: self.stats.update({name: amount}),
             self.told.append,

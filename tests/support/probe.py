@@ -7,13 +7,13 @@ import sys
 from scrapy import Request
 
 from copytrail.cli.exit_codes import ExitCode, run_command
-from crawler.configuration import Configuration
 from crawler.fetching import handler
 from crawler.fetching.errors import FetchError
 from crawler.fetching.meta import as_engine_request
 from crawler.fetching.spider import PageSpider
 from crawler.running import run_spider
 from detection.errors import CopytrailError
+from detection.settings import Configuration
 from index.errors import StoreError
 
 
@@ -36,7 +36,7 @@ class Probe(PageSpider):
 
     def __init__(self, *context, **arguments):
         super().__init__(*context)
-        self.fresh_for = self.configuration.number("COPYTRAIL_FRESH_DAYS", 7) * 86400
+        self.fresh_for = self.configuration.fresh_days * 86400
         vars(self).update(arguments)
         self.misbehave("init")
 

@@ -11,8 +11,8 @@ from scrapy.utils.log import configure_logging
 from copytrail.cli.check import check_and_print
 from copytrail.cli.crawl import crawl_and_print
 from copytrail.cli.exit_codes import ExitCode, run_command
-from crawler.configuration import Configuration
 from crawler.running import scrapy_settings
+from detection.settings import Configuration
 
 SPIDERS = {"check": check_and_print, "corpus": crawl_and_print}
 

@@ -19,7 +19,7 @@ rung = Signal()
 
 @cache
 def huey() -> Huey:
-    if url := settings.SITE.configuration.text("COPYTRAIL_REDIS_URL"):
+    if url := settings.SITE.configuration.redis_url:
         return RedisHuey("copytrail-1", results=False, url=url)
     return SqliteHuey("copytrail-1", results=False, filename=str(settings.SITE.folder / "queue.sqlite"), timeout=30)
 

@@ -13,7 +13,6 @@ from copytrail.checking import check
 from copytrail.options import Options
 from copytrail.web.site import Site, save
 from copytrail.web.tasks.intake import StoredFile
-from crawler.configuration import NO_ENGINE
 from crawler.web_search import search_in_child_process
 from detection.corpus.corpus import Corpus
 from detection.document import Document
@@ -34,6 +33,7 @@ from detection.report.page_data import alignments
 from detection.report.review import ReviewBasis
 from detection.report.serialising import as_json
 from detection.report.wording import interface_language
+from detection.settings import NO_ENGINE
 from index.records import Provenance, identify
 
 PAGE, ANONYMOUS_PAGE, DATA, BASIS = "report.html", "anonymous.html", "report.json", "basis.json"

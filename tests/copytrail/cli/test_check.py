@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from copytrail.cli.check import check_and_print, output_folder
-from crawler.configuration import Configuration
 from detection.errors import CopytrailError, UsageError
+from detection.settings import Configuration
 
 
 def test_two_checks_never_share_a_default_folder_and_an_unused_one_goes(tmp_path, monkeypatch):

@@ -10,12 +10,12 @@ import time
 import pytest
 
 from copytrail.cli.main import main
-from crawler.configuration import Configuration
 from detection.analysis.analyser import analyse
 from detection.corpus import records
 from detection.corpus.corpus import StaleIndexError
 from detection.corpus.records import make_record
 from detection.library.export_format import export_lines
+from detection.settings import Configuration
 from detection.text.extracted import ExtractedText
 from tests.support.corpus import STORES, chosen_store, opened
 from tests.support.crawls import until

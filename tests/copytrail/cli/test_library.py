@@ -7,7 +7,6 @@ import os
 import pytest
 
 from copytrail.cli.main import main
-from crawler.configuration import Configuration
 from detection.analysis.analyser import analyse
 from detection.corpus import records
 from detection.corpus.corpus import StaleIndexError
@@ -15,6 +14,7 @@ from detection.corpus.records import make_record
 from detection.corpus.versions import earlier_url
 from detection.groups import updating
 from detection.messages import Message
+from detection.settings import Configuration
 from detection.text.extracted import ExtractedText, Note
 from detection.text.spans import Flag
 from examples.demo import COPYTRAIL

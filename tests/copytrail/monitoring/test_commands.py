@@ -13,11 +13,11 @@ import pytest
 
 from copytrail.cli.main import main
 from copytrail.monitoring.index_size import IndexGauge
-from crawler.configuration import Configuration
 from crawler.history.recording import recorded_run
 from crawler.history.runs import Job, State
 from crawler.history.store import History
 from detection.progress import Progress
+from detection.settings import Configuration
 from tests.support.checks import BEES, write
 from tests.support.crawls import add_article, ended, list_file, runs, started, until
 from tests.support.web import Site
@@ -72,7 +72,7 @@ def test_status_shows_every_running_run_keeps_text_inert_and_forgets_a_job(capsy
 def test_an_index_that_hangs_is_reported_in_time_and_without_its_password():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"opensearch+http://user:secret@127.0.0.1:{silent.getsockname()[1]}"
-        configuration = Configuration({"COPYTRAIL_INDEX": address})
+        configuration = Configuration.load({"COPYTRAIL_INDEX": address})
         assert IndexGauge(configuration, patience=0.2).measure().error == "the index did not answer within 0.2 s"
     refused = IndexGauge(configuration, patience=200).measure()
     assert "cannot be reached" in refused.error

@@ -14,7 +14,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("service")]
 
 ROUTES = """
 from copytrail.web.startup import set_up
-from crawler.configuration import Configuration
+from detection.settings import Configuration
 from django.urls import get_resolver
 set_up(Configuration.load())
 def show(patterns, start):

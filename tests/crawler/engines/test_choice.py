@@ -1,13 +1,13 @@
 import pytest
 
-from crawler.configuration import Configuration
 from crawler.engines.searcher import EnginePool
 from detection.errors import UsageError
+from detection.settings import Configuration
 
 
 def chosen(names=None, languages=("en",), **settings):
     """Nothing is sent: there is no way to download."""
-    configuration = Configuration({f"COPYTRAIL_{name}": value for name, value in settings.items()})
+    configuration = Configuration.load({f"COPYTRAIL_{name}": value for name, value in settings.items()})
     return [
         client.engine.name
         for client in EnginePool.open(configuration.with_engines(names), None, lambda *_: None).clients_for(languages)

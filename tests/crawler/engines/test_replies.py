@@ -22,7 +22,7 @@ HIT = Hit("https://example.org/a", "A lamp", "to light the lamp & wait")
 
 def engine(name):
     kind = ENGINE_CLASSES[name]
-    return kind(kind.default_url or "http://127.0.0.1:1", 0, KEY if "KEY" in kind.needs else "")
+    return kind(kind.default_url or "http://127.0.0.1:1", 0, KEY if "key" in kind.needs else "")
 
 
 def read(name, body, status=200, headers=None):

@@ -1,24 +1,20 @@
 """The list of names, the code and docs/settings.md agree."""
 
 import re
+from dataclasses import fields
 
 import pytest
 from scrapy.settings import default_settings
 
 from copytrail.cli.main import main
 from crawler import settings
-from crawler.configuration import ENGINES, PREFIX, SCRAPY_SETTINGS, SETTINGS, refuse_unknown
-from crawler.engines.cache import CACHE_HOURS
-from crawler.pipelines.extraction import SECONDS_PER_PAGE
 from crawler.queries.planner import LEAST_BUDGET, MOST_BUDGET
-from crawler.queries.query import QUERY_LENGTH
-from crawler.spiders.check import DEADLINE, FRESH_DAYS
 from detection.errors import UsageError
+from detection.settings import DEADLINE, ENGINES, PREFIX, SCRAPY_SETTINGS, SETTINGS, Configuration, refuse_unknown
 from detection.workers import MOST_WORKERS
 from tests.support.fetching import ROOT
 
 ALL = {PREFIX + name for name in SETTINGS}
-OF_ENGINES = {name for name in ALL if name.split("_")[1].lower() in ENGINES}
 NAME = re.compile(r"COPYTRAIL_[A-Z_]*[A-Z]\b")
 PAGE = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
 ROWS = re.findall(r"^\| `([A-Z_<>]+)` \|([^|]*)\|", PAGE, re.MULTILINE)
@@ -30,11 +26,12 @@ def names_in(*patterns):
     return {name for path in paths for name in NAME.findall(path.read_text(encoding="utf-8"))}
 
 
-def test_the_list_holds_exactly_what_the_code_reads():
-    assert (
-        names_in(*(f"{name}/**/*.py" for name in ("copytrail", "crawler", "detection", "index"))) - OF_ENGINES
-        == ALL - OF_ENGINES
-    )
+def test_the_code_reads_every_field_and_names_no_other_setting():
+    patterns = [f"{name}/**/*.py" for name in ("copytrail", "crawler", "detection", "index")]
+    code = "".join(path.read_text(encoding="utf-8") for pattern in patterns for path in ROOT.glob(pattern))
+    read = set(re.findall(r"(?:configuration|self)\.(?=(\w+))", code))
+    assert {field.name for field in fields(Configuration)} <= read
+    assert names_in(*patterns) <= ALL
 
 
 def test_the_page_has_one_row_for_each_setting():
@@ -58,11 +55,11 @@ def test_the_page_gives_the_real_defaults():
     for name, default in of_scrapy.items():
         value = getattr(settings, name) if hasattr(settings, name) else getattr(default_settings, name) or ""
         assert default == ("on" if value is True else str(value)), name
-    assert DEFAULTS["COPYTRAIL_FRESH_DAYS"] == str(FRESH_DAYS)
-    assert DEFAULTS["COPYTRAIL_EXTRACTION_TIMEOUT"] == str(SECONDS_PER_PAGE)
+    assert DEFAULTS["COPYTRAIL_FRESH_DAYS"] == str(Configuration.fresh_days)
+    assert DEFAULTS["COPYTRAIL_EXTRACTION_TIMEOUT"] == str(Configuration.extraction_timeout)
     assert DEFAULTS["COPYTRAIL_WORKERS"].endswith(f"at most {MOST_WORKERS}")
-    assert DEFAULTS["COPYTRAIL_CACHE_HOURS"] == str(CACHE_HOURS)
-    assert DEFAULTS["COPYTRAIL_QUERY_LENGTH"] == str(QUERY_LENGTH)
+    assert DEFAULTS["COPYTRAIL_CACHE_HOURS"] == str(Configuration.cache_hours)
+    assert DEFAULTS["COPYTRAIL_QUERY_LENGTH"] == str(Configuration.query_length)
     assert DEFAULTS["COPYTRAIL_QUERY_BUDGET"].endswith(f" {LEAST_BUDGET} to {MOST_BUDGET}")
     assert DEFAULTS["COPYTRAIL_DEADLINE"].startswith(f"{DEADLINE} ")
 
