@@ -56,7 +56,7 @@ services:
       interval: 5s
       retries: 30
 
-  redis:
+  redis:  # the workers agree on the engines' pace here
     profiles: [service]
     image: redis:7
     restart: unless-stopped

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 from crawler.search.job import SearchJob, WebSearch
-from detection.errors import EXPECTED_ERRORS, CopytrailError, as_copytrail_error
 from detection.progress import Progress, ProgressCallback
-from detection.workers import JobError, Worker
+from detection.workers import call_in_child
 
 SearchWeb = Callable[[SearchJob, ProgressCallback], list[WebSearch]]
 """Gives a result for each of the job's documents, in order."""
@@ -28,18 +26,4 @@ def search_in_this_process(job: SearchJob, progress: ProgressCallback) -> list[W
 
 def search_in_child_process(job: SearchJob, progress: ProgressCallback) -> list[WebSearch]:
     """Run the check spider in a process of its own, as any thread can, any number of times."""
-    with closing(Worker(_search_for_parent)) as child:
-        try:
-            results = child.run(job, progress)
-        except JobError as error:
-            raise CopytrailError(f"the search of the web failed; please report it: {error}") from None
-    if isinstance(results, CopytrailError):
-        raise results
-    return results
-
-
-def _search_for_parent(job: SearchJob, progress: ProgressCallback) -> list[WebSearch] | CopytrailError:
-    try:
-        return search_in_this_process(job, progress)
-    except EXPECTED_ERRORS as error:
-        return as_copytrail_error(error)
+    return call_in_child(search_in_this_process, job, progress=progress)

@@ -1,4 +1,7 @@
-"""Worker processes, each of which can crash or hang at the cost of one job.
+"""The one way to run Python in child processes, each of which can crash or hang at the cost of one call.
+
+`call_in_child` calls a function once, and a `WorkerPool` keeps its processes for further calls. The function must be
+defined at the top of a module, and its arguments and its result must be picklable.
 
 The pools of the standard library, and those built on them, either fork a process that has threads or run the
 caller's script again in each worker. Neither suits a library that is called from scripts and notebooks.
@@ -14,42 +17,58 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any, Generic, Self, TypeVar, cast
 
-from detection.errors import CopytrailError
+from detection.errors import EXPECTED_ERRORS, CopytrailError, as_copytrail_error
 from detection.progress import ProgressCallback
 
 MOST_WORKERS = 8  # by default: each holds the language models, and more would wait for downloads or for the index
-JOBS_PER_WORKER = 10_000  # then it is replaced, so that what parsers cache or leak does not add up over a long crawl
+CALLS_PER_WORKER = 10_000  # then it is replaced, so that what parsers cache or leak does not add up over a long crawl
 
-Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
-class JobError(Exception):
-    """The job raised, or its worker died. The message ends with the cause."""
+class WorkerError(Exception):
+    """The function raised, or its process died. The message is the traceback, if there is one."""
+
+    def __init__(self, message: str, expected: CopytrailError | None = None, exit_code: int | None = None) -> None:
+        """`expected` is what the function raised, if a user can act on it."""
+        super().__init__(message)
+        self.expected, self.exit_code = expected, exit_code
+        self.last_line = message.strip().rpartition("\n")[2]
 
 
-class JobTimeoutError(JobError):
-    """The job ran out of time, and its worker was ended."""
+class WorkerTimeoutError(WorkerError):
+    """The call ran out of time, and its process was ended."""
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Worker(Generic[Result]):
-    """A child process that calls one module-level function, a job at a time. It prints nothing, and dies with us."""
+def call_in_child(
+    function: Callable[..., Result], *arguments: object, progress: ProgressCallback | None = None
+) -> Result:
+    """Call the function once in a new process, and return its result. Every failure is a `CopytrailError`."""
+    with WorkerPool(function, 1) as pool:
+        try:
+            return pool.call(*arguments, progress=progress)
+        except WorkerError as error:
+            raise error.expected or CopytrailError(f"a worker process failed; please report it: {error}") from None
 
-    def __init__(self, function: Callable[..., Result], seconds_per_job: float = 0) -> None:
-        self.jobs = 0
-        self._seconds = seconds_per_job
+
+class Worker(Generic[Result]):
+    """A child process that calls one function, a call at a time. It prints nothing, and dies with its parent."""
+
+    def __init__(self, function: Callable[..., Result], seconds_per_call: float) -> None:
+        self.calls = 0
+        self._seconds = seconds_per_call
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, function.__module__, function.__name__, str(seconds_per_job)],
+            [sys.executable, "-P", "-m", __name__, function.__module__, function.__name__, str(seconds_per_call)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -58,27 +77,44 @@ class Worker(Generic[Result]):
             process_group=0,  # out of reach of the terminal's Ctrl-C
         )
 
-    def run(self, job: object, progress: ProgressCallback | None = None) -> Result:
-        """The function's result. With `progress`, the function gets a callback as its second argument."""
-        if not self.jobs and (greeting := self._receive())[0] != "ready":
+    def call(self, *arguments: object, progress: ProgressCallback | None = None) -> Result:
+        """With `progress`, the function gets a callback as its last argument. Raising in `progress` ends the call."""
+        if not self.calls and (greeting := self._receive())[0] != "ready":
             self.close()
             raise CopytrailError(f"a worker process cannot start ({greeting[1]}): free some memory, or install anew")
-        self.jobs += 1
+        self.calls += 1
         began = time.monotonic()
-        with contextlib.suppress(OSError, ValueError):  # a dead worker shows in the reply
-            _send(self.process.stdin, job, progress is not None)
-        while (reply := self._receive())[0] == "progress" and progress:
-            progress(reply[1])
-        if reply[0] == "died" and 0 < self._seconds <= time.monotonic() - began:
-            raise JobTimeoutError(f"it took over {self._seconds:g} s")
-        if reply[0] != "result":
-            raise JobError(reply[1])
-        result: Result = reply[1]
-        return result
+        try:
+            with contextlib.suppress(OSError, ValueError):  # a dead worker shows in the reply
+                _send(self.process.stdin, arguments, progress is not None)
+            while (reply := self._receive())[0] == "progress" and progress:
+                progress(reply[1])
+        except BaseException:
+            self.close()  # or the next caller would get this call's result
+            raise
+        match reply:
+            case "result", result:
+                return cast(Result, result)
+            case "died", _ if 0 < self._seconds <= time.monotonic() - began:
+                raise WorkerTimeoutError(f"it took over {self._seconds:g} s")
+            case "died", cause:
+                raise WorkerError(cause, exit_code=self.process.returncode)
+            case "error", _, None:
+                self.close()  # an unexpected error may have left a library in any state
+        raise WorkerError(*reply[1:])
+
+    @property
+    def is_usable(self) -> bool:
+        return self.process.poll() is None and self.calls < CALLS_PER_WORKER
+
+    def kill(self) -> None:
+        """End the process from any thread. A call that is under way then fails."""
+        self.process.kill()
+        self.process.wait()
 
     def close(self) -> None:
-        self.process.kill()
-        with contextlib.suppress(OSError), self.process:  # closes its pipes and waits for it
+        self.kill()
+        with contextlib.suppress(OSError), self.process:  # closes its pipes
             pass
 
     def _receive(self) -> Any:
@@ -89,38 +125,59 @@ class Worker(Generic[Result]):
             return "died", f"the worker died with code {self.process.returncode}"
 
 
-class WorkerPool(Generic[Job, Result]):
-    """Up to `size` workers for one function. They start when there is work for them."""
+class WorkerPool(Generic[Result]):
+    """Workers for one function, which any thread may use. They start when they are needed, and `size` of them stay."""
 
-    def __init__(self, function: Callable[[Job], Result], size: int, seconds_per_job: float) -> None:
-        self._start = partial(Worker, function, seconds_per_job)
+    def __init__(self, function: Callable[..., Result], size: int, seconds_per_call: float = 0) -> None:
+        self._start, self._size = partial(Worker, function, seconds_per_call), size
         self._threads = ThreadPoolExecutor(size, "worker")  # a thread feeds each process, whatever the caller is at
-        self._workers: dict[int, Worker[Result]] = {}
+        self._idle: list[Worker[Result]] = []
+        self._busy: set[Worker[Result]] = set()
         self._lock = threading.Lock()
         self._closed = False
 
-    def submit(self, job: Job) -> Future[Result]:
-        return self._threads.submit(lambda: self._own_worker().run(job))
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def call(self, *arguments: object, progress: ProgressCallback | None = None) -> Result:
+        """Call the function at once, and wait for its result. Raises `WorkerError`."""
+        with self.borrowed() as worker:
+            return worker.call(*arguments, progress=progress)
+
+    def submit(self, *arguments: object) -> Future[Result]:
+        """Queue a call. Up to `size` of these run at once."""
+        return self._threads.submit(self.call, *arguments)
+
+    @contextlib.contextmanager
+    def borrowed(self) -> Iterator[Worker[Result]]:
+        """A worker for the caller alone, who may kill it."""
+        with self._lock:
+            if self._closed:
+                raise WorkerError("the pool is closed")
+            while self._idle and not self._idle[-1].is_usable:
+                self._idle.pop().close()
+            self._busy.add(worker := self._idle.pop() if self._idle else self._start())
+        try:
+            yield worker
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+                if worker.is_usable and len(self._idle) < self._size:
+                    self._idle.append(worker)
+                else:
+                    worker.close()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for worker in self._workers.values():
-                worker.process.kill()
+            for worker in self._busy:
+                worker.kill()  # whoever borrowed it is reading its pipe, and closes it
+            while self._idle:
+                self._idle.pop().close()
         self._threads.shutdown(cancel_futures=True)
-        for worker in self._workers.values():
-            worker.close()
-
-    def _own_worker(self) -> Worker[Result]:
-        with self._lock:
-            if self._closed:
-                raise JobError("the pool is closed")
-            worker = self._workers.get(threading.get_ident())
-            if worker is None or worker.process.poll() is not None or worker.jobs >= JOBS_PER_WORKER:
-                if worker:
-                    worker.close()
-                worker = self._workers[threading.get_ident()] = self._start()
-            return worker
 
 
 def _send(pipe: IO[bytes] | None, *message: object) -> None:
@@ -132,7 +189,7 @@ def _send(pipe: IO[bytes] | None, *message: object) -> None:
 def _serve(module: str, name: str, seconds: str) -> None:
     """The worker's side."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a service manager signals us all, and the parent decides
-    # The system itself ends a job that is out of time, even one that is stuck in a library with the interpreter locked.
+    # The system itself ends a call that is out of time, even one stuck in a library with the interpreter locked.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, (signal.SIGALRM,))
     reply = partial(_send, os.fdopen(os.dup(1), "wb"))
@@ -141,25 +198,26 @@ def _serve(module: str, name: str, seconds: str) -> None:
         function = getattr(import_module(module), name)
     except Exception as error:  # noqa: BLE001 - told to the parent
         return reply("error", repr(error))
-    jobs: queue.SimpleQueue[tuple[object, bool]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(calls,), daemon=True).start()
     reply("ready")
     while True:
-        job, with_progress = jobs.get()
+        arguments, with_progress = calls.get()
         signal.setitimer(signal.ITIMER_REAL, float(seconds))
         try:
-            answer = "result", function(job, partial(reply, "progress")) if with_progress else function(job)
-        except Exception:  # noqa: BLE001 - told to the parent
-            answer = "error", traceback.format_exc()
+            answer: Any = "result", function(*arguments, *([partial(reply, "progress")] if with_progress else []))
+        except Exception as error:  # noqa: BLE001 - told to the parent
+            expected = as_copytrail_error(error) if isinstance(error, EXPECTED_ERRORS) else None
+            answer = "error", traceback.format_exc(), expected
         signal.setitimer(signal.ITIMER_REAL, 0)
         reply(*answer)
 
 
-def _listen(jobs: queue.SimpleQueue[tuple[object, bool]]) -> None:
-    """Queue the jobs. The pipe closes when the parent goes, even by `kill -9`, and the worker then goes too."""
+def _listen(calls: queue.SimpleQueue[Any]) -> None:
+    """Queue the calls. The pipe closes when the parent goes, even by `kill -9`, and the worker then goes too."""
     try:
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            calls.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)
 

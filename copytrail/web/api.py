@@ -12,7 +12,7 @@ from ninja.security import HttpBearer
 
 from copytrail.web import documents, erasure, reviews, uploads, works
 from copytrail.web.models import ApiToken, Assignment, Examiner, Submission, Work
-from copytrail.web.queue.turns import places
+from copytrail.web.queue import places
 from copytrail.web.tasks.checking import DATA
 from copytrail.web.uploads import RefusalError
 from copytrail.web.views.common import typed_provenance

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from copytrail.web.limits import LEASE
 from copytrail.web.models import Assignment, Examiner, File, Job, Work
-from copytrail.web.queue.turns import enqueue
+from copytrail.web.queue import enqueue
 from copytrail.web.tasks.erasing import erase
 from copytrail.web.tasks.intake import originals_of
 from crawler.history.runs import DAY

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 
 from copytrail.web.models import Assignment, Examiner, Overlap, Work
-from copytrail.web.queue.turns import places
+from copytrail.web.queue import places
 from copytrail.web.reviews import reviewed
 from detection.report import overview
 from index.records import folded_name

@@ -23,7 +23,7 @@ class Site:
 
     @cached_property
     def folder(self) -> Path:
-        """For this machine alone: the embedded database and queue."""
+        """For this machine alone: the embedded database."""
         return self.configuration.home / "service"
 
     @cached_property

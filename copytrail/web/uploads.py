@@ -13,7 +13,7 @@ from django.db import transaction
 
 from copytrail.web import limits
 from copytrail.web.models import Assignment, Examiner, Job, LibraryUpload, new_key
-from copytrail.web.queue.turns import enqueue
+from copytrail.web.queue import enqueue
 from copytrail.web.site import save
 from copytrail.web.tasks.intake import StoredFile, suffix_for
 from detection.document import file_hash

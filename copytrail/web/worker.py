@@ -1,31 +1,30 @@
-"""A worker: threads that each lease a job and watch over a child process that does it.
+"""A worker: it leases jobs from the database, and gives each a thread that watches over the child process doing it.
 
 A child that hangs, crashes or runs out of memory costs only its own job.
 """
 
 import logging
-import signal
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from django.db import DatabaseError, close_old_connections, transaction
+from django.db import DatabaseError, InterfaceError, close_old_connections, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from copytrail.web import erasure
+from copytrail.web import erasure, queue
 from copytrail.web.jobs import KINDS
 from copytrail.web.models import Job
-from copytrail.web.queue import bell, turns
 from copytrail.web.site import Site
-from copytrail.web.tasks import Failed, run_task
+from copytrail.web.tasks import Failed, Task, run_task
 from crawler.history.runs import DAY, STALLED_AFTER
 from detection.errors import CopytrailError
 from detection.messages import Message
 from detection.progress import Progress
-from detection.workers import MOST_WORKERS, JobError, Worker, core_count
+from detection.workers import MOST_WORKERS, Worker, WorkerError, WorkerPool, core_count
 
 logger = logging.getLogger(__name__)
 
@@ -33,18 +32,19 @@ SPARE_THREADS = 3
 """For other examiners, while the usual ones wait on engines or read a long scan."""
 MOST_DEATHS = 3
 """Of a job's process or its whole worker. One may be a restart, but so many are the job's own doing."""
-TICK = 1.0
+POLL_EVERY, RENEW_EVERY = 0.5, 1.0
+"""Seconds. An idle poll only reads, so it takes no lock."""
 
 
 @dataclass(eq=False)
 class Running:
     job: Job
-    child: Worker[Any]
     began: float = field(default_factory=time.monotonic)
     advanced: float = field(default_factory=time.monotonic)
     progress: Progress | None = None
     has_stalled: bool = False
-    is_in_child: bool = True
+    child: Worker[Any] | None = None
+    """Only while it does this job, since it goes on to others."""
 
     def note(self, step: Progress) -> None:
         if step != self.progress:
@@ -59,72 +59,61 @@ class QueueWorker:
         usual = min(core_count(), MOST_WORKERS) + 1  # at any moment, one is likely to be waiting for the disk
         self._size = site.configuration.workers or usual
         self._running: set[Running] = set()
-        self._idle: list[Worker[Any]] = []
+        self._children = WorkerPool(run_task, self._size)
         self._guard, self._stopped = threading.Lock(), threading.Event()
 
     def __enter__(self) -> Self:
-        bell.task()
-        bell.rung.connect(self._take_turns)
-        self._consumer = bell.huey().create_consumer(workers=self._size + SPARE_THREADS, periodic=False, max_delay=0.3)
-        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
-        self._consumer.start()
-        for number, handler in handlers.items():  # Huey takes them for a main loop that is not run
-            signal.signal(number, handler)
+        threading.Thread(target=self._keep_claiming, name="claims", daemon=True).start()
         threading.Thread(target=self._keep_watch, name="leases", daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         """Jobs under way go back into the queue at once, and their end is not held against them."""
         self._stopped.set()
-        self._consumer.stop_flag.set()
-        with self._guard:
+        self._children.close()
+        with self._guard, _logging_failure("give its jobs back"):
             for running in self._running:
-                running.child.process.kill()
-                with suppress(DatabaseError):
-                    _held(running.job).update(lease="")
-            for child in self._idle:
-                child.close()
+                _held(running.job).update(lease="")
 
-    def _take_turns(self, **_: object) -> None:
-        close_old_connections()
-        while running := self._claim():
-            try:
-                self._run(running)
-            finally:
-                with self._guard:
-                    self._running.remove(running)
-                    if running.child.process.poll() is None and len(self._idle) < self._size:
-                        self._idle.append(running.child)
-                    else:
-                        running.child.close()
+    def _keep_claiming(self) -> None:
+        while not self._stopped.is_set():
+            queue.wake_up.clear()
+            with _logging_failure("take a job"):
+                close_old_connections()
+                while running := self._claim():
+                    threading.Thread(target=self._attend, args=(running,), name="job", daemon=True).start()
+            queue.wake_up.wait(POLL_EVERY)
 
     def _claim(self) -> Running | None:
         with self._guard:
-            if not (self._has_room() and (job := turns.claim(only_for_idle=len(self._running) >= self._size))):
+            if not (self._has_room() and (job := queue.claim(only_for_idle=len(self._running) >= self._size))):
                 return None
-            while self._idle and self._idle[-1].process.poll() is not None:
-                self._idle.pop().close()
-            self._running.add(running := Running(job, self._idle.pop() if self._idle else Worker(run_task)))
+            self._running.add(running := Running(job))
             return running
 
     def _has_room(self) -> bool:
-        busy = sum(time.monotonic() - one.began < turns.SLOW.total_seconds() for one in self._running)
-        return not self._stopped.is_set() and (len(self._running) < self._size or not busy)
+        are_all_slow = all(time.monotonic() - one.began >= queue.SLOW.total_seconds() for one in self._running)
+        return not self._stopped.is_set() and len(self._running) < self._size + (SPARE_THREADS if are_all_slow else 0)
+
+    def _attend(self, running: Running) -> None:
+        """If the result cannot be stored, the job's lease runs out, and it is done again."""
+        with _logging_failure(f"finish a job ({running.job.kind})"):
+            self._run(running)
+        with self._guard:
+            self._running.remove(running)
+        queue.wake_up.set()
+        connection.close()  # Django opened it for this thread
 
     def _run(self, running: Running) -> None:
         job, kind = running.job, KINDS[running.job.kind]
         try:
-            if job.deaths >= MOST_DEATHS:
-                result = Failed(Message("check_crashed"))
-            else:
-                result = running.child.run((kind.task(job), self._site), running.note)
-        except (JobError, CopytrailError):
+            is_hopeless = job.deaths >= MOST_DEATHS
+            result = Failed(Message("check_crashed")) if is_hopeless else self._in_child(running, kind.task(job))
+        except (WorkerError, CopytrailError):
             if not running.has_stalled:
                 _held(job).update(lease="", deaths=F("deaths") + (not self._stopped.is_set()))
                 return
             result = Failed(Message("check_stalled", minutes=STALLED_AFTER // 60))
-        with self._guard:
-            running.is_in_child = False
         if isinstance(result, Failed) and result.fault:
             logger.error("A job (%s) failed: %s", job.kind, result.fault)
         with transaction.atomic():
@@ -136,24 +125,27 @@ class QueueWorker:
                 else:
                     kind.finish(job, result)
 
+    def _in_child(self, running: Running, task: Task) -> Any:
+        with self._children.borrowed() as child:
+            running.child = child
+            try:
+                return child.call((task, self._site), progress=running.note)
+            finally:
+                with self._guard:
+                    running.child = None
+
     def _keep_watch(self) -> None:
         swept = -float(DAY)
         while not self._stopped.is_set():
-            try:
+            with _logging_failure("keep its leases"):
                 close_old_connections()
                 for running in self._running.copy():
                     self._renew(running)
-                turns.release_abandoned()
-                with self._guard:
-                    has_room = self._has_room()
-                if has_room and turns.ready().exists():
-                    bell.ring(unless_ringing=True)
+                queue.release_abandoned()
                 if time.monotonic() - swept > DAY:
                     swept = time.monotonic()
                     erasure.sweep()
-            except (DatabaseError, OSError) as error:
-                logger.error("The worker cannot keep its leases: %s", error)
-            self._stopped.wait(TICK)
+            self._stopped.wait(RENEW_EVERY)
 
     def _renew(self, running: Running) -> None:
         """Keep the job's lease and show its progress. End its process if it was cancelled, or gets nowhere."""
@@ -161,9 +153,19 @@ class QueueWorker:
         is_held = _held(running.job).update(renewed=timezone.now(), stage=step.stage, done=step.done, total=step.total)
         running.has_stalled = time.monotonic() - running.advanced > STALLED_AFTER
         with self._guard:
-            if running.is_in_child and (running.has_stalled or not is_held):
-                running.child.process.kill()
-                running.child.process.wait()  # so that nobody takes it for a live one
+            if running.child and (running.has_stalled or not is_held):
+                running.child.kill()
+
+
+@contextmanager
+def _logging_failure(action: str) -> Iterator[None]:
+    """The worker outlives any error. A full disk or a lost database is no fault of the program, so it gets one line."""
+    try:
+        yield
+    except (DatabaseError, InterfaceError, OSError) as error:
+        logger.error("The worker cannot %s: %s", action, str(error).strip().partition("\n")[0])
+    except Exception:
+        logger.exception("The worker cannot %s", action)
 
 
 def _held(job: Job) -> Any:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from copytrail.web.erasure import erase_later
 from copytrail.web.models import Assignment, Examiner, Job, Work
-from copytrail.web.queue.turns import enqueue
+from copytrail.web.queue import enqueue
 from copytrail.web.tasks.intake import NewWork, StoredFile
 from detection.messages import every_wording
 from detection.provenance import LONGEST_NAME, same_author

@@ -18,7 +18,7 @@ from crawler.pipelines.jobs import ExtractedPage, Job, extract
 from detection.corpus.pages import CatalogueEntry
 from detection.messages import Message, without_name
 from detection.readers.errors import UnreadableError
-from detection.workers import MOST_WORKERS, JobError, JobTimeoutError, WorkerPool, core_count
+from detection.workers import MOST_WORKERS, WorkerError, WorkerPool, WorkerTimeoutError, core_count
 
 logger = logging.getLogger(__name__)
 
@@ -61,10 +61,10 @@ class ExtractionPipeline(Component):
         job = Job(page.url, response.body, content_type, etag, modified, self.spider.wants_links, entry)
         try:
             return await self.spider.unless_ended(asyncio.wrap_future(self._workers.submit(job)))
-        except JobTimeoutError:
+        except WorkerTimeoutError:
             detail = Message("extraction_timeout", seconds=self._seconds)
             raise FetchError("extraction_timeout", detail) from None
-        except JobError as error:
+        except WorkerError as error:
             logger.warning("Extraction failed on %s: %s", page.url, error)
             raise FetchError("extraction_error", Message("extraction_error")) from None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from detection.corpus.corpus import Corpus
 from detection.progress import Progress, ProgressCallback
-from detection.workers import JobError, WorkerPool, core_count
+from detection.workers import WorkerError, WorkerPool, core_count
 from index.batching import batched
 from index.records import DocumentMetadata, Record
 
@@ -56,7 +56,7 @@ def on_all_cores(
 
     A change among the jobs is passed on as it is.
     """
-    with closing(WorkerPool(function, core_count(), SECONDS_PER_DOCUMENT)) as pool:
+    with WorkerPool(function, core_count(), SECONDS_PER_DOCUMENT) as pool:
         submitted = (job if isinstance(job, Change) else (job, pool.submit(job)) for job in jobs)
         done = 0
         progress(Progress("indexing", done, total))
@@ -69,9 +69,8 @@ def on_all_cores(
                     yield WAITING
                 try:
                     yield from future.result()
-                except JobError as error:
-                    cause = str(error).strip().rpartition("\n")[2]
-                    yield Change(PASSED_OVER, str(name(job)), f"{name(job)}: cannot be read ({cause})")
+                except WorkerError as error:
+                    yield Change(PASSED_OVER, str(name(job)), f"{name(job)}: cannot be read ({error.last_line})")
             done += started is not WAITING
             progress(Progress("indexing", done, total))
 

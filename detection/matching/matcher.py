@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from detection.forking import forked_map
 from detection.languages import apertium, language_of
 from detection.matching.blocks import BlockFinder, MinimumBlock
 from detection.matching.blocks_method import BlocksMethod
@@ -23,10 +22,6 @@ from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 
 STALE_SOURCE = Message("untranslated_source")
-LONG_DOCUMENT = 10_000
-"""Words from which a document is matched on several cores. For fewer, starting the processes costs what they save."""
-BATCH_WORDS = 1_000_000
-"""Of the sources that are then in memory at once."""
 
 
 class Method(Protocol):
@@ -55,19 +50,13 @@ class Matcher:
         self._exact_only = ExactOnly(document)
 
     def match(self, sources: Iterable[Source], between: Callable[[], object] = lambda: None) -> Matches:
-        """Match the sources in batches. Only those that match stay in memory. `between` may cancel by raising."""
-
-        def passages_of(source: Source) -> tuple[Passage, ...]:
-            return self.passages(source.analysed, source.near)
-
+        """Only the sources that match stay in memory. `between` is called before each, and may cancel by raising."""
         matches = Matches([], list(self.problems()), self._options)
-        is_long = len(self._document.forms) >= LONG_DOCUMENT
-        may_fork = is_long and not self._options.semantic_model  # the model has threads of its own
-        for batch in _batches(_distinct(self._noting_snippets(sources, matches)), BATCH_WORDS if may_fork else 0):
-            for source, passages in zip(batch, forked_map(passages_of, batch, between), strict=True):
-                if passages:
-                    matches.found.append((source, passages))
-                matches.problems.extend(self.problems(source.analysed))
+        for source in _distinct(self._noting_snippets(sources, matches)):
+            between()
+            if passages := self.passages(source.analysed, source.near):
+                matches.found.append((source, passages))
+            matches.problems.extend(self.problems(source.analysed))
         return matches
 
     def passages(self, source: AnalysedText, near: Sequence[int] | None = None) -> tuple[Passage, ...]:
@@ -119,18 +108,6 @@ def _distinct(sources: Iterable[Source]) -> Iterator[Source]:
             seen.add(source.url)
             yield source
     yield from (snippet for url, snippet in snippets.items() if url not in seen)
-
-
-def _batches(sources: Iterable[Source], least_words: int) -> Iterator[list[Source]]:
-    """Each ends with the source that brings it to so many words."""
-    batch, words = [], 0
-    for source in sources:
-        batch.append(source)
-        if (words := words + len(source.analysed.forms)) >= least_words:
-            yield batch
-            batch, words = [], 0
-    if batch:
-        yield batch
 
 
 def _method(document: AnalysedText, options: MatchOptions, shortest: MinimumBlock) -> Method:

@@ -190,7 +190,7 @@ def test_engines_work_again_and_again_in_a_thread_and_under_a_running_loop(site)
 def test_a_search_that_hangs_is_cancelled_and_its_processes_go(site):
     def children():
         listing = subprocess.run(
-            ["pgrep", "-f", "crawler.web_search _search_for_parent", "-P", str(os.getpid())],
+            ["pgrep", "-f", "crawler.web_search search_in_this_process", "-P", str(os.getpid())],
             capture_output=True,
             check=False,
         )

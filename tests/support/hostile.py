@@ -7,8 +7,15 @@ import time
 from pathlib import Path
 
 
-def work(job):
+def work(job, progress=None):
     match job:
+        case Exception():
+            raise job
+        case "pid":
+            return os.getpid()
+        case "steps":
+            progress(1)
+            progress(2)
         case "crash":
             os.kill(os.getpid(), signal.SIGKILL)
         case "hang":

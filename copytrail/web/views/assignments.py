@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from copytrail.web import erasure, roster, uploads, works
 from copytrail.web.documents import download
 from copytrail.web.models import Assignment, Examiner
-from copytrail.web.queue.turns import is_unattended
+from copytrail.web.queue import is_unattended
 from copytrail.web.tasks.intake import NewWork
 from copytrail.web.templating import language
 from copytrail.web.uploads import RefusalError

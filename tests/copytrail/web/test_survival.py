@@ -2,8 +2,10 @@
 
 import os
 import signal
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 
@@ -75,6 +77,23 @@ def test_a_job_that_hangs_or_keeps_dying_fails_alone(tmp_path):
         assert "got no further" in problem_under(program.submit(BEES).json()["id"], "STOP")
         service.admin.post(f"/works/{dying}/check")
         assert program.ended(dying)["state"] == "incomplete"  # there is nothing else to compare it with
+
+
+@pytest.mark.parametrize(("change", "action"), [("UPDATE OF started", "take a job"), ("DELETE", "finish a job")])
+def test_a_database_that_refuses_a_write_costs_a_line_in_the_log_and_no_job(tmp_path, change, action):
+    command = impatient("limits.LEASE = datetime.timedelta(seconds=4)")
+    with (
+        Service(tmp_path, command=command, WORKERS=1).serve() as service,
+        closing(sqlite3.connect(tmp_path / "service/service.sqlite", 60, isolation_level=None)) as database,
+    ):
+        program = service.administrator().program()
+        database.execute(f"CREATE TRIGGER full BEFORE {change} ON web_job BEGIN SELECT RAISE(ABORT, 'disk full'); END")
+        id_ = program.submit(KEEPERS).json()["id"]
+        line = until(lambda: os.pread(service.log.fileno(), 1000, 0).decode()).splitlines()[0]
+        assert line.startswith(f"The worker cannot {action}")
+        assert line.endswith(": disk full")
+        database.execute("DROP TRIGGER full")
+        assert program.ended(id_)["state"] == "incomplete"  # there is nothing else to compare it with
 
 
 class TimedServer(SearchServer):

@@ -1,8 +1,5 @@
 """Files that were made to be slow are refused for what they are, and cost the next file nothing."""
 
-import os
-import signal
-
 import pytest
 
 from detection.document import Document
@@ -31,7 +28,7 @@ def test_a_bomb_is_refused_as_too_large(name, tmp_path, essay):
 
 def test_a_worker_that_has_died_is_replaced(essay):
     Document.read(essay)
-    for worker in isolation._idle:
-        os.kill(worker.process.pid, signal.SIGKILL)
-        worker.process.wait()
+    assert isolation._readers._idle
+    for worker in isolation._readers._idle:
+        worker.kill()
     assert Document.read(essay).extracted.text == BEES

@@ -1,5 +1,6 @@
 """Whose job is next. Examiners take turns, so that one's class does not hold up another's essay."""
 
+import threading
 from collections import Counter
 from datetime import timedelta
 
@@ -9,17 +10,20 @@ from django.utils import timezone
 
 from copytrail.web.limits import LEASE
 from copytrail.web.models import Examiner, Job, new_key
-from copytrail.web.queue.bell import ring
 
 CLASS_WAIT = timedelta(minutes=2)
 """The longest that a class's checks wait for one file that is being read. What it shares then shows as late."""
 SLOW = timedelta(seconds=10)
 """Once all of a worker's jobs have run this long, it takes one more for an examiner who has none running."""
 
+wake_up = threading.Event()
+"""Set when a job may be ready, for a worker in this process. Workers in other processes find it when they next poll."""
+
 
 def enqueue(kind: str, examiner: Examiner, **fields: object) -> Job:
-    transaction.on_commit(ring)
-    return Job.objects.create(kind=kind, examiner=examiner, **fields)
+    job = Job.objects.create(kind=kind, examiner=examiner, **fields)
+    transaction.on_commit(wake_up.set)
+    return job
 
 
 def claim(*, only_for_idle: bool = False) -> Job | None:

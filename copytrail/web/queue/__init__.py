@@ -1,1 +1,0 @@
-"""The queue: whose turn it is, and the bell that wakes a worker."""
