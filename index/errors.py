@@ -17,8 +17,13 @@ class MissingIndexError(StoreError):
 
 
 def require_format(found: object, expected: int, kind: str, place: str) -> None:
-    """Refuse a database that another program, or a later release, wrote."""
+    """Refuse a database that another program, a later release or an unreleased version wrote."""
     if isinstance(found, int) and found > expected:
         raise StoreError(f"the {kind} {place} has format {found}, and this version reads {expected}: upgrade copytrail")
+    if found in range(1, expected):
+        raise StoreError(
+            f"the {kind} {place} has format {found}, which no release wrote: run `copytrail export` with the version"
+            " that made it, and import that into a new index"
+        )
     if found != expected:
         raise StoreError(f"{place} is not a copytrail {kind}: name another in COPYTRAIL_INDEX or COPYTRAIL_HOME")

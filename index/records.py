@@ -6,6 +6,7 @@ import unicodedata
 import zlib
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ Hashes = NDArray[np.uint32]
 Label = Literal["author", "collection", "templates"]
 Outcome = Literal["new", "changed", "unchanged"]
 MOST_STEPS = 32
+LONGEST_WORD = 8000
+"""Characters of one word that a search by name looks at. A search server takes no term above 32,766 bytes."""
 
 
 def identify(url: str) -> int:
@@ -65,7 +68,12 @@ class Provenance:
 
     @property
     def labels(self) -> list[str]:
-        """What a store files the document under."""
+        """What a store files the document under. A work by "A; B" is also A's and B's."""
+        return [*dict.fromkeys([*self.whole_labels, *(label("author", name) for name in parted_names(self.author))])]
+
+    @property
+    def whole_labels(self) -> list[str]:
+        """Those of the author and the collection as they were given. Stored addresses are made from them."""
         names: dict[Label, str] = {
             "author": self.author,
             "templates" if self.is_template else "collection": self.collection,
@@ -81,6 +89,12 @@ def parted_names(author: str) -> list[str]:
 def folded_name(name: str) -> str:
     """An author's or a collection's name, without what differs between two typings of it."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("ё", "е").split())
+
+
+def name_words(text: str) -> list[str]:
+    """The distinct words that a search by name compares, of what is stored and of what is typed alike."""
+    words = folded_name(text).encode(errors="backslashreplace").decode().split()  # no store takes half a surrogate pair
+    return [*dict.fromkeys(word[:LONGEST_WORD] for word in words)]
 
 
 def label(kind: Label, name: str) -> str:
@@ -106,6 +120,13 @@ class DocumentMetadata:
     @property
     def id(self) -> int:
         return identify(self.url)
+
+    @property
+    def names(self) -> list[str]:
+        """The words that a search by name finds it by. A web address spells its file's name in percent signs."""
+        file = self.url.rstrip("/").rpartition("/")[2]
+        decoded = unquote(file) if "://" in self.url else ""
+        return name_words(" ".join([self.provenance.author, self.title, self.provenance.collection, file, decoded]))
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from index.records import DocumentMetadata, Hashes, Hit, Outcome, Query, Record, StoredDocument, Visit
 
-FORMAT = 4
-"""The layout of tables and mappings. A release that raises it must still open every earlier one."""
+FORMAT = 5
+"""The layout of tables and mappings. A release that raises it must still open that of every earlier release."""
 
 
 class Store(Protocol):
@@ -51,6 +51,9 @@ class Store(Protocol):
 
     def labelled(self, label: str) -> list[int]:
         """The documents whose provenance has this label, by rising id."""
+
+    def named(self, words: Sequence[str]) -> list[int]:
+        """The documents that have each of one or more words within one of their `names`, by rising id."""
 
     def count(self) -> int: ...
 

@@ -32,7 +32,18 @@ from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 from index.batching import batched
 from index.private import make_private_folder
-from index.records import DocumentMetadata, Label, Outcome, Query, Record, StoredDocument, Visit, identify, label
+from index.records import (
+    DocumentMetadata,
+    Label,
+    Outcome,
+    Query,
+    Record,
+    StoredDocument,
+    Visit,
+    identify,
+    label,
+    name_words,
+)
 from index.store import Store
 
 READ_AT_ONCE = 100
@@ -195,6 +206,10 @@ class Corpus:
     def labelled(self, kind: Label, name: str) -> list[int]:
         """The ids of an author's documents, of a collection's, or of its templates."""
         return self.store.labelled(label(kind, name)) if name else []
+
+    def search(self, words: str) -> list[int]:
+        """The ids, rising, of the documents that have each word within their author, title, collection or file name."""
+        return self.store.named(wanted) if (wanted := name_words(words)) else [*self.ids()]
 
     def listed(self, author: str = "", collection: str = "") -> Iterator[DocumentMetadata]:
         """The documents that have this author and this collection, where either is given. Templates are among them."""

@@ -27,7 +27,7 @@ _SUFFIX = re.compile(r"#[0-9a-f]{8}$")
 
 def earlier_url(path: str, text: str, provenance: Provenance = Provenance()) -> str:
     """The address of a text once another has taken its path."""
-    content = "".join([text, *provenance.labels])  # two students may hand in the same text
+    content = "".join([text, *provenance.whole_labels])  # two students may hand in the same text
     return f"{path}#{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:8]}"
 
 

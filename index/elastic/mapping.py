@@ -1,14 +1,18 @@
 """How records, visits, notes and queries are spelt for the cluster.
 
-One index holds three kinds of entry. A document can only be written whole, with all of its keys. What changes often
+An index holds three kinds of entry. A document can only be written whole, with all of its keys. What changes often
 therefore has an entry of its own: its last visit, and its note.
+
+A document from before format 5 has a fourth entry, with its id, names and labels, until it is next written. It cannot
+be updated in place, because an index that version 1.0 made keeps no copy of the keys to write it again from.
 
 Nothing is left out of `_source`: a server would keep a second, whole copy of each entry for its replicas.
 """
 
+import re
 import secrets
 from base64 import b64decode, b64encode
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -18,6 +22,7 @@ from index.records import DocumentMetadata, Hashes, Query, Record, StoredDocumen
 from index.store import FORMAT
 
 _KEPT_ONLY = {"type": "object", "enabled": False}
+DOCUMENTS: Json = {"exists": {"field": "analyser"}}
 _COLUMN = {"type": "long", "index": False}
 
 # Elastic's serverless projects allow only these, and manage the rest themselves.
@@ -37,6 +42,7 @@ MAPPINGS: Json = {
         "version": {"type": "keyword", "index": False},
         "analyser": {"type": "keyword"},
         "labels": {"type": "keyword", "doc_values": False},
+        "names": {"type": "keyword", "doc_values": False},
         "trail": {"type": "keyword", "doc_values": False},
         "stamp": {"type": "keyword", "index": False, "doc_values": False},
         "listing": _KEPT_ONLY,
@@ -63,13 +69,20 @@ def note_id(id_: int) -> str:
     return f"note-{id_}"
 
 
+def names_id(id_: int) -> str:
+    return f"names-{id_}"
+
+
+def delete(name: str) -> list[Json]:
+    return [{"delete": {"_id": name}}]
+
+
 def write_document(metadata: DocumentMetadata, record: Record, **condition: int) -> list[Json]:
     stored = record.document
     entry = {
-        "id": metadata.id,
+        **_names(metadata),
         "version": metadata.version,
         "analyser": metadata.analyser,
-        "labels": metadata.provenance.labels,
         "trail": f"/{trail(metadata.url).hex()}",
         "stamp": secrets.token_hex(8),  # a visit counts only for the write that it names
         "listing": msgspec.to_builtins(metadata),
@@ -80,6 +93,10 @@ def write_document(metadata: DocumentMetadata, record: Record, **condition: int)
     if record.embedding:
         entry |= {"embedder": record.embedding.embedder, "vectors": b64encode(record.embedding.vectors).decode()}
     return [{"index": {"_id": str(metadata.id), **condition}}, entry]
+
+
+def write_names(metadata: DocumentMetadata) -> list[Json]:
+    return [{"index": {"_id": names_id(metadata.id)}}, _names(metadata)]
 
 
 def write_visit(id_: int, stamp: str, visit: Visit) -> list[Json]:
@@ -104,13 +121,18 @@ def stored_of(metadata: DocumentMetadata, document: Json) -> StoredDocument:
 
 def documents_without(field: str, value: str | None) -> Json:
     others = [] if value is None else [{"term": {field: value}}]
-    return {"bool": {"filter": {"exists": {"field": "id"}}, "must_not": others}}
+    return {"bool": {"filter": DOCUMENTS, "must_not": others}}
 
 
 def documents_below(address: str) -> Json:
     """With those of earlier formats, which have no trail."""
-    unknown = {"bool": {"filter": {"exists": {"field": "id"}}, "must_not": {"exists": {"field": "trail"}}}}
+    unknown = {"bool": {"filter": DOCUMENTS, "must_not": {"exists": {"field": "trail"}}}}
     return {"bool": {"should": [{"prefix": {"trail": f"/{trail(address).hex()}"}}, unknown]}}
+
+
+def documents_named(words: Sequence[str]) -> Json:
+    literals = (re.sub(r"[*?\\]", r"\\\g<0>", word) for word in words)
+    return {"bool": {"filter": [{"wildcard": {"names": f"*{literal}*"}} for literal in literals]}}
 
 
 def ranking_search(query: Query, top: int, without: Collection[int]) -> Json:
@@ -129,6 +151,10 @@ def ranking_search(query: Query, top: int, without: Collection[int]) -> Json:
         "stored_fields": "_none_",
         "track_total_hits": False,
     }
+
+
+def _names(metadata: DocumentMetadata) -> Json:
+    return {"id": metadata.id, "names": metadata.names, "labels": metadata.provenance.labels}
 
 
 def _spell(keys: Hashes) -> str:

@@ -27,6 +27,8 @@ NOT_IN_SERVERLESS = HTTPStatus.GONE
 PAGE = 5000
 """Entries in one reply of a pass over the index."""
 VECTORS_AT_ONCE = 500
+NAMED_AT_ONCE = 2000
+"""Documents in one step of the upgrade to format 5. A kill costs at most one step."""
 SEARCHES_AT_ONCE = 200
 TERMS_AT_ONCE = 60_000
 """A server returns at most 65,535 buckets."""
@@ -57,12 +59,15 @@ class ElasticStore:
 
     def write(self, records: Sequence[Record]) -> list[Outcome]:
         olds = self._find([record.document.metadata.id for record in records])
+        named_apart = self._get([*map(mapping.names_id, olds)], "_source=false")
         outcomes, actions = [], []
         for record in records:
             old = olds.get(record.document.metadata.id)
             outcome, metadata = reconcile(old.metadata if old else None, record.document.metadata)
             outcomes.append(outcome)
             if not old or not only_visited(old.metadata, metadata):
+                if mapping.names_id(metadata.id) in named_apart:
+                    actions.append(mapping.delete(mapping.names_id(metadata.id)))
                 actions.append(mapping.write_document(metadata, record))
             elif metadata.visit != old.metadata.visit:
                 actions.append(mapping.write_visit(metadata.id, old.entry["stamp"], metadata.visit))
@@ -88,8 +93,8 @@ class ElasticStore:
 
     def remove(self, ids: Sequence[int]) -> None:
         # The document goes last, so that an interrupted removal can still find it and be run again.
-        names = [name for id_ in ids for name in (mapping.visit_id(id_), mapping.note_id(id_), str(id_))]
-        self._server.bulk([[{"delete": {"_id": name}}] for name in names])
+        entries = (mapping.visit_id, mapping.note_id, mapping.names_id, str)
+        self._server.bulk([mapping.delete(entry(id_)) for id_ in ids for entry in entries])
 
     def wipe(self) -> None:
         """Merge away deleted entries, once no lease keeps them for a replica. Leases move twice a minute."""
@@ -125,11 +130,13 @@ class ElasticStore:
         return ((id_, hit["fields"]["version"][0]) for id_, hit in self._scan(search, "id"))
 
     def below(self, address: str) -> list[int]:
-        search = {"query": mapping.documents_below(address), "stored_fields": "_none_"}
-        return [id_ for id_, _ in self._scan(search, "id")]
+        return self._ids(mapping.documents_below(address))
 
     def labelled(self, label: str) -> list[int]:
-        return [id_ for id_, _ in self._scan({"query": {"term": {"labels": label}}, "stored_fields": "_none_"}, "id")]
+        return self._ids({"term": {"labels": label}})
+
+    def named(self, words: Sequence[str]) -> list[int]:
+        return self._ids(mapping.documents_named(words))
 
     def count(self) -> int:
         return sum(self.analysers().values())
@@ -170,8 +177,7 @@ class ElasticStore:
         return ((id_, b64decode(hit["fields"]["vectors"][0] + "==")) for id_, hit in hits)  # some servers do not pad
 
     def unembedded(self, embedder: str) -> list[int]:
-        search = {"query": mapping.documents_without("embedder", embedder), "stored_fields": "_none_"}
-        return [id_ for id_, _ in self._scan(search, "id")]
+        return self._ids(mapping.documents_without("embedder", embedder))
 
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         stored = self._get([str(id_) for id_ in notes], "_source=false")
@@ -199,11 +205,30 @@ class ElasticStore:
             reply = self._server.call("GET", "/_mapping")
         described = next(iter(reply.body.values()), None)
         meta = described.get("mappings", {}).get("_meta", {}) if isinstance(described, dict) else {}
-        if (found := meta.get("copytrail_format")) in range(1, FORMAT):  # it lacks only fields that no document has
-            self._server.call("PUT", "/_mapping", mapping.MAPPINGS)
-            found = FORMAT
-        require_format(found, FORMAT, "index", self.place)
+        if meta.get("copytrail_format") in (1, 4):  # no release wrote formats 2 and 3
+            meta = self._mark(named_up_to=-1)
+        require_format(meta.get("copytrail_format"), FORMAT, "index", self.place)
         self._server.wait_for_shard()
+        if "named_up_to" in meta:
+            self._name_old_documents(meta["named_up_to"])
+
+    def _mark(self, **progress: int) -> Json:
+        """Give the index this format's fields and number, which shuts earlier releases out, and note how far it is."""
+        meta = {"copytrail_format": FORMAT, **progress}
+        self._server.call("PUT", "/_mapping", mapping.MAPPINGS | {"_meta": meta})
+        return meta
+
+    def _name_old_documents(self, after: int) -> None:
+        search = {"query": mapping.DOCUMENTS, "_source": ["listing"], "search_after": [after]}
+        for hits in batched(self._scan(search, "id", NAMED_AT_ONCE), NAMED_AT_ONCE):
+            olds = {id_: mapping.metadata_of(hit["_source"], None) for id_, hit in hits}
+            self._server.bulk([*map(mapping.write_names, olds.values())])
+            # Another process may have finished the upgrade meanwhile, and then changed or removed some of these.
+            current = {id_: mapping.write_names(one) for id_, one in self.metadata([*olds]).items()}
+            outdated = (id_ for id_, one in olds.items() if current.get(id_) != mapping.write_names(one))
+            self._server.bulk([mapping.delete(mapping.names_id(id_)) for id_ in outdated])
+            self._mark(named_up_to=max(olds))
+        self._mark()
 
     def _refresh(self) -> None:
         """Make searches see every write so far, from any process. It costs nothing when there has been none."""
@@ -241,6 +266,10 @@ class ElasticStore:
             for id_ in ids
             if (reply := replies.get(str(id_)))
         }
+
+    def _ids(self, query: Json) -> list[int]:
+        """Rising, and each once, though a document and its entry of names may both match."""
+        return [*dict.fromkeys(id_ for id_, _ in self._scan({"query": query, "stored_fields": "_none_"}, "id"))]
 
     def _scan(self, search: Json, field: str, page: int = PAGE) -> Iterator[tuple[int, Json]]:
         """Every hit with its value of `field`, which is unique and gives the order."""

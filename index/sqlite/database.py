@@ -35,7 +35,7 @@ class Schema:
     synchronous: str = "NORMAL"
     lock_wait: float = 5.0
     migrations: Mapping[int, Sequence[str | Callable[["Database"], None]]] = field(default_factory=dict)
-    """For each earlier format, the statements and functions that make it the next one."""
+    """For each earlier format, the statements and functions that make it the current one, in one transaction."""
 
 
 class Database:
@@ -118,7 +118,7 @@ class Database:
                 if self._is_blank():
                     self._create(self._schema)
         ours = self._pragma("application_id") == self._schema.application_id
-        while ours and self._pragma("user_version") in self._schema.migrations:
+        if ours and self._pragma("user_version") in self._schema.migrations:
             self._migrate()
         found = self._pragma("user_version") if ours else None
         require_format(found, self._schema.format, self._schema.kind, str(self.path))
@@ -134,7 +134,7 @@ class Database:
             self.execute("BEGIN IMMEDIATE")
             found = self._pragma("user_version")  # another process may have come first
             if found in self._schema.migrations:
-                for step in (*self._schema.migrations[found], f"PRAGMA user_version = {found + 1}"):
+                for step in (*self._schema.migrations[found], f"PRAGMA user_version = {self._schema.format}"):
                     self.execute(step) if isinstance(step, str) else step(self)
 
     def _is_blank(self) -> bool:

@@ -1,4 +1,4 @@
-"""The embedded index's tables, and the steps from each earlier format."""
+"""The embedded index's tables, and the steps from the format of each earlier release."""
 
 import zlib
 
@@ -35,6 +35,10 @@ SHORTCUTS = (
     " terms BLOB NOT NULL)",
     "CREATE INDEX dead_by_id ON dead (id)",
 )
+# A search by name reads all of this table, which is short. A full-text index would slow each write, and would keep
+# pieces of removed names. Rows are only appended, or overwritten with zeros: deleting one makes SQLite move its
+# neighbours, which can leave copies of them that `secure_delete` misses.
+NAMES = "CREATE TABLE names (number INTEGER PRIMARY KEY, names BLOB NOT NULL)"
 # `documents` is small and keyed by id. The bulky tables are keyed by rising numbers, so writing only appends to them.
 TABLES = (
     "CREATE TABLE documents (id INTEGER PRIMARY KEY, number INTEGER NOT NULL, version TEXT NOT NULL,"
@@ -51,6 +55,7 @@ TABLES = (
     *EMBEDDINGS,
     *segments.TABLES,
     *SHORTCUTS,
+    NAMES,
 )
 
 
@@ -63,12 +68,27 @@ def unpack_metadata(data: bytes) -> DocumentMetadata:
     return msgspec.json.decode(zlib.decompress(data), type=DocumentMetadata)
 
 
+def file_under_names(database: Database, metadata: DocumentMetadata, number: int | None = None) -> int | None:
+    """Store a document's names and labels. Returns its number, which is a new one unless it was given."""
+    database.execute_many(
+        "REPLACE INTO labels VALUES (?, ?)", ((one, metadata.id) for one in metadata.provenance.labels)
+    )
+    return database.execute("INSERT INTO names VALUES (?, ?)", (number, " ".join(metadata.names).encode())).lastrowid
+
+
+def _fill_names(database: Database) -> None:
+    for number, listing in database.execute("SELECT number, listing FROM listings ORDER BY number"):
+        file_under_names(database, unpack_metadata(listing), number)
+
+
 def _fill_trails(database: Database) -> None:
     rows = database.execute("SELECT id, listing FROM documents NATURAL JOIN listings")
     trails = [(trail(unpack_metadata(listing).url), id_) for id_, listing in rows]
     database.execute_many("UPDATE documents SET trail = ? WHERE id = ?", trails)
 
 
+_FROM_1_TO_4 = (*LABELS, *EMBEDDINGS, *segments.RANGES, *SHORTCUTS, _fill_trails, "DROP INDEX documents_by_analyser")
+_FROM_4 = (NAMES, _fill_names)
 SCHEMA = Schema(
     "index",
     FORMAT,
@@ -77,9 +97,5 @@ SCHEMA = Schema(
     application_id=int.from_bytes(b"cptr"),
     synchronous="FULL",
     lock_wait=300.0,  # the longest write, a pass over a large index, takes far less
-    migrations={
-        1: LABELS,
-        2: EMBEDDINGS,
-        3: (*segments.RANGES, *SHORTCUTS, _fill_trails, "DROP INDEX documents_by_analyser"),
-    },
+    migrations={1: (*_FROM_1_TO_4, *_FROM_4), 4: _FROM_4},  # no release wrote formats 2 and 3
 )

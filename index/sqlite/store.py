@@ -29,7 +29,7 @@ from index.records import (
     trail,
 )
 from index.sqlite.database import Database
-from index.sqlite.schema import SCHEMA, pack_metadata, unpack_metadata
+from index.sqlite.schema import SCHEMA, file_under_names, pack_metadata, unpack_metadata
 from index.sqlite.segments import PostingSegments
 from index.store import only_visited, reconcile
 
@@ -129,6 +129,14 @@ class SqliteStore:
     def labelled(self, label: str) -> list[int]:
         return [id_ for (id_,) in self._database.query("SELECT id FROM labels WHERE label = ? ORDER BY id", label)]
 
+    def named(self, words: Sequence[str]) -> list[int]:
+        wanted = [word.encode() for word in words]
+        with self._database.transaction():
+            rows = self._sql("SELECT number, names FROM names WHERE instr(names, ?)", (max(wanted, key=len),))
+            numbers = [number for number, names in rows if all(word in names for word in wanted)]
+            found = self._sql(f"SELECT id FROM documents WHERE number {_AMONG} ORDER BY id", (json.dumps(numbers),))
+            return [id_ for (id_,) in found]
+
     def count(self) -> int:
         return sum(self.analysers().values())
 
@@ -205,7 +213,8 @@ class SqliteStore:
         owners: list[int] = []  # the document of each new part
         for metadata, record in documents:
             stored, id_ = record.document, metadata.id
-            number = self._sql("INSERT INTO listings (listing) VALUES (?)", (pack_metadata(metadata),)).lastrowid
+            number = file_under_names(self._database, metadata)
+            self._sql("INSERT INTO listings VALUES (?, ?)", (number, pack_metadata(metadata)))
             terms, keys = (hashes.astype(_HASH).tobytes() for hashes in (record.terms, _distinct(record.parts)))
             content = stored.layout, zlib.compress(stored.text.encode(), 1), stored.analysis
             self._sql("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?)", (number, terms, *content, keys))
@@ -216,8 +225,6 @@ class SqliteStore:
             )
             if record.embedding:
                 self._sql("INSERT INTO embeddings VALUES (?, ?, ?)", (number, *record.embedding))
-            for label in metadata.provenance.labels:
-                self._sql("INSERT INTO labels VALUES (?, ?)", (label, id_))
             owners += [id_] * len(record.parts)
         self._database.execute_many("INSERT INTO parts VALUES (?, ?)", enumerate(owners, next_part))
         self._sql("UPDATE tally SET next_part = next_part + ?1, live_parts = live_parts + ?1", (len(owners),))
@@ -234,6 +241,7 @@ class SqliteStore:
             self._sql("DELETE FROM labels WHERE id = ?", (id_,))
             for table in ("listings", "texts", "embeddings"):
                 self._sql(f"DELETE FROM {table} WHERE number = ?", (number,))
+            self._sql("UPDATE names SET names = zeroblob(length(names)) WHERE number = ?", (number,))
             self._sql("DELETE FROM parts WHERE part >= ? AND part < ?", (first_part, first_part + parts))
             self._sql("INSERT INTO dead VALUES (?, ?, ?, ?, ?)", (id_, first_part, parts, keys, terms))
             self._sql("UPDATE tally SET dead_parts = dead_parts + ?1, live_parts = live_parts - ?1", (parts,))
@@ -261,6 +269,9 @@ class SqliteStore:
         is_live[np.fromiter((part for (part,) in self._sql("SELECT part FROM parts")), np.int64)] = True
         self._postings.keep_only(is_live)
         self._term_counts.merge_all()
+        names = self._sql("SELECT number, names FROM names NATURAL JOIN listings ORDER BY number").fetchall()
+        self._sql("DELETE FROM names")
+        self._database.execute_many("INSERT INTO names VALUES (?, ?)", names)
         self._sql("DELETE FROM dead")
         self._sql("UPDATE tally SET dead_parts = 0")
 

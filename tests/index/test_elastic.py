@@ -18,9 +18,9 @@ from index.elastic import store as elastic_store
 from index.elastic.address import parse_address
 from index.errors import AddressError, StoreError
 from index.opening import open_store
-from index.records import Embedding, identify
+from index.records import Embedding, identify, label
 from index.store import FORMAT
-from tests.support.records import hashes, query, record
+from tests.support.records import by, hashes, query, record
 from tests.support.requirements import program
 from tests.support.search_server import StandIn, ask_server, temporary_index
 
@@ -305,6 +305,7 @@ def test_a_newer_or_foreign_index_is_refused_and_a_deleted_one_is_not_made_again
         name = address.rpartition("/")[2]
         for meta, message in [
             ({"copytrail_format": FORMAT + 1}, "upgrade copytrail"),
+            ({"copytrail_format": 3}, "format 3, which no release wrote"),
             ({"a": 1}, "not a copytrail index"),
         ]:
             ask_server("PUT", f"/{name}/_mapping", json.dumps({"_meta": meta}))
@@ -341,21 +342,56 @@ def test_an_index_of_the_first_format_gains_the_new_fields_and_keeps_its_documen
     first = {"mappings": copy.deepcopy(mapping.MAPPINGS)}
     first["mappings"]["_meta"]["copytrail_format"] = 1
     first["mappings"]["_source"] = {"excludes": ["parts", "terms"]}
-    for field in ("labels", "embedder", "vectors", "trail"):
+    for field in ("labels", "embedder", "vectors", "trail", "names"):
         del first["mappings"]["properties"][field]
     old = record("a")
     _, entry = mapping.write_document(old.document.metadata, old)
-    del entry["labels"], entry["trail"], entry["listing"]["provenance"]
+    del entry["names"], entry["labels"], entry["trail"], entry["listing"]["provenance"]
     with temporary_index() as address:
         name = address.rpartition("/")[2]
         ask_server("PUT", f"/{name}", json.dumps(first))
         ask_server("PUT", f"/{name}/_doc/{identify('a')}", json.dumps(entry))
         with closing(open_store(address, tmp_path)) as store:
             assert store.read([identify("a")]) == {identify("a"): old.document}
+            assert store.named(["title"]) == [identify("a")]
+            assert store.rank([query([1, 2, 3])], 5) == [[(identify("a"), 3)]]
             assert store.write([replace(record("b"), embedding=Embedding("m", b"v"))]) == ["new"]
             assert ([*store.vectors("m")], store.unembedded("m")) == ([(identify("b"), b"v")], [identify("a")])
             assert (store.below("a"), identify("b") in store.below("b")) == ([identify("a")], True)
         assert f'"copytrail_format":{FORMAT}' in str(ask_server("GET", f"/{name}/_mapping")[1])
+
+
+def test_the_upgrade_of_the_fourth_format_goes_on_where_it_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(elastic_store, "NAMED_AT_ONCE", 2)
+    fourth = copy.deepcopy(mapping.MAPPINGS) | {"_meta": {"copytrail_format": 4}}
+    del fourth["properties"]["names"]
+    ids = sorted(map(identify, "abcde"))
+    with StandIn() as stand_in, temporary_index(stand_in.address) as address:
+        name = address.rpartition("/")[2]
+        ask_server("PUT", f"/{name}", json.dumps({"mappings": fourth}))
+        for old in (by("Li; Wang", url) for url in "abcde"):
+            metadata = old.document.metadata
+            entry = mapping.write_document(metadata, old)[1] | {"labels": metadata.provenance.whole_labels}
+            del entry["names"]
+            ask_server("PUT", f"/{name}/_doc/{metadata.id}", json.dumps(entry))
+
+        def writes():
+            return sum("_bulk" in request.path for request in stand_in.requests)
+
+        stand_in.intercept = lambda request: (403, b"{}") if writes() > 1 else None
+        with pytest.raises(StoreError, match="refused"):
+            open_store(address, tmp_path)
+        stand_in.intercept = lambda request: None
+        with closing(open_store(address, tmp_path)) as store:
+            assert writes() == 2 + 2
+            assert store.named(["wang"]) == store.labelled(label("author", "Li")) == ids
+            assert (
+                store.labelled(label("author", "Li; Wang")) == store.unembedded("m") == [*dict(store.versions())] == ids
+            )
+            store.write([by("Zhao", "a")])
+            store.remove([identify("b")])
+            assert store.named(["wang"]) == store.labelled(label("author", "Li")) == sorted(map(identify, "cde"))
+        assert "named_up_to" not in str(ask_server("GET", f"/{name}/_mapping")[1])
 
 
 def test_the_number_of_shards_is_a_setting(tmp_path):

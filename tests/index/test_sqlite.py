@@ -1,6 +1,7 @@
 """What only the embedded store can do wrong."""
 
 import random
+import re
 import sqlite3
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -15,12 +16,12 @@ from hypothesis import strategies as st
 
 from index.errors import StoreError
 from index.pairs import join, split
-from index.records import identify
+from index.records import identify, label
 from index.sqlite import segments
 from index.sqlite.database import Database
 from index.sqlite.store import SCHEMA, SqliteStore
 from index.store import FORMAT
-from tests.support.records import hashes, query, record
+from tests.support.records import by, hashes, query, record
 
 EDGES = st.sampled_from([0, 1, 2**31 - 1, 2**31, 2**32 - 1]) | st.integers(0, 2**32 - 1)
 
@@ -165,6 +166,7 @@ def test_a_full_database_is_named_and_loses_nothing(tmp_path):
     ("statement", "message"),
     [
         (f"PRAGMA user_version = {FORMAT + 1}", "upgrade copytrail"),
+        *((f"PRAGMA user_version = {number}", f"format {number}, which no release wrote") for number in (2, 3)),
         ("PRAGMA application_id = 0", "not a copytrail index"),
     ],
 )
@@ -195,9 +197,33 @@ def test_an_index_of_the_first_format_opens(tmp_path):
         assert dict(store.notes()) == {a: b"note"}
         assert store.unembedded("m") == sorted([a, b])
         assert (store.count(), store.below("a")) == (2, [a])
+        assert store.named(["title"]) == sorted([a, b])
         store.remove([a])  # its keys were not kept
         assert (store.count(), store.rank([query([1, 2, 3])], 5)) == (1, [[(b, 1)]])
     assert len({part for _, part in postings_of(tmp_path / "db")[0]}) == 1
+
+
+def test_an_index_of_the_fourth_format_gains_names_and_a_label_for_each_author(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as database:
+        database.executescript(Path(__file__).with_name("format-4.sql").read_text(encoding="utf-8"))
+    essay = identify("/class/essay.txt")
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        assert store.named(["петр", "essay", "2026"]) == store.labelled(label("author", "Li Wei")) == [essay]
+        assert store.labelled(label("author", "Li Wei; Пётр Иванов")) == [essay]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_removed_names_are_in_none_of_the_files(tmp_path, seed):
+    """Names of many lengths, removed in no order, are what makes SQLite move rows between its pages."""
+    chance = random.Random(seed)
+    left = chance.sample(range(3000), 3000)
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        store.write([by(f"name{number}. {'x' * chance.randrange(200)}", str(number)) for number in range(3000)])
+        while left:
+            store.remove([identify(str(left.pop())) for _ in range(300)])
+            store.wipe()
+            held = re.findall(rb"name(\d+)\.", b"".join(path.read_bytes() for path in tmp_path.iterdir()))
+            assert sorted(map(int, held)) == sorted(left)
 
 
 def test_a_large_segment_of_an_earlier_format_is_split_by_the_next_write(tmp_path, monkeypatch):

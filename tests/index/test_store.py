@@ -9,8 +9,8 @@ import pytest
 
 from index.errors import MissingIndexError
 from index.opening import open_store
-from index.records import Embedding, Hit, Provenance, Visit, identify, label
-from tests.support.records import FRIDAY, MONDAY, TUESDAY, hashes, query, record
+from index.records import Embedding, Hit, Visit, identify, label
+from tests.support.records import FRIDAY, MONDAY, TUESDAY, by, hashes, query, record
 
 A, B, C = map(identify, "abc")
 
@@ -163,11 +163,6 @@ def test_documents_can_be_left_out_of_a_ranking(store):
 
 
 def test_documents_are_found_by_their_labels_until_they_change_or_go(store):
-    def by(author, url, text="text"):
-        made = record(url, text)
-        metadata = replace(made.document.metadata, provenance=Provenance(author, collection="2026"))
-        return replace(made, document=replace(made.document, metadata=metadata))
-
     store.write([by("Li", "a"), by("Li", "b"), record("c")])
     assert store.labelled(label("author", "li")) == store.labelled(label("collection", "2026")) == sorted([A, B])
     assert store.write([by("Wang", "a")]) == ["changed"]
@@ -175,6 +170,20 @@ def test_documents_are_found_by_their_labels_until_they_change_or_go(store):
     store.remove([B])
     assert (store.labelled(label("author", "Li")), store.labelled(label("author", "Wang"))) == ([], [A])
     assert store.metadata([A])[A].provenance.author == "Wang"
+
+
+def test_a_joint_work_is_labelled_under_each_author_and_under_all(store):
+    store.write([by("Li; Wang；li;", "a"), by("Li", "b")])
+    found = [store.labelled(label("author", name)) for name in ("Li", "Wang", "Li; Wang；li;")]
+    assert found == [sorted([A, B]), [A], [A]]
+
+
+def test_documents_are_found_by_their_names_until_they_change_or_go(store):
+    store.write([by("Ivanov", "a"), by("Ivanova", "b"), by("Ivanov", "c")])
+    store.write([by("Petrov", "a")])
+    store.rederive([record("b", analyser="a2")])
+    store.remove([C])
+    assert (store.named(["ivan"]), store.named(["petrov"])) == ([B], [A])
 
 
 def test_vectors_go_with_their_document_and_those_without_are_named(store):

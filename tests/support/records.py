@@ -1,8 +1,10 @@
 """Records and queries made of small numbers, for testing stores without any language."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from index.records import DocumentMetadata, Query, Record, StoredDocument, Visit
+from index.records import DocumentMetadata, Provenance, Query, Record, StoredDocument, Visit
 
 MONDAY, TUESDAY, FRIDAY = (f"2026-03-0{day}T10:00:00+00:00" for day in (2, 3, 6))
 
@@ -23,3 +25,9 @@ def query(weights, least_keys=1, least_score=1):
     """`weights` maps keys to weights, or lists keys that weigh 1."""
     weights = weights if isinstance(weights, dict) else dict.fromkeys(weights, 1)
     return Query(hashes(weights), np.array(list(weights.values()), np.int64), least_keys, least_score)
+
+
+def by(author, url, text="text"):
+    made = record(url, text)
+    metadata = replace(made.document.metadata, provenance=Provenance(author, collection="2026"))
+    return replace(made, document=replace(made.document, metadata=metadata))

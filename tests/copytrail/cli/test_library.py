@@ -168,7 +168,7 @@ def test_export_and_import_move_everything_between_stores(run, tmp_path):
             [make_record("https://a.example/", hidden, fetched_at=MONDAY, etag='"1"', links=["https://b.example/"])]
         )
         thesis = ExtractedText(text(2, language="zh"), problems=(Message("locked"),), notes=(Note(3, 5, 9),))
-        known = Provenance("李明", "canvas:417", "2026 届", "2026-05")
+        known = Provenance("李明", "canvas:417", "2026 届", "2026-05-14", course="生物", time="10:22:31", work="w1")
         corpus.add([make_record("/library/论文.txt", thesis, provenance=known, sha256="0" * 64)])
         corpus.mark_vanished("https://a.example/")
         original = corpus.store.read([*corpus.ids()])
@@ -181,6 +181,7 @@ def test_export_and_import_move_everything_between_stores(run, tmp_path):
         assert run("export", "-s", setting)[1] == exported
         with Configuration.load({"COPYTRAIL_INDEX": address}).open_corpus() as moved:
             assert moved.store.read([*original]) == original
+            assert moved.metadata("/library/论文.txt").provenance == known
             assert [one.url for one in moved.listed("李明", "2026 届")] == ["/library/论文.txt"]
             assert [source.page_starts for source in moved.candidates(analyse(text(1))).sources] == [(0, 20)]
 

@@ -6,7 +6,9 @@ import pytest
 
 from detection.analysis.analyser import analyse
 from detection.corpus.records import make_record
+from detection.corpus.versions import earlier_url
 from detection.text.extracted import ExtractedText
+from index.records import Provenance, identify
 from tests.support.corpus import STORES, chosen_store, opened
 from tests.support.prose import sentences, text
 
@@ -86,3 +88,46 @@ def test_sources_that_do_not_count_take_no_places(corpus, drafts):
     assert "true" not in candidates(corpus, document)
     found = {source.url for source in corpus.candidates(analyse(document), lambda one: "draft" not in one.url).sources}
     assert len(found) == drafts + 1
+
+
+def test_a_search_finds_each_word_in_the_author_the_title_the_collection_or_the_file_name(corpus):
+    essay, thesis, page, odd = (
+        "/home/essay.txt",
+        "/home/论文_1.docx",
+        "https://a.example/wiki/%D0%9C%D1%91%D0%B4/",
+        "/odd",
+    )
+    described = {
+        essay: ("Bees of the North", Provenance("Пётр Иванов; Ann Straße", collection="Biology 2026")),
+        thesis: ("蜜蜂的研究", Provenance("李明", collection="Biology 2025")),
+        page: ("", Provenance()),
+        odd: (f"100% a*b c?d e\\f {'长' * 20_000}", Provenance()),
+    }
+    corpus.add(
+        make_record(url, ExtractedText(text(1), title), provenance=whose) for url, (title, whose) in described.items()
+    )
+    expected = {
+        "": [*described],
+        "OLOG": [essay, thesis],
+        " петр  bees 2026 ESSAY.TXT ": [essay],
+        "strasse ｂｅｅ": [essay],
+        "明 蜂的 论文": [thesis],
+        "мед": [page],
+        "_": [thesis],
+        **dict.fromkeys(("100%", "*", "?", "\\", "e\\f", "长" * 300), (odd,)),
+        **dict.fromkeys(
+            ("bees 2025", "home", "wiki", "b%s", "b_es", "b*s", "b?es", "northbiology", "\ud800", "\0"), ()
+        ),
+    }
+    assert {words: corpus.search(words) for words in expected} == {
+        words: sorted(map(identify, urls)) for words, urls in expected.items()
+    }
+
+
+def test_an_earlier_text_has_the_address_that_the_releases_gave_it():
+    joint, template = (
+        Provenance("Li Wei; Пётр Иванов", collection="2026"),
+        Provenance(collection="2026", is_template=True),
+    )
+    urls = [earlier_url("/a", "text", whose) for whose in (joint, Provenance("Li Wei"), template, Provenance())]
+    assert urls == ["/a#803a9244", "/a#7a227e56", "/a#8adc0a56", "/a#982d9e3e"]
