@@ -8,7 +8,7 @@ from pathlib import Path
 
 from copytrail.options import Options
 from crawler.history.recording import recorded_run
-from crawler.search.job import SearchJob, WebSearch
+from crawler.search.plan import SearchPlan, WebSearch
 from crawler.web_search import SearchWeb
 from detection.corpus.corpus import Corpus
 from detection.document import Document
@@ -52,16 +52,16 @@ def check(
         upgrade(corpus, progress)
 
         # 1. Read the files, and gather them into works. One that cannot be read is a failure, and the others go on.
-        run.is_excused = True
+        run.input_at_fault = True
         submissions = [kept] if kept else _read_works(paths, options, corpus, progress)
         works = [submission for submission in submissions if isinstance(submission, Document)]
         rules_of_works, notices = rules_for_each(works, options.rules)
         rules_of_works = [with_templates(corpus, *pair) for pair in zip(works, rules_of_works, strict=True)]
 
         # 2. Search the web, and fetch the results into the index. Only this step needs Scrapy.
-        run.is_excused = False
-        job = SearchJob(works, options.matching, rules_of_works, configuration, run.id)
-        searches = search_web(job, progress) if configuration.searches_web else [WebSearch()] * len(works)
+        run.input_at_fault = False
+        plan = SearchPlan(works, options.matching, rules_of_works, configuration, run.id)
+        searches = search_web(plan, progress) if configuration.searches_web else [WebSearch()] * len(works)
         prepared = zip(searches, rules_of_works, strict=True)
 
         templates = Templates(works, options.rules)
@@ -98,7 +98,7 @@ def check(
             templates.take_common_text(judgement)
             deliver(judgement)
 
-        run.is_excused = not (any(search.problems for search in searches) or corpus.problems())
+        run.input_at_fault = not (any(search.problems for search in searches) or corpus.problems())
         if remembered := templates.remember(corpus):
             progress(Progress("indexing", message=f"Templates remembered for the collection: {remembered}"))
         if options.keep and paths:

@@ -8,7 +8,7 @@ from copytrail.monitoring.snapshot import Snapshot
 from copytrail.monitoring.wording import counted, duration, moment
 from crawler.history.causes import engine_cause, engine_remedy, page_remedy
 from crawler.history.counts import Pages, added, figures
-from crawler.history.runs import EXCUSED, SILENT_AFTER, JobRecord, Run, State
+from crawler.history.runs import INPUT_AT_FAULT, SILENT_AFTER, CrawlJobRecord, Run, State
 
 # Fewer would let a bad hour on the web mark a machine that only checks as broken.
 CHECKS_JUDGED = 5
@@ -55,7 +55,7 @@ def _no_recent_success(snapshot: Snapshot) -> Iterator[Finding]:
             yield Finding(CHECKS)
 
 
-def _overdue(record: JobRecord, snapshot: Snapshot) -> Finding:
+def _overdue(record: CrawlJobRecord, snapshot: Snapshot) -> Finding:
     name, waited = record.job.name, snapshot.now - (record.last_success or record.first_started)
     if waited <= record.job.overdue_after:
         return Finding(name)
@@ -75,8 +75,8 @@ def _overdue(record: JobRecord, snapshot: Snapshot) -> Finding:
 def _tells_of_installation(check: Run) -> bool:
     """Not if a student's file or the examiner cut it short, nor if an engine did, which has a rule of its own."""
     by_engine = any(replies.closed for replies in check.figures.engines.values())
-    is_excused = check.counts.get(EXCUSED) or check.reason == "interrupted" or by_engine
-    return check.state is State.COMPLETE or not is_excused
+    has_other_cause = check.counts.get(INPUT_AT_FAULT) or check.reason == "interrupted" or by_engine
+    return check.state is State.COMPLETE or not has_other_cause
 
 
 def _ending(run: Run) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crawler.history.counts import Figures, Replies, added, figures
-from crawler.history.runs import OVERDUE_AFTER, JobRecord, Run, State
+from crawler.history.runs import OVERDUE_AFTER, CrawlJobRecord, Run, State
 from crawler.history.store import History
 
 # "Recent" reaches back to last night's crawl, even a slow one.
@@ -47,7 +47,7 @@ class Snapshot:
     index: IndexSize
     runs: Sequence[Run]
     """Newest first."""
-    jobs: Sequence[JobRecord]
+    jobs: Sequence[CrawlJobRecord]
     was_filled: bool = False
     """Some command has written to the index from this home."""
     named_engines: Collection[str] = ()
@@ -80,7 +80,7 @@ class Snapshot:
         ]
 
     @cached_property
-    def watched(self) -> Sequence[JobRecord]:
+    def watched(self) -> Sequence[CrawlJobRecord]:
         """The jobs that are expected to run again: all that were given a name or, with none, the latest crawl.
 
         So a trial crawl by hand beside the scheduled ones raises no alarm two days later.

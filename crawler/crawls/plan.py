@@ -9,7 +9,7 @@ from pathlib import Path
 from w3lib.url import url_query_cleaner, url_query_parameter
 
 from crawler.crawls.addresses import Domains, site_of, typed_address
-from crawler.history.runs import DAY, HOUR, OVERDUE_AFTER, Job
+from crawler.history.runs import DAY, HOUR, OVERDUE_AFTER, CrawlJob
 from detection.errors import UsageError
 from detection.settings import parse_integer
 
@@ -36,7 +36,7 @@ _JOB_NAME = re.compile(r"\w[\w.-]{0,63}")
 
 @dataclass(frozen=True)
 class CrawlPlan:
-    job: Job
+    job: CrawlJob
     topics: Path | None
     urls: Path | None
     sitemap: str | None
@@ -61,7 +61,7 @@ class CrawlPlan:
             raise UsageError(f"job is {given['job']!r}: use up to 64 letters, digits, dots, hyphens and underscores")
         name = given.get("job") or _made_up_name(topics, urls, *filter(None, (oai, *sets)), sitemap=sitemap)
         return cls(
-            job=Job(name, "job" in given, _duration(given, "overdue") or OVERDUE_AFTER),
+            job=CrawlJob(name, "job" in given, _duration(given, "overdue") or OVERDUE_AFTER),
             topics=topics,
             urls=urls,
             sitemap=sitemap,

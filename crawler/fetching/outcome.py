@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from crawler.history.counts import EXCUSED
+from crawler.history.counts import EXPECTED_LOSSES
 from detection.source import Source
 
 Status = Literal["indexed", "unchanged", "fresh", "lost"]
@@ -27,4 +27,4 @@ class PageOutcome:
 
     @property
     def is_failure(self) -> bool:
-        return self.status == "lost" and self.cause not in EXCUSED
+        return self.status == "lost" and self.cause not in EXPECTED_LOSSES

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 PREFIX = "copytrail/"
 REPLIES = ("results", "empty", "blocked", "unrecognised", "failed")
-EXCUSED = frozenset(
+EXPECTED_LOSSES = frozenset(
     {"not_found", "paywall", "no_full_text", "robots", "bad_address", "off_site", "not_text", "stopped"}
 )
 """Causes of a lost page that are no failure: there was no text to get, or we were not to get it."""
 # Any crawl that follows links meets menus and galleries, so a page without text is no error either.
-NO_ERROR = EXCUSED | {"no_text"}
+NO_ERROR = EXPECTED_LOSSES | {"no_text"}
 # Some pages of the open web always fail. Under the least count, one slow site would trip the share.
 MOST_ERRORS = 0.2
 LEAST_ERRORS = 3

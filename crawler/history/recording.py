@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawler.history.runs import BEAT_EVERY, Job, State
-from crawler.history.store import History, OpenRun
+from crawler.history.runs import BEAT_EVERY, CrawlJob, State
+from crawler.history.store import History, RunLock
 from detection.corpus.records import encodable
 from detection.errors import CancelledError, CopytrailError
 from detection.progress import Progress, ProgressCallback
@@ -15,7 +15,7 @@ from index.errors import StoreError
 
 
 @dataclass
-class RecordedRun:
+class Recording:
     """A run under way. Its owner reports its progress through it, and fills in how it ended."""
 
     tell: ProgressCallback
@@ -23,7 +23,7 @@ class RecordedRun:
     reason: str = "finished"
     problem: str = ""
     """Why it is incomplete, if it is."""
-    is_excused: bool = False
+    input_at_fault: bool = False
     """What has gone wrong, or would now, lies in the files that it was given, and says nothing of the installation."""
     documents: int | None = None
     """In the index afterwards."""
@@ -35,9 +35,9 @@ class RecordedRun:
 
 
 @contextmanager
-def recorded_run(home: Path, spider: str, job: Job | None, progress: ProgressCallback) -> Iterator[RecordedRun]:
+def recorded_run(home: Path, spider: str, job: CrawlJob | None, progress: ProgressCallback) -> Iterator[Recording]:
     """A run that fails if its block raises. A history that cannot be written costs one message, never the run."""
-    history, run, opened, failed = History(home), RecordedRun(progress), None, False
+    history, run, opened, failed = History(home), Recording(progress), None, False
     ended = threading.Event()
     try:
         opened = history.begin(spider, job)
@@ -53,7 +53,7 @@ def recorded_run(home: Path, spider: str, job: Job | None, progress: ProgressCal
         raise
     except BaseException as error:
         run.reason, run.problem, failed = "failed", str(error), True
-        run.is_excused &= isinstance(error, CopytrailError)
+        run.input_at_fault &= isinstance(error, CopytrailError)
         raise
     finally:
         ended.set()
@@ -61,13 +61,13 @@ def recorded_run(home: Path, spider: str, job: Job | None, progress: ProgressCal
         if opened:
             heart.join()
             with suppress(StoreError):
-                is_excused = run.is_excused and bool(run.problem)
-                history.end(opened, state, run.reason, encodable(run.problem), is_excused=is_excused)
+                input_at_fault = run.input_at_fault and bool(run.problem)
+                history.end(opened, state, run.reason, encodable(run.problem), input_at_fault=input_at_fault)
         if run.documents is not None:
             history.note_size(run.documents)
 
 
-def _keep_beating(history: History, opened: OpenRun, run: RecordedRun, ended: threading.Event) -> None:
+def _keep_beating(history: History, opened: RunLock, run: Recording, ended: threading.Event) -> None:
     noted = None
     while not ended.wait(BEAT_EVERY):
         history.beat(opened)

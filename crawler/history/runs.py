@@ -16,8 +16,8 @@ SILENT_AFTER = 60
 """A run's process that has missed its beats for this long is stopped, or stuck in a library."""
 STALLED_AFTER = 20 * 60
 """Twice the longest that a run waits for a site or an engine."""
-EXCUSED = "excused"
-"""The count of a check that fell short only because of the files that it was given."""
+INPUT_AT_FAULT = "excused"
+"""The count of a check that fell short only because of the files that it was given. Histories store this name."""
 
 
 class State(StrEnum):
@@ -29,7 +29,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Job:
+class CrawlJob:
     """A crawl that is run again and again."""
 
     name: str
@@ -39,10 +39,10 @@ class Job:
 
 
 @dataclass(frozen=True)
-class JobRecord:
+class CrawlJobRecord:
     """What outlives a job's runs in the history."""
 
-    job: Job
+    job: CrawlJob
     first_started: float
     last_started: float
     last_success: float | None

@@ -19,7 +19,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from crawler.history.counts import Counts
-from crawler.history.runs import DAY, EXCUSED, HOUR, Job, JobRecord, Run, State
+from crawler.history.runs import DAY, HOUR, INPUT_AT_FAULT, CrawlJob, CrawlJobRecord, Run, State
 from detection.errors import UsageError
 from index.errors import StoreError
 from index.sqlite.database import Database, Schema
@@ -48,7 +48,9 @@ _SCHEMA = Schema("run history", FORMAT, _TABLES, if_damaged="delete the file to 
 
 
 @dataclass(frozen=True)
-class OpenRun:
+class RunLock:
+    """A run's id, with the lock that its process holds for as long as it lives."""
+
     id: int
     lock: FileLock
 
@@ -61,7 +63,7 @@ class History:
         self.clock = clock
         self._locks = home / "running"
 
-    def begin(self, spider: str, job: Job | None = None) -> OpenRun:
+    def begin(self, spider: str, job: CrawlJob | None = None) -> RunLock:
         now = self.clock()
         with self._writing() as database:
             self._mark_killed(database)
@@ -80,11 +82,11 @@ class History:
                     " ON CONFLICT DO UPDATE SET named = ?2, overdue_after = ?3, last_started = ?4",
                     (job.name, job.named, job.overdue_after, now),
                 )
-        run = OpenRun(run_id, lock)
+        run = RunLock(run_id, lock)
         self.beat(run)
         return run
 
-    def beat(self, run: OpenRun) -> None:
+    def beat(self, run: RunLock) -> None:
         with suppress(OSError):
             os.utime(run.lock.lock_file, (self.clock(),) * 2)
 
@@ -92,11 +94,12 @@ class History:
         with self._writing() as database:
             self._count(database, run_id, counts, self.clock())
 
-    def end(self, run: OpenRun, state: State, reason: str, message: str = "", *, is_excused: bool = False) -> None:
+    def end(self, run: RunLock, state: State, reason: str, message: str = "", *, input_at_fault: bool = False) -> None:
         now = self.clock()
         try:
             with self._writing() as database:
-                self._count(database, run.id, {f"runs/{state}": 1} | ({EXCUSED: 1} if is_excused else {}), now)
+                blame = {INPUT_AT_FAULT: 1} if input_at_fault else {}
+                self._count(database, run.id, {f"runs/{state}": 1, **blame}, now)
                 (job,) = database.execute(
                     "UPDATE runs SET state = ?, reason = ?, message = ? WHERE id = ? RETURNING job",
                     (state, reason, message, run.id),
@@ -132,9 +135,9 @@ class History:
             runs.append(Run(*fields, state, reason, message, json.loads(counts), beat or 0))  # type: ignore[call-arg]
         return runs
 
-    def jobs(self) -> list[JobRecord]:
+    def jobs(self) -> list[CrawlJobRecord]:
         rows = self._read("SELECT * FROM jobs ORDER BY name")
-        return [JobRecord(Job(name, bool(named), overdue), *times) for name, named, overdue, *times in rows]
+        return [CrawlJobRecord(CrawlJob(name, bool(named), overdue), *times) for name, named, overdue, *times in rows]
 
     def totals(self) -> dict[str, dict[str, float]]:
         """Each spider's counts since the history began. They never fall."""

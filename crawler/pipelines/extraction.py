@@ -14,7 +14,7 @@ from crawler.fetching.errors import FetchError
 from crawler.fetching.headers import header
 from crawler.fetching.meta import ENTRY, STORED
 from crawler.fetching.spider import Page
-from crawler.pipelines.jobs import ExtractedPage, Job, extract
+from crawler.pipelines.reading import DownloadedPage, ExtractedPage, extract
 from detection.corpus.pages import CatalogueEntry
 from detection.messages import Message, without_name
 from detection.readers.errors import UnreadableError
@@ -58,9 +58,9 @@ class ExtractionPipeline(Component):
     async def _extract(self, page: Page, response: Response) -> ExtractedPage:
         content_type, etag, modified = (header(response, name) for name in ("Content-Type", "ETag", "Last-Modified"))
         entry = page.request.meta[ENTRY] or CatalogueEntry.kept_with(page.request.meta.get(STORED))
-        job = Job(page.url, response.body, content_type, etag, modified, self.spider.wants_links, entry)
+        download = DownloadedPage(page.url, response.body, content_type, etag, modified, self.spider.wants_links, entry)
         try:
-            return await self.spider.unless_ended(asyncio.wrap_future(self._workers.submit(job)))
+            return await self.spider.unless_ended(asyncio.wrap_future(self._workers.submit(download)))
         except WorkerTimeoutError:
             detail = Message("extraction_timeout", seconds=self._seconds)
             raise FetchError("extraction_timeout", detail) from None

@@ -1,4 +1,4 @@
-"""Cut a text into chunks: runs of its words, short enough to be searched for as a phrase."""
+"""Cut a text into chunks: stretches of its words, short enough to be searched for as a phrase."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,12 +28,12 @@ class Chunk(NamedTuple):
     language: str
 
 
-class _Run(NamedTuple):
+class _Phrase(NamedTuple):
     words: str
     start: int
     end: int
     joint: str
-    """What stands between it and the run before."""
+    """What stands between it and the phrase before."""
 
 
 def chunks(
@@ -62,8 +62,8 @@ def chunks(
     return found
 
 
-def _pieces(text: str, spans: Sequence[tuple[int, int]], language: str) -> Iterator[list[_Run]]:
-    piece: list[_Run] = []
+def _pieces(text: str, spans: Sequence[tuple[int, int]], language: str) -> Iterator[list[_Phrase]]:
+    piece: list[_Phrase] = []
     for start, end in spans:
         word = _searchable(text[start:end], language)
         if not word:
@@ -73,7 +73,7 @@ def _pieces(text: str, spans: Sequence[tuple[int, int]], language: str) -> Itera
         if _CUT.search(gap):
             yield piece
             piece = []
-        piece.append(_Run(word, start, end, joint))
+        piece.append(_Phrase(word, start, end, joint))
     yield piece
 
 
@@ -84,13 +84,13 @@ def _joint(before: str, gap: str, after: str) -> str:
     return "-" if gap == "-" else " "
 
 
-def _joined(runs: Sequence[_Run], length: int) -> list[_Run]:
-    joined: list[_Run] = []
-    for run in runs:
-        if joined and len(words := joined[-1].words + run.joint + run.words) <= length:
-            joined[-1] = _Run(words, joined[-1].start, run.end, joined[-1].joint)
+def _joined(phrases: Sequence[_Phrase], length: int) -> list[_Phrase]:
+    joined: list[_Phrase] = []
+    for phrase in phrases:
+        if joined and len(words := joined[-1].words + phrase.joint + phrase.words) <= length:
+            joined[-1] = _Phrase(words, joined[-1].start, phrase.end, joined[-1].joint)
         else:
-            joined.append(run)
+            joined.append(phrase)
     return joined
 
 

@@ -1,1 +1,1 @@
-"""Source retrieval for a check: the job that the check spider takes, its search loop, and what it returns."""
+"""Source retrieval for a check: the plan that the check spider takes, its search loop, and what it returns."""

@@ -13,7 +13,7 @@ from crawler.fetching.outcome import PageOutcome
 from crawler.queries.keywords import DocumentFrequencies
 from crawler.queries.planner import LEAST_BUDGET, Planner
 from crawler.queries.query import Query
-from crawler.search.job import WebSearch
+from crawler.search.plan import WebSearch
 from crawler.search.results import SearchResults
 from detection.corpus.corpus import Corpus
 from detection.document import Document

@@ -1,7 +1,7 @@
 import pytest
 
 from copytrail.monitoring.snapshot import IndexSize, take_snapshot
-from crawler.history.runs import DAY, Job, State
+from crawler.history.runs import DAY, CrawlJob, State
 from crawler.history.store import History
 
 NOON = 20_000.5 * DAY
@@ -17,8 +17,8 @@ class Past(History):
         self.index = INDEX
 
     def ran(self, job, counts=None, state=State.COMPLETE, reason="finished", message=""):
-        """`job` is a Job, a name, or None for a check."""
-        run = self.begin("corpus" if job else "check", Job(job) if isinstance(job, str) else job)
+        """`job` is a CrawlJob, a name, or None for a check."""
+        run = self.begin("corpus" if job else "check", CrawlJob(job) if isinstance(job, str) else job)
         self.now += 60
         self.update(run.id, {"pages/indexed": 10} if counts is None else counts)
         self.end(run, state, reason, message)

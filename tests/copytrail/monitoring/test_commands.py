@@ -14,7 +14,7 @@ import pytest
 from copytrail.cli.main import main
 from copytrail.monitoring.index_size import IndexGauge
 from crawler.history.recording import recorded_run
-from crawler.history.runs import Job, State
+from crawler.history.runs import CrawlJob, State
 from crawler.history.store import History
 from detection.progress import Progress
 from detection.settings import Configuration
@@ -58,7 +58,7 @@ def test_a_crawl_whose_reader_has_gone_is_no_failure(tmp_path):
 def test_status_shows_every_running_run_keeps_text_inert_and_forgets_a_job(capsys):
     history = History(Path(os.environ["COPYTRAIL_HOME"]))
     running = history.begin("check")
-    history.end(history.begin("corpus", Job("news")), State.FAILED, "failed", "bad\x1b[2Jnews")
+    history.end(history.begin("corpus", CrawlJob("news")), State.FAILED, "failed", "bad\x1b[2Jnews")
     assert main(["status", "--runs", "0"]) == 1
     output = capsys.readouterr().out
     assert re.search(r"run 2 failed: bad \[2Jnews\n +To mend it, ", output)

@@ -4,7 +4,7 @@ import pytest
 
 from copytrail.monitoring.health import failures
 from copytrail.monitoring.snapshot import IndexSize, take_snapshot
-from crawler.history.runs import DAY, HOUR, Job, State
+from crawler.history.runs import DAY, HOUR, CrawlJob, State
 
 
 def failing(past):
@@ -17,7 +17,7 @@ def test_a_home_in_which_nothing_has_run_is_not_healthy(past):
 
 def test_each_job_is_overdue_after_its_own_time_whatever_else_succeeds(past):
     past.ran("nightly")
-    past.ran(Job("weekly", overdue_after=8 * DAY))
+    past.ran(CrawlJob("weekly", overdue_after=8 * DAY))
     past.now += 35 * HOUR
     assert not failing(past)
     past.now += 2 * HOUR
@@ -30,7 +30,7 @@ def test_each_job_is_overdue_after_its_own_time_whatever_else_succeeds(past):
 
 
 def test_a_first_run_has_time_to_finish_but_may_not_hang_for_ever(past):
-    run = past.begin("corpus", Job("news"))
+    run = past.begin("corpus", CrawlJob("news"))
     assert not failing(past)
     past.now += 2 * DAY
     past.update(run.id, {})
@@ -39,7 +39,7 @@ def test_a_first_run_has_time_to_finish_but_may_not_hang_for_ever(past):
 
 
 def test_a_frozen_run_is_told_from_a_busy_one(past):
-    run = past.begin("corpus", Job("news"))
+    run = past.begin("corpus", CrawlJob("news"))
     past.now += 15 * 60
     (stopped,) = failures(past.snapshot())
     assert (stopped.rule, f"kill -CONT {os.getpid()}" in stopped.remedy) == ("run_frozen", True)
@@ -53,7 +53,7 @@ def test_a_frozen_run_is_told_from_a_busy_one(past):
 
 
 def test_a_trial_crawl_is_watched_only_where_no_job_has_a_name(past):
-    past.ran(Job("list-0a1b2c", named=False))
+    past.ran(CrawlJob("list-0a1b2c", named=False))
     past.now += 2 * DAY
     assert failing(past) == {("no_recent_success", "list-0a1b2c")}
     past.ran("news")
@@ -73,7 +73,7 @@ def test_a_machine_that_only_checks_may_be_idle_but_may_not_fail_every_time(past
 def test_a_failed_or_killed_run_shows_until_the_next_one_ends_well(past):
     past.ran("news", {}, State.FAILED, "failed", "the disk is full")
     assert [failure.problem for failure in failures(past.snapshot())] == ["run 1 failed: the disk is full"]
-    past.begin("corpus", Job("news")).lock.release()
+    past.begin("corpus", CrawlJob("news")).lock.release()
     assert "run 2 was killed" in failures(past.snapshot())[0].problem
     past.ran("news")
     assert not failing(past)
@@ -162,7 +162,7 @@ def test_lost_pages_are_forgiven_once_a_check_goes_well(past):
 
 
 def test_a_killed_run_is_in_the_figures_at_once_and_only_once(past):
-    past.begin("corpus", Job("news")).lock.release()
+    past.begin("corpus", CrawlJob("news")).lock.release()
     for _ in range(2):
         assert past.totals()["corpus"]["runs/killed"] == 1
         assert past.series(past.now - HOUR, HOUR, 3)[1]["runs/killed"] == 1

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from crawler.history import store as history
-from crawler.history.runs import DAY, HOUR, Job, State
+from crawler.history.runs import DAY, HOUR, CrawlJob, State
 from detection.errors import UsageError
 from index.errors import StoreError
 
@@ -17,7 +17,7 @@ def test_reading_where_nothing_has_run_creates_nothing(past):
 
 
 def test_a_run_without_its_lock_is_killed_although_its_process_id_is_in_use(past):
-    run = past.begin("corpus", Job("news"))
+    run = past.begin("corpus", CrawlJob("news"))
     past.update(run.id, {"pages/indexed": 7})
     assert past.runs()[0].state is State.RUNNING
     run.lock.release()
@@ -32,7 +32,7 @@ def test_a_run_without_its_lock_is_killed_although_its_process_id_is_in_use(past
 
 def test_counts_fall_into_the_hour_in_which_they_grew(past):
     start = past.now
-    run = past.begin("corpus", Job("news"))
+    run = past.begin("corpus", CrawlJob("news"))
     past.update(run.id, {"pages/indexed": 5})
     past.update(run.id, {"pages/indexed": 5})
     past.now += 2 * HOUR
@@ -54,7 +54,7 @@ def test_the_history_stops_growing_and_its_totals_do_not_fall(past, monkeypatch)
     for day in range(30):
         past.now += DAY - 120
         past.ran("news")
-        past.ran(Job(f"trial-{day}", named=False))
+        past.ran(CrawlJob(f"trial-{day}", named=False))
         past.note_size(day)
         sizes.append(rows())
     assert sizes[5] != sizes[15] == sizes[29]

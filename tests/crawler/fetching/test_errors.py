@@ -1,7 +1,7 @@
 import re
 from typing import get_args
 
-from crawler.history.counts import EXCUSED
+from crawler.history.counts import EXPECTED_LOSSES
 from detection.readers.errors import Cause
 from tests.support.fetching import ROOT
 
@@ -16,4 +16,4 @@ def test_the_page_explains_every_cause_and_says_which_count():
     } - NEVER_SHOWN
     page = (ROOT / "docs" / "fetching.md").read_text(encoding="utf-8")
     rows = dict(re.findall(r"^\| `(\w+)` \| (yes|no) \|", page, re.MULTILINE))
-    assert rows == {cause: "no" if cause in EXCUSED else "yes" for cause in causes}
+    assert rows == {cause: "no" if cause in EXPECTED_LOSSES else "yes" for cause in causes}

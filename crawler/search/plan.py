@@ -13,7 +13,7 @@ from detection.source import Source
 
 
 @dataclass(frozen=True)
-class SearchJob:
+class SearchPlan:
     """The documents of one check. They share the engines, so one that blocks stays closed for them all."""
 
     documents: Sequence[Document]

@@ -13,7 +13,7 @@ from index.records import Record
 
 
 @dataclass(frozen=True)
-class Job:
+class DownloadedPage:
     """A downloaded page, with the headers that matter."""
 
     url: str
@@ -36,18 +36,17 @@ class ExtractedPage:
     """The decoded page, if it needs the browser."""
 
 
-def extract(job: Job) -> ExtractedPage:
-    declared = declared_encoding(job.body, job.content_type)
-    text = "" if binary_format(job.body) else decode(job.body, declared)
-    links = links_in(text, job.url, declared or "utf-8") if job.wants_links and text else ()
+def extract(download: DownloadedPage) -> ExtractedPage:
+    declared = declared_encoding(download.body, download.content_type)
+    text = "" if binary_format(download.body) else decode(download.body, declared)
+    links = links_in(text, download.url, declared or "utf-8") if download.wants_links and text else ()
     try:
-        extracted = read_page(job.url, job.body, content_type=job.content_type, text=text)
+        extracted = read_page(download.url, download.body, content_type=download.content_type, text=text)
     except UnreadableError as error:
         markup = text if error.cause == "needs_javascript" else ""
         return ExtractedPage(error, links=() if error.cause == "wall" else links, markup=markup)
-    collected = links if job.wants_links else None
-    extracted, provenance = job.entry.applied(extracted)
-    record = make_record(
-        job.url, extracted, etag=job.etag, last_modified=job.last_modified, links=collected, provenance=provenance
-    )
+    collected = links if download.wants_links else None
+    extracted, provenance = download.entry.applied(extracted)
+    url, etag, modified = download.url, download.etag, download.last_modified
+    record = make_record(url, extracted, etag=etag, last_modified=modified, links=collected, provenance=provenance)
     return ExtractedPage(record, extracted.extractor, links)
