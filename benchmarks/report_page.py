@@ -117,9 +117,9 @@ def main() -> int:
         writing = time.process_time() - started
         (folder / "blank.html").write_text("<!doctype html>")
         bare = folder / "bare.html"
-        text = html.escape(report.document.extracted.text)
+        text = html.escape(report.document.text)
         bare.write_text(f'<!doctype html><div style="white-space: pre-wrap">{text}</div>')
-        print(f"{PAGES} pages, {len(report.document.extracted.text):,} characters, {len(report.passages)} passages")
+        print(f"{PAGES} pages, {len(report.document.text):,} characters, {len(report.passages)} passages")
         print(f"judging {judging:.2f} s, writing {writing:.2f} s, report.html {page.stat().st_size / 1e6:.1f} MB")
         baseline, seconds = browse(page, bare)
     print(f"{'baseline: open the bare text':30}{baseline * 1000:7.0f} ms")

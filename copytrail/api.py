@@ -64,6 +64,8 @@ class Library:
         paths: Paths,
         *,
         author: str = "",
+        author_id: str = "",
+        course: str = "",
         collection: str = "",
         date: str | datetime.date = "",
         authors: PathLike | None = None,
@@ -71,7 +73,7 @@ class Library:
         cancel: Event | None = None,
     ) -> Added:
         """Put files, folders, archives and dumps into the index. It is an error if none of them can be read."""
-        given = provenance_of(author, collection, date)
+        given = provenance_of(author, collection, date, course, author_id)
         with (
             _public_errors(),
             found_files(user_paths(paths), user_path(authors) if authors else None, with_dumps=True) as files,

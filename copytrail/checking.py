@@ -1,4 +1,4 @@
-"""A check, from files to reports. The commands, `scrapy crawl check` and the Python API all run this one function."""
+"""A check, from files to reports. The commands, the spider, the API and the service all run this one function."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
-from detection.library.collections import cohort_of, stored_files
+from detection.library.collections import stored_files
 from detection.library.gathering import Gatherer
 from detection.library.own_works import rules_for_each
 from detection.library.recognising import recognised
@@ -65,7 +65,7 @@ def check(
         prepared = zip(searches, rules_of_works, strict=True)
 
         templates = Templates(works, options.rules)
-        gatherer = Gatherer(corpus, works, by_meaning=bool(options.matching.semantic_model))
+        gatherer = Gatherer(corpus, works, by_meaning=bool(options.matching.semantic_model), is_kept=bool(kept))
         for done, work in enumerate(submissions):
             if isinstance(work, Failure):
                 run.problem = run.problem or work.problem
@@ -73,11 +73,10 @@ def check(
                 continue
             web, rules = _with_own_pages(*next(prepared), corpus)
 
-            # 3. Gather the candidates: the user's own files, the rest of the batch, the web's results, the index's.
+            # 3. Gather the candidates: the user's own files, the web's results, the work's class, and the index's.
             pages = filter(None, map(corpus.source, [*web.pages, *(snippet.url for snippet in web.snippets)]))
-            peers = gatherer.gather(work, rules)
-            stored = (one for one in peers.stored if not (kept and any(one.url == file.url for file in kept.files)))
-            candidates = chain(rules.files, peers.classmates, pages, web.snippets, stored)
+            stored, cohort, crowded = gatherer.gather(work, rules)
+            candidates = chain(rules.files, pages, web.snippets, stored)
 
             # 4. Match the work against each of them.
             report_step = partial(progress, Progress("matching", done, len(submissions)))  # so that it can be cancelled
@@ -88,11 +87,8 @@ def check(
             problems = [*web.problems, *corpus.problems()]
             if not (web.coverage.queries.answered or _any_source_counts(work, works, rules, corpus)):
                 problems.append(NOTHING_SEARCHED)
-            cohort = replace(cohort_of(work, works, gatherer.collection(work)), unmatched=peers.unmatched)
             coverage = replace(web.coverage, indexed=len(corpus), classmates=cohort.size - 1)
-            judgement = judge(
-                work, matches, rules, problems, coverage, notices=notices, cohort=cohort, crowded=peers.crowded
-            )
+            judgement = judge(work, matches, rules, problems, coverage, notices=notices, cohort=cohort, crowded=crowded)
 
             run.reason, run.problem = web.finish_reason, run.problem or next(iter(judgement.problems), "")
             templates.take_common_text(judgement)

@@ -29,6 +29,8 @@ class OptionValues(TypedDict, total=False):
     """The options for matching and judging. Each is also a flag (`--max-missing`) and a spider argument."""
 
     author: str
+    author_id: str
+    course: str
     collection: str
     date: str | datetime.date
     authors: PathLike
@@ -71,7 +73,7 @@ class Options:
             semantic_model=configuration.semantic_model,
             **{name: parse_integer(name, given[name]) for name in _NUMBERS if name in given},
         )
-        provenance = provenance_of(given.get("author"), given.get("collection"), given.get("date"))
+        provenance = provenance_of(*map(given.get, ("author", "collection", "date", "course", "author_id")))
         author_list = user_path(given["authors"]) if "authors" in given else None
         own = _several(given.get("own"))
         rules = Rules(

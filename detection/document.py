@@ -66,8 +66,9 @@ class Document:
         return replace(document, sha256=file_hash(Path(path)))
 
     @classmethod
-    def of(cls, extracted: ExtractedText, name: str, url: str) -> Self:
-        analysed = analyse(extracted.text, extracted.hidden)
+    def of(cls, extracted: ExtractedText, name: str, url: str, stored: AnalysedText | None = None) -> Self:
+        """The text, analysed unless its analysis is `stored`."""
+        analysed = replace(stored, hidden=extracted.hidden) if stored else analyse(extracted.text, extracted.hidden)
         if not analysed.language:
             raise UnreadableError(about(url, Message("no_words")), "no_text")
         # OCR mixes up look-alike letters by itself.
@@ -100,6 +101,15 @@ class Document:
         places = joined_places([part.extracted for part in self.parts])
         names = (PurePath(part.name).name for part in self.parts)
         return Outline(self.extracted, self.analysed, list(zip(names, places, strict=True)), self.dressed_prose)
+
+    def moment_at(self, offset: int) -> str:
+        """When the text at an offset was handed in. One of a work's files may be older than another."""
+        part = bisect_right(self._part_starts, offset) - 1
+        return (self.parts[part] if self.parts else self).provenance.moment
+
+    @cached_property
+    def _part_starts(self) -> list[int]:
+        return [place.start for place in joined_places([part.extracted for part in self.parts])]
 
     @property
     def unjudged(self) -> tuple[Span, ...]:

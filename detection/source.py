@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from detection.text.analysed import AnalysedText
+from detection.urls import has_web_scheme
 from index.records import Provenance
 
 
@@ -21,3 +23,12 @@ class Source:
     provenance: Provenance = Provenance()
     near: Sequence[int] | None = None
     """If the index was searched by meaning: the document's sentences that have this source among their nearest."""
+
+    @property
+    def tie_breaker(self) -> tuple[str, ...]:
+        """Orders equal sources. A file's folder comes last, so that where it is kept changes no report."""
+        return (
+            ("", "", self.url)
+            if has_web_scheme(self.url)
+            else (PurePath(self.url).name, self.provenance.author, self.url)
+        )

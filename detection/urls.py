@@ -1,11 +1,16 @@
 """What counts as a web address, and how a file's is shown. Every part of the program asks here."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePath
 from urllib.parse import quote, urlsplit
 
 LONGEST_ADDRESS = 8000  # characters; servers refuse more
+SUBMISSIONS, LIBRARY = "/submissions", "/library"
+"""The web service's works and library are in the index under these paths, which name no folder."""
+
+_UPLOADED = re.compile(rf"(?:{SUBMISSIONS}/(?P<work>[0-9a-f]{{32}})/\d+|{LIBRARY}/[0-9a-f]{{8,}})/(?P<name>.+)", re.S)
 
 
 def has_web_scheme(text: str) -> bool:
@@ -27,10 +32,15 @@ def wiki_name(title: str) -> str:
     return quote(title.replace(" ", "_"), safe="/:,()")
 
 
+def work_at(url: str) -> str:
+    """The key of the service's work that has a file at this address, or nothing."""
+    return (found["work"] or "") if (found := _UPLOADED.match(url)) else ""
+
+
 def file_labels(urls: Iterable[str]) -> dict[str, str]:
     """What others may see of each address: a page's in full, and of a path only what tells it from the rest."""
-    labels = {url: url for url in urls}
-    paths = {url: PurePath(url).parts for url in labels if not has_web_scheme(url)}
+    labels = {url: found["name"] if (found := _UPLOADED.match(url)) else url for url in urls}
+    paths = {url: PurePath(url).parts for url, label in labels.items() if label == url and not has_web_scheme(url)}
     depth = 1
     while paths:
         ends = Counter(parts[-depth:] for parts in paths.values())

@@ -10,7 +10,7 @@ Standing = Literal["ordinary", "own", "template", "draft", "excluded_source", "o
 Verdict = Literal[
     "borrowed", "quoted", "own",
     "template", "bibliography", "contents", "title_page", "declaration", "licence", "task_form", "heading", "section",
-    "draft", "excluded_source", "own_address",
+    "earlier_review", "draft", "excluded_source", "own_address",
 ]  # fmt: skip
 """What matched text is, the gravest first. Each after `own` is the status `excluded`, and names its reason."""
 

@@ -17,13 +17,15 @@ def add_settings_flag(parser: argparse.ArgumentParser) -> None:
 
 def add_provenance_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("whose work it is").add_argument
-    add("--author", metavar="NAME", help='add a number to tell namesakes apart: "Li Wei (20417)"')
+    add("--author", metavar="NAME", help='part several with semicolons: "Li Wei; Anna Popova"')
+    add("--author-id", metavar="ID", help="a number that the author keeps for good, which tells namesakes apart")
+    add("--course", metavar="NAME", help="within one course, a platform's name for a student is one person's")
     add("--collection", metavar="NAME", help="the assignment, or a year's theses")
     add("--date", metavar="YYYY-MM-DD", help="when it was written or handed in")
     add(
         "--authors",
         metavar="CSV",
-        help="a table of file, author, collection and date (default: authors.csv beside them)",
+        help="a table of file, author, author_id, course, collection and date (default: authors.csv beside them)",
     )
 
 

@@ -10,6 +10,7 @@ from copytrail.cli.flags import add_provenance_flags
 from copytrail.cli.terminal import ProgressBar, printable, say
 from copytrail.monitoring.wording import counted
 from copytrail.options import user_path, user_paths
+from copytrail.web.site import Site
 from crawler.history.store import History
 from detection.corpus.corpus import Corpus
 from detection.errors import CopytrailError, UsageError
@@ -23,6 +24,7 @@ from detection.library.reindexing import ids_to_reindex, reindex
 from detection.library.removing import remove, stored_under
 from detection.provenance import provenance_of
 from detection.settings import Configuration
+from detection.workers import call_in_child
 
 
 def add_add_flags(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +40,7 @@ def add_add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run_add(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
-    given = provenance_of(arguments.author, arguments.collection, arguments.date)
+    given = provenance_of(arguments.author, arguments.collection, arguments.date, arguments.course, arguments.author_id)
     authors = arguments.authors and user_path(arguments.authors)
     with found_files(user_paths(arguments.paths), authors, with_dumps=True) as files:
         if types := Counter(file.path.suffix.lower() or "no suffix" for file in files if file.is_other_type):
@@ -79,7 +81,7 @@ def run_list(arguments: argparse.Namespace, configuration: Configuration) -> Exi
 
 
 def add_remove_flags(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Only the index changes: your files stay where they are."
+    parser.epilog = "Your own files stay where they are. A work in the web service is deleted with its files."
     parser.add_argument("targets", nargs="*", metavar="PATH_OR_URL", help="a file, a folder, or a page's address")
     parser.add_argument("--below", action="store_true", help="also remove the pages below each address, as of a site")
     _add_filter_flags(parser)
@@ -91,13 +93,23 @@ def run_remove(arguments: argparse.Namespace, configuration: Configuration) -> E
         raise UsageError("name what to remove: a path, an address, --author or --collection")
     with configuration.open_corpus(create=False) as corpus:
         urls = stored_under(corpus, arguments.targets, below=arguments.below)
+        author, collection = arguments.author or "", arguments.collection or ""
         if filters:
-            listed = {one.url for one in corpus.listed(arguments.author or "", arguments.collection or "")}
-            if not (urls := urls & listed if arguments.targets else listed):
-                raise CopytrailError(
-                    f"the index holds nothing of {' in '.join(map(repr, filters))}: see `copytrail list`"
-                )
+            listed = {one.url for one in corpus.listed(author, collection)}
+            urls = urls & listed if arguments.targets else listed
+        if works := _from_service(configuration, urls, *(("", "") if arguments.targets else (author, collection))):
+            say(f"Deleted {counted(works, 'work')} from the web service, with all that was kept of them.")
+        if not (urls or works):
+            raise CopytrailError(f"the index holds nothing of {' in '.join(map(repr, filters))}: see `copytrail list`")
         return _tell(configuration, corpus, lambda _: remove(corpus, urls), verbose=True)
+
+
+def _from_service(configuration: Configuration, urls: set[str], author: str, collection: str) -> int:
+    if not Site(configuration).has_run:
+        return 0
+    from copytrail.web.removing import remove_from_service  # most installations need not wait for Django
+
+    return call_in_child(remove_from_service, configuration, urls, author, collection)
 
 
 def _add_filter_flags(parser: argparse.ArgumentParser) -> None:

@@ -5,16 +5,19 @@ Django's models can be imported only after `set_up`, so each command imports wha
 
 import argparse
 import threading
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from django.conf import settings
 
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import ProgressBar, say
 from copytrail.options import user_path
 from copytrail.web.site import DEFAULT_PORT, Site
-from copytrail.web.startup import set_up
+from copytrail.web.startup import database_errors, set_up
 from detection.errors import CopytrailError, UsageError
+from detection.scratch import scratch_folder
 from detection.settings import Configuration
 from index.private import make_private_folder
 
@@ -36,6 +39,7 @@ def run_serve(arguments: argparse.Namespace, configuration: Configuration) -> Ex
     server = listen(arguments.host, arguments.port)
     port = int(getattr(server, "effective_port", arguments.port))
     with ExitStack() as stack, suppress(KeyboardInterrupt):
+        settings.FILE_UPLOAD_TEMP_DIR = stack.enter_context(scratch_folder(configuration.home))
         if not arguments.no_worker:
             stack.enter_context(QueueWorker(site))
         say(f"copytrail is at {site.link('/', port)}")
@@ -98,23 +102,23 @@ add_restore_flags = add_backup_flags
 
 def run_backup(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
     path = user_path(arguments.file)
-    if not (Site(configuration).files / "secret").exists():
+    if not Site(configuration).has_run:
         raise CopytrailError(f"no service has run in {configuration.home}: check COPYTRAIL_HOME and COPYTRAIL_FILES")
     with _scratch(configuration) as scratch, ProgressBar() as bar:
-        site = set_up(configuration, Path(scratch, "service.sqlite"))
+        site = set_up(configuration, scratch / "service.sqlite")
         from copytrail.web.backup import back_up
 
-        back_up(site, path, Path(scratch), bar)
+        back_up(site, path, scratch, bar)
     say(f"The service is backed up in {path}.")
     return ExitCode.COMPLETE
 
 
 def run_restore(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:
     with _scratch(configuration) as scratch, ProgressBar() as bar:
-        site = set_up(configuration, Path(scratch, "service.sqlite"))
+        site = set_up(configuration, scratch / "service.sqlite")
         from copytrail.web.backup import restore
 
-        problems = restore(site, user_path(arguments.file), Path(scratch), bar)
+        problems = restore(site, user_path(arguments.file), scratch, bar)
     say(*(f"copytrail: {problem}" for problem in problems), error=True)
     say(f"The service is restored in {configuration.home}.")
     return ExitCode.INCOMPLETE if problems else ExitCode.COMPLETE
@@ -123,14 +127,18 @@ def run_restore(arguments: argparse.Namespace, configuration: Configuration) -> 
 def _ready(configuration: Configuration) -> Site:
     """A bad setting or an index that is down is one line now, and not a failure of every check."""
     site = set_up(configuration)
+    from copytrail.web.erasure import sweep
     from copytrail.web.works import offered_engines
 
+    sweep()
     offered_engines()
     configuration.open_corpus().close()
     return site
 
 
-def _scratch(configuration: Configuration) -> TemporaryDirectory[str]:
+@contextmanager
+def _scratch(configuration: Configuration) -> Iterator[Path]:
     """In the home, since the whole index may not fit in the temporary folder."""
     make_private_folder(configuration.home)
-    return TemporaryDirectory(prefix="backup-", dir=configuration.home)
+    with scratch_folder(configuration.home) as folder, database_errors():
+        yield folder

@@ -77,6 +77,8 @@ def _sources(report: Judgement) -> Iterator[str]:
 def _remarks(report: Judgement, source: ReportedSource) -> Iterator[str]:
     yield from (wording("en")[reason].lower() for reason in report.reasons_against(source))
     yield from filter(None, (source.provenance.author, source.provenance.date))
+    if source.doubt == "possibly_same_person":
+        yield "possibly the same person"
     if source.is_later:
         yield "later than the work"
     if percent(source.overlap) != percent(source.share):

@@ -1,7 +1,11 @@
 """Accounts, and the one-time links by which they get their passwords. No password is ever chosen for anybody."""
 
+from contextlib import suppress
+
 from axes.utils import reset
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.tokens import default_token_generator
+from django.contrib.sessions.models import Session
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.urls import reverse
@@ -14,9 +18,9 @@ _SETUP = signing.Signer(salt="setup", sep=".")
 
 
 def find(name: str) -> Examiner | None:
-    """In any letter case."""
-    folded = Examiner.normalize_username(name.strip()).casefold()
-    return next((one for one in Examiner.objects.all() if one.username.casefold() == folded), None)
+    with suppress(Examiner.DoesNotExist):
+        return Examiner.objects.get_by_natural_key(name)
+    return None
 
 
 def create(name: str) -> Examiner:
@@ -32,12 +36,22 @@ def create(name: str) -> Examiner:
 
 
 def password_path(examiner: Examiner) -> str:
-    """Void the password, which ends its sessions, and any earlier link. Returns the path at which to set a new one."""
+    """Void the password, its sessions, its tokens and any earlier link. Returns the path at which to set a new one."""
     examiner.set_unusable_password()
     examiner.save()
-    reset(username=examiner.username)
+    examiner.tokens.all().delete()
+    reset(username=examiner.username.casefold())
     number = urlsafe_base64_encode(str(examiner.pk).encode())
     return reverse("set_password", args=(number, default_token_generator.make_token(examiner)))
+
+
+def set_active(examiner: Examiner, is_active: bool) -> None:
+    """Either way its tokens and sessions end, so that none comes back to life with the account."""
+    examiner.is_active = is_active
+    examiner.save()
+    examiner.tokens.all().delete()
+    own = (one.pk for one in Session.objects.all() if one.get_decoded().get(SESSION_KEY) == str(examiner.pk))
+    Session.objects.filter(pk__in=list(own)).delete()
 
 
 def setup_path() -> str | None:

@@ -1,23 +1,29 @@
 """The REST API, for learning platforms. Its OpenAPI page is at /api/v1/docs."""
 
+import json
+from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
-from django.db import IntegrityError, transaction
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Header, NinjaAPI, Query, Schema, Status, Swagger, UploadedFile
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
 
-from copytrail.web import documents, erasure, reviews, uploads, works
-from copytrail.web.models import ApiToken, Assignment, Examiner, Submission, Work
+from copytrail.web import documents, erasure, uploads, versions, works
+from copytrail.web.models import ApiToken, Assignment, Examiner, IdempotencyKey, Upload, Work
 from copytrail.web.queue import places
-from copytrail.web.tasks.checking import DATA
+from copytrail.web.tasks.intake import by_name
 from copytrail.web.uploads import RefusalError
 from copytrail.web.views.common import typed_provenance
 from copytrail.web.views.errors import not_found, refusal
+from detection.judging.judgement import no_review
+from detection.people import authors_of
+from detection.report.serialising import as_json
+from detection.report.wording import interface_language
 from detection.settings import NO_ENGINE, parse_names
+from index.records import Provenance, folded_name
 
 State = Literal["queued", "running", "complete", "incomplete", "failed", "cancelled"]
 
@@ -34,9 +40,11 @@ class Error(Schema):
 
 
 class Fields(Schema):
-    author: str = ""
+    author: str = Field("", description="Several are parted by semicolons.")
+    author_id: str = Field("", description="An id that each author keeps for good, such as the university's number.")
+    course: str = Field("", max_length=200, description="The course's title. Within one, one name is one person.")
     collection: str = Field("", max_length=200, description="The assignment's title. It is made if there is none.")
-    date: str = Field("", description="YYYY-MM-DD. By default, today.")
+    date: str = Field("", description="YYYY-MM-DD, with or without a time. By default, now.")
     engines: str = Field("", description="Names parted by commas, or `none`. By default, the assignment's.")
 
 
@@ -52,6 +60,7 @@ class Check(Schema):
     state: State
     name: str
     author: str | None
+    course: str | None
     collection: str | None
     engines: list[str] = Field(description="Those that see fragments of the text.")
     created: datetime
@@ -103,17 +112,18 @@ def submit(
 ) -> Status:
     """Check one work, of one file or several, and keep it. Sent again with the same key, it is the same check."""
     examiner, provenance, engines = request.auth, typed_provenance(request), _engines(fields.engines)
-    earlier = Submission.objects.filter(examiner=examiner, key=key)
-    try:
-        with uploads.files_of_work(examiner, file, is_repeated=earlier.exists()) as stored, transaction.atomic():
-            fingerprint = uploads.fingerprint(stored, provenance, engines)
-            work = works.create(_assignment(examiner, provenance.collection), examiner, provenance, stored, engines)
-            if key:
-                Submission.objects.create(examiner=examiner, key=key, fingerprint=fingerprint, work=work)
-    except IntegrityError:
-        if (first := earlier.get()).fingerprint != fingerprint:
-            raise RefusalError("key_reused", 409) from None
-        work = first.work
+    earlier = IdempotencyKey.objects.filter(examiner=examiner, key=key)
+    with uploads.files_of_work(examiner, file, provenance.moment, is_repeated=earlier.exists()) as stored:
+        Examiner.objects.select_for_update().get(pk=examiner.pk)  # so that two requests do not make two of anything
+        fingerprint = uploads.fingerprint(stored, provenance, engines)
+        if first := earlier.first():
+            if first.fingerprint != fingerprint:
+                raise RefusalError("key_reused", 409)
+            return Status(202, _described(request, first.work_id))
+        upload = Upload.objects.create(assignment=_assignment(examiner, provenance), by=examiner)
+        work = versions.create_work(upload, authors_of(provenance), stored, engines, origin=by_name(provenance))
+        if key:
+            IdempotencyKey.objects.create(examiner=examiner, key=key, fingerprint=fingerprint, work=work)
     return Status(202, _described(request, work.pk))
 
 
@@ -125,7 +135,7 @@ def list_checks(
     collection: str = "",
 ) -> dict[str, object]:
     """The oldest first, so that a new one does not move the pages."""
-    found = Work.seen_by(request.auth).select_related("assignment", "job").order_by("created", "pk")
+    found = Work.seen_by(request.auth).select_related("assignment__course", "job").order_by("created", "pk")
     found = found.filter(assignment__title=collection.replace("\0", "")) if collection else found
     waiting = places({request.auth.pk})
     return {"items": [_as_check(work, waiting) for work in found[offset : offset + limit]], "count": found.count()}
@@ -139,25 +149,28 @@ def poll(request: HttpRequest, id: str) -> dict[str, object]:
 @api.get("/checks/{id}/report", response={200: dict, **_ERRORS})
 def report(request: HttpRequest, id: str) -> HttpResponse:
     """report.json, once the state is `complete` or `incomplete`."""
-    documents.require_report(work := _seen(request, id))
-    return FileResponse(reviews.report_file(work, DATA).open("rb"))
+    _, judgement = documents.shown(_seen(request, id), request.auth)
+    as_found = as_json(replace(judgement, review=no_review()))
+    return HttpResponse(json.dumps(as_found, ensure_ascii=False), "application/json")
 
 
 @api.get("/checks/{id}/certificate", response={200: None, **_ERRORS})
 def certificate(request: HttpRequest, id: str) -> HttpResponse:
     """One page of PDF, with the shares before and after the review."""
-    return documents.certificate(_seen(request, id))
+    _, judgement = documents.shown(work := _seen(request, id), request.auth)
+    language = work.assignment.language or interface_language(judgement.document.language)
+    return documents.certificate(work, judgement, language)
 
 
 @api.delete("/checks/{id}", response={204: None, **_ERRORS})
 def delete(request: HttpRequest, id: str) -> Status:
-    """Cancel the check, and erase the work's files, its reports and its text in the index."""
+    """Cancel the check, and erase the work's files, its report, and its text in the index and in other reports."""
     erasure.delete_works(request.auth, [_seen(request, id)])
     return Status(204, None)
 
 
 def _seen(request: HttpRequest, key: str) -> Work:
-    found = Work.seen_by(request.auth).select_related("assignment", "job")
+    found = Work.seen_by(request.auth).select_related("assignment__course", "job")
     return get_object_or_404(found, pk=key.replace("\0", ""))
 
 
@@ -172,12 +185,13 @@ def _as_check(work: Work, waiting: dict[str, int]) -> dict[str, object]:
         "state": work.progress,
         "name": work.name,
         "author": work.author or None,
+        "course": work.assignment.course and work.assignment.course.title,
         "collection": work.assignment.title or None,
         "engines": works.engines_of(work),
         "created": work.created,
         "place": waiting.get(work.pk),
         "problems": [one["en"] for one in work.problems],
-        "shares": work.shares,
+        "shares": work.shares if work.state in ("complete", "incomplete") else None,
     }
 
 
@@ -190,7 +204,15 @@ def _engines(text: str) -> list[str] | None:
     return [name for name in names if name != NO_ENGINE] if names else None
 
 
-def _assignment(examiner: Examiner, title: str) -> Assignment:
-    Examiner.objects.select_for_update().get(pk=examiner.pk)  # so that two requests do not make two
-    known = (Assignment.seen_by(examiner) if title else Assignment.objects.filter(owner=examiner)).filter(title=title)
-    return known.order_by("pk").last() or works.new_assignment(examiner, title, works.preset_engines())
+def _assignment(examiner: Examiner, given: Provenance) -> Assignment:
+    """The examiner's own of that title, or else a colleague's that is shared with them, or else a new one."""
+    title, course = given.collection, folded_name(given.course)
+    titled = Assignment.seen_by(examiner).filter(title=title).select_related("course")
+    if course or not title:
+        titled = [one for one in titled if folded_name(one.course.title if one.course else "") == course]
+    fitting = [one for one in titled if one.owner_id == examiner.pk] or (list(titled) if title else [])
+    if len(fitting) > 1:
+        raise RefusalError("ambiguous_collection", 409, title=title, count=len(fitting))
+    if fitting:
+        return fitting[0]
+    return works.new_assignment(examiner, title, works.preset_engines(), works.course_called(given.course, examiner))

@@ -14,12 +14,9 @@ from zipfile import BadZipFile, ZipFile
 from django.core.management import call_command
 from django.db import connection, connections, transaction
 
-from copytrail.web import works
-from copytrail.web.models import Examiner, Job, Work
-from copytrail.web.reviews import report_file
+from copytrail.web.models import Examiner, Job
 from copytrail.web.site import AREAS, Site, save
 from copytrail.web.startup import migrate
-from copytrail.web.tasks.checking import BASIS
 from detection.errors import CopytrailError
 from detection.library.export_files import export_documents, read_lines
 from detection.library.export_format import read_export
@@ -27,7 +24,8 @@ from detection.library.importing import import_documents
 from detection.progress import ProgressCallback
 from detection.saving import replacing
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 had the reports as files, which the database's migration takes in."""
 MANIFEST, DATABASE, INDEX = "copytrail-backup.json", "service.sqlite", "index.jsonl.gz"
 
 
@@ -50,8 +48,7 @@ def back_up(site: Site, path: Path, scratch: Path, progress: ProgressCallback) -
         _load("spare", scratch)
         connections["spare"].close()
         archive.write(scratch / DATABASE, DATABASE)
-        for area in AREAS[1:]:
-            _add_files(archive, site, area)
+        _add_files(archive, site, "originals")
         with site.configuration.open_corpus() as corpus:
             export_documents(corpus, str(scratch / INDEX), progress)
         archive.write(scratch / INDEX, INDEX)
@@ -68,12 +65,12 @@ def restore(site: Site, path: Path, scratch: Path, progress: ProgressCallback) -
     try:
         with ZipFile(path) as archive:
             archive.extractall(scratch, (DATABASE, INDEX))
-            migrate("spare")
             for name in _files_in(archive):
                 with archive.open(name) as source:
                     save(site.files / name, iter(partial(source.read, 1 << 20), b""))
     except (BadZipFile, KeyError, EOFError) as error:
         raise CopytrailError(f"{path} is damaged ({error}): copy it again") from error
+    migrate("spare")
     with site.configuration.open_corpus() as corpus:
         lines = read_export(read_lines(str(scratch / INDEX)), f"the index in {path}")
         problems = [change.problem for change in import_documents(corpus, lines, progress) if change.problem]
@@ -81,9 +78,6 @@ def restore(site: Site, path: Path, scratch: Path, progress: ProgressCallback) -
     with transaction.atomic():
         _load("default", scratch)
         Job.objects.update(lease="")
-        for work in Work.objects.exclude(check_key=""):
-            if not report_file(work, BASIS).exists():  # it was checked again while the backup was made
-                works.check_again(work, work.assignment.owner)
     return problems
 
 
@@ -105,7 +99,7 @@ def _add_files(archive: ZipFile, site: Site, area: str) -> None:
 
 def _files_in(archive: ZipFile) -> Iterator[str]:
     for name in archive.namelist():
-        if (parts := PurePosixPath(name).parts)[0] in AREAS and ".." not in parts:
+        if (parts := PurePosixPath(name).parts)[0] in (*AREAS, "reports") and ".." not in parts:
             yield name
 
 

@@ -1,4 +1,4 @@
-"""What can be downloaded of a checked work, with its review in it. The pages and the API give the same."""
+"""A checked work as one viewer may see it, and what can be downloaded of it. The pages and the API give the same."""
 
 import io
 import threading
@@ -6,42 +6,41 @@ from dataclasses import replace
 
 from django.http import FileResponse
 
-from copytrail.web.models import Work
-from copytrail.web.reviews import report_file, reviewed
-from copytrail.web.tasks.checking import ANONYMOUS_PAGE, PAGE
+from copytrail.web import reports
+from copytrail.web.models import Examiner, Report, Work
 from copytrail.web.uploads import RefusalError
 from detection.errors import CopytrailError
-from detection.report.anonymity import masked
+from detection.judging.judgement import Judgement
+from detection.messages import Message
 from detection.report.certificate import certificate_pdf
-from detection.report.reviewed_page import with_review
+from detection.report.html import certificate_section
+from detection.report.viewers import for_examiner, for_outsider
 from detection.report.writing import slug
+from detection.urls import work_at
 
 _typesetting = threading.Lock()
 
 
-def require_report(work: Work) -> None:
-    if not work.check_key:
-        raise RefusalError("no_report", 409)
+def shown(work: Work, examiner: Examiner | None) -> tuple[str, Judgement]:
+    """The report's key, and its judgement for an examiner, or else for whoever has a read-only link."""
+    try:
+        key, judgement = reports.load(work)
+    except Report.DoesNotExist:
+        raise RefusalError("no_report", 409) from None
+    if work.checked_version not in (None, work.version):
+        outdated = Message("outdated_report", number=work.checked_version)
+        judgement = replace(judgement, problems=(outdated, *judgement.problems))
+    if examiner is None:
+        return key, for_outsider(judgement)
+    named = {work_at(source.url) for source in judgement.sources} - {""}
+    closed = named - set(Work.seen_by(examiner).filter(pk__in=named).values_list("pk", flat=True))
+    return key, for_examiner(judgement, lambda url: work_at(url) in closed)
 
 
-def reviewed_page(work: Work, *, anonymous: bool = False) -> str:
-    require_report(work)
-    figures = reviewed(work)
-    if anonymous:  # an examiner's note may name the other student too
-        names = figures.basis.others_names
-        review = {
-            kind: {number: {**one, "note": masked(one.get("note", ""), names)} for number, one in decisions.items()}
-            for kind, decisions in figures.review.items()
-        }
-        figures = replace(figures, review=review)
-    return with_review(report_file(work, ANONYMOUS_PAGE if anonymous else PAGE).read_text("utf-8"), figures)
-
-
-def certificate(work: Work, *, anonymous: bool = False) -> FileResponse:
-    page = reviewed_page(work, anonymous=anonymous)
+def certificate(work: Work, judgement: Judgement, language: str) -> FileResponse:
     try:
         with _typesetting:
-            pdf = certificate_pdf(page, work.name)
+            pdf = certificate_pdf(certificate_section(judgement, language), work.name)
     except CopytrailError as error:
         raise RefusalError("no_certificate", 503, cause=str(error)) from error
     return download(pdf, f"{slug(work.name, work.author)}.certificate.pdf")

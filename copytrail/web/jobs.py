@@ -1,18 +1,20 @@
 """Each kind of job: the task that it gives a child process, and what its result or its failure changes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 
-from copytrail.web import erasure, reviews, works
-from copytrail.web.models import Job, LibraryUpload, Template
+from copytrail.web import admitting, erasure, persons, reports, versions, works
+from copytrail.web.models import File, Job, LibraryUpload, Template, Upload, Work
 from copytrail.web.tasks import Task, checking, erasing, intake
-from copytrail.web.tasks.intake import NewWork, StoredFile
+from copytrail.web.tasks.intake import BY_PATH, NewWork, StoredFile
 from copytrail.web.uploads import RefusalError, require_room
-from detection.messages import Message, every_wording, stored_message
+from detection.judging.judgement import Judgement
+from detection.messages import Message, every_wording
 from index.records import Provenance
 
 
@@ -25,90 +27,90 @@ class Kind(NamedTuple):
 
 
 def _order(job: Job) -> checking.Order:
-    work = job.work
-    files = list(work.files.order_by("pk"))
-    latest = [file for file in files if file.version == work.version]
+    work, files = job.work, job.work.current_files
     return checking.Order(
-        files={
-            file.url: StoredFile(
-                file.name, file.path, "", stored_message(file.problem) if file.problem else "", file.handed_in
-            )
-            for file in latest
-        },
-        checked=[file.url for file in latest if file.is_checked],
-        earlier=[file.url for file in files if file.version < work.version],
-        provenance=work.provenance,
+        files={file.url: versions.as_stored(file) for file in files},
+        provenances=_provenances(work, files),
+        unreadable=job.arguments.get("unreadable", {}),
         engines=works.engines_of(work),
-        language=work.assignment.language,
-        folder=f"{work.reports}/{job.lease}",
+        people=persons.answered(),
     )
 
 
-def _note_read(job: Job, urls: Sequence[str]) -> None:
-    work = job.work
-    for file in work.files.filter(version=work.version, is_checked=False):
-        if file.url in urls:
-            work.files.filter(pk=file.pk).update(is_checked=True)
-            work.read_at = timezone.now()
-            work.save()
+def _provenances(work: Work, files: Sequence[File]) -> dict[str, Provenance]:
+    known = work.provenance
+    return {file.url: replace(known, date=file.moment[:10], time=file.moment[11:]) for file in files}
 
 
-def _become_check(job: Job, urls: Sequence[str]) -> None:
+def _labels(job: Job) -> Task:
+    chosen = job.assignment.works.filter(**{"pk": job.arguments["work"]} if job.arguments else {})
+    each = (_provenances(work, list(work.files.all())) for work in chosen)
+    return partial(checking.label, {url: provenance for some in each for url, provenance in some.items()})
+
+
+def _become_check(job: Job, read: checking.Read) -> None:
     """It keeps its number, and so its place."""
-    _note_read(job, urls)
-    fields = ("pk", "examiner", "assignment", "work", "searches_web", "due")
-    Job.objects.create(kind="check", **{name: getattr(job, name) for name in fields})
+    work = works.locked(job.work)
+    if new := [file.pk for file in work.current_files if file.url in read.indexed and not file.is_indexed]:
+        work.files.filter(pk__in=new).update(is_indexed=True)
+        work.read_at = timezone.now()
+        work.save()
+    fields = {name: getattr(job, name) for name in ("pk", "examiner", "assignment", "work", "searches_web", "due")}
+    Job.objects.create(kind="check", arguments={"unreadable": read.unreadable}, **fields)
 
 
-def _store_check(job: Job, checked: checking.Checked) -> None:
-    work = job.work
-    _note_read(job, checked.urls)
-    work.state, work.problems = checked.status, [*map(every_wording, checked.problems)]
-    work.title, work.check_key, work.checked_at = checked.title.replace("\0", ""), job.lease, job.started
-    reviews.carry_over(work, checked.basis)
-    attempts = (path.name for path in (settings.SITE.files / work.reports).iterdir())
-    if abandoned := [f"{work.reports}/{name}" for name in attempts if name != job.lease]:
-        erasure.erase_later(job.examiner, abandoned)
+def _store_check(job: Job, judgement: Judgement) -> None:
+    work = works.locked(job.work)
+    work.checked_at = job.started
+    reports.store(work, job.lease, judgement)
 
 
 def _fail_work(job: Job, problem: str) -> None:
-    job.work.state, job.work.problems = "failed", [every_wording(problem)]
-    job.work.save()
+    Work.objects.filter(pk=job.work_id).update(state="failed", problems=[every_wording(problem)])
 
 
 def _admit(job: Job, found: Sequence[NewWork]) -> None:
     try:
         require_room(job.examiner, len(found))
     except RefusalError as error:
-        _refuse_upload(job, Message("too_many_works", count=len(found), **error.arguments))
-        return
-    unused = [path for one in found for path in works.admit(job.assignment, job.examiner, one)]
-    erasure.erase_later(job.examiner, [job.arguments["upload"], *unused])
+        found = [_refused(job, Message("too_many_works", count=len(found), **error.arguments))]
+    admitting.admit(Upload.objects.create(assignment=job.assignment, by=job.examiner, created=job.due), found)
+    _end_upload(job)
 
 
-def _refuse_upload(job: Job, problem: str) -> None:
-    """It shows as a work that failed, so that nothing is lost in silence."""
-    works.create(job.assignment, job.examiner, Provenance(), [StoredFile(job.arguments["name"], problem=problem)])
-    erasure.erase_later(job.examiner, [upload := job.arguments["upload"], f"{intake.originals_of(upload)}*"])
+def _refused(job: Job, problem: str) -> NewWork:
+    """An upload that cannot be taken shows as a work that failed, so that nothing is lost in silence."""
+    name = job.arguments["name"]
+    return NewWork(Provenance(), [StoredFile(name, problem=problem)], BY_PATH + name)
+
+
+def _end_upload(job: Job) -> None:
+    transaction.on_commit(partial(erasure.discard_upload, job.arguments["upload"]))
 
 
 def _end_template(job: Job, url: str = "", problem: str = "") -> None:
     problems = [every_wording(problem)] if problem else []
-    is_kept = Template.objects.filter(pk=job.arguments["template"]).update(url=url, problems=problems)
-    erasure.erase_later(job.examiner, [job.arguments["upload"]], [url] if url and not is_kept else [])
+    if not Template.objects.filter(pk=job.arguments["template"]).update(url=url, problems=problems) and url:
+        erasure.erase_later(job.examiner, [], [url])
+    _end_upload(job)
 
 
 def _end_library(job: Job, result: tuple[dict[str, int], list[str]]) -> None:
     outcomes, problems = result
     rows = LibraryUpload.objects.filter(pk=job.arguments["row"])
     rows.update(outcomes=outcomes, problems=[*map(every_wording, problems)])
-    erasure.erase_later(job.examiner, [job.arguments["upload"]])
+    _end_upload(job)
 
 
 KINDS = {
     "read": Kind(lambda job: partial(checking.read, _order(job)), _become_check, _fail_work),
     "check": Kind(lambda job: partial(checking.check_work, _order(job)), _store_check, _fail_work),
-    "unpack": Kind(lambda job: partial(intake.unpack, job.arguments["upload"]), _admit, _refuse_upload),
+    "unpack": Kind(
+        lambda job: partial(intake.unpack, job.arguments["upload"]),
+        _admit,
+        lambda job, problem: _admit(job, [_refused(job, problem)]),
+    ),
+    "label": Kind(_labels, lambda *_: None, erasure.try_again),
     "template": Kind(
         lambda job: partial(
             intake.store_template, job.arguments["path"], job.arguments["name"], job.assignment.collection
@@ -123,7 +125,7 @@ KINDS = {
     ),
     "erase": Kind(
         lambda job: partial(erasing.erase, job.arguments["paths"], job.arguments["urls"]),
-        lambda *_: erasure.clear_log(),
-        lambda job, _: erasure.try_again(job),
+        lambda job, _: erasure.finish_erasing(job.arguments["urls"]),
+        erasure.try_again,
     ),
 }

@@ -11,7 +11,9 @@ MAX_FILES_OF_WORK = 50
 MAX_WAITING = 2000
 """Jobs of one examiner."""
 MAX_WAITING_IN_ALL = 10_000
-MAX_NOTE = 5000
+MAX_NOTE = 20_000
+MAX_AUTHORS = 100
+LONGEST_TITLE = 200
 
 LEASE = timedelta(seconds=15)
 """For which a worker may be silent before its jobs go to another."""

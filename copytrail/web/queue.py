@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.db.models import Case, Count, Exists, F, Q, QuerySet, When
 from django.utils import timezone
 
 from copytrail.web.limits import LEASE
@@ -45,8 +45,12 @@ def ready() -> QuerySet:
         Q(lease="") | Q(started__gt=now - CLASS_WAIT), kind__in=("unpack", "template", "read")
     )
     searching = Job.objects.filter(kind="check", searches_web=True).exclude(lease="")
+    due = Job.objects.filter(lease="", due__lte=now)
+    # The index must know whose each file is before anything is judged by that, and must be told in order.
+    labelling = Job.objects.filter(kind="label", due__lte=now)
     return (
-        Job.objects.filter(lease="", due__lte=now)
+        due.exclude(Exists(labelling), kind__in=("read", "check"))
+        .exclude(Exists(labelling.exclude(lease="")), kind="label")
         .exclude(kind="check", assignment__in=arriving.values("assignment"))
         .exclude(kind="check", searches_web=True, examiner__in=searching.values("examiner"))
     )

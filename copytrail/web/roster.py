@@ -3,15 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.db.models import Q
 
 from copytrail.web.models import Assignment, Examiner, Overlap, Work
 from copytrail.web.queue import places
-from copytrail.web.reviews import reviewed
-from detection.report import overview
+from detection.provenance import is_later
 from index.records import folded_name
 
 LEAST_DRAWN = 0.05
@@ -25,6 +24,17 @@ class Peer(NamedTuple):
     work: Work | None
     """None if it is in an assignment that the examiner may not see."""
     share: float
+    since: str = ""
+    own_since: str = ""
+    """When it, and when the row's work, first had the text that they share."""
+
+    @property
+    def was_first(self) -> bool:
+        return is_later(self.own_since, self.since)
+
+    @property
+    def was_later(self) -> bool:
+        return is_later(self.since, self.own_since)
 
 
 @dataclass
@@ -33,7 +43,7 @@ class Row:
     place: int | None = None
     peers: list[Peer] = field(default_factory=list)
     late: list[Peer] = field(default_factory=list)
-    """Works that came after this one's check, and share text with it. The share is of their text."""
+    """Works that came or changed after this one's check, and share text with it. The share is of their text."""
 
     def share(self, name: str) -> float:
         return self.work.shares[name] if self.work.shares else -1
@@ -45,7 +55,7 @@ ORDERS: dict[str, Callable[[Row], Any]] = {
     "own": lambda row: -row.share("own"),
     "author": lambda row: folded_name(row.work.label),
     "state": lambda row: _URGENCY[row.work.progress],
-    "date": lambda row: (row.work.date, row.work.created),
+    "date": lambda row: (row.work.first_moment, row.work.created),
     "peers": lambda row: -max((peer.share for peer in (*row.peers, *row.late)), default=0),
 }
 
@@ -54,35 +64,20 @@ def rows_of(works: Sequence[Work], examiner: Examiner) -> list[Row]:
     waiting = places({work.job.examiner_id for work in works if hasattr(work, "job")})
     rows = {work.pk: Row(work, waiting.get(work.pk)) for work in works}
     seen = set(Assignment.seen_by(examiner).values_list("pk", flat=True))
-    overlaps = Overlap.objects.filter(Q(work__in=[*rows]) | Q(other__in=[*rows])).order_by("-share")
-    shares = {(work, other): share for work, other, share in overlaps.values_list("work", "other", "share")}
-    known = Work.objects.in_bulk({key for pair in shares for key in pair} - {*rows}) | {one.pk: one for one in works}
-    for (key, other_key), share in shares.items():
-        work, other = known.get(key), known.get(other_key)
-        if not (share and work and other):  # it may have been deleted just now
+    overlaps = list(Overlap.objects.filter(Q(work__in=[*rows]) | Q(other__in=[*rows]), share__gt=0).order_by("-share"))
+    keys = {key for one in overlaps for key in (one.work_id, one.other_id)}
+    known = Work.objects.in_bulk(keys - {*rows}) | {one.pk: one for one in works}
+    for one in overlaps:
+        work, other = known.get(one.work_id), known.get(one.other_id)
+        if not (work and other):  # it was deleted just now
             continue
-        if key in rows:
-            rows[key].peers.append(Peer(other if other.assignment_id in seen else None, share))
-        is_unaware = other_key in rows and (other_key, key) not in shares and other.check_key
-        if is_unaware and work.read_at and work.read_at > other.checked_at:
-            rows[other_key].late.append(Peer(work if work.assignment_id in seen else None, share))
+        if work.pk in rows:
+            shown = other if other.assignment_id in seen else None
+            rows[work.pk].peers.append(Peer(shown, one.share, one.other_since, one.work_since))
+        if other.pk in rows and other.checked_version and work.read_at and work.read_at > other.checked_at:
+            shown = work if work.assignment_id in seen else None
+            rows[other.pk].late.append(Peer(shown, one.share, one.work_since, one.other_since))
     return list(rows.values())
-
-
-def as_csv(assignment: Assignment, link: Callable[[Work], str]) -> str:
-    """The command's overview.csv, after the review, with what that changed and who did it."""
-    table, more = [], []
-    for work in assignment.works.order_by("folded"):
-        if work.check_key:
-            figures = reviewed(work)
-            row = replace(figures.row, page=link(work))
-            reviewers = sorted({one["by"] for kind in figures.review.values() for one in kind.values()})
-        else:
-            row, reviewers = overview.Work(work.name, work.progress, tuple(one["en"] for one in work.problems)), []
-        table.append(replace(row, name=work.name, provenance=work.provenance))
-        as_found = "" if work.borrowed_as_found is None else f"{work.borrowed_as_found:.4f}"
-        more.append({"borrowed_before_review": as_found, "reviewed_by": "; ".join(reviewers)})
-    return overview.overview_csv(table, more)
 
 
 class Node(NamedTuple):
@@ -103,7 +98,7 @@ def groups_of(rows: Sequence[Row]) -> list[Group]:
     works = {row.work.pk: row.work for row in rows}
     shares: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for row in rows:
-        for other, share in row.peers:
+        for other, share, *_ in row.peers:
             if other and other.pk in works and share >= LEAST_DRAWN:
                 larger = max(share, shares[other.pk].get(row.work.pk, 0))
                 shares[row.work.pk][other.pk] = shares[other.pk][row.work.pk] = larger

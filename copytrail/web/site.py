@@ -1,8 +1,10 @@
 """Where one installation of the service keeps its things, and where it is reached. It loads without Django."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,8 +15,8 @@ from detection.settings import Configuration
 from detection.urls import is_web_address
 
 DEFAULT_PORT = 8480
-AREAS = ("uploads", "originals", "reports")
-"""Under the files' folder: what awaits a worker, the students' files, and each work's reports."""
+AREAS = ("uploads", "originals")
+"""Under the files' folder: what awaits a worker, and the students' files."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Site:
             )
         return url
 
+    @property
+    def has_run(self) -> bool:
+        return (self.files / "secret").exists()
+
     def link(self, path: str, port: int = DEFAULT_PORT) -> str:
         return f"{self.public_url or f'http://127.0.0.1:{port}'}{path}"
 
@@ -49,7 +55,8 @@ class Site:
         """Delete files and folders of the areas, if they are there. A path may end in `*`."""
         for path in [found for one in paths for found in (self.files.glob(one) if "*" in one else [self.files / one])]:
             if path.is_dir():
-                shutil.rmtree(path)
+                with suppress(FileNotFoundError):  # another process is at it too
+                    shutil.rmtree(path)
             else:
                 path.unlink(missing_ok=True)
 
@@ -61,3 +68,13 @@ def save(path: Path, chunks: Iterable[bytes]) -> None:
         file.writelines(chunks)
         file.flush()
         os.fsync(file.fileno())
+
+
+def is_out_of_room(error: BaseException | None) -> bool:
+    """Whether a full disk or a spent quota caused the error. The databases say so only in words."""
+    while error:
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if is_full or any(words in str(error) for words in ("disk is full", "No space left on device")):
+            return True
+        error = error.__cause__ or error.__context__
+    return False

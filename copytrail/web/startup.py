@@ -1,6 +1,9 @@
 """Configure Django from copytrail's settings, and bring the service's database up to date."""
 
+import logging
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,7 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from copytrail.web.limits import MAX_UPLOADED_FILES
-from copytrail.web.site import Site
+from copytrail.web.site import Site, is_out_of_room
 from detection.errors import StorageError, UsageError
 from detection.saving import replacing
 from detection.settings import Configuration
@@ -34,7 +37,7 @@ def set_up(configuration: Configuration, spare_database: Path | None = None) -> 
     site = Site(configuration)
     for folder in (configuration.home, site.folder, site.files):
         make_private_folder(folder)
-    with FileLock(site.files / "startup.lock"):
+    with FileLock(site.files / "startup.lock"), database_errors():
         spare = {"spare": _sqlite(spare_database)} if spare_database else {}
         settings.configure(DATABASES={"default": _database(site), **spare}, SECRET_KEY=_secret(site), **_settings(site))
         try:
@@ -44,12 +47,18 @@ def set_up(configuration: Configuration, spare_database: Path | None = None) -> 
             raise UsageError(
                 "PostgreSQL needs its driver: run `pip install '.[postgres]'` in copytrail's folder"
             ) from error
-        except DatabaseError as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise StorageError(
-                f"the service's database cannot be used ({cause}): see COPYTRAIL_DATABASE_URL"
-            ) from error
     return site
+
+
+@contextmanager
+def database_errors() -> Iterator[None]:
+    """For a command, which gives one line in place of a traceback."""
+    try:
+        yield
+    except DatabaseError as error:
+        cause = str(error).strip().partition("\n")[0]
+        remedy = "free some disk space" if is_out_of_room(error) else "see COPYTRAIL_DATABASE_URL, and the disk's room"
+        raise StorageError(f"the service's database cannot be used ({cause}): {remedy}") from error
 
 
 def migrate(alias: str) -> None:
@@ -83,6 +92,18 @@ def _secret(site: Site) -> str:
         with replacing(path, 0o600) as file:
             file.write(secrets.token_urlsafe(50).encode())
     return path.read_text()
+
+
+def _name_tried(request: Any, credentials: dict[str, str] | None) -> str:
+    """Sign-in ignores letter case, so the count of wrong passwords must too."""
+    return (credentials or request.POST).get("username", "").strip().casefold()
+
+
+def _in_one_line(record: logging.LogRecord) -> bool:
+    """A full disk is no fault in the program, so it needs no traceback."""
+    if record.exc_info and is_out_of_room(record.exc_info[1]):
+        record.msg, record.args, record.exc_info = "The disk is full: %s", (record.exc_info[1],), None
+    return True
 
 
 def _settings(site: Site) -> dict[str, Any]:
@@ -140,13 +161,15 @@ def _settings(site: Site) -> dict[str, Any]:
         # By name alone: behind a proxy, every client has one address.
         "AXES_LOCKOUT_PARAMETERS": ["username"],
         "SILENCED_SYSTEM_CHECKS": ["axes.W006"],
+        "AXES_USERNAME_CALLABLE": _name_tried,
         "AXES_FAILURE_LIMIT": 5,
         "AXES_COOLOFF_TIME": 0.25,
         "AXES_RESET_ON_SUCCESS": True,
         "AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT": False,
         "AXES_DISABLE_ACCESS_LOG": True,
         "AXES_LOCKOUT_CALLABLE": "copytrail.web.views.errors.locked_out",
-        "MESSAGE_STORAGE": "django.contrib.messages.storage.session.SessionStorage",
+        # A message may hold a secret or a deleted student's name, so it stays out of the database.
+        "MESSAGE_STORAGE": "django.contrib.messages.storage.cookie.CookieStorage",
         "DATA_UPLOAD_MAX_NUMBER_FILES": MAX_UPLOADED_FILES,
         "LANGUAGE_CODE": "en",
         "LANGUAGES": [("en", "English"), ("ru", "Русский"), ("zh-hans", "中文")],
@@ -155,7 +178,7 @@ def _settings(site: Site) -> dict[str, Any]:
         "LOGGING": {
             "version": 1,
             "disable_existing_loggers": False,
-            "handlers": {"errors": {"class": "logging.StreamHandler", "level": "ERROR"}},
+            "handlers": {"errors": {"class": "logging.StreamHandler", "level": "ERROR", "filters": [_in_one_line]}},
             "root": {"handlers": ["errors"], "level": "ERROR"},
             # A refused request is its sender's fault, and anybody could fill the log with them.
             "loggers": {"django.security": {"level": "CRITICAL"}},

@@ -13,6 +13,7 @@ from jinja2 import Environment, StrictUndefined
 
 from copytrail.web import limits
 from detection.messages import catalogue
+from detection.provenance import to_the_minute
 from detection.readers.limits import MEGABYTE
 from detection.report.layout import showable
 from detection.report.percent import percent
@@ -43,6 +44,7 @@ def environment(**options: Any) -> Environment:
         showable=showable,
         short=lambda text, length: showable(shortened(text, length)),
         moment=shown_time,
+        to_the_minute=to_the_minute,
         said=lambda wordings: showable(wordings.get(language(), wordings["en"])),
     )
     return made

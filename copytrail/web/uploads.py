@@ -11,15 +11,16 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from copytrail.web import limits
+from copytrail.web import erasure, limits
 from copytrail.web.models import Assignment, Examiner, Job, LibraryUpload, new_key
 from copytrail.web.queue import enqueue
 from copytrail.web.site import save
-from copytrail.web.tasks.intake import StoredFile, suffix_for
+from copytrail.web.tasks.intake import StoredFile, originals_of, suffix_for
 from detection.document import file_hash
 from detection.library.archives import is_archive
 from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE
 from detection.report.writing import numbered
+from detection.scratch import holding
 from index.records import Provenance
 
 LONGEST_STEM = 200  # bytes; file systems allow 255 for a name
@@ -43,9 +44,9 @@ def require_room(examiner: Examiner, more: int = 1) -> None:
 
 @contextmanager
 def files_of_work(
-    examiner: Examiner, uploads: Sequence[UploadedFile], *, is_repeated: bool = False
+    examiner: Examiner, uploads: Sequence[UploadedFile], moment: str = "", *, is_repeated: bool = False
 ) -> Iterator[list[StoredFile]]:
-    """One work's files, stored. They are discarded if the block fails. A repeated request needs no room."""
+    """One work's files, stored, for a transaction that takes those that it needs. A repeated request needs no room."""
     _require_files(examiner, uploads, 0 if is_repeated else 1)
     if len(uploads) > limits.MAX_FILES_OF_WORK:
         raise RefusalError("too_many_files", 413, limit=limits.MAX_FILES_OF_WORK)
@@ -54,15 +55,24 @@ def files_of_work(
             raise RefusalError("one_work_only", name=upload.name)
         if upload.size > MAX_FILE_BYTES:
             raise RefusalError("too_large", 413, limit=MAX_FILE_BYTES // MEGABYTE)
-    paths = {name: f"originals/{new_key()}{suffix_for(name)}" for name in _distinct_names(uploads)}
-    with _discarded_on_error([*paths.values()]):
-        for upload, path in zip(uploads, paths.values(), strict=True):
+    with _new_upload() as folder:
+        stored = []
+        for number, (upload, name) in enumerate(zip(uploads, _distinct_names(uploads), strict=True)):
+            path = f"{originals_of(folder)}{number}{suffix_for(name)}"
             save(settings.SITE.files / path, upload.chunks())
-        yield [StoredFile(name, path, file_hash(settings.SITE.files / path)) for name, path in paths.items()]
+            stored.append(StoredFile(name, path, file_hash(settings.SITE.files / path), moment=moment))
+        with transaction.atomic():
+            yield stored
+    erasure.discard_upload(folder)
 
 
-def fingerprint(files: Sequence[StoredFile], *fields: object) -> str:
-    return hashlib.sha256(ascii([[file.sha256 for file in files], fields]).encode()).hexdigest()
+def fingerprint(files: Sequence[StoredFile], given: Provenance, engines: Sequence[str] | None) -> str:
+    """Of a request. Fingerprints are stored, so this wording of its fields must not change."""
+    author, collection, date = given.author, given.collection, given.date
+    fields = f"Provenance({author=!a}, author_id={given.author_id!a}, {collection=!a}, {date=!a}, is_template=False)"
+    return hashlib.sha256(
+        f"[{[file.sha256 for file in files]}, ({fields}, {engines!a})]{given.course}".encode()
+    ).hexdigest()
 
 
 def take_class(assignment: Assignment, examiner: Examiner, uploads: Sequence[UploadedFile]) -> None:
@@ -96,8 +106,8 @@ def _require_files(examiner: Examiner, uploads: Sequence[UploadedFile], jobs: in
 @contextmanager
 def _folder_of(uploads: Sequence[UploadedFile]) -> Iterator[dict[str, str]]:
     """A job's arguments for the files, in a folder of their own and under their names, which may say whose they are."""
-    folder, names = f"uploads/{new_key()}", _distinct_names(uploads)
-    with _discarded_on_error([folder]):
+    names = _distinct_names(uploads)
+    with _new_upload() as folder:
         for upload, name in zip(uploads, names, strict=True):
             save(settings.SITE.files / folder / name, upload.chunks())
         with transaction.atomic():
@@ -105,11 +115,15 @@ def _folder_of(uploads: Sequence[UploadedFile]) -> Iterator[dict[str, str]]:
 
 
 @contextmanager
-def _discarded_on_error(paths: Sequence[str]) -> Iterator[None]:
+def _new_upload() -> Iterator[str]:
+    """A folder that is held for as long as the request lasts. If the process is killed, `erasure.sweep` finds it."""
+    folder = f"uploads/{new_key()}"
     try:
-        yield
+        (settings.SITE.files / folder).mkdir(0o700, parents=True)
+        with holding(settings.SITE.files / folder):
+            yield folder
     except BaseException:
-        settings.SITE.discard(paths)
+        erasure.discard_upload(folder)
         raise
 
 

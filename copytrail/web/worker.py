@@ -20,7 +20,7 @@ from copytrail.web.jobs import KINDS
 from copytrail.web.models import Job
 from copytrail.web.site import Site
 from copytrail.web.tasks import Failed, Task, run_task
-from crawler.history.runs import DAY, STALLED_AFTER
+from crawler.history.runs import STALLED_AFTER
 from detection.errors import CopytrailError
 from detection.messages import Message
 from detection.progress import Progress
@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 
 SPARE_THREADS = 3
 """For other examiners, while the usual ones wait on engines or read a long scan."""
+SWEEP_EVERY = 60
 MOST_DEATHS = 3
 """Of a job's process or its whole worker. One may be a restart, but so many are the job's own doing."""
 POLL_EVERY, RENEW_EVERY = 0.5, 1.0
@@ -135,14 +136,14 @@ class QueueWorker:
                     running.child = None
 
     def _keep_watch(self) -> None:
-        swept = -float(DAY)
+        swept = time.monotonic()
         while not self._stopped.is_set():
             with _logging_failure("keep its leases"):
                 close_old_connections()
                 for running in self._running.copy():
                     self._renew(running)
                 queue.release_abandoned()
-                if time.monotonic() - swept > DAY:
+                if time.monotonic() - swept > SWEEP_EVERY:
                     swept = time.monotonic()
                     erasure.sweep()
             self._stopped.wait(RENEW_EVERY)

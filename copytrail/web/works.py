@@ -1,19 +1,16 @@
-"""What happens to a work: it is admitted, gets a new version or another author, and is queued or cancelled."""
+"""What happens to an assignment, and to a work's check: it is queued, cancelled, or made again for other authors."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 
-from copytrail.web.erasure import erase_later
-from copytrail.web.models import Assignment, Examiner, Job, Work
+from copytrail.web import persons, reports
+from copytrail.web.models import Assignment, Course, Examiner, Job, Work
 from copytrail.web.queue import enqueue
-from copytrail.web.tasks.intake import NewWork, StoredFile
-from detection.messages import every_wording
-from detection.provenance import LONGEST_NAME, same_author
-from index.records import Provenance, folded_name
+from detection.people import Author
+from index.records import folded_name
 
 
 @cache
@@ -37,98 +34,73 @@ def engines_of(work: Work) -> list[str]:
     return still_offered(work.assignment.engines if work.engines is None else work.engines)
 
 
+def courses_of(examiner: Examiner) -> list[Course]:
+    """Those of the assignments that they see, their own first."""
+    seen = Assignment.seen_by(examiner).exclude(course=None).select_related("course").order_by("-created")
+    return list(dict.fromkeys(one.course for one in sorted(seen, key=lambda one: one.owner_id != examiner.pk)))
+
+
+def course_called(title: str, examiner: Examiner) -> Course | None:
+    """Two examiners' courses are one only through an assignment that they share."""
+    known = (course for course in courses_of(examiner) if folded_name(course.title) == folded_name(title))
+    return (next(known, None) or Course.objects.create(title=title)) if title else None
+
+
 @transaction.atomic
-def new_assignment(owner: Examiner, title: str, engines: Sequence[str], language: str = "") -> Assignment:
-    assignment = Assignment.objects.create(owner=owner, title=title, engines=[*engines], language=language)
+def new_assignment(owner: Examiner, title: str, engines: Sequence[str], course: Course | None) -> Assignment:
+    assignment = Assignment.objects.create(owner=owner, title=title, engines=[*engines], course=course)
     assignment.collection = f"{title} (№{assignment.pk})" if title else ""
     assignment.save()
     return assignment
 
 
-def admit(assignment: Assignment, examiner: Examiner, found: NewWork) -> list[str]:
-    """Add a work of an upload, or a version to its author's. Returns the paths of files that were there already."""
-    provenance = found.provenance
-    namesakes = assignment.works.filter(folded__startswith=folded_name(provenance.author)) if provenance.author else ()
-    work = next((one for one in namesakes if same_author(one.provenance, provenance)), None)
-    if work is None:
-        create(assignment, examiner, provenance, found.files)
-    elif {file.sha256 for file in found.files} - set(work.files.values_list("sha256", flat=True)):
-        add_version(work, examiner, found.files, provenance.date)
-    else:  # the class was downloaded again, for those who were late
-        return [file.path for file in found.files if file.path]
-    return []
+@transaction.atomic
+def move_to_course(assignment: Assignment, examiner: Examiner, course: Course | None) -> None:
+    assignment.course = course
+    assignment.save()
+    persons.move_to_course(assignment)
+    enqueue("label", examiner, assignment=assignment)
 
 
 @transaction.atomic
-def create(
-    assignment: Assignment,
-    examiner: Examiner,
-    provenance: Provenance,
-    files: Sequence[StoredFile],
-    engines: Sequence[str] | None = None,
-) -> Work:
-    author = provenance.author[:LONGEST_NAME]
-    work = Work(assignment=assignment, author=author, author_id=provenance.author_id, engines=engines)
+def correct_authors(work: Work, examiner: Examiner, authors: Sequence[Author]) -> None:
+    """The works that share text with it are checked again too, since the authors decide what that counts as."""
+    work = locked(work)
+    before = work.provenance
+    persons.correct(work, authors)
     work.save()
-    _take_files(work, files, provenance.date)
-    check_again(work, examiner)
-    return work
+    if work.provenance != before:
+        enqueue("label", examiner, assignment=work.assignment, arguments={"work": work.key})
+        for one in (work, *reporting_on(work, examiner)):
+            check_again(one, examiner)
 
 
-@transaction.atomic
-def add_version(work: Work, examiner: Examiner, files: Sequence[StoredFile], date: str = "") -> None:
-    work = _locked(work)
-    work.version += 1
-    _take_files(work, files, date)
-    check_again(work, examiner)
-
-
-@transaction.atomic
-def correct_author(work: Work, examiner: Examiner, author: str) -> None:
-    """The works that share text with it are checked again too, since the name decides what that counts as."""
-    work = _locked(work)
-    work.author, work.author_id = author, ""
-    work.save()
-    check_again(work, examiner)
-    for other in work.assignment.works.filter(overlaps__other=work).distinct():
-        check_again(other, examiner)
+def reporting_on(work: Work, examiner: Examiner) -> list[Work]:
+    """The examiner's other works whose reports name this one."""
+    return list(Work.seen_by(examiner).filter(overlaps__other=work).distinct().order_by("created"))
 
 
 @transaction.atomic
 def check_again(work: Work, examiner: Examiner) -> None:
-    """Its old report goes, since it no longer holds. Its decisions stay."""
-    work = _reset(work, examiner, "queued")
+    """Its report stays until there is a new one."""
+    work = locked(work)
+    Job.objects.filter(work=work).delete()
+    work.state, work.problems = "queued", []
+    work.save()
     enqueue("read", examiner, assignment=work.assignment, work=work, searches_web=bool(engines_of(work)))
 
 
 @transaction.atomic
-def cancel(work: Work, examiner: Examiner) -> None:
-    if _locked(work).state == "queued":
-        _reset(work, examiner, "cancelled")
+def cancel(work: Work) -> None:
+    if (work := locked(work)).state == "queued":
+        Job.objects.filter(work=work).delete()
+        work.state = "cancelled"
+        if work.checked_version == work.version:
+            reports.take_state(work, reports.stored(work))
+        work.save()
 
 
-def _reset(work: Work, examiner: Examiner, state: str) -> Work:
-    work = _locked(work)
-    Job.objects.filter(work=work).delete()
-    if work.check_key:
-        erase_later(examiner, [f"{work.reports}/{work.check_key}"])
-    work.state, work.problems, work.check_key, work.shares, work.borrowed_as_found = state, [], "", None, None
-    work.flags = 0
-    work.save()
-    work.overlaps.all().delete()
-    return work
-
-
-def _locked(work: Work) -> Work:
+def locked(work: Work) -> Work:
     """The work as it is now. Its job is locked first, as a worker that stores a result locks it."""
     Job.objects.select_for_update().filter(work=work).first()
     return Work.objects.select_for_update().get(pk=work.pk)
-
-
-def _take_files(work: Work, files: Iterable[StoredFile], date: str) -> None:
-    for file in files:
-        fields = file._asdict() | {"problem": every_wording(file.problem) if file.problem else None}
-        work.files.create(version=work.version, **fields)
-    names = work.files.filter(version=work.version).order_by("pk").values_list("name", flat=True)
-    work.name, work.date = ", ".join(names), date or timezone.now().date().isoformat()
-    work.save()

@@ -6,7 +6,7 @@ taken: as many as the document's length allows. So a larger index costs more mat
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,11 +40,11 @@ Counts = Callable[[DocumentMetadata], bool]
 
 
 def find_candidates(
-    store: Store, analysed: AnalysedText, counts: Counts, others: Iterable[int] = ()
+    store: Store, analysed: AnalysedText, counts: Counts, others: Iterable[int] = (), without: Collection[int] = ()
 ) -> tuple[Iterator[StoredDocument], list[Span]]:
     """The documents worth matching, in the order of their ids, and the text that has more holders than are named.
 
-    The `others` were chosen in another way, and are taken too.
+    The `others` were chosen in another way, and are taken too. The search goes on as if it were `without` those.
     """
     windows = document_windows(analysed)
     queries = [*map(as_query, windows)]
@@ -53,12 +53,12 @@ def find_candidates(
     for _ in range(ROUNDS):
         if not queries:
             break
-        ranked = _rank(store, queries, counts, set_aside)
+        ranked = _rank(store, queries, counts, set_aside, without)
         rankings += ranked
         queries = [*_without_much_copied(store, queries, ranked)]
     weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(windows)) + _mosaic_size(rankings[: len(windows)])
     crowded = merged(window.span for window, hits in zip(windows, rankings, strict=False) if _is_crowded(hits))
-    return _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak), *others})), crowded
+    return _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak), *others} - {*without})), crowded
 
 
 def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
@@ -84,10 +84,12 @@ def _mosaic_size(rankings: Sequence[Sequence[Hit]]) -> int:
     return max(2 * leaders - len(rankings), 0)
 
 
-def _rank(store: Store, queries: Sequence[Query], counts: Counts, set_aside: list[list[Hit]]) -> list[list[Hit]]:
+def _rank(
+    store: Store, queries: Sequence[Query], counts: Counts, set_aside: list[list[Hit]], without: Collection[int]
+) -> list[list[Hit]]:
     """Each query's best sources among those that count. The others that it meets are added to `set_aside`."""
     rankings: dict[int, list[Hit]] = {}
-    skipped: set[int] = set()
+    skipped = set(without)
     pending = list(range(len(queries)))
     while pending:
         ranked = dict(zip(pending, store.rank([queries[at] for at in pending], TOP, skipped), strict=True))

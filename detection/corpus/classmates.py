@@ -6,7 +6,7 @@ only some holders are taken, and the rest are counted by their keys.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +17,12 @@ from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span, merged
 from index.hash_table import HashTable
-from index.pairs import join, numbered, split
+from index.pairs import Pairs, join, numbered, split
 from index.ranges import Indexes, distinct, firsts_of_runs
 from index.ranking import rank
 
 SMALL_CLASS = 30
-"""Up to this many other files, all are matched."""
+"""Up to this many other works, all are matched."""
 WEAK_CLASSMATES = 20
 """How many with only weak hits are taken. A class has far fewer chance hits than the index."""
 FEWEST_HELD_KEYS = 8
@@ -50,21 +50,23 @@ class _Holdings(NamedTuple):
 
 
 class Classmates:
-    """An index of a class's files in memory. It keeps only the keys of the `works`, and none of the texts."""
+    """An index of a class's files in memory. It keeps none of the texts, and given `works`, only their keys."""
 
-    def __init__(self, files: Iterable[Source], works: Iterable[AnalysedText]) -> None:
-        wanted = HashTable(distinct(np.concatenate([*map(source_keys, works)])))
-        self._urls: list[str] = []
-        self._dates: list[str] = []
+    def __init__(self, files: Iterable[Source], works: Sequence[AnalysedText] = ()) -> None:
+        wanted = HashTable(distinct(np.concatenate([*map(source_keys, works)]))) if works else None
+
+        def postings_of(file: Source) -> tuple[int, Pairs]:
+            pairs = numbered(parts := source_parts(file.analysed), 0)
+            return len(parts), pairs[wanted.firsts(split(pairs)[0])[0]] if wanted else pairs
+
+        # Ties go to the lower number, so the numbers must not depend on the order in which the files came.
+        read = sorted((file.tie_breaker, file.url, file.provenance.moment, *postings_of(file)) for file in files)
+        self._urls, self._dates = [one[1] for one in read], [one[2] for one in read]
         self._owners: list[int] = []  # the file of each part
         postings = [np.empty(0, np.uint64)]
-        for file in files:
-            parts = source_parts(file.analysed)
-            pairs = numbered(parts, len(self._owners))
-            postings.append(pairs[wanted.firsts(split(pairs)[0])[0]])
-            self._owners += [len(self._urls)] * len(parts)
-            self._urls.append(file.url)
-            self._dates.append(file.provenance.date)
+        for number, (*_, count, pairs) in enumerate(read):
+            postings.append(pairs + np.uint64(len(self._owners)))
+            self._owners += [number] * count
         self._all = np.sort(np.concatenate(postings))
         keys, parts_of_keys = split(self._all)
         held, holders = split(distinct(join(keys, np.array(self._owners, np.int32)[parts_of_keys])))
@@ -117,7 +119,7 @@ class Classmates:
         of_file = dict(zip(files[firsts].tolist(), np.split(sentences, firsts[1:]), strict=False))
         is_met = np.zeros(sentences.max(initial=0) + 1, np.bool_)
         named, chosen = np.bincount(sentences[np.isin(files, list(chosen))], minlength=len(is_met)), set(chosen)
-        for file in sorted(of_file, key=lambda file: (self._dates[file] or "~", -len(of_file[file]), self._urls[file])):
+        for file in sorted(of_file, key=lambda file: (self._dates[file] or "~", -len(of_file[file]), file)):
             its = of_file[file]
             if file not in chosen and (named[its].min() < TOP or not is_met[its].all()):
                 chosen.add(file)

@@ -1,6 +1,6 @@
 """Detection's one way to the index: records go in, and sources come back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -185,17 +185,25 @@ class Corpus:
         return self.current_source(stored) if stored else None
 
     def candidates(
-        self, analysed: AnalysedText, counts: Counts = lambda _: True, *, by_words_only: bool = False
+        self,
+        analysed: AnalysedText,
+        counts: Counts = lambda _: True,
+        without: Collection[int] = (),
+        *,
+        by_words_only: bool = False,
     ) -> Candidates:
         """The sources that may share a passage with the text, in the same order on every store.
 
-        A source that does not `count` is given too, but takes no place from one that does.
+        A source that does not `count` is given too, but takes no place from one that does. The search goes on
+        as if the index were `without` the documents of those ids.
         """
         self.require_current()
         neighbours = None
         if self._model and not by_words_only:
-            neighbours = Neighbours(self.store, analysed, static_vectors(self._model), counts)
-        stored, crowded = find_candidates(self.store, analysed, counts, neighbours.ids if neighbours else ())
+            neighbours = Neighbours(
+                self.store, analysed, static_vectors(self._model), lambda one: one.id not in without and counts(one)
+            )
+        stored, crowded = find_candidates(self.store, analysed, counts, neighbours.ids if neighbours else (), without)
         sources = (
             replace(self.current_source(one), near=neighbours.sentences_near(one.metadata.id) if neighbours else None)
             for one in stored

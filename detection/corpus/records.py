@@ -58,14 +58,17 @@ def make_record(
     links: Iterable[str] | None = None,
     provenance: Provenance = Provenance(),
     sha256: str = "",
+    analysed: AnalysedText | None = None,
 ) -> Record:
-    """Analyse a page or file for `Corpus.add`. `fetched_at` is ISO 8601, and now by default."""
+    """A page or file for `Corpus.add`, analysed unless it has been. `fetched_at` is ISO 8601, and now by default."""
     moment = timestamp(datetime.fromisoformat(fetched_at)) if fetched_at else now()
     layout = Layout(extracted.page_starts, extracted.hidden, Markup.of(extracted, sha256) if sha256 else None)
     visit = Visit(
         moment, encodable(etag), encodable(last_modified), None if links is None else tuple(map(encodable, links))
     )
     metadata = DocumentMetadata(url, "", "", extracted.title, moment, moment, visit, provenance)
+    if analysed:
+        return assemble(metadata, replace(analysed, text=encodable(analysed.text)), layout)
     return derive(metadata, extracted.text, layout)
 
 
@@ -92,9 +95,9 @@ def as_source(stored: StoredDocument) -> Source:
     metadata = stored.metadata
     analysed = unpack(stored.text, stored.analysis)
     pages = Layout.loads(stored.layout).page_starts
-    return Source(
-        metadata.url, analysed, metadata.title, metadata.visit.last_seen, pages, provenance=metadata.provenance
-    )
+    # A work without a title goes by its file's name, as it does in a batch.
+    title = metadata.title or (metadata.url.rpartition("/")[2] if metadata.provenance.work else "")
+    return Source(metadata.url, analysed, title, metadata.visit.last_seen, pages, provenance=metadata.provenance)
 
 
 def encodable(text: str) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 
 from detection.corpus.keys import shingle_overlap, shingles
 from detection.corpus.records import storable_url
-from detection.provenance import may_be_one_work
+from detection.people import may_be_one_work
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from index.records import Provenance

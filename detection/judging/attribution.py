@@ -108,11 +108,16 @@ class Attribution:
     """Where two overlap, the first gives the reason. The sections' are the last."""
 
     def count(self, dismissed: Container[int] = (), flipped: Container[int] = ()) -> ShareCounts:
-        """The counts without the `dismissed` passages, and with the `flipped` switches the other way."""
+        """The counts without the `dismissed` passages, and with the `flipped` switches the other way.
+
+        A dismissal clears text. So a template's text stays left out, and no other holder takes over what was own.
+        """
         holders: list[Claim | None] = [None] * len(self.sizes)
         for claim in reversed(self.claims):
-            if claim.passage not in dismissed:
+            if claim.passage not in dismissed or claim.verdict == "template":
                 holders[claim.first : claim.last] = [claim] * (claim.last - claim.first)
+            elif claim.verdict == "own":
+                holders[claim.first : claim.last] = [None] * (claim.last - claim.first)
         reasons: list[Verdict | None] = ["template" if one and one.verdict == "template" else None for one in holders]
         for number, switch in reversed(list(enumerate(self.switches))):
             for first, last in switch.ranges if switch.left_out != (number in flipped) else ():

@@ -1,20 +1,20 @@
 """What a report must say where the verdict hangs on who wrote what."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import PurePath
 
 from detection.corpus.versions import has_same_words, path_of
 from detection.document import Document
 from detection.judging.findings import Finding
-from detection.judging.judgement import ReportedSource
+from detection.judging.judgement import Doubt
 from detection.messages import Message
-from detection.provenance import are_namesakes, same_author
+from detection.people import People, are_namesakes, authors_of
 from detection.structure.title_pages import author_on_title_page
-from detection.urls import file_labels, has_web_scheme
+from detection.urls import has_web_scheme
 
 DECISIVE_OVERLAP = 0.2
 """A file that holds this much of a work could be its draft. Lower would put the question for every shared formula."""
-MOST_NAMED = 3
 
 
 def revisions(document: Document, findings: Sequence[Finding]) -> Iterator[str]:
@@ -24,26 +24,20 @@ def revisions(document: Document, findings: Sequence[Finding]) -> Iterator[str]:
             yield Message("unknown_revision", name=PurePath(path_of(source.url)).name)
 
 
-def doubts(document: Document, findings: Sequence[Finding], sources: Sequence[ReportedSource]) -> Iterator[str]:
-    """Notices about the files that count as sources, and would not if they were the author's."""
-    counted = [source for source in sources if source.standing == "ordinary" and not has_web_scheme(source.url)]
-    labels = file_labels([document.url, *(source.url for source in counted)])
-    unknown = [
-        source
-        for source in counted
-        if same_author(source.provenance, document.provenance) is None
-        and (source.overlap >= DECISIVE_OVERLAP or path_of(source.url) == path_of(document.url))
-    ][:MOST_NAMED]
-    if unknown:
-        yield Message("unknown_author", sources=[labels[source.url] for source in unknown])
-        texts = {finding.source.url: finding.source.analysed.text for finding in findings}
+def doubt_about(document: Document, finding: Finding, overlap: float, people: People) -> Doubt:
+    """Why a source that counts might be the author's after all."""
+    source, ours, theirs = finding.source, document.provenance, finding.source.provenance
+    if finding.standing != "ordinary":
+        return ""
+    if overlap and any(people.pairs(ours, theirs, "unconfirmed")):
+        return "possibly_same_person"
+    if has_web_scheme(source.url) or (overlap < DECISIVE_OVERLAP and path_of(source.url) != path_of(document.url)):
+        return ""
+    if people.share_an_author(ours, theirs) is None:
         name = document.outline.named_author
-        for source in unknown if name else ():
-            if author_on_title_page(texts[source.url]) == name:
-                yield Message("same_name_inside", source=labels[source.url], author=name)
-    for source in counted:
-        if source.overlap >= DECISIVE_OVERLAP and are_namesakes(source.provenance, document.provenance):
-            yield Message("namesake", source=labels[source.url], author=source.provenance.author)
+        return "same_name_inside" if name and author_on_title_page(source.analysed.text) == name else "unknown_author"
+    pairs = product(authors_of(ours), authors_of(theirs))
+    return "namesake" if any(are_namesakes(one.name, other.name) for one, other in pairs) else ""
 
 
 def other_files(document: Document) -> Iterator[str]:

@@ -23,6 +23,8 @@ LEAST_SNIPPET_LETTERS = 40
 MOST_NAMED_PAGES = 10
 MUCH_QUOTED = 0.2
 """A fifth of a work. A close reading of a text can quote less than this, and lower would warn about it."""
+FEWEST_JUDGED_LETTERS = 120
+"""About 25 words: an apology for a work that will come tomorrow, and less than any answer that was asked for."""
 MOST_UNSUPPORTED = 0.05
 """The share of a text, such as an epigraph or a summary, that may be in another language in a complete check."""
 
@@ -40,6 +42,13 @@ def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
     names = {code: ", ".join(sorted(one.names[code] for one in LANGUAGES.values())) for code in OTHER.names}
     caveat = Message("unsupported_language", share=max(share, 0.01), example=example, languages=names)
     return ([caveat], []) if share > MOST_UNSUPPORTED else ([], [caveat])
+
+
+def too_little(document: Document, counts: ShareCounts) -> Iterator[str]:
+    """A few words in which nothing was found must not read as an original work."""
+    text = document.extracted.text
+    if 0 < counts.judged < FEWEST_JUDGED_LETTERS * len(text) / weighted_length(text) and not counts.held:
+        yield Message("too_little")
 
 
 def tricks_undone(flags: Sequence[Flag]) -> Iterator[str]:

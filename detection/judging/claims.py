@@ -1,6 +1,6 @@
 """Turn passages into claims: cut each matched sentence at quotation marks and unjudged parts, and rank the parts."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,12 +11,11 @@ from detection.judging.attribution import Attribution, Claim, Switch
 from detection.judging.findings import Finding
 from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Passage, SentenceMatch
-from detection.provenance import is_later
 from detection.text.spans import Span, merged, overlapping
 from detection.verdicts import Region, Standing, Verdict
 
-# Who gets text that several sources hold; the lowest wins. What everyone was given, or the author wrote before, is
-# not borrowed wherever else it stands. Excluding a source says nothing of the others, so it yields to them.
+# Who gets text that several sources hold; the lowest wins. What everyone was given is not borrowed wherever
+# else it stands, nor is what the author had first. Excluding a source says nothing of the others, so it yields to them.
 _PRECEDENCE: dict[Verdict, int] = {"template": 0, "own": 2, "borrowed": 3, "quoted": 3}
 _BEFORE_OWN = 1
 # When this much of a matched sentence is a quotation, the rest is the author's "as Smith writes", unless the source
@@ -38,9 +37,14 @@ def attribute(
     document: Document, passages: Sequence[tuple[Finding, Passage]], switches: Sequence[Switchable]
 ) -> Attribution:
     """Cut the document into pieces, and rank the claims to them. A claim's `passage` is its place in `passages`."""
-    before_own = _earlier_than_own({finding for finding, _ in passages})
     ranked = sorted(
-        (_precedence(part.verdict, passage, finding in before_own), -sentence.similarity, finding.rank, number, part)
+        (
+            _precedence(part.verdict, passage, sentence.start in finding.before_own),
+            -sentence.similarity,
+            finding.rank,
+            number,
+            part,
+        )
         for number, (finding, passage) in enumerate(passages)
         for sentence in passage.sentences
         for part in _parts(document, finding.standing, passage, sentence)
@@ -65,12 +69,6 @@ def attribute(
         for one in switches
     ]
     return Attribution(cuts, np.diff(document.letters_before[cuts]).tolist(), claims, in_pieces)
-
-
-def _earlier_than_own(findings: Collection[Finding]) -> set[Finding]:
-    """The sources that are older than all the author's own. Copying a text last year does not make it one's own."""
-    own = [finding.source.provenance for finding in findings if finding.standing == "own"]
-    return {one for one in findings if own and all(is_later(work, one.source.provenance) for work in own)}
 
 
 def is_quoted_exactly(document: Document, passage: Passage) -> bool:

@@ -4,11 +4,17 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-from detection.matching.results import Passage
+from detection.matching.results import Passage, SentenceMatch
+from detection.provenance import is_later
 from detection.source import Source
 from detection.verdicts import Standing
 
 _UNDATED = "~"  # sorts after every date
+
+
+def source_id(url: str) -> str:
+    """It is the same for one address in every report."""
+    return hashlib.sha256(url.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,18 +23,28 @@ class Finding:
     standing: Standing
     passages: tuple[Passage, ...]
     mirrors: tuple[str, ...] = ()
-    is_later: bool = False
-    """The source's date is after the document's."""
+    since: str = ""
+    work_since: str = ""
+    """When the source, and when the work's author, first had most of the matched text. Empty if that is unknown."""
+    before_own: frozenset[int] = frozenset()
+    """Where those of its sentences begin that it may have had before the author's own work did."""
 
     @cached_property
     def id(self) -> str:
-        """The source's id, which is the same for one address in every report."""
-        return hashlib.sha256(self.source.url.encode(errors="surrogatepass")).hexdigest()[:12]
+        return source_id(self.source.url)
 
     @cached_property
-    def rank(self) -> tuple[bool, bool, str, float, str]:
+    def sentences(self) -> list[SentenceMatch]:
+        """In the document's order, and never overlapping there."""
+        return sorted(sentence for passage in self.passages for sentence in passage.sentences)
+
+    @cached_property
+    def explained(self) -> float:
+        """The matched characters, each weighed by its sentence's similarity."""
+        return round(sum((one.end - one.start) * one.similarity for one in self.sentences), 3)
+
+    @cached_property
+    def rank(self) -> tuple[bool, bool, str, float, tuple[str, ...]]:
         """Sorts the better source first: a page before a snippet, then the earliest, then the fullest."""
-        sentences = (sentence for passage in self.passages for sentence in passage.sentences)
-        explained = sum((sentence.end - sentence.start) * sentence.similarity for sentence in sentences)
-        date = self.source.provenance.date or _UNDATED
-        return self.source.snippet_only, self.is_later, date, -round(explained, 3), self.source.url
+        later = is_later(self.since, self.work_since)
+        return self.source.snippet_only, later, self.since or _UNDATED, -self.explained, self.source.tie_breaker

@@ -8,19 +8,21 @@ from dataclasses import replace
 from detection.document import Document
 from detection.judging import authorship, caveats
 from detection.judging.attribution import Attribution, ShareCounts
+from detection.judging.chronology import dated
 from detection.judging.claims import attribute, is_quoted_exactly
 from detection.judging.cohort import Cohort, CommonText, common_text
 from detection.judging.coverage import Coverage
 from detection.judging.dressed_prose import dressed_prose
 from detection.judging.findings import Finding
-from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
+from detection.judging.judgement import JudgedDocument, Judgement, ReportedPassage, ReportedSource
 from detection.judging.mirrors import similar_labels, without_mirrors
 from detection.judging.rules import Rules
+from detection.judging.shared_words import shared_words
 from detection.judging.splitting import sentence_verdicts, split
 from detection.judging.switches import find_switches, left_out, reported_sections
 from detection.matching.matcher import Matches
 from detection.matching.results import Passage
-from detection.provenance import is_later
+from detection.people import People
 from detection.structure.title_pages import useful_title
 from detection.text.spans import Flag, Span, overlapping
 from detection.verdicts import Verdict, status_and_reason
@@ -41,15 +43,8 @@ def judge(
 
     `problems` and `notices` are those of the steps before matching. `crowded` is the text whose holders were cut short.
     """
-    unfolded = [
-        Finding(
-            source,
-            rules.standing(source, document),
-            passages,
-            is_later=is_later(source.provenance, document.provenance),
-        )
-        for source, passages in matches.found
-    ]
+    found = [Finding(source, rules.standing(source, document), passages) for source, passages in matches.found]
+    unfolded = dated(document, found, rules)
     findings = without_mirrors(unfolded)
     if dressed := dressed_prose(document, findings):
         document = replace(document, dressed_prose=dressed)
@@ -80,8 +75,11 @@ def judge(
         *extracted.problems,
         *matches.problems,
         *([] if counts.judged else [caveats.NOTHING_JUDGED]),
+        *(caveats.too_little(document, counts) if coverage else ()),
     ]
-    sources = tuple(_ranked_sources(findings, passages, attribution, counts))
+    sources = tuple(_ranked_sources(document, findings, passages, attribution, counts, rules.people))
+    if not coverage:  # whoever compares two files has said that they are two
+        sources = tuple(replace(source, doubt="") for source in sources)
     reported = tuple(_reported(document, judged, attribution, counts, common, crowded))
     false_references = (Flag("false_references", *span) for span in dressed)
     flags = sorted(
@@ -89,7 +87,6 @@ def judge(
     )
     notices = [
         *caveats.tricks_undone(flags),
-        *(authorship.doubts(document, findings, sources) if coverage else ()),
         *notices,
         *authorship.other_files(document),
         *caveats.much_quoted(counts),
@@ -100,11 +97,9 @@ def judge(
     ]
     return Judgement(
         problems=tuple(dict.fromkeys(problems)),
-        notices=tuple(notices),
-        document=document,
+        remarks=tuple(notices),
+        document=JudgedDocument.of(document),
         method=matches.options.method,
-        shares=counts.shares,
-        total_rate=counts.total_rate,
         sources=sources,
         passages=reported,
         exclusions=exclusions,
@@ -118,10 +113,12 @@ def judge(
 
 
 def _ranked_sources(
+    document: Document,
     findings: Sequence[Finding],
     passages: Sequence[tuple[Finding, Passage]],
     attribution: Attribution,
     counts: ShareCounts,
+    people: People,
 ) -> Iterator[ReportedSource]:
     credited: Counter[Finding] = Counter()
     for number, characters in counts.credited.items():
@@ -135,6 +132,7 @@ def _ranked_sources(
     for finding in sorted(findings, key=lambda f: (-credited[f], f.standing != "ordinary", f.rank)):
         source = finding.source
         leader = leaders.setdefault(similar.get(source.url, source.url), finding.id)
+        date, _, time = finding.since.partition(" ")
         yield ReportedSource(
             id=finding.id,
             url=source.url,
@@ -146,8 +144,10 @@ def _ranked_sources(
             snippet_only=source.snippet_only,
             mirrors=finding.mirrors,
             similar_to=None if leader == finding.id else leader,
-            provenance=source.provenance,
-            is_later=finding.is_later,
+            provenance=replace(source.provenance, date=date, time=time),
+            work_since=finding.work_since,
+            page_starts=source.page_starts,
+            doubt=authorship.doubt_about(document, finding, counts.share(matched[finding]), people),
         )
 
 
@@ -167,6 +167,7 @@ def _reported(
         if status == "quoted" and is_quoted_exactly(document, passage):
             passage = replace(passage, kind="verbatim")
         span = Span(passage.start, passage.end)
+        our_words, their_words = shared_words(passage, document.analysed, finding.source.analysed)
         yield ReportedPassage(
             source=finding.id,
             match=passage,
@@ -180,6 +181,6 @@ def _reported(
             citations=tuple(document.outline.citations_for(span)),
             common=max(overlapping(span, common), key=lambda one: one.end - one.start, default=None),
             more_holders=status != "excluded" and bool(overlapping(span, crowded)),
-            source_pages=finding.source.page_starts,
-            texts=(document.analysed, finding.source.analysed),
+            shared_words=our_words,
+            source_shared_words=their_words,
         )

@@ -1,21 +1,81 @@
-"""The judgement on a document. docs/report-format.md describes each field as report.json holds it."""
+"""The judgement on a document: plain data that can be stored, and the one place where its figures are summed.
 
-from collections.abc import Callable
+docs/report-format.md describes each field as report.json holds it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from pathlib import PurePath
+from typing import Any, Literal, NamedTuple, Self
 
 from detection.document import Document
 from detection.judging.attribution import Attribution, ShareCounts, Shares
 from detection.judging.cohort import CommonText
 from detection.judging.coverage import Coverage
 from detection.matching.results import Passage
+from detection.messages import Message
+from detection.provenance import is_later
 from detection.structure.citations import Citation
 from detection.structure.sections import Kind
-from detection.text.analysed import AnalysedText
 from detection.text.spans import Flag, Span
+from detection.urls import file_labels, has_web_scheme
 from detection.verdicts import Region, Standing, Status, Verdict
 from index.records import Provenance
+
+MOST_DOUBTS = 3
+"""Sources that the notices name for each kind of doubt."""
+
+Doubt = Literal["", "unknown_author", "same_name_inside", "possibly_same_person", "namesake"]
+DecisionKind = Literal["passages", "sources", "switches"]
+Review = Mapping[DecisionKind, Mapping[int, Mapping[str, Any]]]
+"""An examiner's decisions by kind and number, as assets/review.js keeps them.
+
+One has `dismissed`, `note`, `shared` and `group`, or else `leftOut`. In the service it also has `by` and `at`.
+"""
+
+
+def no_review() -> dict[DecisionKind, dict[int, Any]]:
+    return {"passages": {}, "sources": {}, "switches": {}}
+
+
+class JudgedFile(NamedTuple):
+    name: str
+    url: str
+    sha256: str
+    checked: bool
+    """Otherwise it is the same text in another format, or an earlier attempt."""
+
+
+@dataclass(frozen=True)
+class JudgedDocument:
+    """What a report shows of the work itself."""
+
+    name: str
+    url: str
+    language: str
+    title: str
+    named_author: str
+    provenance: Provenance
+    files: tuple[JudgedFile, ...]
+    text: str
+    page_starts: tuple[int, ...]
+    unreadable_pages: tuple[int, ...]
+    recognised: tuple[Span, ...]
+    headings: tuple[Span, ...]
+    hidden: tuple[Span, ...]
+
+    @classmethod
+    def of(cls, work: Document) -> Self:
+        files = tuple(JudgedFile(one.name, one.url, one.sha256, one in work.checked_files) for one in work.files)
+        read = ("text", "page_starts", "unreadable_pages", "recognised", "headings", "hidden")
+        about = work.name, work.url, work.language, work.title, work.outline.named_author, work.provenance, files
+        return cls(*about, **{name: getattr(work.extracted, name) for name in read})
+
+    @property
+    def checked_files(self) -> list[JudgedFile]:
+        return [file for file in self.files if file.checked]
 
 
 @dataclass(frozen=True)
@@ -34,8 +94,21 @@ class ReportedSource:
     similar_to: str | None
     """The id of a higher-ranked source with nearly the same content."""
     provenance: Provenance
-    is_later: bool
-    """Its date is after the document's."""
+    """Its date is that of the first version which held most of the matched text."""
+    work_since: str = ""
+    """When the work's author first had that text."""
+    page_starts: tuple[int, ...] = ()
+    doubt: Doubt = ""
+    concealed: Literal["", "withheld", "erased"] = ""
+    """Why neither its name nor its text is here: the viewer may not see them, or it was deleted since."""
+
+    @property
+    def is_later(self) -> bool:
+        return is_later(self.provenance.moment, self.work_since)
+
+    @property
+    def is_earlier(self) -> bool:
+        return is_later(self.work_since, self.provenance.moment)
 
 
 @dataclass(frozen=True)
@@ -55,9 +128,9 @@ class ReportedPassage:
     """The longest piece of it that most of the class shares."""
     more_holders: bool
     """The index may hold this text in more documents than the report lists."""
-    source_pages: tuple[int, ...] = field(compare=False, repr=False)
-    texts: tuple[AnalysedText, AnalysedText] = field(compare=False, repr=False)
-    """The document and the source, for the page to mark the words that they share."""
+    shared_words: tuple[Span, ...] = ()
+    source_shared_words: tuple[Span, ...] = ()
+    """The words that the other side has too, perhaps in another form or place."""
 
 
 @dataclass(frozen=True)
@@ -83,14 +156,14 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Judgement:
+    """Its fields are what was found. Its properties, such as `shares`, are counted after its `review`."""
+
     problems: tuple[str, ...]
     """Why more may be borrowed than was found. Any of them makes the check incomplete."""
-    notices: tuple[str, ...]
-    """What else a reader must know before the shares."""
-    document: Document
+    remarks: tuple[str, ...]
+    """The notices that name no source."""
+    document: JudgedDocument
     method: str
-    shares: Shares
-    total_rate: float
     sources: tuple[ReportedSource, ...]
     """Ranked by share."""
     passages: tuple[ReportedPassage, ...]
@@ -105,6 +178,7 @@ class Judgement:
     coverage: Coverage | None = None
     comparisons: tuple[Comparison, ...] = ()
     semantic_model: str | None = None
+    review: Review = field(default_factory=no_review)
 
     @property
     def status(self) -> Literal["complete", "incomplete"]:
@@ -117,7 +191,79 @@ class Judgement:
 
     @cached_property
     def counts(self) -> ShareCounts:
-        return self.attribution.count()
+        switches = self.attribution.switches
+        flipped = {at for at, one in self.review["switches"].items() if one["leftOut"] != switches[at].left_out}
+        return self.attribution.count(self.dismissed, flipped)
+
+    @cached_property
+    def as_found(self) -> ShareCounts:
+        return self.attribution.count() if any(self.review.values()) else self.counts
+
+    @cached_property
+    def dismissed(self) -> set[int]:
+        """The numbers of the passages that are dismissed, by themselves or with their source."""
+        sources = {self.sources[number].id for number in self.decided("sources", "dismissed")}
+        of_sources = {number for number, passage in enumerate(self.passages) if passage.source in sources}
+        return self.decided("passages", "dismissed") | of_sources
+
+    def decided(self, kind: DecisionKind, name: str, value: bool = True) -> set[int]:
+        return {number for number, decision in self.review[kind].items() if decision.get(name) is value}
+
+    @property
+    def reviewers(self) -> list[str]:
+        return sorted({one["by"] for decisions in self.review.values() for one in decisions.values() if "by" in one})
+
+    @property
+    def shares(self) -> Shares:
+        return self.counts.shares
+
+    @property
+    def total_rate(self) -> float:
+        return self.counts.total_rate
+
+    @cached_property
+    def credited(self) -> dict[str, float]:
+        """For each source's id, the share that is credited to it."""
+        letters: Counter[str] = Counter()
+        for passage, size in self.counts.credited.items():
+            letters[self.passages[passage].source] += size
+        return {source.id: self.counts.share(letters[source.id]) for source in self.sources}
+
+    @cached_property
+    def overlaps(self) -> dict[str, float]:
+        """For each source's id, the share that it would have as borrowed or quoted if it were the only source."""
+        letters: Counter[str] = Counter()
+        for claim in self.attribution.claims:
+            if claim.passage not in self.dismissed and claim.verdict in ("borrowed", "quoted"):
+                letters[self.passages[claim.passage].source] += sum(self.counts.sizes[claim.first : claim.last])
+        return {source.id: self.counts.share(letters[source.id]) for source in self.sources}
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What else a reader must know before the shares. Sources are named only now, as the viewer may see them."""
+        return *self._doubts(), *self.remarks
+
+    def _doubts(self) -> Iterator[str]:
+        if not any(source.doubt for source in self.sources):
+            return
+        labels = file_labels([self.document.url, *(source.url for source in self.sources)])
+        labels |= {
+            one.url: PurePath(labels[one.url]).name
+            for one in self.sources
+            if one.provenance.author and not has_web_scheme(one.url)
+        }
+
+        def having(*doubts: Doubt) -> list[ReportedSource]:
+            return [source for source in self.sources if source.doubt in doubts][:MOST_DOUBTS]
+
+        for doubt in ("possibly_same_person", "namesake"):
+            for source in having(doubt):
+                yield Message(doubt, source=labels[source.url], author=source.provenance.author)
+        if unknown := having("unknown_author", "same_name_inside"):
+            names = ((labels[one.url], one.provenance.author) for one in unknown)
+            yield Message("unknown_author", sources=[f"{file} ({by})" if by else file for file, by in names])
+        for source in having("same_name_inside"):
+            yield Message("same_name_inside", source=labels[source.url], author=self.document.named_author)
 
     @property
     def main_text(self) -> Shares | None:

@@ -1,12 +1,12 @@
 """What the user says of particular sources: the author's own, handed to everyone, or not to count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
 from detection.corpus.versions import is_revision, is_same_work, path_of
 from detection.document import Document
-from detection.provenance import same_assignment, same_author
+from detection.people import People
 from detection.source import Source
 from detection.urls import has_web_scheme
 from detection.verdicts import Standing
@@ -28,6 +28,7 @@ class Rules:
     leave_out: tuple[str, ...] = ()
     """Sections, by their kind or by how their title begins."""
     common_is_template: bool = False
+    people: People = field(default_factory=People)
 
     @property
     def files(self) -> tuple[Source, ...]:
@@ -39,7 +40,8 @@ class Rules:
         if any(is_same_work(source, file.as_source()) for file in here):
             return "own_address"
         standing = self.standing_of(source.url, source.provenance, document.provenance)
-        may_be_revision = standing == "ordinary" and same_author(source.provenance, document.provenance) is None
+        is_unknown = self.people.share_an_author(source.provenance, document.provenance) is None
+        may_be_revision = standing == "ordinary" and is_unknown
         if may_be_revision and any(is_revision(source.analysed, file.analysed) for file in here):
             return "own_address"
         return standing
@@ -48,13 +50,16 @@ class Rules:
         """What the user has said of an address, or else what follows from the two authors."""
         if any(url == template.url for template in self.templates) or theirs.is_template:
             return "template"
-        if any(url == work.url for work in self.own) or any(covers(address, url) for address in self.own_urls):
+        if self.names_as_own(url):
             return "own"
         if any(covers(pattern, url) or covers(pattern, path_of(url)) for pattern in self.excluded):
             return "excluded_source"
-        if same_author(theirs, ours):
-            return "draft" if same_assignment(theirs, ours) else "own"
-        return "ordinary"
+        if self.people.are_one_work(theirs, ours):
+            return "draft"
+        return "own" if self.people.share_an_author(theirs, ours) else "ordinary"
+
+    def names_as_own(self, url: str) -> bool:
+        return any(url == work.url for work in self.own) or any(covers(address, url) for address in self.own_urls)
 
     def surely_counts(self, document: Document, source: Source | DocumentMetadata) -> bool:
         """Whether its address and its author alone show that a source is an ordinary one."""

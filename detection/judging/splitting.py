@@ -51,7 +51,7 @@ def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> 
 
     runs = _runs(passage.sentences, settled)
     for verdict, sentences in runs:
-        yield passage if len(runs) == 1 else _part(passage, sentences), verdict
+        yield passage if len(runs) == 1 else part_of(passage, sentences), verdict
 
 
 def _through_headings(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -65,7 +65,7 @@ def _runs(sentences: Sequence[SentenceMatch], verdicts: Sequence[Verdict]) -> li
     return [(verdict, [sentence for sentence, _ in run]) for verdict, run in runs]
 
 
-def _part(passage: Passage, sentences: Sequence[SentenceMatch]) -> Passage:
+def part_of(passage: Passage, sentences: Sequence[SentenceMatch]) -> Passage:
     start, end = sentences[0].start, sentences[-1].end
     source_start = min(sentence.source_start for sentence in sentences)
     source_end = max(sentence.source_end for sentence in sentences)

@@ -10,15 +10,18 @@ from pathlib import Path, PurePosixPath
 from detection.errors import CopytrailError, UsageError
 from detection.provenance import provenance_of
 from detection.readers.plain import decode
-from index.records import Provenance, folded_name
+from index.records import Provenance, folded_name, parted_names
 
 NAME = "authors.csv"
 MAX_BYTES = 100 << 20
+SHORTEST_ID = 3
 
 _COLUMNS = {
     "file": ("file", "filename", "file name", "path", "document", "файл", "文件", "文件名"),
     "author": ("author", "student", "автор", "студент", "фио", "аўтар", "作者", "姓名"),
     "id": ("id", "student id", "номер", "学号"),
+    "author_id": ("author_id", "author id"),
+    "course": ("course", "курс", "дисциплина", "课程"),
     "collection": ("collection", "коллекция", "калекцыя", "文集"),
     "date": ("date", "year", "дата", "год", "日期", "年份"),
 }
@@ -52,9 +55,10 @@ class AuthorList:
         try:
             filled_in = (row for row in rows if any(map(str.strip, row)) and not row[0].startswith("sep="))
             header = [_COLUMN_CALLED.get(folded_name(name)) for name in next(filled_in, [])]
-            if "file" not in header or not {"author", "collection", "date"} & set(header):
+            if "file" not in header or not {"author", "author_id", "course", "collection", "date"} & set(header):
                 raise UsageError(
-                    "the first line must name the columns: file, and any of author, id, collection and date"
+                    "the first line must name the columns: file, and any of author, author_id, course, collection"
+                    " and date"
                 )
             for row in filled_in:
                 if any(map(str.strip, row[len(header) :])):
@@ -83,8 +87,11 @@ def _row(cells: dict[str | None, str]) -> tuple[tuple[str, ...], Provenance]:
     if not (key := _key(cells.get("file", ""))):
         raise UsageError("it names no file")
     author, number = cells.get("author", ""), cells.get("id", "")
-    name = f"{author} ({number})" if author and number else author or number
-    return key, provenance_of(name, cells.get("collection"), cells.get("date"))
+    # `id` shows in the name. One of a digit or two may only number the rows, and so says nothing in another list.
+    author_id = cells.get("author_id") or (number if len(number) >= SHORTEST_ID else "")
+    if number and len(parted_names(author)) < 2:
+        author = f"{author} ({number})" if author else number
+    return key, provenance_of(author, cells.get("collection"), cells.get("date"), cells.get("course"), author_id)
 
 
 def _key(path: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""A collection in the index: its works, to check again or to count as a class."""
+"""A collection in the index: its works as they were read, to check them again."""
 
 import os
 from collections.abc import Sequence
@@ -8,9 +8,6 @@ from detection.corpus.corpus import Corpus
 from detection.corpus.layout import Layout
 from detection.document import Document
 from detection.errors import UsageError
-from detection.judging.cohort import Cohort
-from detection.provenance import same_author
-from index.records import DocumentMetadata, folded_name
 
 
 def stored_files(corpus: Corpus, collection: str) -> list[Document]:
@@ -27,34 +24,13 @@ def as_documents(corpus: Corpus, ids: Sequence[int]) -> list[Document]:
     files = []
     for one in stored:
         metadata, layout = one.metadata, Layout.loads(one.layout)
-        document = Document(
-            metadata.url[len(root) + 1 :],
-            metadata.url,
-            layout.extracted(one.text, metadata.title),
-            corpus.current_source(one).analysed,
-        )
-        sha256 = layout.markup.sha256 if layout.markup else ""
+        extracted, name = layout.extracted(one.text, metadata.title), metadata.url[len(root) + 1 :]
         files.append(
             replace(
-                document,
+                Document.of(extracted, name, metadata.url, corpus.current_source(one).analysed),
                 provenance=metadata.provenance,
-                sha256=sha256,
-                handed_in=f"{metadata.provenance.date} {metadata.changed_at}",
+                sha256=layout.markup.sha256 if layout.markup else "",
+                handed_in=f"{metadata.provenance.moment} {metadata.changed_at}",
             )
         )
     return files
-
-
-def cohort_of(work: Document, batch: Sequence[Document], stored: Sequence[DocumentMetadata]) -> Cohort:
-    """The other works of the batch, and those that its collection has stored. An author's versions are one work."""
-    work_at = {
-        metadata.url: _name(metadata) for metadata in stored if not same_author(metadata.provenance, work.provenance)
-    }
-    for other in batch:
-        for url in (url for file in other.files for url in (file.url, file.former_url) if url):
-            work_at[url] = "" if other is work else _name(other)
-    return Cohort({url: name for url, name in work_at.items() if name})
-
-
-def _name(work: Document | DocumentMetadata) -> str:
-    return folded_name(work.provenance.author) or work.url

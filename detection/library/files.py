@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
 
 from detection.document import Document
 from detection.library import author_lists
 from detection.library.archives import Unpacker, is_archive
 from detection.library.dumps.reading import is_dump
-from detection.library.platforms import submissions
+from detection.library.platforms import Origin, origins
 from detection.messages import Message, about
 from detection.progress import ProgressCallback
 from detection.provenance import filled
 from detection.readers import SUFFIXES
 from detection.readers.errors import UnreadableError
 from detection.report.ownership import is_report_file
+from detection.scratch import scratch_folder
 from index.records import Provenance
 
 DEEPEST_ARCHIVE = 3
@@ -38,6 +38,8 @@ class FoundFile:
     unpacked: Path | None = None
     provenance: Provenance = Provenance()
     handed_in: str = ""
+    submission: str = ""
+    """A platform's key for the submission that it is a part of."""
     is_dump: bool = False
     """It holds many web pages, which `add` stores under their own addresses."""
 
@@ -73,8 +75,8 @@ def found_files(
     lists = [
         author_lists.AuthorList(path) for path in ([author_list] if author_list else author_lists.lists_beside(paths))
     ]
-    with TemporaryDirectory(prefix="copytrail-") as scratch:
-        unpacker = Unpacker(Path(scratch))
+    with scratch_folder() as scratch:
+        unpacker = Unpacker(scratch)
         found: dict[str, FoundFile] = {}
         for path in paths:
             named = _walk(path) if os.path.isdir(path) else [FoundFile(path)]
@@ -90,12 +92,18 @@ def found_files(
 
 def _with_authors(files: Sequence[FoundFile], lists: Sequence[author_lists.AuthorList]) -> Iterator[FoundFile]:
     paths = [Path(os.path.abspath(file.path)) for file in files]
-    named = submissions({path: file.location for path, file in zip(paths, files, strict=True)})
+    named = origins({path: file.location for path, file in zip(paths, files, strict=True)})
     for path, file in zip(paths, files, strict=True):
-        provenance, handed_in, is_receipt = named.get(path, (Provenance(), "", False))
+        origin = named.get(path, Origin())
         listed = next(filter(None, (one.look_up(path) for one in lists)), Provenance())
-        if not is_receipt:
-            yield replace(file, provenance=filled(listed, provenance), handed_in=handed_in)
+        if not origin.is_passed_over:
+            yield replace(
+                file,
+                problem=about(str(file.path), origin.problem) if origin.problem else file.problem,
+                provenance=filled(listed, origin.provenance),
+                handed_in=origin.provenance.moment,
+                submission=origin.submission,
+            )
 
 
 def _walk(top: Path) -> Iterator[FoundFile]:

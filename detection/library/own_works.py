@@ -8,7 +8,7 @@ from pathlib import PurePath
 from detection.document import Document
 from detection.judging.rules import Rules
 from detection.messages import Message
-from detection.provenance import bare_name, same_author
+from detection.people import People, bare_name
 from detection.source import Source
 from detection.urls import file_labels
 from index.records import folded_name
@@ -38,7 +38,7 @@ def rules_for_each(works: Sequence[Document], rules: Rules) -> tuple[list[Rules]
 def _owner(source: Source, works: Sequence[Document], names: Sequence[set[str]]) -> Document | None:
     """The one work that has the file's author, or else the one whose name the file or its folder bears."""
     if source.provenance.author:
-        owners = [work for work in works if same_author(work.provenance, source.provenance)]
+        owners = [work for work in works if People().share_an_author(work.provenance, source.provenance)]
     elif not (owners := [work for work in works if any(file.url == source.url for file in work.files)]):
         path = PurePath(source.url)
         stem, folder = _words(path.stem), _words(path.parent.name)

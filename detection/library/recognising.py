@@ -11,7 +11,8 @@ from detection.corpus.records import storable_url
 from detection.corpus.versions import is_same_work
 from detection.document import Document
 from detection.library.submissions import Submission
-from detection.provenance import filled, may_be_one_work
+from detection.people import may_be_one_work
+from detection.provenance import filled
 
 FEWEST_MOVED = 2
 """Files that must stand unchanged in another folder, besides being half of the batch. One alone is as likely a copy."""

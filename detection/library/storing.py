@@ -11,7 +11,8 @@ from detection.corpus.records import as_source, derive, make_record, storable_ur
 from detection.corpus.versions import earlier_url, has_same_words, is_revision
 from detection.document import Document
 from detection.library.batches import Change
-from detection.provenance import filled, may_be_one_work, same_assignment, same_author
+from detection.people import People, may_be_one_work
+from detection.provenance import filled
 from detection.structure.title_pages import useful_title
 from detection.text.extracted import ExtractedText
 from index.records import DocumentMetadata, Record, StoredDocument
@@ -79,7 +80,8 @@ def keep(corpus: Corpus, works: Sequence[Document]) -> None:
 
 
 def kept_record(file: Document) -> Record:
-    return make_record(file.url, titled(file.extracted), provenance=file.provenance, sha256=file.sha256)
+    extracted = titled(file.extracted)
+    return make_record(file.url, extracted, provenance=file.provenance, sha256=file.sha256, analysed=file.analysed)
 
 
 def titled(extracted: ExtractedText) -> ExtractedText:
@@ -89,7 +91,7 @@ def titled(extracted: ExtractedText) -> ExtractedText:
 def _is_former_copy(file: Document, stored: DocumentMetadata) -> bool:
     ours, theirs = file.provenance, stored.provenance
     was_kept = os.path.isabs(stored.url) and not stored.visit.etag
-    is_authors = same_author(ours, theirs) and same_assignment(ours, theirs) and ours.date == theirs.date
+    is_authors = People().are_one_work(ours, theirs) and ours.moment == theirs.moment and not theirs.work
     return was_kept and bool(is_authors or (stored.url == file.former_url and may_be_one_work(ours, theirs)))
 
 

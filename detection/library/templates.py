@@ -36,7 +36,7 @@ class Templates:
     def take_common_text(self, report: Judgement) -> None:
         document = report.document
         for start, end, *_ in report.common if self._rules.common_is_template else ():
-            self._common[document.provenance.collection].setdefault(document.extracted.text[start:end])
+            self._common[document.provenance.collection].setdefault(document.text[start:end])
 
     def remember(self, corpus: Corpus) -> int:
         """Store them, and return how many are new."""

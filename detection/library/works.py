@@ -13,9 +13,9 @@ from detection.corpus.versions import has_same_words, is_revision
 from detection.document import Document
 from detection.library.submissions import Failure, Submission
 from detection.messages import Message, about, without_name
+from detection.people import work_key
 from detection.source import Source
 from detection.text.extracted import joined
-from index.records import folded_name
 
 NEW_WORDS = 40
 """A file with this many words in a row that are mostly new is no copy. Fewer would mistake a reordered table."""
@@ -31,10 +31,7 @@ def gather_works(submissions: Sequence[Submission], templates: Sequence[Source])
     files = [one for one in submissions if not _is_template(one, templates)]
     groups: defaultdict[object, list[Submission]] = defaultdict(list)
     for file in files if any(isinstance(one, Document) for one in files) else submissions:
-        author, collection = file.provenance.author, file.provenance.collection
-        groups[(folded_name(author), folded_name(collection)) if author else os.path.splitext(file.name)[0]].append(
-            file
-        )
+        groups[work_key(file.provenance) or (os.path.splitext(file.name)[0],)].append(file)
     return [work for group in groups.values() for work in _works(group)]
 
 
@@ -50,7 +47,7 @@ def _works(group: Sequence[Submission]) -> Iterator[Submission]:
     """The works among an author's files, or among files of nobody's that differ only in their suffix."""
     documents = [file for file in group if isinstance(file, Document)]
     failures = [file for file in group if isinstance(file, Failure)]
-    if documents and group[0].provenance.author:
+    if documents and work_key(group[0].provenance):
         yield one_work(documents, failures)
         return
     while documents:
@@ -87,7 +84,8 @@ def one_work(files: Sequence[Document], failures: Sequence[Failure] = ()) -> Doc
         for problem in part.extracted.problems
     ]
     whole = Document.of(joined([part.extracted for part in parts], problems), main.name, main.url)
-    provenance = replace(main.provenance, date=max(part.provenance.date for part in parts))
+    latest = max((part.provenance for part in parts), key=lambda one: one.moment)
+    provenance = replace(main.provenance, date=latest.date, time=latest.time)
     return replace(whole, provenance=provenance, parts=tuple(parts), copies=copies)
 
 

@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from detection.matching.results import Passage, SentenceMatch
+from detection.judging.judgement import JudgedDocument, ReportedPassage
+from detection.matching.results import SentenceMatch
 from detection.report.layout import showable
-from detection.text.analysed import AnalysedText
 from detection.text.spans import Span, overlapping
 
 # Characters of the source that are shown between two matches. The rest of a longer gap is cut.
 LONGEST_SOURCE_GAP = 160
 
 _SPACES = re.compile(r"\s+")
-_CHINESE = re.compile("[\u3400-\u9fff]{2}")
 
 
 class Likeness(IntEnum):
@@ -39,37 +38,39 @@ class Row(NamedTuple):
     """In the document."""
     source_start: int
     document: Cell
-    source_likenesses: bytearray
-    """Of each character. They fit the source's text with its names masked too."""
-    is_cut: bool
-
-    def source(self, text: str) -> Cell:
-        return _cell(text, self.source_start, self.source_likenesses) + [("…", Likeness.UNMATCHED)] * self.is_cut
+    source: Cell
 
 
-def aligned(
-    passage: Passage, document: AnalysedText, source: AnalysedText, hidden: Sequence[Span] = ()
-) -> Iterator[Row]:
+def aligned(passage: ReportedPassage, document: JudgedDocument) -> Iterator[Row]:
     """A passage's rows. Each cell runs on through the unmatched text after it, so the document's side is whole."""
-    groups = _sharing_a_source_span(passage.sentences)
+    match = passage.match
+    groups = _sharing_a_source_span(match.sentences)
     source_starts = sorted(reach.start for _, reach in groups)
     for at, (sentences, reach) in enumerate(groups):
-        start, end = sentences[0].start, groups[at + 1][0][0].start if at + 1 < len(groups) else passage.end
+        shown = Span(sentences[0].start, groups[at + 1][0][0].start if at + 1 < len(groups) else match.end)
         following = bisect_left(source_starts, reach.end)
         gap_end = source_starts[following] if following < len(source_starts) else reach.end
-        source_end = min(gap_end, reach.end + LONGEST_SOURCE_GAP)
+        beside = Span(reach.start, min(gap_end, reach.end + LONGEST_SOURCE_GAP))
 
-        ours, theirs = [Span(*each[:2]) for each in sentences], [Span(*each[2:4]) for each in sentences]
-        our_words, their_words = _words(document, ours), _words(source, theirs)
-        blocks = passage.blocks_between(start, end)
-        shown = Span(start, end)
-        left = _likenesses(
-            shown, ours, _shared(our_words, their_words), (each[:2] for each in blocks), overlapping(shown, hidden)
+        blocks = match.blocks_between(*shown)
+        ours = _likenesses(
+            shown,
+            (one[:2] for one in sentences),
+            overlapping(shown, passage.shared_words),
+            (one[:2] for one in blocks),
+            overlapping(shown, document.hidden),
         )
-        right = _likenesses(
-            Span(reach.start, source_end), theirs, _shared(their_words, our_words), (each[2:] for each in blocks)
+        theirs = _likenesses(
+            beside,
+            (one[2:4] for one in sentences),
+            overlapping(reach, passage.source_shared_words),
+            (one[2:] for one in blocks),
         )
-        yield Row(start, reach.start, _cell(document.text, start, left), right, source_end < gap_end)
+        source: Cell = []
+        if passage.source_text:  # it has none if the viewer may not see it, or if it was erased
+            source = _cell(passage.source_text, reach.start - match.source_start, theirs)
+            source += [("…", Likeness.UNMATCHED)] * (beside.end < gap_end)
+        yield Row(shown.start, reach.start, _cell(document.text, shown.start, ours), source)
 
 
 def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[list[SentenceMatch], Span]]:
@@ -84,24 +85,6 @@ def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[lis
         members.append(sentence)
         groups.append((members, reach))
     return groups
-
-
-def _words(text: AnalysedText, spans: Iterable[Span]) -> list[tuple[Span, set[int]]]:
-    """The content words, each with its terms. In Chinese a term is a pair of characters."""
-    words = []
-    for span in set(spans):
-        within = text.words_between(*span)
-        columns = (column[within].tolist() for column in (text.starts, text.ends, text.terms, text.alternates))
-        for start, end, term, alternate in zip(*columns, strict=True):
-            if term:
-                is_pair = _CHINESE.match(text.text, start, span.end)
-                words.append((Span(start, start + 2 if is_pair else end), {term, alternate or term}))
-    return words
-
-
-def _shared(words: Iterable[tuple[Span, set[int]]], others: Iterable[tuple[Span, set[int]]]) -> list[Span]:
-    held = {term for _, terms in others for term in terms}
-    return [span for span, terms in words if not held.isdisjoint(terms)]
 
 
 def _likenesses(shown: Span, *layers: Iterable[Sequence[int]]) -> bytearray:

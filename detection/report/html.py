@@ -4,13 +4,13 @@ import base64
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
@@ -19,10 +19,10 @@ from markupsafe import Markup
 from detection.judging.judgement import Judgement
 from detection.languages import language_of
 from detection.messages import translated
-from detection.report.alignment import Row
+from detection.provenance import to_the_minute
 from detection.report.layout import sheets, showable
 from detection.report.overview import Work, common_passages
-from detection.report.page_data import COLOURS, SourceNames, alignments, byline, page_data
+from detection.report.page_data import COLOURS, SourceNames, byline, page_data
 from detection.report.percent import percent
 from detection.report.wording import shown_time, wording
 from detection.text.characters import shortened
@@ -34,33 +34,83 @@ SCRIPTS = (
 )  # fmt: skip
 
 
-def report_page(report: Judgement, language: str, rows: list[list[Row]] | None = None) -> str:
-    """`rows` are its `alignments`, if they are at hand. They take longer than all the rest."""
-    numbers = {source.id: number for number, source in enumerate(report.sources)}
+class Served(NamedTuple):
+    """What a page has besides when the web service shows it."""
+
+    server: Mapping[str, Any]
+    """For assets/server.js."""
+    links: Markup
+    """They stand above the report."""
+
+
+def report_page(report: Judgement, language: str, served: Served | None = None) -> str:
     followers = defaultdict(list)
     for source in report.sources:
         followers[source.similar_to].append(source)
-    names = SourceNames.of(report)
-    script = "'use strict';\n" + "\n".join(map(asset, SCRIPTS))
+    values = _values(report, language)
     return _render(
         "report.html",
         language,
-        report=report,
-        names=names,
+        **values,
         language_names=language_of(report.document.language).names,
-        counts=report.counts,
-        translations=wording(language)[report.translation_search],
         sheets=sheets(report),
-        numbers=numbers,
         followers=followers,
-        colours=[numbers[passage.source] % COLOURS for passage in report.passages],
+        colours=[values["numbers"][passage.source] % COLOURS for passage in report.passages],
         colour_count=COLOURS,
         passage_counts=Counter(passage.source for passage in report.passages),
-        flag_counts=Counter(flag.kind for flag in report.flags),
-        data=embedded(page_data(report, names, language, rows or alignments(report))),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=embedded(page_data(report, values["names"], language)),
+        review=embedded(report.review),
+        served=served,
+        server=embedded(served.server) if served else "",
+        script=Markup(_script()),
+        policy=Markup(script_policy()),
     )
+
+
+def certificate_section(report: Judgement, language: str) -> str:
+    """The part of the page that `certificate_pdf` prints."""
+    return _render("certificate.html", language, **_values(report, language))
+
+
+@cache
+def script_policy() -> str:
+    """The page's content security policy, under which no script but its own can run."""
+    digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
+    return (
+        f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}';"
+        " base-uri 'none'; form-action 'none'"
+    )
+
+
+def _script() -> str:
+    return "'use strict';\n" + "\n".join(map(asset, SCRIPTS))
+
+
+def _values(report: Judgement, language: str) -> dict[str, Any]:
+    """What the page and its certificate both need."""
+    return {
+        "report": report,
+        "document": report.document,
+        "known": report.document.provenance,
+        "names": SourceNames.of(report, language),
+        "counts": report.counts,
+        "translations": wording(language)[report.translation_search],
+        "numbers": {source.id: number for number, source in enumerate(report.sources)},
+        "flag_counts": Counter(flag.kind for flag in report.flags),
+        "review_summary": _review_summary(report, wording(language)),
+    }
+
+
+def _review_summary(report: Judgement, words: Mapping[str, str]) -> str:
+    """The twin of a part of `fillCertificate` in printing.js."""
+    tallies = {
+        "dismissed_passages": report.decided("passages", "dismissed"),
+        "dismissed_sources": report.decided("sources", "dismissed"),
+        "parts_left_out": report.decided("switches", "leftOut"),
+        "parts_put_back": report.decided("switches", "leftOut", False),
+    }
+    decisions = [words[key].format(count=len(numbers)) for key, numbers in tallies.items() if numbers]
+    return " · ".join([*decisions, *report.reviewers[:3]]) if decisions else words["no_decisions"]
 
 
 def overview_page(works: Sequence[Work], table: str, language: str) -> str:
@@ -80,7 +130,7 @@ def overview_page(works: Sequence[Work], table: str, language: str) -> str:
     )
 
 
-def embedded(data: dict[str, Any]) -> Markup:
+def embedded(data: Mapping[Any, Any]) -> Markup:
     """JSON for a script element. With no `<` in it, nothing can close the element."""
     return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
 
@@ -107,6 +157,7 @@ def _environment() -> Environment:
     environment.filters.update(
         showable=showable,
         byline=byline,
+        to_the_minute=to_the_minute,
         short=lambda text, length: showable(shortened(text, length)),
         file_name=lambda name: showable(PurePath(name).name),
         link=partial(quote, errors="surrogateescape"),

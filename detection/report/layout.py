@@ -53,8 +53,8 @@ class Sheet(NamedTuple):
 
 
 def sheets(report: Judgement) -> Iterator[Sheet]:
-    document, cuts = report.document.extracted, report.attribution.cuts
-    holders = report.counts.holders
+    document, cuts = report.document, report.attribution.cuts
+    holders = report.as_found.holders
     styled = [
         *((start, end, "heading") for start, end in document.headings),
         *((start, end, "recognised") for start, end in document.recognised),

@@ -4,16 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from detection.judging.attribution import Shares
 from detection.judging.coverage import Coverage
 from detection.judging.judgement import Judgement, ReportedSource
-from detection.messages import without_name
+from detection.messages import translated, without_name
 from detection.report.percent import percent
+from detection.report.wording import wording
 from detection.text.characters import shortened
 from index.records import Provenance
 
@@ -54,8 +54,13 @@ class Work:
 
     @classmethod
     def checked(cls, name: str, page: str, report: Judgement) -> Self:
-        judged, text = not report.nothing_judged, report.document.extracted.text
-        borrowed_from = {passage.source for passage in report.passages if passage.status in ("borrowed", "quoted")}
+        judged, text = not report.nothing_judged, report.document.text
+        accusing = {passage.source for passage in report.passages if passage.status in ("borrowed", "quoted")}
+        sources = (
+            replace(source, share=report.credited[source.id], overlap=report.overlaps[source.id])
+            for source in report.sources
+            if source.id in accusing and report.overlaps[source.id]
+        )
         return cls(
             name,
             report.status,
@@ -75,12 +80,16 @@ class Work:
             total_rate=report.total_rate if judged else None,
             by_meaning=report.borrowed_by_meaning,
             flags=tuple(Counter(flag.kind for flag in report.flags).items()),
-            sources=tuple(source for source in report.sources if source.id in borrowed_from),
+            sources=tuple(sorted(sources, key=lambda source: -source.share)),
         )
 
     @classmethod
     def failed(cls, name: str, problem: str, provenance: Provenance = Provenance()) -> Self:
         return cls(name, "failed", (without_name(problem),), provenance)
+
+    @property
+    def label(self) -> str:
+        return self.provenance.author or self.name
 
     @property
     def probed(self) -> float | None:
@@ -99,44 +108,55 @@ class Work:
         )
         return sorted((pair for pair in shared if pair[1]), key=lambda pair: -pair[1])
 
+    def was_before(self, other: "Work") -> bool:
+        """Whether the dates show that it had the text which they share before the other did."""
+        return any(source.is_later for source in self.sources if {source.url, *source.mirrors} & {*other.urls})
+
 
 def common_passages(works: Sequence[Work]) -> list[tuple[str, int, int]]:
     """Those that the most works begin alike."""
     return [passage for passage, _ in Counter(one for work in works for one in work.common).most_common(MOST_COMMON)]
 
 
-def overview_csv(works: Sequence[Work], more: Sequence[Mapping[str, str]] = ()) -> str:
-    """`more` has further columns for each work."""
+def overview_csv(works: Sequence[Work]) -> str:
+    rows = []
+    for work in works:
+        peers = (f"{peer.label} ({percent(share)})" for peer, share in work.shared_with(works))
+        rows.append(overview_row(work, "en") | {"shares_text_with": "; ".join(peers)})
+    return as_csv(dict(zip(COLUMNS, COLUMNS, strict=True)), rows)
+
+
+def overview_row(work: Work, language: str) -> dict[str, str]:
+    """The cells that the work alone gives. In English, a flag keeps the name that programs know."""
+    words = wording(language)
+    names = {} if language == "en" else words
+    return {
+        "document": work.name,
+        "status": work.status,
+        "flags": "; ".join(f"{names.get(kind, kind)} ({count})" for kind, count in work.flags),
+        "main_source": work.sources[0].url if work.sources else "",
+        "problems": "; ".join(translated(problem, language) for problem in work.problems),
+        "report": work.page,
+        "notices": "; ".join(translated(notice, language) for notice in work.notices),
+        **{name: getattr(work.provenance, name) for name in ("author", "collection", "date")},
+        "searched": "; ".join(_searched(work.coverage, words)) if work.coverage else "",
+        **_figures(work),
+    }
+
+
+def as_csv(headings: Mapping[str, str], rows: Iterable[Mapping[str, str]]) -> str:
+    """`headings` has one for each column's name, in order."""
     table = io.StringIO()
-    writer = csv.DictWriter(table, [*COLUMNS, *next(iter(more), ())])
-    writer.writeheader()
-    for work, further in zip_longest(works, more):
-        texts = {
-            "document": work.name,
-            "status": work.status,
-            "flags": "; ".join(f"{kind} ({count})" for kind, count in work.flags),
-            "main_source": work.sources[0].url if work.sources else "",
-            "shares_text_with": "; ".join(f"{peer.name} ({percent(share)})" for peer, share in work.shared_with(works)),
-            "problems": "; ".join(work.problems),
-            "report": work.page,
-            "notices": "; ".join(work.notices),
-            **{name: getattr(work.provenance, name) for name in ("author", "collection", "date")},
-            "searched": "; ".join(_searched(work.coverage)) if work.coverage else "",
-            **(further or {}),
-        }
-        writer.writerow({name: _inert(text) for name, text in texts.items()} | _figures(work))
+    writer = csv.DictWriter(table, list(headings))
+    writer.writerows({name: _inert(text) for name, text in row.items()} for row in (headings, *rows))
     return table.getvalue()
 
 
-def _searched(coverage: Coverage) -> Iterator[str]:
+def _searched(coverage: Coverage, words: Mapping[str, str]) -> Iterator[str]:
     engines = ", ".join(engine.name for engine in coverage.engines)
-    yield (
-        f"web ({engines}: {coverage.queries.answered} of {coverage.queries.planned} queries)"
-        if engines
-        else "not the web"
-    )
-    yield f"index ({coverage.indexed or 0} documents)"
-    yield f"class ({coverage.classmates} other works)"
+    yield words["cell_web"].format(engines=engines, **vars(coverage.queries)) if engines else words["cell_no_web"]
+    yield words["cell_index"].format(count=coverage.indexed or 0)
+    yield words["cell_class"].format(count=coverage.classmates)
 
 
 def _figures(work: Work) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What the report's scripts are given, and how its sources are named. None of it holds a path of this machine."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import unquote
@@ -8,7 +9,8 @@ from urllib.parse import unquote
 from detection.judging.cohort import CommonText
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
 from detection.matching.results import Passage
-from detection.report.alignment import Row, aligned
+from detection.provenance import to_the_minute
+from detection.report.alignment import aligned
 from detection.report.layout import showable
 from detection.report.serialising import FORMAT
 from detection.report.wording import wording
@@ -25,13 +27,18 @@ MOSTLY = 0.8
 class SourceNames:
     """The titles and addresses under which sources are shown."""
 
-    def __init__(self, urls: list[str]) -> None:
-        self._labels = file_labels(urls)
+    def __init__(self, urls: list[str], concealed: Mapping[str, str] = {}) -> None:
+        self._labels, self._concealed = file_labels(filter(None, urls)), concealed
 
     @classmethod
-    def of(cls, report: Judgement) -> "SourceNames":
+    def of(cls, report: Judgement, language: str) -> "SourceNames":
         urls = [url for source in report.sources for url in (source.url, *source.mirrors)]
-        return cls([report.document.url, *urls, *(comparison.url for comparison in report.comparisons)])
+        concealed = {
+            source.id: wording(language)[f"{source.concealed}_source"].format(number=number)
+            for number, source in enumerate(report.sources, 1)
+            if source.concealed
+        }
+        return cls([report.document.url, *urls, *(comparison.url for comparison in report.comparisons)], concealed)
 
     def address(self, url: str) -> str:
         """A file's name, or a page's address with its path decoded. The host stays, so that it cannot mislead."""
@@ -41,19 +48,18 @@ class SourceNames:
         return showable(self._labels.get(url, url))
 
     def title(self, source: ReportedSource) -> str:
-        return showable(source.title.strip()) or self.address(source.url)
+        """A student's work goes by its author, since a whole class's files have one name and often one title."""
+        author = source.provenance.author if source.provenance.work else ""
+        return self._concealed.get(source.id) or showable(author or source.title.strip()) or self.address(source.url)
 
 
 def byline(source: ReportedSource) -> str:
     known = source.provenance
-    return showable(" · ".join(filter(None, (known.author, known.collection, known.date))))
+    author = "" if known.work else known.author
+    return showable(" · ".join(filter(None, (author, known.course, known.collection, to_the_minute(known.moment)))))
 
 
-def alignments(report: Judgement) -> list[list[Row]]:
-    return [list(aligned(one.match, *one.texts, report.document.extracted.hidden)) for one in report.passages]
-
-
-def page_data(report: Judgement, names: SourceNames, language: str, rows: list[list[Row]]) -> dict[str, Any]:
+def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str, Any]:
     numbers = {source.id: number for number, source in enumerate(report.sources)}
     return {
         "format": FORMAT,
@@ -65,10 +71,7 @@ def page_data(report: Judgement, names: SourceNames, language: str, rows: list[l
         "sections": [{"switch": section.switch, "kind": section.kind} for section in report.sections],
         "flags": [flag.start for flag in report.flags],
         "sources": [_source_data(source, names) for source in report.sources],
-        "passages": [
-            _passage_data(passage, numbers[passage.source], report, its)
-            for passage, its in zip(report.passages, rows, strict=True)
-        ],
+        "passages": [_passage_data(passage, numbers[passage.source], report) for passage in report.passages],
     }
 
 
@@ -80,20 +83,17 @@ def _source_data(source: ReportedSource, names: SourceNames) -> dict[str, Any]:
         "byline": byline(source),
         "later": source.is_later,
         "fetched": (source.fetched_at or "")[:10] if has_web_scheme(source.url) else "",
+        "possiblySame": source.doubt == "possibly_same_person",
+        "concealed": source.concealed,
         "snippetOnly": source.snippet_only,
     }
 
 
-def _passage_data(passage: ReportedPassage, source: int, report: Judgement, alignment: list[Row]) -> dict[str, Any]:
-    match, extracted = passage.match, report.document.extracted
+def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> dict[str, Any]:
+    match, document, source_pages = passage.match, report.document, report.sources[source].page_starts
     rows = [
-        (
-            row.start,
-            [bisect_right(extracted.page_starts, row.start), bisect_right(passage.source_pages, row.source_start)],
-            row.document,
-            row.source(passage.texts[1].text),
-        )
-        for row in alignment
+        (start, [bisect_right(document.page_starts, start), bisect_right(source_pages, source_start)], ours, theirs)
+        for start, source_start, ours, theirs in aligned(passage, document)
     ]
     return {
         "source": source,
@@ -102,7 +102,7 @@ def _passage_data(passage: ReportedPassage, source: int, report: Judgement, alig
         "byMeaning": match.by_meaning,
         "similarity": match.similarity,
         "cited": passage.cited,
-        "citations": list(dict.fromkeys(_cited(one, extracted.text) for one in passage.citations))[:MOST_CITATIONS],
+        "citations": list(dict.fromkeys(_cited(one, document.text) for one in passage.citations))[:MOST_CITATIONS],
         "common": passage.common and {**passage.common._asdict(), "partly": not _is_mostly(match, passage.common)},
         "moreHolders": passage.more_holders,
         "rows": rows,

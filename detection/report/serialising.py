@@ -10,27 +10,24 @@ FORMAT = 1
 
 
 def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
-    document, extracted = report.document, report.document.extracted
-    about: dict[str, Any] = {"name": document.name, "url": document.url, "language": document.language}
-    about |= _provenance(document.provenance) | {
+    document = report.document
+    about = {
+        **{name: getattr(document, name) for name in ("name", "url", "language")},
+        **_provenance(document.provenance),
         "title": document.title,
-        "named_author": document.outline.named_author or None,
-    }
-    files = [
-        {"name": one.name, "url": one.url, "sha256": one.sha256, "checked": one in document.checked_files}
-        for one in document.files
-    ]
-    pages = {
-        "page_starts": extracted.page_starts,
-        "unreadable_pages": extracted.unreadable_pages,
-        "recognised": [span._asdict() for span in extracted.recognised],
+        "named_author": document.named_author or None,
+        **({"text": document.text} if with_text else {}),
+        "page_starts": document.page_starts,
+        "unreadable_pages": document.unreadable_pages,
+        "recognised": [span._asdict() for span in document.recognised],
+        "files": [file._asdict() for file in document.files],
     }
     return {
         "format": FORMAT,
         "status": report.status,
         "problems": report.problems,
         "notices": report.notices,
-        "document": about | ({"text": extracted.text} if with_text else {}) | pages | {"files": files},
+        "document": about,
         "method": report.method,
         "semantic_model": report.semantic_model,
         "shares": dict(vars(report.shares)),
@@ -69,13 +66,17 @@ def failure_as_json(name: str, problem: str) -> dict[str, Any]:
 
 
 def _provenance(provenance: Provenance) -> dict[str, Any]:
-    return {name: getattr(provenance, name) or None for name in ("author", "collection", "date")}
+    return {name: getattr(provenance, name) or None for name in ("author", "course", "collection", "date", "time")}
 
 
 def _source(source: ReportedSource) -> dict[str, Any]:
-    return {name: value for name, value in vars(source).items() if name != "provenance"} | _provenance(
-        source.provenance
-    )
+    names = ("id", "url", "title", "fetched_at", "share", "overlap", "standing", "snippet_only", "mirrors")
+    return {
+        **{name: getattr(source, name) for name in (*names, "similar_to", "is_later")},
+        **_provenance(source.provenance),
+        "possibly_same_person": source.doubt == "possibly_same_person",
+        "erased": source.concealed == "erased",
+    }
 
 
 def _section(section: ReportedSection) -> dict[str, Any]:

@@ -99,7 +99,7 @@ def test_a_draft_is_excluded_earlier_work_is_own_and_anybody_elses_counts(librar
         return standing, round(report.shares.borrowed, 1), round(report.shares.own, 1)
 
     assert verdict("анна  попова", "lab 3") == ("draft", 0.1, 0), "a draft does not excuse what it copied"
-    assert verdict("Анна Попова", "Lab 4") == ("own", 0, 0.5)
+    assert verdict("Анна Попова", "Lab 4") == ("own", 0.1, 0.4), "nor does an earlier work, though the book has no date"
     assert verdict("Мария Соколова", "Lab 3") == ("ordinary", 0.5, 0)
 
 
@@ -136,8 +136,16 @@ def test_namesakes_are_two_people_in_one_download_or_in_two(library):
     both = library.check_batch(archive(Path("both.zip"), first | second), collection="c")
     assert [report.document.provenance.author for report in both.reports] == ["Li Wei (11)", "Li Wei (12)"]
     assert [source.standing for source in both.reports[0].sources] == ["ordinary", "draft"]
-    next_term = library.check_batch(archive(Path("next.zip"), {moodle("Li Wei", 40): text(1)}), collection="d")
-    assert shares(next_term, "own") == [1]
+
+
+def test_a_moodle_name_proves_who_it_is_only_within_one_course(library):
+    library.check_batch(archive(Path("a.zip"), {moodle("Li Wei", 11): text(1)}), collection="c", course="x", keep=True)
+    again = archive(Path("b.zip"), {moodle("Li Wei", 40): text(1)})
+    assert shares(library.check_batch(again, collection="d", course="X"), "own") == [1]
+    for course in ("y", ""):
+        (report,) = library.check_batch(again, collection="d", course=course).reports
+        assert (report.shares.borrowed, report.to_dict()["sources"][0]["possibly_same_person"]) == (1, True)
+        assert "possibly the same person" in report.notices[0]
 
 
 def test_only_the_latest_attempt_is_checked(library):
@@ -212,7 +220,10 @@ def test_works_that_came_apart_find_each_other_when_the_collection_is_checked_ag
     shutil.rmtree("in")
     first, second = library.check_batch(collection="c").reports
     assert (before.shares.borrowed, round(first.shares.borrowed, 1), second.shares.borrowed) == (0, 0.5, 1)
-    assert (first.shares.quoted, first.document.sha256) == (before.shares.quoted, before.document.sha256)
+    assert (first.shares.quoted, first.document.files[0].sha256) == (
+        before.shares.quoted,
+        before.document.files[0].sha256,
+    )
     assert [first.to_dict()["sources"][0][name] for name in ("author", "is_later")] == ["Wang Fang", True]
     assert not second.sources[0].is_later
     with pytest.raises(copytrail.UsageError, match="no collection"):
@@ -254,9 +265,7 @@ def test_honest_lab_reports_borrow_only_the_task_which_is_marked_and_becomes_a_t
     batch = library.check_batch("class", collection="c")
     report = batch.reports[0]
     assert {region.verdict for region in report.exclusions} == {"title_page", "heading"}
-    assert [(report.document.extracted.text[start:end], works, of) for start, end, works, of in report.common] == [
-        (TASK, 4, 5)
-    ]
+    assert [(report.document.text[start:end], works, of) for start, end, works, of in report.common] == [(TASK, 4, 5)]
     assert report.shares.borrowed == report.common_share == approx(0.25, abs=0.02)
     assert "in 4 of 5 works" in batch.write("out").read_text()
 
@@ -308,9 +317,7 @@ def test_a_large_class_lists_some_holders_of_its_task_counts_all_and_finds_each_
     names = {Path(source["url"]).stem for source in first.to_dict()["sources"]} - {"00"}
     assert {"12", "13"} <= names
     assert len(names) <= 4
-    assert [(first.document.extracted.text[start:end], *count) for start, end, *count in first.common] == [
-        (TASK, 13, 14)
-    ]
+    assert [(first.document.text[start:end], *count) for start, end, *count in first.common] == [(TASK, 13, 14)]
     assert first.shares.borrowed == approx(5 / 13, abs=0.03)
     assert not first.passages[-1].more_holders
     assert "cut short" in first.notices[-1]
@@ -327,3 +334,18 @@ def test_a_loose_copy_of_what_many_classmates_hold_is_found_in_a_large_class(lib
     work = write(Path("class/loose.txt"), " ".join(map(" ".join, loose)), text("loose", 4))
     borrowed = library.check_batch("class").reports[-1].shares.borrowed
     assert borrowed == copytrail.compare(work, ["class/0.txt"]).shares.borrowed == approx(0.5, abs=0.05)
+
+
+def test_a_list_gives_ids_and_courses_and_a_joint_work_is_each_authors_own(library):
+    rows = 'file;author;author_id;course;collection\nold.txt;"Ann Lee; Bo Li";"s1; s2";x;c\nnew.txt;Бо Ли;S2;y;d\n'
+    write(Path("works/authors.csv"), f"{rows}namesake.txt;Ann Lee;s3;x;e")
+    for name, seeds in {"old": (1, 2), "new": (1,), "namesake": (2,)}.items():
+        write(Path(f"works/{name}.txt"), *map(text, seeds))
+    namesake, new, _ = library.check_batch("works").reports
+    assert (new.shares.own, namesake.shares.borrowed, new.to_dict()["sources"][0]["course"]) == (1, 1, "x")
+
+
+def test_a_few_words_are_too_little_to_judge(library):
+    for said in ("Sorry, I am ill and will send the essay tomorrow.", "老师您好，作业我明天再交。"):
+        assert "Too little to judge" in library.check(write(Path("work.txt"), said)).problems[0]
+    assert library.check(write(Path("work.txt"), text(1, 2, "zh"))).status == "complete"

@@ -12,6 +12,7 @@ import copytrail
 from copytrail.cli.main import main
 from crawler.crawls.local_frontier import LocalFrontier
 from crawler.crawls.plan import CrawlPlan
+from tests.support.checks import as_far_as
 from tests.support.requirements import translator
 
 
@@ -29,14 +30,8 @@ def assert_same_report(released):
         new = library.check(released / "probe.txt", engines=[]).to_dict()
     old = json.loads((released / "report" / "report.json").read_text(encoding="utf-8"))
     del old["document"]
+    assert len(old.pop("notices", ())) == len(new["notices"]), "their wording may change"
     assert as_far_as(old, new) == old
-
-
-def as_far_as(old, new):
-    """The new value without the fields that have been added since."""
-    if isinstance(old, dict):
-        return {key: as_far_as(value, new[key]) for key, value in old.items()}
-    return [as_far_as(*pair) for pair in zip(old, new, strict=True)] if isinstance(old, list) else new
 
 
 def exported(path):
@@ -60,7 +55,8 @@ def test_the_index_takes_authors_and_lists_its_documents_without_any(released, c
     capsys.readouterr()
     main(["list", "--json"])
     authors = [json.loads(line)["author"] for line in capsys.readouterr().out.splitlines()]
-    assert (authors.count(None), authors.count("Li Wei")) == (9, 1)
+    unnamed = [one for one in exported(released / "export.jsonl.gz") if "url" in one and not one.get("author")]
+    assert (authors.count(None), authors.count("Li Wei")) == (sum(not one.get("is_template") for one in unnamed), 1)
     assert main(["remove", "--author", "Li Wei"]) == 0
 
 
@@ -82,6 +78,7 @@ def test_the_status_shows_the_same_runs_before_any_upgrade(released, capsys):
     assert (new["index"]["documents"], new["index"]["error"]) == (old["index"]["documents"], "")
 
 
+@pytest.mark.parametrize("released", [Path(__file__).with_name("707722b.zip")], indirect=True)
 def test_a_half_done_crawl_goes_on(released):
     reach = f"{CrawlPlan.parse({'urls': 'urls.txt'}).reach}, /srv/copytrail/home/index.sqlite"
     with closing(LocalFrontier(released / "home", "sample", reach)) as frontier:

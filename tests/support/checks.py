@@ -85,6 +85,13 @@ def report_in(folder):
     return json.loads((folder / "report.json").read_text(encoding="utf-8"))
 
 
+def as_far_as(old, new):
+    """The new value without the fields that have been added since."""
+    if isinstance(old, dict):
+        return {key: as_far_as(value, new[key]) for key, value in old.items()}
+    return [as_far_as(*pair) for pair in zip(old, new, strict=True)] if isinstance(old, list) else new
+
+
 def urls_of(report):
     """The sources, with their mirrors."""
     return {url for source in report["sources"] for url in (source["url"], *source["mirrors"])}

@@ -4,21 +4,27 @@ import io
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import tempfile
 import zipfile
-from contextlib import contextmanager
+import zlib
+from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
 
 import requests
 from lxml import html
+from pypdfium2 import PdfDocument
 
 from examples.demo import COPYTRAIL
 from tests.support.checks import environment
 from tests.support.crawls import until
+from tests.support.prose import text
 from tests.support.requirements import program
 
 PASSWORD = "a lamp on the rock"
+STATE, BORROWED, OWN, PEERS, DATE = 1, 2, 4, 5, 6
 ENDED = ("complete", "incomplete", "failed", "cancelled")
 
 
@@ -74,8 +80,20 @@ class Service:
         return client
 
     def holds(self, text):
-        """The files of the home in which the text stands."""
-        return [path for path in self.home.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+        """The files of the home in which the text stands, and the tables that hold it compressed."""
+        found = [path for path in self.home.rglob("*") if text.encode() in _bytes_of(path)]
+        with closing(sqlite3.connect(self.home / "service/service.sqlite")) as database:
+            for table, column in (("web_report", "judgement"), ("web_excerpt", "content")):
+                rows = database.execute(f"SELECT {column} FROM {table}")
+                found += [Path(table) for (packed,) in rows if text.encode() in zlib.decompress(packed)]
+        return found
+
+
+def _bytes_of(path):
+    try:
+        return path.read_bytes()
+    except (IsADirectoryError, FileNotFoundError):
+        return b""
 
 
 class Client:
@@ -110,14 +128,45 @@ class Client:
 
     def table(self, assignment):
         """Once nothing is waiting: the text of each row's cells and the work's path, by its author or its file."""
-        page = html.fromstring(until(lambda: "data-busy" not in (text := self.get(assignment).text) and text))
-        return {
-            row[0][0].text: ([" ".join(cell.text_content().split()) for cell in row], row[-1].find(".//a").get("href"))
-            for row in page.xpath("//table[@class='roster']/tbody/tr")
-        }
+        page = self.settled(assignment)
+        rows = {}
+        for row in page.xpath("//table[@class='roster']/tbody/tr"):
+            name = row[0][0].text
+            while name in rows:  # so that no test overlooks a second row
+                name += "'"
+            rows[name] = [" ".join(cell.text_content().split()) for cell in row], row[-1].find(".//a").get("href")
+        return rows
+
+    def settled(self, assignment):
+        """The class's page, once nothing is waiting."""
+        return html.fromstring(until(lambda: "data-busy" not in (text := self.get(assignment).text) and text))
+
+    def upload(self, assignment, files, **fields):
+        """Returns the table afterwards."""
+        self.post(f"{assignment}upload", files, **fields).raise_for_status()
+        return self.table(assignment)
+
+    def press(self, path, label, near=""):
+        """Send the form of the first button with this label, within the nearest block that holds the text `near`."""
+        page = self.settled(path)
+        blocks = "ancestor::*[self::tr or self::main or @class='question' or @class='line'][1]"
+        button = page.xpath(
+            f"//button[normalize-space() = $label][{blocks}[contains(., $near)]]", label=label, near=near
+        )
+        (form,) = button[0].xpath("ancestor::form")
+        fields = dict(form.form_values())
+        if form.method == "POST":
+            return self.post(form.action, **fields)
+        return self.press(f"{form.action}?{urlencode(fields)}", self._asked(form.action, fields))
+
+    def _asked(self, path, fields):
+        return html.fromstring(self.get(path, **fields).text).find_class("danger")[0].text
+
+    def page_data(self, work, name="report"):
+        return json.loads(re.search(rf'id="{name}-data">([^<]*)', self.get(f"{work}report").text)[1])
 
     def decide(self, work, *changes, check=None):
-        check = check or json.loads(re.search(r'id="server-data">([^<]*)', self.get(f"{work}report").text)[1])["check"]
+        check = check or self.page_data(work, "server")["check"]
         body = {"check": check, "changes": changes}
         return self.request("POST", f"{work}review", json=body, headers=self.forgery_token())
 
@@ -136,12 +185,32 @@ def secret_in(response):
     return html.fromstring(response.text).xpath("//label[contains(@class, 'secret')]/input/@value")[0]
 
 
-def moodle_archive(texts):
+def parts(*seeds):
+    """Paragraphs of one length, each of which no other seed gives."""
+    return "\n\n".join(text(seed, 6) for seed in seeds)
+
+
+def borrowed(rows):
+    """The shares of a table of complete checks, to the nearest ten points."""
+    assert {cells[STATE].split()[0] for cells, _ in rows.values()} == {"Complete"}
+    return {name: round(float(cells[BORROWED].partition("%")[0]), -1) for name, (cells, _) in rows.items()}
+
+
+def certificate(response):
+    return " ".join(PdfDocument(response.content)[0].get_textpage().get_text_range().split())
+
+
+def zipped(members):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        for number, (author, (name, text)) in enumerate(texts.items(), 100):
-            archive.writestr(f"{author}_{number}_assignsubmission_file/{name}", text)
+        for name, content in members.items():
+            archive.writestr(name, content)
     return file.getvalue()
+
+
+def moodle_archive(texts, first=100):
+    entries = enumerate(texts.items(), first)
+    return zipped({f"{author}_{number}_assignsubmission_file/{name}": its for number, (author, (name, its)) in entries})
 
 
 @contextmanager

@@ -16,13 +16,17 @@ for (const field of document.querySelectorAll('input[type=file]')) {
 for (const form of document.querySelectorAll('form[data-sending]')) {
   const button = form.querySelector('button');
   const label = button.textContent;
-  form.addEventListener('submit', () => Object.assign(button, { disabled: true, textContent: form.dataset.sending }));
-  addEventListener('pageshow', () => Object.assign(button, { disabled: false, textContent: label }));
+  const show = (disabled, textContent) => {
+    for (const each of form.querySelectorAll('button')) each.disabled = disabled;
+    button.textContent = textContent;
+  };
+  form.addEventListener('submit', () => setTimeout(show, 0, true, form.dataset.sending)); // a disabled button's value is not sent
+  addEventListener('pageshow', () => show(false, label));
 }
 
 for (const field of document.querySelectorAll('.secret input')) field.addEventListener('focus', () => field.select());
 
-const destination = (control) => control.form?.getAttribute('action') ?? control.getAttribute('href');
+const destination = (control) => (control.form ? `${control.form.getAttribute('action')} ${[...new FormData(control.form).values()].slice(1)}` : control.getAttribute('href'));
 
 async function refresh() {
   const shown = document.getElementById('live');
@@ -31,6 +35,7 @@ async function refresh() {
     const fresh = response?.ok && new DOMParser().parseFromString(await response.text(), 'text/html').getElementById('live');
     if (fresh) {
       const focused = shown.contains(document.activeElement) && destination(document.activeElement);
+      for (const details of shown.querySelectorAll('details[id][open]')) fresh.querySelector(`#${details.id}`)?.setAttribute('open', '');
       shown.replaceWith(fresh);
       [...fresh.querySelectorAll(CONTROLS)].find((control) => destination(control) === focused)?.focus({ preventScroll: true });
     }

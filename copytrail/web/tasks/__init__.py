@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from copytrail.web.site import Site
+from copytrail.web.site import Site, is_out_of_room
 from detection.errors import EXPECTED_ERRORS
 from detection.messages import Message, without_name
 from detection.progress import ProgressCallback
@@ -35,7 +35,7 @@ def run_task(job: tuple[Task, Site], progress: ProgressCallback) -> Any:
     except UnreadableError as error:
         return Failed(without_name(str(error)))
     except EXPECTED_ERRORS as error:
-        return Failed(Message("service_fault"), str(error))
+        return Failed(Message("disk_full" if is_out_of_room(error) else "service_fault"), str(error))
     except Exception:  # noqa: BLE001 - one file must fail alone
         return Failed(Message("service_fault"), traceback.format_exc())
 

@@ -4,17 +4,19 @@ They are two jobs, so that a whole class is in the index before any of it is che
 their place in the queue.
 """
 
-import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from copytrail.checking import check
 from copytrail.options import Options
-from copytrail.web.site import Site, save
+from copytrail.web.site import Site
 from copytrail.web.tasks.intake import StoredFile
 from crawler.web_search import search_in_child_process
 from detection.corpus.corpus import Corpus
+from detection.corpus.layout import Layout
+from detection.corpus.records import assemble
 from detection.document import Document
 from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
@@ -24,59 +26,45 @@ from detection.library.reindexing import upgrade
 from detection.library.storing import kept_record
 from detection.library.submissions import Failure
 from detection.library.works import one_work
-from detection.messages import without_name
-from detection.progress import Progress, ProgressCallback
+from detection.messages import every_wording, stored_message, without_name
+from detection.people import People
+from detection.progress import ProgressCallback, tracked
 from detection.readers.errors import UnreadableError, is_mere_picture
-from detection.report.anonymity import anonymous, others_names
-from detection.report.html import report_page
-from detection.report.page_data import alignments
-from detection.report.review import ReviewBasis
-from detection.report.serialising import as_json
-from detection.report.wording import interface_language
 from detection.settings import NO_ENGINE
 from index.records import Provenance, identify
-
-PAGE, ANONYMOUS_PAGE, DATA, BASIS = "report.html", "anonymous.html", "report.json", "basis.json"
 
 
 @dataclass(frozen=True)
 class Order:
-    """All that a worker needs to know of one work."""
+    """All that a worker needs to know of one work. Its files go by their addresses in the index."""
 
     files: dict[str, StoredFile]
-    """Of its latest version, by their addresses in the index."""
-    checked: list[str]
-    """Those of them that have been read into the index."""
-    earlier: list[str]
-    """The addresses of its earlier versions."""
-    provenance: Provenance
+    provenances: dict[str, Provenance]
+    unreadable: Mapping[str, Any]
+    """As `Read` has it, once they have been read."""
     engines: list[str]
-    language: str
-    folder: str
-    """For the report."""
+    people: People
 
 
-class Checked(NamedTuple):
-    status: str
-    problems: tuple[str, ...]
-    title: str
-    urls: list[str]
-    basis: ReviewBasis
+class Read(NamedTuple):
+    indexed: list[str]
+    unreadable: dict[str, tuple[dict[str, str], bool]]
+    """Each one's problem in every language, and whether it is a mere picture."""
 
 
-def read(order: Order, site: Site, progress: ProgressCallback) -> list[str]:
-    """Returns the addresses of the files that are to be checked."""
+def read(order: Order, site: Site, progress: ProgressCallback) -> Read:
+    """A file that was read only in part is read again, since what it lacked may have been installed."""
     with site.configuration.open_corpus() as corpus:
-        return [file.url for file in _stored(order, corpus, site, progress)]
+        work, failures = _stored_work(order, corpus, site, progress, again_if_troubled=True)
+    unreadable = {url: (every_wording(one.problem), one.is_mere_picture) for url, one in failures.items()}
+    return Read([file.url for file in work.checked_files], unreadable)
 
 
-def check_work(order: Order, site: Site, progress: ProgressCallback) -> Checked:
+def check_work(order: Order, site: Site, progress: ProgressCallback) -> Judgement:
     with site.configuration.open_corpus() as corpus:
-        work = one_work(_stored(order, corpus, site, progress))
+        work, _ = _stored_work(order, corpus, site, progress)
     configuration = site.configuration.with_engines(",".join(order.engines) or NO_ENGINE)
-    # With an author, the earlier versions are drafts anyway, and the report calls them so.
-    rules = Rules(excluded=() if order.provenance.author else tuple(order.earlier))
-    options = replace(Options.load({}, configuration), rules=rules)
+    options = replace(Options.load({}, configuration), rules=Rules(people=order.people, exclude_own_address=False))
     results: list[Judgement | Failure] = []
     check(
         [],
@@ -87,48 +75,48 @@ def check_work(order: Order, site: Site, progress: ProgressCallback) -> Checked:
         progress=progress,
         kept=work,
     )
-    (report,) = results
-    assert isinstance(report, Judgement)
-    basis = _write(report, site.files / order.folder, order.language or interface_language(work.language))
-    return Checked(report.status, report.problems, work.title, [file.url for file in work.checked_files], basis)
+    (judgement,) = results
+    assert isinstance(judgement, Judgement)
+    return judgement
 
 
-def _stored(order: Order, corpus: Corpus, site: Site, progress: ProgressCallback) -> list[Document]:
-    """The files to check. Whatever the index lacks, or has under another author, is put right first."""
+def label(provenances: Mapping[str, Provenance], site: Site, progress: ProgressCallback) -> None:
+    """Tell the index whose these files are now."""
+    with site.configuration.open_corpus() as corpus:
+        upgrade(corpus, progress)
+        stale = [one.id for one in corpus.look_up(provenances) if one and one.provenance != provenances[one.url]]
+        for stored in (stored for id_ in tracked(stale, "indexing", progress) for stored in corpus.documents([id_])):
+            metadata = replace(stored.metadata, provenance=provenances[stored.metadata.url])
+            corpus.add([assemble(metadata, corpus.current_source(stored).analysed, Layout.loads(stored.layout))])
+
+
+def _stored_work(
+    order: Order, corpus: Corpus, site: Site, progress: ProgressCallback, *, again_if_troubled: bool = False
+) -> tuple[Document, dict[str, Failure]]:
+    """The work, once the index has those of its files that are checked, and the files that could not be read."""
     upgrade(corpus, progress)
-    held = {one.url: one for one in as_documents(corpus, [identify(url) for url in (*order.checked, *order.earlier)])}
-    files = {url: replace(held[url], name=order.files[url].name) for url in order.checked if url in held}
-    if not files or len(files) < len(order.checked):
-        files = {file.url: file for file in _read(order, site, progress).checked_files}
-    for url, file in (held | files).items():
-        wanted = order.provenance if url in files else replace(order.provenance, date=file.provenance.date)
-        if url not in held or held[url].provenance != wanted:
-            corpus.add([kept_record(replace(file, provenance=wanted))])
-    return [replace(file, provenance=order.provenance) for file in files.values()]
-
-
-def _read(order: Order, site: Site, progress: ProgressCallback) -> Document:
-    documents, failures = [], []
-    for done, (url, file) in enumerate(order.files.items()):
-        progress(Progress("reading", done, len(order.files)))
-        found = FoundFile(Path(url), file.problem, unpacked=site.files / file.path, handed_in=file.handed_in)
+    held = {one.url: one for one in as_documents(corpus, [*map(identify, order.files)])}
+    if again_if_troubled:
+        held = {url: one for url, one in held.items() if not one.extracted.problems}
+    documents, failures = {}, {}
+    for url, file in tracked([*order.files.items()], "reading", progress):
+        if url in order.unreadable:
+            problem, is_picture = order.unreadable[url]
+            failures[url] = Failure(file.name, stored_message(problem), is_mere_picture=is_picture)
+            continue
         try:
-            documents.append(replace(found.read(progress), name=file.name, url=url))
+            document = held.get(url) or FoundFile(Path(url), file.problem, unpacked=site.files / file.path).read(
+                progress
+            )
         except UnreadableError as error:
-            failures.append(Failure(file.name, without_name(str(error)), is_mere_picture=is_mere_picture(error)))
+            failures[url] = Failure(file.name, without_name(str(error)), is_mere_picture=is_mere_picture(error))
+            continue
+        documents[url] = replace(
+            document, name=file.name, url=url, provenance=order.provenances[url], handed_in=file.handed_in
+        )
     if not documents:
-        raise UnreadableError(failures[0].problem, "no_text")
-    return one_work(documents, failures)
-
-
-def _write(report: Judgement, folder: Path, language: str) -> ReviewBasis:
-    basis, rows = ReviewBasis.of(report, others_names(report)), alignments(report)
-    texts = {
-        PAGE: report_page(report, language, rows),
-        ANONYMOUS_PAGE: report_page(anonymous(report, basis.others_names, language), language, rows),
-        DATA: json.dumps(as_json(report), ensure_ascii=False),
-    }
-    for name, text in texts.items():
-        save(folder / name, [text.encode(errors="replace")])
-    save(folder / BASIS, [basis.dumps()])
-    return basis
+        raise UnreadableError(next(iter(failures.values())).problem, "no_text")
+    work = one_work([*documents.values()], [*failures.values()])
+    checked = (documents[file.url] for file in work.checked_files)
+    corpus.add(kept_record(one) for one in checked if one.url not in held or held[one.url].provenance != one.provenance)
+    return work, failures

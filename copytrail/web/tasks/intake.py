@@ -1,6 +1,7 @@
 """From what was uploaded to works, templates and documents of the library."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from copytrail.web.site import Site, save
+from detection.corpus.corpus import Corpus
 from detection.document import Document, file_hash
 from detection.errors import CopytrailError
 from detection.library.adding import add_files
@@ -16,12 +18,16 @@ from detection.library.files import FoundFile, found_files
 from detection.library.templates import template_record
 from detection.library.works import gather_works
 from detection.messages import Message, about, without_name
+from detection.people import People, work_key
 from detection.progress import ProgressCallback, tracked
+from detection.provenance import filled
 from detection.readers.errors import UnreadableError
+from detection.report.writing import numbered
+from detection.urls import LIBRARY
 from index.records import Provenance, folded_name
 
-LIBRARY_FOLDER = "/library"
-MOST_PROBLEMS = 20
+BY_NAME, BY_PATH = "name:", "path:"
+"""How the origin of a work begins that no platform has named."""
 
 
 class StoredFile(NamedTuple):
@@ -30,12 +36,27 @@ class StoredFile(NamedTuple):
     """Under the files' folder. Empty if there is a problem instead."""
     sha256: str = ""
     problem: str = ""
+    moment: str = ""
     handed_in: str = ""
+
+    @property
+    def mark(self) -> str:
+        """What it is known by when it comes again."""
+        return self.sha256 or self.name
 
 
 class NewWork(NamedTuple):
     provenance: Provenance
     files: list[StoredFile]
+    origin: str
+    """What the upload knows it by: a platform's key, its authors' names, or else a file's path."""
+    is_of_class: bool = False
+    is_whole: bool = False
+    """It is from a platform's download, which holds all that its authors handed in."""
+
+
+def by_name(provenance: Provenance) -> str:
+    return BY_NAME + folded_name(f"{provenance.author} {provenance.author_id}")
 
 
 def unpack(upload: str, site: Site, progress: ProgressCallback) -> list[NewWork]:
@@ -47,10 +68,16 @@ def unpack(upload: str, site: Site, progress: ProgressCallback) -> list[NewWork]
             if not files:
                 raise UnreadableError(Message("other_type"), "unsupported")
             stems = {file: f"{originals_of(upload)}{number}" for number, file in enumerate(files)}
+            tops = {file: file.path.relative_to(folder).parts[0] for file in files}
+            # A file may only look like a platform's, unless it is in an archive in which all of them do.
+            others = {top for file, top in tops.items() if not file.submission or file.path == folder / top}
             return [
                 NewWork(
                     group[0].provenance,
                     [_stored(file, name, site, stems[file]) for file, name in _named(group, folder)],
+                    _origin(group, folder),
+                    is_of_class=True,
+                    is_whole=others.isdisjoint(map(tops.get, group)),
                 )
                 for group in tracked(list(_grouped(files, progress)), "reading", progress)
             ]
@@ -69,23 +96,15 @@ def store_template(path: str, name: str, collection: str, site: Site, progress: 
 def fill_library(
     upload: str, given: Provenance, site: Site, progress: ProgressCallback
 ) -> tuple[dict[str, int], list[str]]:
-    """Returns how many documents had each outcome, and the first problems."""
+    """Returns how many documents had each outcome, and the problems."""
     folder = site.files / upload
-    place = Path(LIBRARY_FOLDER, folder.name[:8])
     outcomes: Counter[str] = Counter()
-    problems: list[str] = []
     try:
         with found_files([folder], with_dumps=True) as found, site.configuration.open_corpus() as corpus:
-            files = [
-                file
-                if file.is_dump
-                else replace(file, path=place / file.path.relative_to(folder), unpacked=file.location)
-                for file in found
-            ]
-            problems += [file.problem for file in files if file.is_other_type][:MOST_PROBLEMS]
-            for outcome, _, problem in add_files(corpus, files, progress, given):
+            problems = [file.problem for file in found if file.is_other_type]
+            for outcome, _, problem in add_files(corpus, list(_in_library(found, given, corpus)), progress, given):
                 outcomes.update([outcome] if outcome else [])
-                problems += [problem] if problem and len(problems) < MOST_PROBLEMS else []
+                problems += [problem] if problem else []
     except CopytrailError as error:
         raise _about_upload(error, folder) from None
     return dict(outcomes), [_without_folder(problem, folder) for problem in problems]
@@ -102,6 +121,37 @@ def suffix_for(name: str) -> str:
     return suffix if suffix[1:].isalnum() and suffix.isascii() and len(suffix) < 10 else ""
 
 
+def _in_library(files: Sequence[FoundFile], given: Provenance, corpus: Corpus) -> Iterator[FoundFile]:
+    """Each file under an address that is made of its bytes, so that it is stored once however often it comes.
+
+    The same bytes under another name are another document only if they are said to be another author's.
+    """
+    known: dict[str, dict[str, Provenance]] = {}
+    for file in files:
+        if file.is_dump or file.problem:
+            yield file
+            continue
+        place, provenance = f"{LIBRARY}/{file_hash(file.location)[:16]}", filled(given, file.provenance)
+        if place not in known:
+            stored = corpus.all_metadata(corpus.store.below(place))
+            known[place] = {one.url: one.provenance for one in stored if one.url.startswith(f"{place}/")}
+        same = (url for url, its in known[place].items() if People().share_an_author(its, provenance) is not False)
+        names = (f"{place}/{stem}{file.path.suffix}" for stem in numbered(file.path.stem))
+        url = next(same, None) or next(url for url in names if url not in known[place])
+        known[place][url] = filled(provenance, known[place].get(url, Provenance()))
+        yield replace(file, path=Path(url), unpacked=file.location)
+
+
+def _origin(group: Sequence[FoundFile], folder: Path) -> str:
+    """A path is taken from within its archive, which may have another name when it is downloaded again."""
+    if keys := [file.submission for file in group if file.submission]:
+        return min(keys)
+    if group[0].provenance.author:
+        return by_name(group[0].provenance)
+    top, *within = group[0].path.relative_to(folder).with_suffix("").parts
+    return BY_PATH + ("/".join(within) or top).replace("\0", "")
+
+
 def _named(group: Sequence[FoundFile], folder: Path) -> Iterator[tuple[FoundFile, str]]:
     """Each file with its name. It keeps its folders only where nothing else tells it apart."""
     is_plain = group[0].provenance.author and len({file.path.name for file in group}) == len(group)
@@ -115,13 +165,13 @@ def _stored(file: FoundFile, name: str, site: Site, stem: str) -> StoredFile:
     path = stem + suffix_for(name)
     with file.location.open("rb") as source:
         save(site.files / path, iter(partial(source.read, 1 << 20), b""))
-    return StoredFile(name, path, file_hash(file.location), handed_in=file.handed_in)
+    return StoredFile(name, path, file_hash(file.location), moment=file.provenance.moment, handed_in=file.handed_in)
 
 
 def _grouped(files: Sequence[FoundFile], progress: ProgressCallback) -> Iterator[list[FoundFile]]:
     groups: defaultdict[tuple[str, str], list[FoundFile]] = defaultdict(list)
     for file in files:
-        author = folded_name(file.provenance.author)
+        author = work_key(replace(file.provenance, collection="", course=""))  # those are the assignment's
         groups[author, "" if author else os.path.splitext(file.path)[0]].append(file)
     for (author, _), group in groups.items():
         yield from [group] if author or len(group) == 1 else _by_text(group, progress)
@@ -148,4 +198,5 @@ def _about_upload(error: CopytrailError, folder: Path) -> UnreadableError:
 def _without_folder(problem: str, folder: Path) -> str:
     if isinstance(problem, Message) and problem.code == "about":
         return about(PurePath(problem.arguments["name"]).name, problem)
-    return problem.replace(f"{folder}/", "").replace(str(folder), "") if str(folder) in problem else problem
+    places = re.compile(rf"{re.escape(str(folder))}/?|{LIBRARY}/[0-9a-f]+/")
+    return places.sub("", problem) if places.search(problem) else problem

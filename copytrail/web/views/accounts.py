@@ -6,13 +6,13 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.utils.crypto import constant_time_compare
-from django.views.decorators.http import require_POST
 
 from copytrail.web import accounts
 from copytrail.web.models import ApiToken, Examiner
-from copytrail.web.views.common import typed_number
+from copytrail.web.views.common import ask_first, show_once, typed_number
+from detection.report.wording import shown_time
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -50,11 +50,16 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def account(request: HttpRequest) -> HttpResponse:
-    secret = ApiToken.issue(examiner=request.user) if request.method == "POST" else ""
-    return render(request, "account.html", {"tokens": request.user.tokens.order_by("pk"), "secret": secret})
+    if request.method == "POST":
+        show_once(request, "token_shown_once", ApiToken.issue(examiner=request.user))
+        return redirect("account")
+    return render(request, "account.html", {"tokens": request.user.tokens.order_by("pk")})
 
 
-@require_POST
 def revoke_token(request: HttpRequest) -> HttpResponse:
-    request.user.tokens.filter(pk=typed_number(request, "token")).delete()
+    tokens = request.user.tokens.filter(pk=typed_number(request, "token"))
+    if request.method == "POST":
+        tokens.delete()
+    elif token := tokens.first():
+        return ask_first(request, "revoke_token", shown_time(token.created), reverse("account"), token=token.pk)
     return redirect("account")

@@ -1,6 +1,9 @@
 """The administrator's pages: accounts, the library, and the dashboard."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, wraps
+from pathlib import PurePath
 from typing import Any
 
 from django.conf import settings
@@ -10,22 +13,25 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from copytrail.monitoring import server
 from copytrail.monitoring.index_size import snapshots
 from copytrail.web import accounts, erasure, uploads
-from copytrail.web.models import INDEX_FOLDER, Assignment, Examiner, LibraryUpload
+from copytrail.web.models import Assignment, Examiner, LibraryUpload
 from copytrail.web.templating import words
 from copytrail.web.uploads import RefusalError
-from copytrail.web.views.common import absolute, tell, typed, typed_number, typed_provenance
+from copytrail.web.views.common import absolute, ask_first, show_once, tell, typed, typed_number, typed_provenance
 from copytrail.web.views.errors import View, refusing
 from crawler.history.store import History
+from detection.corpus.corpus import Corpus
 from detection.errors import EXPECTED_ERRORS, UsageError
-from detection.urls import is_web_address
+from detection.people import People
+from detection.urls import LIBRARY, SUBMISSIONS, file_labels, is_web_address
+from index.records import DocumentMetadata
 
 PAGE_SIZE = 50
 UPLOADS_SHOWN = 5
+_FINAL_ACTIONS = ("reset", "disable", "take_over")
 
 
 def administrators_only(view: View) -> View:
@@ -40,39 +46,45 @@ def administrators_only(view: View) -> View:
 
 @administrators_only
 def examiners(request: HttpRequest) -> HttpResponse:
-    """A POST invites one, or acts on the one that it names."""
-    linked = _act(request) if request.method == "POST" else None
-    if request.method == "POST" and not linked:
-        return redirect("examiners")
-    secret = absolute(request, accounts.password_path(linked)) if linked else ""
-    return render(
-        request,
-        "examiners.html",
-        {"examiners": Examiner.objects.order_by("username"), "linked": linked, "secret": secret},
-    )
-
-
-def _act(request: HttpRequest) -> Examiner | None:
-    """Returns the examiner who is to get a link for a new password, if one is."""
+    """An `action` invites one, or acts on the one that it names. A GET only asks whether to."""
     action = typed(request, "action")
-    if action == "invite":
-        if accounts.find(typed(request, "name")):
-            raise RefusalError("name_taken")
-        try:
-            return accounts.create(typed(request, "name"))
-        except UsageError:
-            raise RefusalError("bad_name") from None
-    # Never oneself, so that there is always an administrator.
-    examiner = get_object_or_404(Examiner.objects.exclude(pk=request.user.pk), pk=typed_number(request, "examiner"))
+    if request.method == "POST" and action == "invite":
+        _show_link(request, _invited(typed(request, "name")))
+    elif request.method == "POST" or action in _FINAL_ACTIONS:
+        # Never oneself, so that there is always an administrator.
+        examiner = get_object_or_404(Examiner.objects.exclude(pk=request.user.pk), pk=typed_number(request, "examiner"))
+        if request.method != "POST":
+            return ask_first(request, action, examiner.username, request.path, action=action, examiner=examiner.pk)
+        _act(request, action, examiner)
+    else:
+        return render(request, "examiners.html", {"examiners": Examiner.objects.order_by("username")})
+    return redirect("examiners")
+
+
+def _invited(name: str) -> Examiner:
+    if accounts.find(name):
+        raise RefusalError("name_taken")
+    try:
+        return accounts.create(name)
+    except UsageError:
+        raise RefusalError("bad_name") from None
+
+
+def _show_link(request: HttpRequest, examiner: Examiner) -> None:
+    show_once(request, "pass_link_on", absolute(request, accounts.password_path(examiner)), name=examiner.username)
+
+
+@transaction.atomic
+def _act(request: HttpRequest, action: str, examiner: Examiner) -> None:
     if action == "reset":
-        return examiner
+        _show_link(request, examiner)
     if action == "take_over" and not examiner.is_active:
         Assignment.objects.filter(owner=examiner).update(owner=request.user)
         tell(request, "taken_over", name=examiner.username)
-    examiner.is_active = {"disable": False, "enable": True}.get(action, examiner.is_active)
+    if action == ("disable" if examiner.is_active else "enable"):
+        accounts.set_active(examiner, not examiner.is_active)
     examiner.is_staff = {"promote": True, "demote": False}.get(action, examiner.is_staff)
     examiner.save()
-    return None
 
 
 @administrators_only
@@ -80,29 +92,55 @@ def library(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         uploads.take_for_library(request.user, request.FILES.getlist("files"), typed_provenance(request))
         return redirect("library")
-    author, collection = typed(request, "author"), typed(request, "collection")
-    try:
-        with settings.SITE.configuration.open_corpus() as corpus:
-            page = Paginator(corpus.chosen_ids(author, collection), PAGE_SIZE).get_page(typed(request, "page"))
-            documents = list(corpus.all_metadata(page.object_list))
-    except EXPECTED_ERRORS as error:
-        raise RefusalError("index_down", 503, cause=str(error)) from error
-    recent = list(LibraryUpload.objects.order_by("-pk")[:UPLOADS_SHOWN])
-    values = {"page": page, "documents": documents, "filters": {"author": author, "collection": collection}}
-    values |= {"uploads": recent, "is_page": is_web_address, "is_removable": _is_removable}
+    filters = {name: typed(request, name) for name in ("q", "collection")}
+    with _corpus() as corpus:
+        ids = corpus.search(filters["q"]) if filters["q"] else corpus.chosen_ids("", filters["collection"])
+        if all(filters.values()):
+            ids = sorted(set(ids).intersection(corpus.chosen_ids("", filters["collection"])))
+        page = Paginator(ids, PAGE_SIZE).get_page(typed(request, "page"))
+        documents = list(corpus.all_metadata(page.object_list))
+    values = {"page": page, "documents": documents, "filters": filters, "is_page": is_web_address}
+    values |= {"uploads": list(LibraryUpload.objects.order_by("-pk")[:UPLOADS_SHOWN]), "is_removable": _is_removable}
     return render(request, "library.html", values)
 
 
 @administrators_only
-@require_POST
-@transaction.atomic
 def remove_document(request: HttpRequest) -> HttpResponse:
     """The address is only a key into the index. No file is touched, and nothing is fetched."""
-    if not _is_removable(url := request.POST.get("document", "").replace("\0", "")):
+    url = (request.POST if request.method == "POST" else request.GET).get("document", "").replace("\0", "")
+    if not _is_removable(url):
         raise Http404
-    erasure.erase_later(request.user, [], [url])
-    tell(request, "deleted", name=url)
+    name = file_labels([url])[url]
+    if request.method != "POST":
+        return ask_first(request, "remove_document", name, reverse("library"), document=url)
+    with _corpus() as corpus:
+        urls = [url, *_repeats(corpus, url)]
+    with transaction.atomic():
+        LibraryUpload.objects.filter(name=name).exclude(outcomes=None).delete()
+        erasure.erase_later(request.user, [], urls)
+    tell(request, "deleted", name=name)
     return redirect("library")
+
+
+def _repeats(corpus: Corpus, url: str) -> list[str]:
+    """The addresses at which the library has the same upload again, as one that an earlier release filled may."""
+    if not (url.startswith(f"{LIBRARY}/") and (source := corpus.source(url))):
+        return []
+
+    def is_repeat(one: DocumentMetadata) -> bool:
+        is_alike = one.url.startswith(f"{LIBRARY}/") and PurePath(one.url).name == PurePath(url).name
+        return is_alike and People().share_an_author(one.provenance, source.provenance) is not False
+
+    return [twin.url for twin in corpus.twins(source.analysed, is_repeat) if twin.url != url]
+
+
+@contextmanager
+def _corpus() -> Iterator[Corpus]:
+    try:
+        with settings.SITE.configuration.open_corpus() as corpus:
+            yield corpus
+    except EXPECTED_ERRORS as error:
+        raise RefusalError("index_down", 503, cause=str(error)) from error
 
 
 @administrators_only
@@ -123,4 +161,4 @@ def _watched() -> tuple[History, Any]:
 
 def _is_removable(url: str) -> bool:
     """A work or a template is deleted in its assignment, with all that belongs to it."""
-    return bool(url) and not url.startswith((f"{INDEX_FOLDER}/", "template:"))
+    return bool(url) and not url.startswith((f"{SUBMISSIONS}/", "template:"))

@@ -2,25 +2,23 @@
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from copytrail.web import erasure, roster, uploads, works
+from copytrail.web import admitting, erasure, questions, roster, spreadsheet, uploads, versions, works
 from copytrail.web.documents import download
-from copytrail.web.models import Assignment, Examiner
+from copytrail.web.limits import LONGEST_TITLE
+from copytrail.web.models import Assignment, Examiner, Upload, Version
 from copytrail.web.queue import is_unattended
-from copytrail.web.tasks.intake import NewWork
-from copytrail.web.templating import language
+from copytrail.web.tasks.intake import NewWork, by_name
 from copytrail.web.uploads import RefusalError
-from copytrail.web.views.common import absolute, tell, typed, typed_number, typed_provenance
+from copytrail.web.views.common import absolute, ask_first, tell, typed, typed_number, typed_provenance
 from copytrail.web.views.errors import refusing
 from detection.messages import LANGUAGES
 from detection.report.writing import slug
-
-LONGEST_TITLE = 200
 
 
 def assignments(request: HttpRequest) -> HttpResponse:
@@ -29,7 +27,9 @@ def assignments(request: HttpRequest) -> HttpResponse:
         waiting=Count("works", filter=Q(works__state="queued")),
         troubled=Count("works", filter=Q(works__state__in=("failed", "incomplete"))),
     )
-    return render(request, "assignments.html", {"assignments": counted.select_related("owner").order_by("-created")})
+    return render(
+        request, "assignments.html", {"assignments": counted.select_related("owner", "course").order_by("-created")}
+    )
 
 
 @refusing
@@ -42,7 +42,13 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
             raise RefusalError("no_title")
         engines = [name for name in offered if name in request.POST.getlist("engines")]
         with transaction.atomic():
-            assignment = assignment or works.new_assignment(request.user, title, engines)
+            course = typed(request, "course")[:LONGEST_TITLE]
+            if assignment is None:
+                assignment = works.new_assignment(
+                    request.user, title, engines, works.course_called(course, request.user)
+                )
+            elif course != (assignment.course.title if assignment.course else ""):
+                works.move_to_course(assignment, request.user, works.course_called(course, request.user))
             assignment.title = title if assignment.collection else ""
             assignment.engines, assignment.language = engines, chosen if chosen in LANGUAGES else ""
             assignment.save()
@@ -59,7 +65,8 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
         "assignment": assignment,
         "offered": offered,
         "ticked": assignment.engines if assignment else works.preset_engines(),
-        "report_language": assignment.language if assignment else language(),
+        "report_language": assignment.language if assignment else "",
+        "courses": works.courses_of(request.user),
         "others": _others(request),
         "colleagues": list(assignment.colleagues.all()) if assignment else [],
     }
@@ -73,6 +80,7 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
     rows = roster.rows_of(list(found.works.select_related("job").order_by("folded", "created")), request.user)
     order = typed(request, "sort")
     name = order.removeprefix("-") if order.removeprefix("-") in roster.ORDERS else "borrowed"
+    unconfirmed = Version.objects.filter(work__assignment=found, is_confirmed=False).exclude(earlier=None)
     values = {
         "assignment": found,
         "engines": works.still_offered(found.engines),
@@ -81,6 +89,11 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
         "is_reversed": order.startswith("-"),
         "groups": roster.groups_of(rows),
         "arriving": arriving,
+        "upload": found.uploads.order_by("created").last(),
+        "questions": questions.open_in(found, request.user),
+        "answers": questions.answers_in(found),
+        "unconfirmed": list(unconfirmed.select_related("work", "earlier").order_by("pk")),
+        "other_changes": versions.other_changes,
         "is_busy": is_busy,
         "is_unattended": is_busy and is_unattended(),
     }
@@ -96,9 +109,9 @@ def upload(request: HttpRequest, number: int) -> HttpResponse:
         raise RefusalError("engines_changed", 409)
     files, author = request.FILES.getlist("files"), typed_provenance(request)
     if author.author:
-        with uploads.files_of_work(request.user, files) as stored, transaction.atomic():
-            unused = works.admit(found, request.user, NewWork(author, stored))
-            erasure.erase_later(request.user, unused)
+        with uploads.files_of_work(request.user, files, author.moment) as stored:
+            made = Upload.objects.create(assignment=found, by=request.user)
+            admitting.admit(made, [NewWork(author, stored, by_name(author))])
     else:
         uploads.take_class(found, request.user, files)
     return redirect("assignment", number)
@@ -118,22 +131,52 @@ def check_all(request: HttpRequest, number: int) -> HttpResponse:
 @require_POST
 def cancel_all(request: HttpRequest, number: int) -> HttpResponse:
     for work in _seen(request, number).works.filter(state="queued"):
-        works.cancel(work, request.user)
+        works.cancel(work)
+    return redirect("assignment", number)
+
+
+@transaction.atomic
+def undo_upload(request: HttpRequest, number: int) -> HttpResponse:
+    """Take away the versions that it made, where none has followed them."""
+    upload = get_object_or_404(_seen(request, number).uploads, pk=typed_number(request, "upload"))
+    made = list(upload.versions.filter(number=F("work__version")).select_related("work").order_by("work__folded"))
+    if request.method != "POST":
+        names = "; ".join(version.work.label for version in made)
+        return ask_first(request, "undo_upload", names, reverse("assignment", args=(number,)), upload=upload.pk)
+    for version in made:
+        versions.undo(version, request.user)
+    if not upload.versions.exists():
+        upload.delete()
+    return redirect("assignment", number)
+
+
+@require_POST
+def answer(request: HttpRequest, number: int) -> HttpResponse:
+    is_same = typed(request, "answer") == "same"
+    questions.answer(_seen(request, number), request.user, typed_number(request, "question"), is_same)
+    return redirect("assignment", number)
+
+
+@require_POST
+def withdraw_answer(request: HttpRequest, number: int) -> HttpResponse:
+    questions.withdraw(_seen(request, number), request.user, typed_number(request, "answer"))
     return redirect("assignment", number)
 
 
 def table(request: HttpRequest, number: int) -> HttpResponse:
     found = _seen(request, number)
-    text = roster.as_csv(found, lambda work: absolute(request, reverse("report", args=(work.pk,))))
+    text = spreadsheet.as_csv(found, request.user, lambda work: absolute(request, reverse("report", args=(work.pk,))))
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     return download(text.encode("utf-8-sig", errors="replace"), f"{slug('works', found.title)}.csv")
 
 
-@require_POST
 @transaction.atomic
 def remove_template(request: HttpRequest, number: int) -> HttpResponse:
     found = _seen(request, number)
     template = get_object_or_404(found.templates, pk=typed_number(request, "template"))
+    if request.method != "POST":
+        back = reverse("settings", args=(number,))
+        return ask_first(request, "remove_template", template.name, back, template=template.pk)
     template.delete()
     if template.url and not found.templates.filter(url=template.url).exists():
         erasure.erase_later(request.user, [], [template.url])
@@ -144,8 +187,7 @@ def delete(request: HttpRequest, number: int) -> HttpResponse:
     if (found := _seen(request, number)).owner != request.user:
         raise PermissionDenied
     if request.method != "POST":
-        values = {"name": found.title, "what": "delete_assignment", "back": reverse("assignment", args=(number,))}
-        return render(request, "confirm.html", values)
+        return ask_first(request, "delete_assignment", found.title, reverse("assignment", args=(number,)))
     erasure.delete_assignment(request.user, found)
     tell(request, "deleted", name=found.title)
     return redirect("assignments")

@@ -2,8 +2,10 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
+from copytrail.web.limits import MAX_AUTHORS
 from copytrail.web.templating import words
 from copytrail.web.uploads import RefusalError
 from detection.errors import UsageError
@@ -20,6 +22,16 @@ def tell(request: HttpRequest, key: str, **arguments: object) -> None:
     messages.info(request, words()[key].format(**arguments))
 
 
+def show_once(request: HttpRequest, key: str, secret: str, **arguments: object) -> None:
+    """A token or a link on the next page, so that loading that page again makes no second one."""
+    messages.info(request, f"{words()[key].format(**arguments)}\n{secret}", extra_tags="secret")
+
+
+def ask_first(request: HttpRequest, what: str, name: str, back: str, **fields: object) -> HttpResponse:
+    """The page that asks before something that cannot be undone. `what` is a key of the wording."""
+    return render(request, "confirm.html", {"what": what, "name": name, "back": back, "fields": fields})
+
+
 def typed(request: HttpRequest, name: str) -> str:
     """A field on one line. No database takes a NUL."""
     return " ".join((request.POST if request.method == "POST" else request.GET).get(name, "").replace("\0", "").split())
@@ -27,9 +39,14 @@ def typed(request: HttpRequest, name: str) -> str:
 
 def typed_provenance(request: HttpRequest) -> Provenance:
     try:
-        return provenance_of(*(typed(request, name) for name in ("author", "collection", "date")))
+        given = provenance_of(
+            *(typed(request, name) for name in ("author", "collection", "date", "course", "author_id"))
+        )
     except UsageError as error:
         raise RefusalError("bad_field", cause=str(error)) from None
+    if given.author.count(";") >= MAX_AUTHORS:
+        raise RefusalError("too_many_authors", limit=MAX_AUTHORS)
+    return given
 
 
 def typed_number(request: HttpRequest, name: str) -> int:

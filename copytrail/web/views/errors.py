@@ -1,5 +1,6 @@
 """Refusals and faults, as a page or, for the API, as JSON with a code."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -9,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from copytrail.web import limits
+from copytrail.web.site import is_out_of_room
 from copytrail.web.templating import words
 from copytrail.web.uploads import RefusalError
 
@@ -54,7 +56,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def fault(request: HttpRequest) -> HttpResponse:
-    return refusal(request, RefusalError("internal_error", 500))
+    is_full = is_out_of_room(sys.exception())
+    return refusal(request, RefusalError("disk_full", 507) if is_full else RefusalError("internal_error", 500))
 
 
 def forgery(request: HttpRequest, reason: str = "") -> HttpResponse:

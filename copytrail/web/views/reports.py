@@ -1,4 +1,4 @@
-"""The report that the command writes, served with its review: to examiners, and through read-only links."""
+"""A report's page, made for its reader and in their language: for examiners, and through read-only links."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,18 +14,24 @@ from django.views.decorators.http import require_POST
 from markupsafe import Markup
 
 from copytrail.web import documents, reviews
+from copytrail.web.limits import MAX_NOTE
 from copytrail.web.models import Link, Work
+from copytrail.web.templating import language
 from copytrail.web.views.errors import refusing
 from copytrail.web.views.works import seen_work
-from detection.report.reviewed_page import as_served
+from detection.judging.judgement import Judgement
+from detection.report.html import Served, report_page, script_policy
 from detection.report.writing import slug
 
 
+@refusing
 def report(request: HttpRequest, key: str) -> HttpResponse:
-    if not (work := seen_work(request, key)).check_key:
+    if not (work := seen_work(request, key)).checked_version:
         return redirect("work", key)
-    server = {"address": reverse("review", args=(key,)), "token": get_token(request), "check": work.check_key}
-    return _served(request, documents.reviewed_page(work), server | {"readOnly": False}, {"work": work, "secret": ""})
+    check, judgement = documents.shown(work, request.user)
+    server = {"address": reverse("review", args=(key,)), "token": get_token(request), "check": check}
+    server |= {"draft": f"review {check} {request.user.pk}", "longestNote": MAX_NOTE, "readOnly": False}
+    return _served(request, judgement, server, {"work": work, "secret": ""})
 
 
 @require_POST
@@ -42,25 +48,27 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
 @refusing
 def saved_report(request: HttpRequest, key: str) -> HttpResponse:
     work = seen_work(request, key)
-    return documents.download(documents.reviewed_page(work).encode(), f"{slug(work.name, work.author)}.report.html")
+    page = report_page(documents.shown(work, request.user)[1], language())
+    return documents.download(page.encode(), f"{slug(work.name, work.author)}.report.html")
 
 
 @refusing
 def certificate(request: HttpRequest, key: str) -> HttpResponse:
-    return documents.certificate(seen_work(request, key))
+    work = seen_work(request, key)
+    return documents.certificate(work, documents.shown(work, request.user)[1], language())
 
 
 @login_not_required
 @refusing
 def shared(request: HttpRequest, secret: str) -> HttpResponse:
-    page = documents.reviewed_page(_linked(secret), anonymous=True)
-    return _served(request, page, {"readOnly": True}, {"secret": secret})
+    return _served(request, documents.shown(_linked(secret), None)[1], {"readOnly": True}, {"secret": secret})
 
 
 @login_not_required
 @refusing
 def shared_certificate(request: HttpRequest, secret: str) -> HttpResponse:
-    return documents.certificate(_linked(secret), anonymous=True)
+    work = _linked(secret)
+    return documents.certificate(work, documents.shown(work, None)[1], language())
 
 
 def _linked(secret: str) -> Work:
@@ -69,6 +77,9 @@ def _linked(secret: str) -> Work:
     return link.work
 
 
-def _served(request: HttpRequest, page: str, server: Mapping[str, Any], values: Mapping[str, Any]) -> HttpResponse:
-    page, policy = as_served(page, server, Markup(render_to_string("report_links.html", dict(values), request)))
+def _served(request: HttpRequest, shown: Judgement, server: Mapping[str, Any], values: dict[str, Any]) -> HttpResponse:
+    page = report_page(
+        shown, language(), Served(server, Markup(render_to_string("report_links.html", values, request)))
+    )
+    policy = f"{script_policy()}; connect-src 'self'; frame-ancestors 'none'"
     return HttpResponse(page, headers={"Content-Security-Policy": policy})

@@ -9,10 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from copytrail.web import erasure, roster, uploads, works
-from copytrail.web.models import Link, Work
-from copytrail.web.views.common import absolute, tell, typed, typed_number, typed_provenance
+from copytrail.web import admitting, erasure, roster, uploads, versions, works
+from copytrail.web.models import Link, Upload, Work
+from copytrail.web.views.common import absolute, ask_first, show_once, tell, typed, typed_number, typed_provenance
 from copytrail.web.views.errors import refusing
+from detection.people import authors_of
+from detection.provenance import GIVEN_ID
+from detection.report.wording import shown_time
 from index.records import folded_name
 
 PAGE_SIZE = 50
@@ -31,16 +34,18 @@ def search(request: HttpRequest) -> HttpResponse:
     return render(request, "search.html", {"query": query, "page": page})
 
 
-def work(request: HttpRequest, key: str, link: str = "") -> HttpResponse:
+def work(request: HttpRequest, key: str) -> HttpResponse:
     found = seen_work(request, key)
+    ids = [author.id(GIVEN_ID).removeprefix(GIVEN_ID) for author in authors_of(found.provenance)]
     values = {
         "work": found,
         "row": roster.rows_of([found], request.user)[0],
         "engines": works.engines_of(found),
-        "files": found.files.order_by("-version", "pk"),
+        "versions": found.versions.select_related("earlier", "work").prefetch_related("files").order_by("-number"),
+        "other_changes": versions.other_changes,
+        "author_ids": "; ".join(ids) if any(ids) else "",
         "links": found.links.select_related("by").order_by("pk"),
-        "lapsed": found.decisions.filter(number=None).count() if found.check_key else 0,
-        "secret": link,
+        "lapsed": [row.decision["values"] for row in found.lapsed.order_by("pk") if not row.decision["is_remainder"]],
     }
     return render(request, "work.html", values)
 
@@ -64,16 +69,14 @@ def check_again(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, key: str) -> HttpResponse:
-    works.cancel(found := seen_work(request, key), request.user)
+    works.cancel(found := seen_work(request, key))
     return _back(request, found)
 
 
 @require_POST
 @refusing
 def correct_author(request: HttpRequest, key: str) -> HttpResponse:
-    found = seen_work(request, key)
-    if (author := typed_provenance(request).author) != found.author:
-        works.correct_author(found, request.user, author)
+    works.correct_authors(seen_work(request, key), request.user, authors_of(typed_provenance(request)))
     return redirect("work", key)
 
 
@@ -82,27 +85,50 @@ def correct_author(request: HttpRequest, key: str) -> HttpResponse:
 def new_version(request: HttpRequest, key: str) -> HttpResponse:
     found = seen_work(request, key)
     with uploads.files_of_work(request.user, request.FILES.getlist("files")) as stored:
-        works.add_version(found, request.user, stored)
+        upload = Upload.objects.create(assignment=found.assignment, by=request.user)
+        admitting.take_version(upload, works.locked(found), stored, is_addition=typed(request, "change") == "added")
+    if upload.unchanged.exists():
+        tell(request, "nothing_changed")
     return redirect("work", key)
+
+
+@require_POST
+def refile(request: HttpRequest, key: str) -> HttpResponse:
+    found = seen_work(request, key)
+    if version := found.versions.filter(number=typed_number(request, "version")).first():
+        versions.refile(version, request.user, typed(request, "change"))
+    return redirect("assignment", found.assignment_id)
+
+
+def undo_version(request: HttpRequest, key: str) -> HttpResponse:
+    found = seen_work(request, key)
+    version = get_object_or_404(found.versions, number=typed_number(request, "version"))
+    if request.method != "POST":
+        return ask_first(request, "undo_version", found.name, reverse("work", args=(key,)), version=version.number)
+    versions.undo(version, request.user)
+    return redirect("assignment", found.assignment_id)
 
 
 @require_POST
 def make_link(request: HttpRequest, key: str) -> HttpResponse:
     secret = Link.issue(work=seen_work(request, key), by=request.user)
-    return work(request, key, absolute(request, reverse("shared", args=(secret,))))
+    show_once(request, "link_shown_once", absolute(request, reverse("shared", args=(secret,))))
+    return redirect("work", key)
 
 
-@require_POST
 def revoke_link(request: HttpRequest, key: str) -> HttpResponse:
-    seen_work(request, key).links.filter(pk=typed_number(request, "link")).delete()
+    links = seen_work(request, key).links.filter(pk=typed_number(request, "link"))
+    if request.method == "POST":
+        links.delete()
+    elif link := links.first():
+        return ask_first(request, "revoke_link", shown_time(link.created), reverse("work", args=(key,)), link=link.pk)
     return redirect("work", key)
 
 
 def delete(request: HttpRequest, key: str) -> HttpResponse:
     found = seen_work(request, key)
     if request.method != "POST":
-        values = {"name": found.label, "what": "delete_work", "back": reverse("work", args=(key,))}
-        return render(request, "confirm.html", values)
+        return ask_first(request, "delete_work", found.label, reverse("work", args=(key,)))
     erasure.delete_works(request.user, [found])
     tell(request, "deleted", name=found.label)
     return redirect("assignment", found.assignment_id)

@@ -5,7 +5,8 @@ const COUNTED = ['borrowed', 'quoted', 'own'];
 function countShares(attribution, isDismissed, isLeftOut) {
   const claimed = new Array(attribution.sizes.length).fill(null);
   for (const claim of attribution.claims.toReversed()) {
-    if (!isDismissed(claim.passage)) claimed.fill(claim, claim.first, claim.last);
+    if (!isDismissed(claim.passage) || claim.verdict === 'template') claimed.fill(claim, claim.first, claim.last);
+    else if (claim.verdict === 'own') claimed.fill(null, claim.first, claim.last);
   }
   const reasons = claimed.map((claim) => (claim?.verdict === 'template' ? 'template' : null));
   for (const [number, { ranges, reason }] of [...attribution.switches.entries()].toReversed()) {

@@ -22,8 +22,11 @@ function citingChip({ cited, kind }, verdict) {
 }
 
 // The other sources' passages that cover some of the same text, the strongest first.
+// A heading or a title page within the passage is everybody's, and so is not the same text.
 function rivalsOf(number) {
-  const pieces = new Set(passages[number].claims.flatMap(piecesOf).filter((piece) => attribution.sizes[piece]));
+  const lettered = passages[number].claims.flatMap(piecesOf).filter((piece) => attribution.sizes[piece]);
+  const judged = lettered.filter((piece) => asFound.sizes[piece]);
+  const pieces = new Set(judged.length ? judged : lettered);
   const rivals = new Set();
   for (const claim of attribution.claims) {
     for (let piece = claim.first; piece < claim.last; piece++) {
@@ -56,7 +59,7 @@ function comparison(passage, firstRow, rowCount) {
   const headings = element('tr', {}, heading(words.in_document, 0), heading(words.in_source, 1));
   const turn = (name, row) => passage.rows[row] && element('button', { className: 'quiet turn', value: passage.rows[row][0] }, words[name]);
   return element(
-    'div', { className: 'sides', tabIndex: 0 },
+    'div', { className: sources[passage.source].concealed ? 'sides one-sided' : 'sides', tabIndex: 0 },
     ...passage.citations.map(([mark, entry]) => element('p', { className: 'citation' }, element('b', {}, mark || words.footnote), entry || words.no_entry)),
     turn('earlier_sentences', firstRow - 1),
     element('table', {}, element('thead', {}, headings), body),
@@ -65,7 +68,7 @@ function comparison(passage, firstRow, rowCount) {
 }
 
 function sourceHeading(number) {
-  const { title, address, link, byline, later, fetched } = sources[number];
+  const { title, address, link, byline, later, possiblySame, fetched } = sources[number];
   const anchor = link ? { href: link, target: '_blank', rel: 'noopener noreferrer' } : {};
   return element(
     'div', { className: 'source' },
@@ -75,6 +78,7 @@ function sourceHeading(number) {
       element('span', { className: 'title' }, title),
       element(link ? 'a' : 'span', { className: 'address', ...anchor }, address),
       (byline || later) && element('p', { className: 'byline' }, byline && element('span', {}, byline), later && chip(words.later, 'warning')),
+      possiblySame && chip(words.possibly_same_person, 'warning'),
       fetched && element('small', {}, say('fetched', { date: fetched })),
     ),
   );
@@ -110,6 +114,7 @@ function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
     sourceHeading(passage.source),
     passage.byMeaning && element('p', { className: 'notice' }, words.by_meaning_detail),
     sources[passage.source].snippetOnly && element('p', { className: 'notice' }, words.snippet_detail),
+    sources[passage.source].concealed && element('p', { className: 'notice' }, words[`${sources[passage.source].concealed}_detail`]),
     sides,
     element('p', { className: 'facts' }, ...facts.filter(Boolean).map((fact) => element('span', {}, fact)), ...key),
   );
@@ -135,11 +140,13 @@ function showEvidence(number, counts, offset) {
   if (rivals.length) article.append(element('p', { className: 'also' }, words.also_in, ...buttons));
   byId('evidence-body').replaceChildren(article);
 
-  const { dismissed, note } = decisionOn('passages', number);
+  const { dismissed, note, shared } = decisionOn('passages', number);
   const withSource = sourceIsDismissed(passages[number].source);
   byId('note').value = note;
+  if (server) byId('note-shared').checked = Boolean(shared);
+  byId('dismiss').hidden = isTemplate(number);
   byId('dismiss').textContent = words[(withSource && 'restore_source') || (dismissed ? 'restore' : 'dismiss_passage')];
-  byId('dismiss-everywhere').hidden = dismissibleRivals(number).length === 0;
+  byId('dismiss-everywhere').hidden = isTemplate(number) || dismissibleRivals(number).length === 0;
   if (offset !== undefined && rows.length > 1) pointAtRow(row % ROWS_AT_ONCE);
 }
 

@@ -52,7 +52,7 @@ function showSource(source) {
 }
 
 function toggleChosen() {
-  if (chosen === null) return;
+  if (chosen === null || isTemplate(chosen)) return;
   const { source } = passages[chosen];
   if (sourceIsDismissed(source)) restore('sources', source);
   else if (isDismissed(chosen)) restore('passages', chosen);
@@ -92,10 +92,10 @@ on('actions', 'click', '[data-print]', (button) => {
   document.body.dataset.printing = button.dataset.print;
   print();
 });
-byId('note').oninput = () => {
-  decide('passages', chosen, { note: byId('note').value });
+on('decision', 'input', 'textarea, input', (field) => {
+  decide('passages', chosen, field.type === 'checkbox' ? { shared: field.checked } : { note: field.value });
   listDecisions();
-};
+});
 on('text', 'click', 'mark', ({ dataset: { piece } }) => choose(shownClaim(counts, piece).passage, attribution.cuts[piece]));
 on('evidence', 'click', '.turn', (button) => choose(chosen, Number(button.value)));
 on('evidence', 'click', '#close', () => choose(null));
@@ -104,10 +104,10 @@ on('source-list', 'click', '[data-action=show]', (button) => showSource(sourceOf
 on('source-list', 'click', '[data-action=dismiss]', (button) => {
   decide('sources', sourceOf(button), { dismissed: !sourceIsDismissed(sourceOf(button)) });
   recount();
-  button.closest('.source').querySelector('input').focus();
+  button.closest('.source').querySelector('.note').focus();
 });
 on('source-list', 'input', 'input', (input) => {
-  decide('sources', sourceOf(input), { note: input.value });
+  decide('sources', sourceOf(input), input.type === 'checkbox' ? { shared: input.checked } : { note: input.value });
   listDecisions();
 });
 on('decisions', 'click', 'button', (button) => {
@@ -153,7 +153,10 @@ const KEYS = {
   KeyJ: () => stepForward(stops),
   ArrowLeft: stepBack,
   KeyK: stepBack,
-  KeyD: toggleChosen,
+  KeyD: () => {
+    toggleChosen();
+    byId('decision').focus({ preventScroll: true }); // the note is one Tab on, and these keys still work
+  },
   Escape: () => choose(null),
 };
 
@@ -174,8 +177,10 @@ addEventListener('afterprint', () => {
   delete document.body.dataset.printing;
 });
 addEventListener('beforeunload', (event) => {
-  if (hasUnsaved()) event.preventDefault();
+  const isSigningIn = document.activeElement.closest('#trouble') && keepUnsent();
+  if (hasUnsaved() && !isSigningIn) event.preventDefault();
 });
 
 document.body.classList.add('live');
+if (server) resumeUnsent();
 recount();

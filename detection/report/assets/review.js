@@ -4,7 +4,9 @@ const review = JSON.parse(byId('review-data').textContent);
 
 const decisionOn = (kind, number) => review[kind][number] ?? { dismissed: false, note: '' };
 const sourceIsDismissed = (source) => Boolean(review.sources[source]?.dismissed);
-const isDismissed = (passage) => Boolean(review.passages[passage]?.dismissed) || sourceIsDismissed(passages[passage].source);
+// A template's text counts against nobody, so there is nothing to dismiss.
+const isTemplate = (passage) => passages[passage].claims.some((claim) => claim.verdict === 'template');
+const isDismissed = (passage) => !isTemplate(passage) && (Boolean(review.passages[passage]?.dismissed) || sourceIsDismissed(passages[passage].source));
 const isLeftOut = (number) => review.switches[number]?.leftOut ?? attribution.switches[number].leftOut;
 
 function changed(kind, number, change, before) {
@@ -32,7 +34,7 @@ function decide(kind, number, change) {
   if (server?.readOnly) return;
   const before = decisionOn(kind, number);
   const decision = { ...before, ...change };
-  if (decision.dismissed || decision.note) review[kind][number] = decision;
+  if (decision.dismissed || decision.note || decision.shared) review[kind][number] = decision;
   else delete review[kind][number];
   changed(kind, number, change, before);
 }
@@ -47,7 +49,7 @@ function opening({ rows }) {
 
 function listDecisions() {
   const row = (kind, number, name, quotation) => {
-    const { dismissed, leftOut, note, by, at } = review[kind][number];
+    const { dismissed, leftOut, note, shared, by, at } = review[kind][number];
     const open = element(kind === 'switches' ? 'span' : 'button', { className: 'quiet' }, name);
     const undo = element('button', { className: 'quiet' }, kind === 'switches' ? words.undo : words.restore);
     undo.dataset.action = 'restore';
@@ -56,6 +58,7 @@ function listDecisions() {
     Object.assign(item.dataset, { kind, number });
     if (quotation) item.append(element('q', {}, quotation));
     if (note) item.append(element('p', {}, note));
+    if (note && shared && !server?.readOnly) item.append(chip(words.note_shared));
     if (by) item.append(element('small', {}, `${by} · ${at}`));
     return item;
   };

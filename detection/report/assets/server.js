@@ -1,54 +1,102 @@
 // A page that the web service shows keeps its review there. Only what was changed is sent, so two tabs keep both
 // their work; and a note comes with the text that it replaces, so that the server can keep another's edit too.
+// What is not saved yet stays in the browser, so that it outlasts a session that has ended.
 
 const server = JSON.parse(byId('server-data')?.textContent ?? 'null');
 const SEND_AFTER = 400; // milliseconds after the last key
 const RETRY_AFTER = 3000;
 const unsent = new Map();
+let sent = new Map();
 let sending = false;
 let sendTimer;
 
-function tell(state) {
-  byId('unsaved').hidden = false;
-  byId('unsaved').textContent = words[state];
-  byId('unsaved').dataset.state = state;
+// `saving` and `saved` are a quiet line. Anything else is trouble, and cannot be overlooked.
+function tell(state, link) {
+  const isTrouble = !['saving', 'saved'].includes(state);
+  Object.assign(byId('unsaved'), { hidden: isTrouble, textContent: words[state] });
+  if (state === 'saving') return;
+  byId('trouble').hidden = !isTrouble;
+  byId('trouble').replaceChildren(say(state, { limit: server.longestNote }), ' ', link ?? '');
+}
+
+function keepUnsent() {
+  const changes = [...sent.values(), ...unsent.values()];
+  try {
+    if (changes.length) sessionStorage.setItem(server.draft, JSON.stringify(changes));
+    else sessionStorage.removeItem(server.draft);
+    return true;
+  } catch {
+    return false; // the browser has no storage, so it asks before the page is left
+  }
+}
+
+function resumeUnsent() {
+  let changes = [];
+  try {
+    if (!server.readOnly) changes = JSON.parse(sessionStorage.getItem(server.draft)) ?? [];
+  } catch { /* as above */ }
+  for (const { kind, number, was, ...change } of changes) {
+    review[kind][number] = { ...(kind === 'switches' ? {} : decisionOn(kind, number)), ...change };
+    sendSoon(kind, number, change, { note: was });
+  }
 }
 
 function sendSoon(kind, number, change, before) {
   const key = `${kind} ${number}`;
   const was = 'note' in change ? { was: before.note } : {};
-  unsent.set(key, { kind, number: Number(number), ...was, ...unsent.get(key), ...change });
+  const group = 'group' in change ? { group: change.group ?? null } : {};
+  unsent.set(key, { kind, number: Number(number), ...was, ...unsent.get(key), ...change, ...group });
+  keepUnsent();
   tell('saving');
   clearTimeout(sendTimer);
   sendTimer = setTimeout(send, 'note' in change ? SEND_AFTER : 0);
+}
+
+// A note that is too long waits to be shortened, and the other decisions go on being saved.
+function takeSendable() {
+  sent = new Map(unsent);
+  unsent.clear();
+  for (const [key, { note, was, ...rest }] of sent) {
+    if ([...note ?? ''].length <= server.longestNote) continue;
+    sent.set(key, rest);
+    unsent.set(key, { kind: rest.kind, number: rest.number, note, was });
+  }
+  return unsent.size > 0;
 }
 
 // With nothing to send, it still brings what was decided elsewhere.
 async function send() {
   if (sending || server.readOnly) return;
   sending = true;
-  const sent = new Map(unsent);
-  unsent.clear();
-  const changes = [...sent.values()].map((change) => ('group' in change ? { ...change, group: change.group ?? null } : change));
+  const hasLongNote = takeSendable();
   const response = await fetch(server.address, {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', 'X-CSRFToken': server.token },
     referrerPolicy: 'same-origin',
     redirect: 'manual',
-    body: JSON.stringify({ check: server.check, changes }),
+    body: JSON.stringify({ check: server.check, changes: [...sent.values()] }),
   }).catch(() => null);
   const theirs = response?.ok && await response.json().catch(() => null);
-  sending = false;
+  const changes = sent;
+  [sent, sending] = [new Map(), false];
   if (theirs) {
     adopt(theirs);
-    if (unsent.size) send();
-    else if (sent.size) tell('saved');
-    return;
+    if (hasLongNote) tell('note_too_long');
+    else if (changes.size && !unsent.size) tell('saved');
+    if (unsent.size) sendTimer = setTimeout(send, hasLongNote ? RETRY_AFTER : 0);
+  } else {
+    for (const [key, change] of changes) unsent.set(key, { ...change, ...unsent.get(key), ...('was' in change && { was: change.was }) });
+    explain(response?.status);
   }
-  for (const [key, change] of sent) unsent.set(key, { ...change, ...unsent.get(key), ...('was' in change && { was: change.was }) });
-  if (response && response.status < 500) tell(response.status === 409 ? 'checked_again' : 'not_saved');
+  keepUnsent();
+}
+
+function explain(status) {
+  const reload = (text) => element('a', { href: location.pathname }, text);
+  if (status === 409) tell('checked_again', reload(words.reload));
+  else if (status < 500) tell('not_saved', reload(words.sign_in_again));
   else if (unsent.size) {
-    tell('retrying');
+    tell(status === 507 ? 'no_room' : 'retrying');
     sendTimer = setTimeout(send, RETRY_AFTER);
   }
 }
@@ -58,8 +106,8 @@ function adopt(theirs) {
     if (number in review[kind]) theirs[kind][number] = review[kind][number];
     else delete theirs[kind][number];
   }
-  const gist = (some) => JSON.stringify(Object.values(some).map((kind) => (
-    Object.entries(kind).map(([number, one]) => [number, Boolean(one.dismissed), one.note ?? '', one.leftOut])
+  const gist = (some) => JSON.stringify(['passages', 'sources', 'switches'].map((kind) => (
+    Object.entries(some[kind]).map(([number, one]) => [number, Boolean(one.dismissed), one.note ?? '', Boolean(one.shared), one.leftOut])
   )));
   const isNews = gist(theirs) !== gist(review);
   Object.assign(review, theirs);

@@ -35,7 +35,11 @@ function showParts(counts) {
   const common = counts.within(attribution.switches.filter(({ reason }) => reason === 'template').flatMap(({ ranges }) => ranges));
   const wasCounted = (piece) => attribution.sizes[piece] > 0 && piecesClaimed[piece];
   const parts = {
-    borrowed: { ...byCitation('borrowed'), part_common: counts.share(common.sum((holder) => holder?.verdict === 'borrowed')) },
+    borrowed: {
+      ...byCitation('borrowed'),
+      part_common: counts.share(common.sum((holder) => holder?.verdict === 'borrowed')),
+      part_later: counts.shareOf((holder) => holder?.verdict === 'borrowed' && sources[passages[holder.passage].source].later),
+    },
     quoted: byCitation('quoted'),
     original: {
       part_dismissed: counts.shareOf((holder, piece) => !COUNTED.includes(holder?.verdict) && wasCounted(piece)),
@@ -64,7 +68,7 @@ function showSources(counts) {
     for (let piece = claim.first; piece < claim.last; piece++) matched[passages[claim.passage].source] += counts.sizes[piece];
   }
   sourceRows.forEach((row, source) => {
-    const { dismissed, note } = decisionOn('sources', source);
+    const { dismissed, note, shared } = decisionOn('sources', source);
     const [share, overlap] = [credited[source], matched[source]].map((size) => percent(counts.share(size)));
     row.classList.toggle('dismissed', dismissed);
     row.classList.toggle('noted', Boolean(note));
@@ -72,7 +76,8 @@ function showSources(counts) {
     row.querySelector('.share').textContent = share;
     row.querySelector('.overlap').textContent = overlap === share ? '' : say('overlap', { share: overlap });
     row.querySelector('[data-action=dismiss]').textContent = dismissed ? words.restore : words.dismiss;
-    row.querySelector('input').value = note;
+    row.querySelector('.note').value = note;
+    if (server) row.querySelector('.note-shared').checked = Boolean(shared);
     if (credited[source]) row.closest('.similar')?.setAttribute('open', '');
   });
 }

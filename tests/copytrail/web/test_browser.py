@@ -60,6 +60,8 @@ def test_two_tabs_review_one_report_and_the_server_counts_as_the_page_does(conte
     one.keyboard.press("ArrowRight")
     one.keyboard.press("d")
     expect(one.locator("#unsaved")).to_have_text("Saved")
+    one.keyboard.press("Tab")
+    expect(one.locator("#note")).to_be_focused()
     other.keyboard.press("ArrowLeft")
     other.locator("#note").press_sequentially(MARKUP)
     expect(other.locator("#decisions li")).to_have_count(2)
@@ -83,6 +85,36 @@ def test_two_tabs_review_one_report_and_the_server_counts_as_the_page_does(conte
     other.keyboard.press("d")
     expect(other.locator("#dismiss")).to_be_hidden()
     expect(other.locator("#share-borrowed")).to_have_text(share)
+
+
+def test_decisions_outlast_a_session_that_has_ended_and_a_long_note_is_not_called_saved(context, page, service):
+    own = context.browser.new_context(base_url=service.url)
+    tab = own.new_page()
+
+    def sign_in():
+        tab.fill("[name=username]", "Examiner")
+        tab.fill("[name=password]", PASSWORD)
+        tab.keyboard.press("Enter")
+
+    tab.goto(page.locator(".roster tbody th a", has_text="b.txt").get_attribute("href"))
+    sign_in()
+    tab.locator("#next").click()
+    own.clear_cookies(name="sessionid")
+    tab.locator("#dismiss").click()
+    tab.keyboard.type("after hours")
+    tab.locator("#trouble a").click()
+    sign_in()
+    expect(tab.locator("#unsaved")).to_have_text("Saved")
+    tab.reload()
+    expect(tab.locator("#decisions")).to_contain_text("after hours")
+    expect(tab.locator("#share-borrowed")).to_have_text("0.0%")
+
+    tab.locator("#next").click()
+    tab.fill("#note", "long " * 5000)
+    expect(tab.locator("#trouble")).to_contain_text("more than 20000 characters")
+    tab.fill("#note", "short")
+    expect(tab.locator("#trouble")).to_be_hidden()
+    own.close()
 
 
 def test_every_page_fits_a_phone_in_each_language(context, page):

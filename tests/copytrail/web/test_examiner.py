@@ -5,28 +5,21 @@ import io
 import re
 
 import pytest
-from pypdfium2 import PdfDocument
 
 from tests.support.documents import docx, paragraph, run
-from tests.support.prose import text
-from tests.support.service import PASSWORD, Client, moodle_archive, secret_in
+from tests.support.service import (
+    BORROWED,
+    PASSWORD,
+    PEERS,
+    Client,
+    borrowed,
+    certificate,
+    moodle_archive,
+    parts,
+    secret_in,
+)
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("service")]
-
-STATE, BORROWED, PEERS = 1, 2, 5
-
-
-def parts(*seeds):
-    return "\n\n".join(text(seed, 6) for seed in seeds)
-
-
-def borrowed(rows):
-    assert {cells[STATE] for cells, _ in rows.values()} == {"Complete"}
-    return {name: round(float(cells[BORROWED].partition("%")[0]), -1) for name, (cells, _) in rows.items()}
-
-
-def certificate(response):
-    return " ".join(PdfDocument(response.content)[0].get_textpage().get_text_range().split())
 
 
 def test_a_class_from_its_archive_to_a_late_work(examiner):
@@ -67,7 +60,7 @@ def test_files_of_nobodys_are_one_work_only_if_they_have_one_text_and_a_name_mak
         examiner.post(f"{rows[name][1]}author", author="Li Wei")
         examiner.table(assignment)
     examiner.post(f"{rows['b.md'][1]}version", {"c.txt": parts("g", "h")})
-    assert borrowed(examiner.table(assignment)) == {"a.md, a.txt": 0, "c.txt": 0, "Li Wei": 0}
+    assert borrowed(examiner.table(assignment)) == {"a.md, a.txt": 0, "c.txt": 0, "Li Wei": 0, "Li Wei'": 0}
     originals = re.findall(r'href="([^"]*/files/\d+)"', examiner.get(rows["b.md"][1]).text)
     assert [examiner.get(path).text for path in originals] == [parts("g", "h"), parts("g")]
 

@@ -73,7 +73,7 @@ def test_of_a_colleagues_work_only_the_matched_passages_show_until_it_is_shared(
     theirs = stranger.assignment("Theirs")
     stranger.post(f"{theirs}upload", {"b.txt": text("borrowed")})
     cells, copy = stranger.table(theirs)["b.txt"]
-    assert cells[5] == "a colleague's student 100.0%"
+    assert cells[5].startswith("a colleague's student 100.0% had it first")
     for shown in (stranger.get(f"{copy}report"), stranger.program().get(f"/api/v1/checks/{copy.split('/')[2]}/report")):
         assert text("private")[200:240] not in shown.text
     assert "matched by: a colleague's student" in examiner.table(assignment)["Confidential"][0][5]

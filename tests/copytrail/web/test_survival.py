@@ -1,6 +1,7 @@
 """Kills, hangs, a full queue, several machines, and a backup."""
 
 import os
+import resource
 import signal
 import sqlite3
 import subprocess
@@ -55,9 +56,11 @@ def test_each_upload_is_checked_once_after_kills_and_a_class_does_not_hold_up_an
         checks = [program.ended(id_) for id_ in ids]
         assert {(check["state"], check["shares"]["borrowed"] > 0.3) for check in checks} == {("complete", True)}
         assert program.get("/api/v1/checks").json()["count"] == 12
-        reports = sorted((tmp_path / "service/files/reports").glob("*/*/basis.json"), key=os.path.getmtime)
-        assert sorted(path.parts[-3] for path in reports) == sorted([essay["id"], *ids])
-        assert essay["id"] in [path.parts[-3] for path in reports[:3]]
+        with closing(sqlite3.connect(tmp_path / "service/service.sqlite")) as database:
+            query = "SELECT work_id FROM web_report JOIN web_work ON web_work.key = work_id ORDER BY checked_at"
+            reported = [key for (key,) in database.execute(query)]
+        assert sorted(reported) == sorted([essay["id"], *ids])
+        assert essay["id"] in reported[:3]
         assert len(service.run("list").stdout.splitlines()) == 13
 
 
@@ -148,3 +151,17 @@ def test_two_workers_on_postgresql_redis_and_a_search_server_and_their_backup_on
         assert admin.table(assignments[0]) == before
         assert site.url() in admin.get(f"{work}report").text
         assert token.ended(token.submit(text(1)).json()["id"])["shares"]["borrowed"] == 1
+
+
+def test_a_full_disk_gives_a_message_and_loses_nothing(tmp_path):
+    with Service(tmp_path, WORKERS=1).serve() as service:
+        admin = service.administrator()
+        assignment, program = admin.assignment("Full"), admin.program()
+        limits = resource.prlimit(service.server.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(service.server.pid, resource.RLIMIT_FSIZE, (400_000, limits[1]))  # as a spent quota does
+        page = admin.post(f"{assignment}upload", {"a.txt": "a " * 220_000})
+        assert (page.status_code, "disk is full" in page.text) == (507, True)
+        assert program.submit("a " * 220_000).json()["code"] == "disk_full"
+        assert list((tmp_path / "service/files").glob("*/*")) == []
+        resource.prlimit(service.server.pid, resource.RLIMIT_FSIZE, limits)
+        assert list(admin.upload(assignment, {"a.txt": BEES})) == ["a.txt"]

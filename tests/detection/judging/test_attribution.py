@@ -38,7 +38,7 @@ def test_shares_equal_a_count_letter_by_letter_in_any_order_of_sources(found):
     assert sum(vars(report.shares).values()) == approx(1)
     assert sum(each.share for each in report.sources) == approx(1 - report.shares.original)
     assert len(report.passages) == len(found)
-    assert judged_as(report.document, findings[::-1]) == report
+    assert judged_as(document(TEXT), findings[::-1]) == report
 
 
 def test_rounding_never_turns_a_little_into_nothing_or_most_into_all():

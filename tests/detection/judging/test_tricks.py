@@ -67,13 +67,13 @@ def test_spacing_in_place_of_spaces_parts_the_words():
 def test_a_word_spaced_out_for_emphasis_is_no_trick():
     runs = (run(f"{word} ", '<w:spacing w:val="70"/>' * (len(word) > 7)) for word in BEES.split())
     report = check_docx(paragraph(*runs))
-    assert (report.document.extracted.text, report.flags) == (BEES, ())
+    assert (report.document.text, report.flags) == (BEES, ())
 
 
 def test_the_evidence_greys_filler_and_never_calls_it_the_same_wording():
     report = check_docx(paragraph(*(run(word) + run("lorem", UNSEEN["white_text"]) for word in BEES.split())))
     (passage,) = report.passages
-    rows = aligned(passage.match, *passage.texts, report.document.extracted.hidden)
+    rows = aligned(passage, report.document)
     assert {likeness for row in rows for text, likeness in row.document if "lorem" in text} == {Likeness.UNSEEN}
 
 

@@ -41,6 +41,14 @@ CLASSES = {
         "Essay_1_anna_popova_attempt_2026-05-14-10-22-31_a.txt": "anna_popova",
         "Essay_1_maria_popova_attempt_2026-05-14-10-25-31_a.txt": "maria_popova",
     },
+    "canvas, anonymous": {"anon_aB3dE_90001_a.txt": "anon_aB3dE", "LATE_anon_zZ9yY_90002_a.txt": "anon_zZ9yY"},
+    "canvas, odd names": {"2pac_4711_90001_a.txt": "2pac", "de_la_cruz_4712_90002_a.txt": "de_la_cruz"},
+    "a moodle name within canvas's": {"smith_4711_90001_Li Wei_12_assignsubmission_file_a.txt": "smith"},
+    "moodle's default group": {"Default group_assignsubmission_file/a.txt": "Default group"},
+    "double names are no group": {
+        "Anna-Maria Smith_1_assignsubmission_file/a.txt": "Anna-Maria Smith",
+        "Anna-Lena Jones_2_assignsubmission_file/a.txt": "Anna-Lena Jones",
+    },
     "not canvas": {"report_2026_101_smith.txt": "", "report_2026_102_jones.txt": ""},
     "nor this": {"lab_3_101_smith.txt": "", "lab_3_102_jones.txt": ""},
     "nor one group": {"lab_301_2026_smith.txt": "", "lab_301_2026_jones.txt": ""},
@@ -53,6 +61,13 @@ def test_authors_come_from_a_platforms_names_packed_or_not(tmp_path, platform):
     for name in names:
         write(tmp_path / "class" / name, TEXT)
     assert authors(tmp_path / "class") == authors(archive(tmp_path / "c.ZIP", dict.fromkeys(names, TEXT))) == names
+
+
+@pytest.mark.parametrize("groups", [("Группа ИВТ-21", "Группа ИВТ-22"), ("Owls", "Larks")])
+def test_a_groups_members_are_one_work_and_a_group_that_copies_it_is_another(tmp_path, groups):
+    members = zip((groups[0], groups[0], groups[1], groups[1]), ("Ann Lee", "Bo Li", "Cy Day", "Di Fox"), strict=True)
+    names = {f"{group}-{name}_{at}_assignsubmission_file/a.txt": TEXT for at, (group, name) in enumerate(members, 1)}
+    assert sorted(authors(archive(tmp_path / "c.zip", names)).values()) == ["Ann Lee; Bo Li", "Cy Day; Di Fox"]
 
 
 def test_a_blackboard_receipt_names_the_user_and_is_a_work_only_if_nothing_else_came(tmp_path):

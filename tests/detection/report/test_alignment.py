@@ -3,16 +3,10 @@ from types import SimpleNamespace
 import pytest
 
 from detection.analysis.analyser import analyse
+from detection.judging.shared_words import shared_words
 from detection.matching.results import Passage, SentenceMatch
 from detection.report.alignment import LONGEST_SOURCE_GAP, Likeness, aligned
 from tests.support.texts import BEES, BREAD, CHINESE, GLACIERS, check, paragraphs, source
-
-
-def cells(passage, text, original):
-    return [
-        SimpleNamespace(document=row.document, source=row.source(original.text))
-        for row in aligned(passage, text, original)
-    ]
 
 
 def rows(text, source_text, *pairs):
@@ -22,7 +16,9 @@ def rows(text, source_text, *pairs):
         for ours, theirs in pairs
     )
     passage = Passage(sentences[0].start, sentences[-1].end, 0, len(source_text), "reworded", 0.5, sentences, ())
-    return cells(passage, analyse(text), analyse(source_text))
+    ours, theirs = shared_words(passage, analyse(text), analyse(source_text))
+    reported = SimpleNamespace(match=passage, source_text=source_text, shared_words=ours, source_shared_words=theirs)
+    return list(aligned(reported, SimpleNamespace(text=text, hidden=())))
 
 
 def shown(cell, likeness=None):
@@ -31,8 +27,9 @@ def shown(cell, likeness=None):
 
 @pytest.mark.parametrize("text", [BEES, CHINESE, f"😀 {BEES}"])
 def test_the_rows_hold_the_whole_passage_and_mark_its_blocks(text):
-    (passage,) = check(text, source("https://a.example/", paragraphs(BREAD, text))).passages
-    found = cells(passage.match, *passage.texts)
+    report = check(text, source("https://a.example/", paragraphs(BREAD, text)))
+    (passage,) = report.passages
+    found = list(aligned(passage, report.document))
     (block,) = passage.match.blocks
     assert len(found) == 3
     for side in ([row.document for row in found], [row.source for row in found]):

@@ -67,7 +67,7 @@ def test_a_check_writes_a_certificate_with_all_that_a_department_files(tmp_path,
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_fullest_certificate_is_one_page_and_never_says_original_when_incomplete(tmp_path, language):
     long = {"en": "Wide Words <b>& ", "ru": "ШИРОКИЕ ЩУКИ ", "zh": "很长的名字"}[language] * 60
-    known = Provenance(long, "", long, "2026-05-14")
+    known = Provenance(long, "", long, "2026-05-14", course=long, time="10:22")
     copied = [text(seed, 3) for seed in range(8)]
     flags = tuple(Flag(kind, at, at + 1) for at, kind in enumerate(("white_text", "tiny_text", "hidden_text")))
     work = replace(
@@ -81,7 +81,7 @@ def test_the_fullest_certificate_is_one_page_and_never_says_original_when_incomp
     )
     problems = [Message("lost_source", url=f"{at}{long}", cause=long) for at in range(9)]
     report = check(work, *sources, problems=problems, coverage=coverage)
-    report = replace(report, document=replace(work, parts=(work,) * 5))
+    report = replace(report, document=replace(report.document, files=report.document.files * 5))
     sheet, words = only_page(write_certificate(write_report(report, tmp_path, language))), wording(language)
     assert words["incomplete"] in sheet and words["signature"] in sheet
     assert words["unverified"] in sheet and words["original"] not in sheet

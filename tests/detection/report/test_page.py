@@ -110,7 +110,8 @@ def test_the_shares_follow_every_dismissal_as_python_counts_them(show, report):
     page = show(report)
     assert_shares(page, report)
     dismissed = set()
-    for each in report.sources:
+    expect(source_row(page, "template.txt").get_by_role("button", name="Dismiss")).to_have_count(0)
+    for each in (one for one in report.sources if one.standing != "template"):
         source_row(page, each.url.removeprefix("/")).get_by_role("button", name="Dismiss").click()
         dismissed |= {number for number, passage in enumerate(report.passages) if passage.source == each.id}
         assert_shares(page, report, dismissed)
@@ -314,3 +315,17 @@ def test_no_english_sentence_is_left_in_a_report_in_another_language(show, langu
         "author",
         "authors",
     }  # a file and flags
+
+
+def test_a_sections_box_is_uncovered_and_its_name_has_room_on_a_phone(show, thesis):
+    page = show(thesis, "ru")
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.locator("#sections input").first.evaluate("box => getComputedStyle(box, '::before').content") == "none"
+    assert page.locator("#sections td.long").first.bounding_box()["width"] > 80
+
+
+def test_those_who_share_only_a_heading_do_not_have_the_same_text(show):
+    work = paragraphs(BEES, heading := "2. Calibration of the submerged acoustic pressure sensors", GLACIERS)
+    page = show(check(work, source("/a.txt", work), source("/b.txt", paragraphs(heading, BREAD))))
+    page.keyboard.press("ArrowRight")
+    assert (page.locator("#sources .source").count(), page.locator(".also").count()) == (2, 0)

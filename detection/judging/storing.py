@@ -1,0 +1,112 @@
+"""A judgement as bytes. All that names or quotes a source is stored apart, so that deleting the source can erase it."""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import msgspec
+
+from detection.errors import StorageError
+from detection.judging.findings import source_id
+from detection.judging.judgement import Doubt, Judgement, ReportedSource, no_review
+from detection.messages import every_wording, stored_message
+from index.records import Provenance
+
+FORMAT = 1
+
+
+class StoredJudgement(NamedTuple):
+    body: bytes
+    excerpts: Mapping[str, bytes]
+    """By the id of each source and mirror. Any of them may be deleted."""
+
+
+@dataclass(frozen=True)
+class _Excerpts:
+    url: str
+    title: str = ""
+    provenance: Provenance = Provenance()
+    doubt: Doubt = ""
+    texts: tuple[str, ...] = ()
+    """Of its passages, in order."""
+
+
+@dataclass(frozen=True)
+class _Body:
+    judgement: Judgement
+    wordings: dict[str, dict[str, str]]
+    """Each of its messages in every language, by the English. A message's code may be gone when it is read."""
+
+
+def dumps(report: Judgement) -> StoredJudgement:
+    """Without its review, which changes more often."""
+    texts = defaultdict(list)
+    for passage in report.passages:
+        texts[passage.source].append(passage.source_text)
+    excerpts = {source_id(url): _Excerpts(url) for source in report.sources for url in source.mirrors}
+    excerpts |= {
+        one.id: _Excerpts(one.url, one.title, one.provenance, one.doubt, tuple(texts[one.id])) for one in report.sources
+    }
+    bare = replace(
+        report,
+        sources=tuple(replace(unnamed(one), mirrors=tuple(map(source_id, one.mirrors))) for one in report.sources),
+        passages=tuple(replace(passage, source_text="") for passage in report.passages),
+        review=no_review(),
+    )
+    wordings: dict[str, dict[str, str]] = {}
+
+    def english(message: str) -> str:
+        wordings[plain := "".join(message)] = every_wording(message)
+        return plain
+
+    body = {"format": FORMAT, "judgement": msgspec.to_builtins(bare, enc_hook=english), "wordings": wordings}
+    return StoredJudgement(packed(body), {id_: packed(msgspec.to_builtins(one)) for id_, one in excerpts.items()})
+
+
+def loads(stored: StoredJudgement) -> Judgement:
+    """A source whose excerpts are gone is marked as erased, and counts as it did."""
+    plain = msgspec.json.decode(zlib.decompress(stored.body))
+    if plain["format"] > FORMAT:
+        raise StorageError("this report is from a later version of copytrail: upgrade this one")
+    body = msgspec.convert(plain, _Body)
+    known = {id_: msgspec.json.decode(zlib.decompress(one), type=_Excerpts) for id_, one in stored.excerpts.items()}
+    texts = {id_: iter(one.texts) for id_, one in known.items()}
+
+    def named(source: ReportedSource) -> ReportedSource:
+        source = replace(source, mirrors=tuple(known[id_].url for id_ in source.mirrors if id_ in known))
+        if not (its := known.get(source.id)):
+            return replace(source, concealed="erased")
+        return replace(source, url=its.url, title=its.title, provenance=its.provenance, doubt=its.doubt)
+
+    report = _with_messages(body.judgement, body.wordings)
+    passages = (replace(one, source_text=next(texts.get(one.source, iter(())), "")) for one in report.passages)
+    return replace(report, sources=tuple(map(named, report.sources)), passages=tuple(passages))
+
+
+def unnamed(source: ReportedSource) -> ReportedSource:
+    """Only its date stays, which shows who had the text first."""
+    known = Provenance(date=source.provenance.date, time=source.provenance.time)
+    return replace(source, url="", title="", provenance=known, doubt="")
+
+
+def packed(plain: Any) -> bytes:
+    return zlib.compress(json.dumps(plain, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"), 4)
+
+
+def _with_messages(report: Judgement, wordings: Mapping[str, Mapping[str, str]]) -> Judgement:
+    def said(text: str) -> str:
+        return stored_message(wordings[text]) if text in wordings else text
+
+    if coverage := report.coverage:
+        failed = tuple(replace(page, cause=said(page.cause)) for page in coverage.pages.failed)
+        coverage = replace(
+            coverage,
+            pages=replace(coverage.pages, failed=failed),
+            engines=tuple(replace(engine, note=said(engine.note)) for engine in coverage.engines),
+            notes=tuple(map(said, coverage.notes)),
+        )
+    problems, remarks = tuple(map(said, report.problems)), tuple(map(said, report.remarks))
+    return replace(report, problems=problems, remarks=remarks, coverage=coverage)

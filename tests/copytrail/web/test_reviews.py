@@ -1,0 +1,64 @@
+"""A decision covers what the examiner saw, through later checks and versions."""
+
+import pytest
+
+from tests.support.prose import sentences
+from tests.support.service import borrowed, parts
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("service")]
+
+SOURCE = {"kind": "sources", "number": 0, "dismissed": True}
+
+
+def pair(examiner, title, source, work):
+    assignment = examiner.assignment(title)
+    examiner.upload(assignment, {"a.txt": source}, author="Source")
+    return assignment, examiner.upload(assignment, {"a.txt": work}, author="Writer")["Writer"][1]
+
+
+def with_version(examiner, assignment, work, content):
+    examiner.post(f"{work}version", {"a.txt": content})
+    return borrowed(examiner.table(assignment))["Writer"]
+
+
+def test_a_dismissed_source_counts_for_all_that_a_new_version_adds(examiner):
+    book = sentences("r1", 10)
+    assignment, work = pair(examiner, "Grown", " ".join(book), f"{' '.join(book[:2])}\n\n{parts('r2')}")
+    examiner.decide(work, SOURCE | {"note": "agreed"})
+    assert with_version(examiner, assignment, work, " ".join(book)) == 80
+    review = examiner.decide(work).json()
+    assert (review["sources"], [one["note"] for one in review["passages"].values()]) == ({}, ["agreed"])
+
+
+def test_a_dismissed_source_stays_dismissed_when_its_author_hands_in_a_new_version(examiner):
+    assignment, work = pair(examiner, "Revised", parts("r3", "r4"), parts("r3", "r5"))
+    examiner.decide(work, SOURCE)
+    examiner.upload(assignment, {"a.txt": parts("r6", "r3")}, author="Source")
+    examiner.post(f"{work}check")
+    assert borrowed(examiner.table(assignment))["Writer"] == 0
+    assert len(examiner.decide(work).json()["sources"]) == 1
+
+
+def test_a_left_out_appendix_counts_once_it_is_filled(examiner):
+    essay = f"Introduction\n\n{parts('r7')}\n\nAppendix A\n\n{parts('r8')}"
+    assignment, work = pair(examiner, "Filled", parts("r8", "r9"), essay)
+    appendix = examiner.page_data(work)["sections"][-1]["switch"]
+    examiner.decide(work, {"kind": "switches", "number": appendix, "leftOut": True})
+    assert with_version(examiner, assignment, work, f"{parts('r10')}\n\n{essay}") == 0
+    assert with_version(examiner, assignment, work, f"{essay}\n\n{parts('r9')}") == 50
+
+
+def test_a_passage_that_stands_twice_is_dismissed_once_and_a_lapsed_decision_returns(examiner):
+    twice = parts("r11", "r12", "r13", "r11")
+    assignment, work = pair(examiner, "Twice over", parts("r11"), twice)
+    examiner.decide(work, {"kind": "passages", "number": 0, "dismissed": True, "note": "the epigraph"})
+    assert with_version(examiner, assignment, work, f"{twice}\n\n{parts('r14')}") == 20
+    assert with_version(examiner, assignment, work, parts("r12", "r13", "r11")) == 30
+    assert "the epigraph" in examiner.get(work).text
+    assert with_version(examiner, assignment, work, f"{twice}\n\n{parts('r14')}") == 20
+
+
+def test_a_long_note_is_kept_whole_or_refused(examiner):
+    _, work = pair(examiner, "Notes", parts("r15"), parts("r15"))
+    assert examiner.decide(work, SOURCE | {"note": "é" * 20_000}).json()["sources"]["0"]["note"] == "é" * 20_000
+    assert examiner.decide(work, SOURCE | {"note": "é" * 20_001}).status_code == 400
