@@ -24,6 +24,7 @@ from detection.matching.options import MatchOptions
 from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.progress import Progress
+from detection.provenance import is_later
 from detection.source import Source
 from detection.text.spans import Span
 
@@ -155,10 +156,17 @@ class SourceRetrieval:
         return await self._fetcher.compute(self._explained_by, page.source) if page.source else []
 
     def _explained_by(self, source: Source) -> list[Span]:
-        """The spans that the source explains. One that does not count, such as an earlier draft, explains none."""
+        """The spans that the source explains. One that does not count, such as an earlier draft, explains none.
+
+        Nor does a classmate's work or a later text: both may have copied one page, and the report should name it.
+        """
         spans = self._matches(source)
         if not spans and not self._matcher.problems(source.analysed):
             self._unrelated.add(source.url)
+        theirs, ours = source.provenance, self._document.provenance
+        is_classmate = bool(ours.collection) and theirs.collection == ours.collection
+        if is_classmate or is_later(theirs.moment, ours.moment):
+            return []
         return spans if self._rules.standing(source, self._document) == "ordinary" else []
 
     def _matches(self, source: Source) -> list[Span]:

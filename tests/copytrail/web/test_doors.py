@@ -5,8 +5,11 @@ import random
 import pytest
 
 import copytrail
+from examples.search_server import SearchServer
+from tests.support.checks import BEES, KEEPERS
 from tests.support.prose import sentences, text
 from tests.support.service import Service, zipped
+from tests.support.web import Site, html_page
 
 pytestmark = pytest.mark.slow
 
@@ -83,3 +86,15 @@ def test_a_word_put_in_after_every_word_is_found_in_the_service_too(tmp_path):
         found = [one["shares"]["borrowed"] for one in service.admin.program().get("/api/v1/checks").json()["items"]]
     assert found == expected
     assert min(found) > 0.8
+
+
+def test_two_who_copied_one_page_are_traced_to_it_and_not_only_to_each_other(tmp_path):
+    with (
+        Site() as site,
+        SearchServer({site.add("/", html_page(KEEPERS)): KEEPERS}) as engine,
+        Service(tmp_path, engine.url).serve() as service,
+    ):
+        admin = service.administrator()
+        files = {"a.txt": f"{KEEPERS}\n\n{BEES}", "b.txt": f"{KEEPERS}\n\n{text(1, 3)}"}
+        rows = admin.upload(admin.assignment("Essay", engines="searxng"), files, engines="searxng")
+        assert [site.url() in admin.get(f"{work}report").text for _, work in rows.values()] == [True, True]

@@ -128,17 +128,21 @@ def test_two_workers_on_postgresql_redis_and_a_search_server_and_their_backup_on
             assignments = [examiner.assignment("Essay", engines="searxng") for examiner in examiners]
             assert "will go to: searxng" in examiners[0].get(assignments[0]).text
             assert examiners[0].post(f"{assignments[0]}upload", {"a.txt": BEES}).status_code == 409
+            authors = "Li", "Wang"
             for number, (examiner, assignment) in enumerate(zip(examiners, assignments, strict=True)):
                 examiner.post(
-                    f"{assignment}upload", {"a.txt": f"{text(number)} {KEEPERS}"}, author="Li", engines="searxng"
+                    f"{assignment}upload",
+                    {"a.txt": f"{text(number)} {KEEPERS}"},
+                    author=authors[number],
+                    engines="searxng",
                 )
-            for examiner, assignment in zip(examiners, assignments, strict=True):
-                assert examiner.table(assignment)["Li"][0][1] == "Complete"
+            for number, (examiner, assignment) in enumerate(zip(examiners, assignments, strict=True)):
+                assert examiner.table(assignment)[authors[number]][0][1] == "Complete"
             assert [(machine.home / "history.sqlite").exists() for machine in (one, other)] == [True, True]
             # One request may be late in arriving, but three in a row take two delays.
             assert min(third - first for first, third in zip(engine.times, engine.times[2:], strict=False)) > 0.5
 
-            work = service.admin.table(assignments[0])["Li"][1]
+            work = service.admin.table(assignments[0])[authors[0]][1]
             service.admin.decide(work, {"kind": "sources", "number": 0, "dismissed": True})
             before, token = service.admin.table(assignments[0]), service.admin.program()
             assert service.run("backup", tmp_path / "all.zip").returncode == 0

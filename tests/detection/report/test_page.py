@@ -325,7 +325,9 @@ def test_a_sections_box_is_uncovered_and_its_name_has_room_on_a_phone(show, thes
 
 
 def test_those_who_share_only_a_heading_do_not_have_the_same_text(show):
-    work = paragraphs(BEES, heading := "2. Calibration of the submerged acoustic pressure sensors", GLACIERS)
-    page = show(check(work, source("/a.txt", work), source("/b.txt", paragraphs(heading, BREAD))))
+    work = paragraphs(BEES, heading := "Materials and methods", GLACIERS)
+    page = show(
+        check(work, source("/a.txt", paragraphs(BEES, heading)), source("/b.txt", paragraphs(heading, GLACIERS)))
+    )
     page.keyboard.press("ArrowRight")
     assert (page.locator("#sources .source").count(), page.locator(".also").count()) == (2, 0)
