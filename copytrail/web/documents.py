@@ -7,7 +7,7 @@ from dataclasses import replace
 from django.http import FileResponse
 
 from copytrail.web import reports
-from copytrail.web.models import Examiner, Report, Work
+from copytrail.web.models import Examiner, Report, Work, unnumbered
 from copytrail.web.uploads import RefusalError
 from detection.errors import CopytrailError
 from detection.judging.judgement import Judgement
@@ -17,6 +17,7 @@ from detection.report.html import certificate_section
 from detection.report.viewers import for_examiner, for_outsider
 from detection.report.writing import slug
 from detection.urls import work_at
+from index.records import Provenance
 
 _typesetting = threading.Lock()
 
@@ -30,6 +31,7 @@ def shown(work: Work, examiner: Examiner | None) -> tuple[str, Judgement]:
     if work.checked_version not in (None, work.version):
         outdated = Message("outdated_report", number=work.checked_version)
         judgement = replace(judgement, problems=(outdated, *judgement.problems))
+    judgement = _with_plain_titles(judgement)
     if examiner is None:
         return key, for_outsider(judgement)
     named = {work_at(source.url) for source in judgement.sources} - {""}
@@ -47,4 +49,18 @@ def certificate(work: Work, judgement: Judgement, language: str) -> FileResponse
 
 
 def download(content: bytes, name: str) -> FileResponse:
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+    response = FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+    if response["Content-Type"].startswith("text/"):
+        response["Content-Type"] += "; charset=utf-8"
+    return response
+
+
+def _with_plain_titles(judgement: Judgement) -> Judgement:
+    def plain(known: Provenance) -> Provenance:
+        return replace(known, collection=unnumbered(known.collection), course=unnumbered(known.course))
+
+    return replace(
+        judgement,
+        document=replace(judgement.document, provenance=plain(judgement.document.provenance)),
+        sources=tuple(replace(one, provenance=plain(one.provenance)) for one in judgement.sources),
+    )

@@ -6,6 +6,7 @@ course ─ assignment ─ work ─ version ─ file
 """
 
 import hashlib
+import re
 import secrets
 import uuid
 from dataclasses import replace
@@ -67,6 +68,15 @@ class ApiToken(Secret):
     examiner = models.ForeignKey(Examiner, models.CASCADE, related_name="tokens")
 
 
+def numbered(title: str, number: int) -> str:
+    """A course's or an assignment's name in the index. Two may have one title, so it ends in the number."""
+    return f"{title} (№{number})"
+
+
+def unnumbered(name: str) -> str:
+    return re.sub(r" \(№\d+\)$", "", name)
+
+
 class Course(models.Model):
     """Assignments that one class of students is given. Within a course, one name is one person."""
 
@@ -74,8 +84,7 @@ class Course(models.Model):
 
     @property
     def label(self) -> str:
-        """Its name in the index, which no other course has."""
-        return f"{self.title} (№{self.pk})"
+        return numbered(self.title, self.pk)
 
 
 class Assignment(models.Model):

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 
 from copytrail.web import persons, reports
-from copytrail.web.models import Assignment, Course, Examiner, Job, Work
+from copytrail.web.models import Assignment, Course, Examiner, Job, Work, numbered
 from copytrail.web.queue import enqueue
 from detection.people import Author
 from index.records import folded_name
@@ -49,7 +49,7 @@ def course_called(title: str, examiner: Examiner) -> Course | None:
 @transaction.atomic
 def new_assignment(owner: Examiner, title: str, engines: Sequence[str], course: Course | None) -> Assignment:
     assignment = Assignment.objects.create(owner=owner, title=title, engines=[*engines], course=course)
-    assignment.collection = f"{title} (№{assignment.pk})" if title else ""
+    assignment.collection = numbered(title, assignment.pk) if title else ""
     assignment.save()
     return assignment
 

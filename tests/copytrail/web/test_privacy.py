@@ -160,3 +160,12 @@ def test_tokens_end_with_a_reset_and_do_not_come_back_with_the_account(service):
     assert 'value="Tokenholder"' in Client(service.url).get(link := secret_in(page)).text
     assert link not in admin.get(page.url).text
     assert "Set the password" in Client(service.url).get(link).text, "loading the page again made no other link"
+
+
+def test_pages_name_an_assignment_and_its_course_by_their_titles_alone(examiner):
+    assignment = examiner.assignment("Lenses", course="Оптика 2027")
+    rows = examiner.upload(assignment, {"a.txt": parts("lens", "lens a"), "b.txt": parts("lens", "lens b")})
+    work = rows["a.txt"][1]
+    assert "Оптика 2027 · Lenses Date" in certificate(examiner.get(f"{work}certificate.pdf"))
+    assert examiner.page_data(work)["sources"][0]["byline"].startswith("Оптика 2027 · Lenses · ")
+    assert ",Оптика 2027," in examiner.get(f"{assignment}works.csv").text
