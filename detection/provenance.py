@@ -20,6 +20,7 @@ _DATES = (
     re.compile(r"(?P<year>\d{4})(?:[-/.年](?P<month>\d\d?)(?:[-/.月](?P<day>\d\d?)日?|月)?)?" + _TIME),
     re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})" + _TIME),
 )
+_DATE_LANGUAGES = ["en", "ru", "be", "uk", "de", "zh"]
 
 
 def provenance_of(
@@ -51,9 +52,8 @@ def joined_authors(names: Iterable[str]) -> str:
 def first_date(texts: Iterable[str]) -> str:
     """The first of them that is a date, as YYYY-MM-DD or as much of that as it gives."""
     for text in texts:
-        with suppress(UsageError):
-            if (day := _iso_date(text.strip())[0]) >= "1000":  # programs write the year 1 for "unknown"
-                return day
+        if (found := _iso_date(text.strip())) and found[0] >= "1000":  # programs write the year 1 for "unknown"
+            return found[0]
     return ""
 
 
@@ -81,12 +81,12 @@ def to_the_minute(moment: str) -> str:
 
 
 def _on_one_line(text: object) -> str:
-    return " ".join(str(text or "").encode(errors="replace").decode().split())
+    return " ".join(re.sub(r"[\x00-\x1f]", " ", str(text or "")).encode(errors="replace").decode().split())
 
 
 def _date_and_time(text: str) -> tuple[str, str]:
     """A time with a zone is given in UTC. One that cannot be read is left out, since the day is still right."""
-    day, time = _iso_date(text)
+    day, time = _iso_date(text) or _spelled_date(text)
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat(f"{day} {'0' * (time[1:2] == ':')}{time}")
         if time:
@@ -95,10 +95,27 @@ def _date_and_time(text: str) -> tuple[str, str]:
     return day, ""
 
 
-def _iso_date(text: str) -> tuple[str, str]:
+def _iso_date(text: str) -> tuple[str, str] | None:
     """The date, and the time as it was written."""
     if found := next(filter(None, (form.fullmatch(text) for form in _DATES)), None):
         parts = [int(part) for part in found.group("year", "month", "day") if part]
         with suppress(ValueError):
             return "-".join(date(*(*parts, 1, 1)[:3]).isoformat().split("-")[: len(parts)]), found["time"] or ""
-    raise UsageError(f"{text[:40]!r} is not a date: write YYYY-MM-DD, or the year alone")
+    return None
+
+
+def _spelled_date(text: str) -> tuple[str, str]:
+    """A whole date in another spelling, such as 14/06/2025 or 14 Jun 2025, if it can be read in only one way."""
+    import dateparser  # slow to load, and seldom needed
+
+    strict = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    year_is_last = re.match(r"\D*\d\d?\D.*\d{4}", text)  # with 6/14/25, any of the three might be the year
+    readings = {
+        dateparser.parse(text[:LONGEST_NAME], languages=_DATE_LANGUAGES, settings=strict | {"DATE_ORDER": order})
+        for order in (("DMY", "MDY") if year_is_last else ())
+    }
+    moments = [moment for moment in readings if moment]
+    if len(moments) != 1:
+        fault = "does not show which number is the month" if moments else "is not a date"
+        raise UsageError(f"{text[:40]!r} {fault}: write YYYY-MM-DD, or the year alone")
+    return moments[0].date().isoformat(), moments[0].timetz().isoformat() if ":" in text else ""

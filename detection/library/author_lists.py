@@ -5,6 +5,7 @@ import io
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 from detection.errors import CopytrailError, UsageError
@@ -15,6 +16,8 @@ from index.records import Provenance, folded_name, parted_names
 NAME = "authors.csv"
 MAX_BYTES = 100 << 20
 SHORTEST_ID = 3
+LINES_ABOVE_HEADER = 100
+LONGEST_HEADER = 10_000
 
 _COLUMNS = {
     "file": ("file", "filename", "file name", "path", "document", "файл", "文件", "文件名"),
@@ -45,32 +48,27 @@ class AuthorList:
     def _read(self) -> Iterator[tuple[tuple[str, ...], Provenance]]:
         if self.path.stat().st_size > MAX_BYTES:
             raise CopytrailError(f"{self.path}: too large: the limit is {MAX_BYTES >> 20} MB")
-        text = decode(self.path.read_bytes())
+        lines = io.StringIO(decode(self.path.read_bytes()), newline=None).readlines()
+        if not (found := _header(lines)):
+            raise CopytrailError(
+                f"{self.path}: a line at the top must name the columns: file, and any of author, author_id, course,"
+                " collection and date"
+            )
+        above, delimiter, header = found
         seen: dict[tuple[str, ...], Provenance] = {}
-        rows = csv.reader(
-            io.StringIO(text, newline=None),
-            delimiter=max(",;\t", key=text.strip().partition("\n")[0].count),
-            skipinitialspace=True,
-        )
+        rows = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
         try:
-            filled_in = (row for row in rows if any(map(str.strip, row)) and not row[0].startswith("sep="))
-            header = [_COLUMN_CALLED.get(folded_name(name)) for name in next(filled_in, [])]
-            if "file" not in header or not {"author", "author_id", "course", "collection", "date"} & set(header):
-                raise UsageError(
-                    "the first line must name the columns: file, and any of author, author_id, course, collection"
-                    " and date"
-                )
-            for row in filled_in:
+            for row in (row for row in rows if any(map(str.strip, row))):
                 if any(map(str.strip, row[len(header) :])):
                     raise UsageError(
-                        "it has more cells than the first line: put a name with a comma in quotation marks"
+                        "it has more cells than there are columns: put a name with a comma in quotation marks"
                     )
                 key, provenance = _row(dict(zip(header, map(str.strip, row), strict=False)))
                 if seen.setdefault(key, provenance) != provenance:
                     raise UsageError("an earlier line says something else of the same file")
                 yield key, provenance
         except (UsageError, csv.Error) as error:
-            raise CopytrailError(f"{self.path}, line {rows.line_num}: {error}") from None
+            raise CopytrailError(f"{self.path}, line {above + rows.line_num}: {error}") from None
 
 
 def lists_beside(paths: Iterable[Path]) -> list[Path]:
@@ -81,6 +79,16 @@ def lists_beside(paths: Iterable[Path]) -> list[Path]:
     )
     files = (file for folder in folders if os.path.isdir(folder) for file in folder.iterdir())
     return [file for file in files if file.name.lower() == NAME]
+
+
+def _header(lines: list[str]) -> tuple[int, str, list[str | None]] | None:
+    """The number of the line that names the columns, its delimiter, and the columns. A title may stand above it."""
+    for (number, line), delimiter in product(enumerate(lines[:LINES_ABOVE_HEADER], 1), ",;\t"):
+        names = next(csv.reader([line[:LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True))
+        columns = [_COLUMN_CALLED.get(folded_name(name)) for name in names]
+        if "file" in columns and set(columns) - {"file", "id", None}:
+            return number, delimiter, columns
+    return None
 
 
 def _row(cells: dict[str | None, str]) -> tuple[tuple[str, ...], Provenance]:

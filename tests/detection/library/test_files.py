@@ -9,6 +9,7 @@ import pytest
 from detection.errors import CopytrailError
 from detection.library import archives
 from detection.library.files import found_files
+from detection.provenance import provenance_of
 from tests.support.checks import write
 from tests.support.coursework import archive
 
@@ -147,6 +148,7 @@ def test_an_archive_past_a_limit_is_refused_whole(tmp_path, monkeypatch, limit, 
             "cp1251",
         ),
         ("Author\tFile\tID\tDate\r\nАнна Попова\t./a.txt\t17\t2019\r\nLi Wei\tb.txt\r\n", "utf-16"),
+        ("Optics, spring\n\nExported;2026\nfile;author;id\na.txt;Анна Попова\0;17\nsub;Li Wei\n", "utf-8"),
         ('sep=;\nfile;author;id;date\n"a.txt";"Анна Попова";17;2019\nlibrary/sub/;Li Wei;;\n', "utf-8-sig"),
     ],
 )
@@ -161,8 +163,9 @@ def test_a_list_of_authors_is_read_as_spreadsheets_save_it(tmp_path, table, enco
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("a.txt,Li Wei", "line 1: the first line must name the columns"),
-        ("file,date\na.txt,5/14/2026", "line 2: '5/14/2026' is not a date"),
+        ("a.txt,Li Wei", "a line at the top must name the columns"),
+        ("Theses\nfile,date\na.txt,5/4/2026", "line 3: '5/4/2026' does not show which number is the month"),
+        ("file,date\na.txt,6/14/25", "line 2: '6/14/25' is not a date"),
         ("file,author\na.txt,Smith, John", "line 2: it has more cells"),
         ("file,author\na.txt,Li Wei\nA.txt,Wang Fang", "line 3: an earlier line"),
     ],
@@ -171,6 +174,14 @@ def test_a_list_that_could_be_misread_is_refused(tmp_path, table, message):
     write(tmp_path / "a.txt", TEXT)
     with pytest.raises(CopytrailError, match=message):
         authors(tmp_path, author_list=write(tmp_path / "list.csv", table))
+
+
+@pytest.mark.parametrize("day", ["14/06/2025", "6/14/2025", "14 Jun 2025", "14 июня 2025 г.", "2025年6月14日"])
+def test_a_date_that_leaves_no_doubt_is_read_in_any_spelling(day):
+    assert (provenance_of(day=day).moment, provenance_of(day=f"{day} 22:05").moment) == (
+        "2025-06-14",
+        "2025-06-14 22:05",
+    )
 
 
 def test_a_list_in_a_students_own_folder_says_nothing(tmp_path):
