@@ -66,7 +66,7 @@ def rows_of(works: Sequence[Work], examiner: Examiner) -> list[Row]:
     seen = set(Assignment.seen_by(examiner).values_list("pk", flat=True))
     overlaps = list(Overlap.objects.filter(Q(work__in=[*rows]) | Q(other__in=[*rows]), share__gt=0).order_by("-share"))
     keys = {key for one in overlaps for key in (one.work_id, one.other_id)}
-    known = Work.objects.in_bulk(keys - {*rows}) | {one.pk: one for one in works}
+    known = Work.objects.select_related("assignment__course").in_bulk(keys - {*rows}) | {one.pk: one for one in works}
     for one in overlaps:
         work, other = known.get(one.work_id), known.get(one.other_id)
         if not (work and other):  # it was deleted just now
