@@ -145,7 +145,8 @@ def _by_moodle_number(one: Author, other: Author) -> Identity | None:
     if not (ours and theirs) or _differ(one.collection, other.collection) or _differ(one.course, other.course):
         return None
     if ours.partition(":")[2] == theirs.partition(":")[2]:
-        return "same" if are_alike(one.name, other.name) else None
+        are_in_one_class = one.collection and other.collection
+        return "same" if are_alike(one.name, other.name) else "unconfirmed" if are_in_one_class else None
     are_in_one_download = not (one.collection or other.collection) and all(
         _NUMBER.search(it.name) for it in (one, other)
     )

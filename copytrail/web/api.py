@@ -149,7 +149,7 @@ def poll(request: HttpRequest, id: str) -> dict[str, object]:
 @api.get("/checks/{id}/report", response={200: dict, **_ERRORS})
 def report(request: HttpRequest, id: str) -> HttpResponse:
     """report.json, once the state is `complete` or `incomplete`."""
-    _, judgement = documents.shown(_seen(request, id), request.auth)
+    _, judgement = documents.shown(_seen(request, id), request.auth, as_indexed=True)
     as_found = as_json(replace(judgement, review=no_review()))
     return HttpResponse(json.dumps(as_found, ensure_ascii=False), "application/json")
 
@@ -207,10 +207,11 @@ def _engines(text: str) -> list[str] | None:
 def _assignment(examiner: Examiner, given: Provenance) -> Assignment:
     """The examiner's own of that title, or else a colleague's that is shared with them, or else a new one."""
     title, course = given.collection, folded_name(given.course)
-    titled = Assignment.seen_by(examiner).filter(title=title).select_related("course")
+    seen = Assignment.seen_by(examiner).select_related("course")
+    titled = [one for one in seen if folded_name(one.title) == folded_name(title)]
     if course or not title:
         titled = [one for one in titled if folded_name(one.course.title if one.course else "") == course]
-    fitting = [one for one in titled if one.owner_id == examiner.pk] or (list(titled) if title else [])
+    fitting = [one for one in titled if one.owner_id == examiner.pk] or (titled if title else [])
     if len(fitting) > 1:
         raise RefusalError("ambiguous_collection", 409, title=title, count=len(fitting))
     if fitting:

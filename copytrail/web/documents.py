@@ -11,7 +11,7 @@ from copytrail.web.models import Examiner, Report, Work, unnumbered
 from copytrail.web.uploads import RefusalError
 from detection.errors import CopytrailError
 from detection.judging.judgement import Judgement
-from detection.messages import Message
+from detection.messages import LANGUAGES, Message, catalogue, stored_message
 from detection.report.certificate import certificate_pdf
 from detection.report.html import certificate_section
 from detection.report.viewers import for_examiner, for_outsider
@@ -22,8 +22,11 @@ from index.records import Provenance
 _typesetting = threading.Lock()
 
 
-def shown(work: Work, examiner: Examiner | None) -> tuple[str, Judgement]:
-    """The report's key, and its judgement for an examiner, or else for whoever has a read-only link."""
+def shown(work: Work, examiner: Examiner | None, *, as_indexed: bool = False) -> tuple[str, Judgement]:
+    """The report's key, and its judgement for an examiner, or else for whoever has a read-only link.
+
+    With `as_indexed`, courses and assignments keep the numbered names that the index knows them by.
+    """
     try:
         key, judgement = reports.load(work)
     except Report.DoesNotExist:
@@ -31,7 +34,12 @@ def shown(work: Work, examiner: Examiner | None) -> tuple[str, Judgement]:
     if work.checked_version not in (None, work.version):
         outdated = Message("outdated_report", number=work.checked_version)
         judgement = replace(judgement, problems=(outdated, *judgement.problems))
-    judgement = _with_plain_titles(judgement)
+    unread = Work.objects.filter(assignment=work.assignment_id, state="cancelled", read_at=None).count()
+    doubts = [_notice("unread_works", count=unread)] if unread and examiner else []
+    if work.versions.filter(is_confirmed=False).exclude(earlier=None).exclude(change="new").exists():
+        doubts.append(_notice("unconfirmed_version"))
+    judgement = replace(judgement, remarks=(*doubts, *judgement.remarks))
+    judgement = judgement if as_indexed else _with_plain_titles(judgement)
     if examiner is None:
         return key, for_outsider(judgement)
     named = {work_at(source.url) for source in judgement.sources} - {""}
@@ -53,6 +61,10 @@ def download(content: bytes, name: str) -> FileResponse:
     if response["Content-Type"].startswith("text/"):
         response["Content-Type"] += "; charset=utf-8"
     return response
+
+
+def _notice(key: str, **values: object) -> Message:
+    return stored_message({one: catalogue("service", one)[key].format(**values) for one in LANGUAGES})
 
 
 def _with_plain_titles(judgement: Judgement) -> Judgement:

@@ -62,7 +62,7 @@ def _become_check(job: Job, read: checking.Read) -> None:
 def _store_check(job: Job, judgement: Judgement) -> None:
     work = works.locked(job.work)
     work.checked_at = job.started
-    reports.store(work, job.lease, judgement)
+    reports.store(work, judgement)
 
 
 def _fail_work(job: Job, problem: str) -> None:

@@ -50,6 +50,13 @@ def set_authors(work: Work, authors: Sequence[Author]) -> None:
     work.author = "; ".join(work.authorships.order_by("pk").values_list("name", flat=True))
 
 
+def replace_authors(work: Work, authors: Sequence[Author]) -> None:
+    before = list(work.authorships.values_list("person", flat=True))
+    work.authorships.all().delete()
+    set_authors(work, authors)
+    forget_unnamed(before)
+
+
 def correct(work: Work, authors: Sequence[Author]) -> None:
     """Give a work the authors that an examiner has typed.
 
@@ -68,6 +75,8 @@ def correct(work: Work, authors: Sequence[Author]) -> None:
         known = author._replace(ids=(*author.ids, *filter(None, [old.platform_number])))
         is_as_before = (old.name, old.person.given_id) == (author.name, author.id(GIVEN_ID))
         found = old.person if is_as_before else find(known, work.assignment)
+        if found and found != old.person and not author.ids and _has_work(found, work.assignment):
+            found = Person()  # a slip or a namesake must not turn a copy into a draft, so the class's table asks
         is_respelt = bool(old.platform_spelling) or not old.person.authorships.exists()
         if found is None and is_respelt and old.person.given_id in ("", author.id(GIVEN_ID)):
             found = old.person
@@ -124,6 +133,10 @@ def _are_apart(author: Author, other: Authorship, assignment: Assignment) -> boo
     if other.work.assignment_id == assignment.pk:
         pairs.append((author.id(MOODLE, MOODLE_GROUP), other.platform_number))
     return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+
+
+def _has_work(person: Person, assignment: Assignment) -> bool:
+    return person.authorships.filter(work__assignment=assignment).exists()
 
 
 def _is_called(authorship: Authorship, name: str) -> bool:

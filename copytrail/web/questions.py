@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from copytrail.web import persons, works
 from copytrail.web.models import Answer, Assignment, Authorship, Examiner, Person, Question, Work
@@ -42,13 +42,12 @@ def answer(assignment: Assignment, examiner: Examiner, number: int, is_same: boo
     for question in (one.question for one in open_in(assignment, examiner) if one.question.pk == number):
         Answer.objects.create(person=question.person, other=question.other, is_same=is_same, by=examiner)
         people = persons.answered()
-        asked = Question.objects.filter(excerpt__report__work__in=Work.seen_by(examiner))
         settled = {
             key
-            for key, person, other in asked.values_list("excerpt__report", "person", "other")
+            for key, person, other in Question.objects.values_list("excerpt__report", "person", "other")
             if people.answer_on((PERSON + person, other))
         }
-        _check_again(Work.objects.filter(pk__in=settled), examiner)
+        works.renew(Work.objects.filter(pk__in=settled))
 
 
 def answers_in(assignment: Assignment) -> list[tuple[Answer, str, str]]:
@@ -65,13 +64,8 @@ def answers_in(assignment: Assignment) -> list[tuple[Answer, str, str]]:
 
 
 @transaction.atomic
-def withdraw(assignment: Assignment, examiner: Examiner, number: int) -> None:
+def withdraw(assignment: Assignment, number: int) -> None:
     for one in (one for one, *_ in answers_in(assignment) if one.pk == number):
         both = Person.objects.filter(pk__in=(one.person_id, one.other.removeprefix(PERSON)))
         one.delete()
-        _check_again(Work.seen_by(examiner).filter(authorships__person__in=both).distinct(), examiner)
-
-
-def _check_again(chosen: QuerySet, examiner: Examiner) -> None:
-    for work in chosen.order_by("created"):
-        works.check_again(work, examiner)
+        works.renew(Work.objects.filter(authorships__person__in=both))

@@ -1,5 +1,6 @@
 """A work's judgement and its review in the database, and the figures in the class's table that follow from them."""
 
+import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -40,12 +41,12 @@ def load(work: Work) -> tuple[str, Judgement]:
             return report.key, replace(judgement, review=msgspec.convert(report.review, Review, str_keys=True))
 
 
-def store(work: Work, key: str, judgement: Judgement) -> None:
+def store(work: Work, judgement: Judgement) -> None:
     """Put a new report in the old one's place, with the decisions that were made on the same text."""
     judgement, lapsed = carried_over(_take_decisions(work), judgement)
     _keep_lapsed(work, lapsed)
     body, excerpts = storing.dumps(judgement)
-    report = Report.objects.create(work=work, key=key, judgement=body, review=judgement.review)
+    report = Report.objects.create(work=work, key=_key(judgement), judgement=body, review=judgement.review)
     rows = Excerpt.objects.bulk_create(Excerpt(report=report, source=id_, content=one) for id_, one in excerpts.items())
     Question.objects.bulk_create(_questions(judgement, {row.source: row for row in rows}))
     work.checked_version, work.title = work.version, judgement.document.title.replace("\0", "")
@@ -93,6 +94,14 @@ def erase_sources(urls: Iterable[str]) -> None:
     """Erase the names and the text of these documents from every report."""
     for ids in batched(map(source_id, urls), IDS_AT_ONCE):
         Excerpt.objects.filter(source__in=ids).delete()
+
+
+def _key(judgement: Judgement) -> str:
+    """It is the same while each number means the same text, so a page that is open can still save its decisions."""
+    passages = [(one.source, one.match.sentences) for one in judgement.passages]
+    cuts, switches = judgement.attribution.cuts, judgement.attribution.switches
+    numbered = judgement.document.text, [one.id for one in judgement.sources], passages, cuts, switches
+    return hashlib.sha256(ascii(numbered).encode()).hexdigest()[:32]
 
 
 def _erase_if_gone(urls: list[str]) -> None:

@@ -57,6 +57,7 @@ def undo(version: Version, examiner: Examiner, *, keep_originals: bool = False) 
     work = works.locked(version.work)
     if version.number != work.version:
         return
+    works.renew(Work.objects.filter(overlaps__other=work))
     if not (before := work.versions.filter(number__lt=version.number).order_by("number").last()):
         erasure.delete_works(examiner, [work], keep_originals=keep_originals)
         return
@@ -81,19 +82,28 @@ def refile(version: Version, examiner: Examiner, change: str) -> None:
     Version.objects.filter(pk=version.pk).update(is_confirmed=True)
     if change not in other_changes(version):
         return
-    work, earlier, upload = version.work, version.earlier, version.upload
+    earlier, upload = version.earlier, version.upload
     rows = [row for row in version.files.order_by("pk") if row.version == version.number]
-    files, peers = [*map(as_stored, rows)], works.reporting_on(work, examiner)
+    files = [*map(as_stored, rows)]
     fields = {"origin": version.origin, "earlier": earlier, "borrowed_before": version.borrowed_before}
     undo(version, examiner, keep_originals=True)
     earlier.refresh_from_db()
     if change == "new":
         authors = [_namesake(author, earlier) for author in authors_of(earlier.provenance)]
-        create_work(upload, authors, files, **fields)
+        made = create_work(upload, authors, files, **fields)
+        for ours, theirs in zip(*(one.authorships.order_by("pk") for one in (made, earlier)), strict=True):
+            ours.person.answers.create(other=theirs.person.author_key, is_same=False, by=examiner)
     else:
         add(earlier, upload, files, earlier.current_files if change == "added" else (), **fields)
-    for peer in peers:
-        works.check_again(peer, examiner)
+
+
+def correct_dates(work: Work, files: Sequence[StoredFile], examiner: Examiner) -> None:
+    """Take the dates that are now given for files which the work has already."""
+    dated = (work.files.filter(sha256=one.sha256).exclude(moment=one.moment) for one in files)
+    pairs = zip(dated, files, strict=True)
+    if sum(rows.update(moment=one.moment) for rows, one in pairs if one.moment and not one.handed_in):
+        _describe(work := works.locked(work))
+        works.relabel(work, examiner)
 
 
 def as_stored(row: File) -> StoredFile:

@@ -5,9 +5,10 @@ from functools import cache
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F, QuerySet
 
 from copytrail.web import persons, reports
-from copytrail.web.models import Assignment, Course, Examiner, Job, Work, numbered
+from copytrail.web.models import Assignment, Course, Examiner, Job, Overlap, Work, numbered
 from copytrail.web.queue import enqueue
 from detection.people import Author
 from index.records import folded_name
@@ -56,28 +57,38 @@ def new_assignment(owner: Examiner, title: str, engines: Sequence[str], course: 
 
 @transaction.atomic
 def move_to_course(assignment: Assignment, examiner: Examiner, course: Course | None) -> None:
+    """Works that share text with a namesake's in another assignment are checked again: a course says who is who."""
     assignment.course = course
     assignment.save()
     persons.move_to_course(assignment)
     enqueue("label", examiner, assignment=assignment)
+    across = Overlap.objects.filter(work__assignment=assignment) ^ Overlap.objects.filter(other__assignment=assignment)
+    namesakes = across.filter(work__authorships__spelling=F("other__authorships__spelling"))
+    renew(Work.objects.filter(pk__in=namesakes.values("work")))
 
 
 @transaction.atomic
-def correct_authors(work: Work, examiner: Examiner, authors: Sequence[Author]) -> None:
-    """The works that share text with it are checked again too, since the authors decide what that counts as."""
+def correct_authors(work: Work, examiner: Examiner, authors: Sequence[Author], *, are_new: bool = False) -> None:
+    """With `are_new`, they are not the old authors under other names."""
     work = locked(work)
     before = work.provenance
-    persons.correct(work, authors)
+    (persons.replace_authors if are_new else persons.correct)(work, authors)
     work.save()
     if work.provenance != before:
-        enqueue("label", examiner, assignment=work.assignment, arguments={"work": work.key})
-        for one in (work, *reporting_on(work, examiner)):
-            check_again(one, examiner)
+        relabel(work, examiner)
 
 
-def reporting_on(work: Work, examiner: Examiner) -> list[Work]:
-    """The examiner's other works whose reports name this one."""
-    return list(Work.seen_by(examiner).filter(overlaps__other=work).distinct().order_by("created"))
+def relabel(work: Work, examiner: Examiner) -> None:
+    """After a change of its authors or dates. These decide what shared text counts as, in other reports too."""
+    enqueue("label", examiner, assignment=work.assignment, arguments={"work": work.key})
+    check_again(work, examiner)
+    renew(Work.objects.filter(overlaps__other=work))
+
+
+def renew(chosen: QuerySet) -> None:
+    """Check works again whose reports a change elsewhere has made wrong. Each waits its own examiner's turn."""
+    for work in chosen.distinct().select_related("assignment__owner").order_by("created"):
+        check_again(work, work.assignment.owner)
 
 
 @transaction.atomic

@@ -198,7 +198,8 @@ def _joined(decisions: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
 
 def _keys(source: ReportedSource) -> tuple[str, ...]:
     """All the versions of a work in the service are one source."""
-    return tuple(work_at(url) or source_id(url) for url in (source.url, *source.mirrors))
+    own = source.provenance.work or work_at(source.url) or source.id
+    return own, *(work_at(url) or source_id(url) for url in source.mirrors)
 
 
 def _sentences_of(source: ReportedSource, report: Judgement) -> Iterator[SentenceMatch]:

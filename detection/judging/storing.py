@@ -87,8 +87,8 @@ def loads(stored: StoredJudgement) -> Judgement:
 
 
 def unnamed(source: ReportedSource) -> ReportedSource:
-    """Only its date stays, which shows who had the text first."""
-    known = Provenance(date=source.provenance.date, time=source.provenance.time)
+    """Only its date stays, which shows who had the text first, and the key by which decisions follow its work."""
+    known = Provenance(date=source.provenance.date, time=source.provenance.time, work=source.provenance.work)
     return replace(source, url="", title="", provenance=known, doubt="")
 
 

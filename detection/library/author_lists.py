@@ -95,8 +95,8 @@ def _row(cells: dict[str | None, str]) -> tuple[tuple[str, ...], Provenance]:
     if not (key := _key(cells.get("file", ""))):
         raise UsageError("it names no file")
     author, number = cells.get("author", ""), cells.get("id", "")
-    # `id` shows in the name. One of a digit or two may only number the rows, and so says nothing in another list.
-    author_id = cells.get("author_id") or (number if len(number) >= SHORTEST_ID else "")
+    # `id` shows in the name. One such as 7 or 012 may only number the rows, and so says nothing in another list.
+    author_id = cells.get("author_id") or (number if len(number.lstrip("0")) >= SHORTEST_ID else "")
     if number and len(parted_names(author)) < 2:
         author = f"{author} ({number})" if author else number
     return key, provenance_of(author, cells.get("collection"), cells.get("date"), cells.get("course"), author_id)

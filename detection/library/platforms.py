@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from detection.document import file_hash
 from detection.messages import Message
-from detection.people import BLACKBOARD, CANVAS, MOODLE, MOODLE_GROUP, Author, authors_of, named
+from detection.people import BLACKBOARD, CANVAS, MOODLE, MOODLE_GROUP, Author, authors_of, bare_name, named
 from detection.readers.plain import decode, decode_names
+from detection.text.characters import COMMON_HAN
 from index.records import Provenance, folded_name
 
 LONGEST_RECEIPT = 2000
@@ -27,6 +28,9 @@ _NAMES = {
 }
 _GROUP = re.compile(r"\b(?:group|team|gruppe|групп?а|подгруппа|к[оа]манда|бр[иы]гада)(?![^\W\d])|[组組]|团队", re.I)
 _MEMBER = re.compile(r"(?P<group>.+?)-(?P<name>[^\W\d_]{2}.*)")
+_ANONYMOUS = re.compile(
+    r"anon_\w{5}|(?:participant|teilnehmer\S{0,3}|участник|учасник|удзельнік|参与[者人])[ \d]*", re.I
+)
 _MARKUP = re.compile(r"<head\b.*?</head>|<(?!img\b)[^>]*>", re.I | re.S)
 _SURROGATE = re.compile("[\udc80-\udcff]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -63,6 +67,11 @@ def is_group_name(name: str) -> bool:
     return bool(_GROUP.search(name))
 
 
+def is_anonymous(name: str) -> bool:
+    """Whether it is what a platform calls a student while the marking is blind."""
+    return bool(_ANONYMOUS.fullmatch(bare_name(name)))
+
+
 def _by_folder(files: Locations) -> list[list[Path]]:
     """The files and the folders above them, with each folder's entries together."""
     folders = defaultdict(list)
@@ -83,7 +92,8 @@ def _recognised(entries: Sequence[Path], files: Locations) -> Iterator[tuple[Pat
             kind = min(fitting, key=lambda kind: fitting[kind].end())
             matches[kind][path] = fitting[kind]
     for path, found in matches["moodle"].items():
-        kind = MOODLE if found["number"] and not is_group_name(found["name"]) else MOODLE_GROUP
+        is_person = found["number"] and not is_group_name(found["name"]) and not is_anonymous(found["name"])
+        kind = MOODLE if is_person else MOODLE_GROUP
         origin = _origin(found["name"], kind + (found["number"] or "0"))
         yield path, origin._replace(submission=f"{origin.submission} {folded_name(found['name'])}")
     yield from ((path, _from_canvas(found, found["name"])) for path, found in matches["anonymous"].items())
@@ -147,7 +157,7 @@ def _with_groups(download: Mapping[Path, Origin], files: Locations) -> dict[Path
     parted = {
         one: found
         for one in paths
-        if one.author_id.startswith((MOODLE, MOODLE_GROUP)) and (found := _MEMBER.fullmatch(one.author))
+        if one.author_id.startswith((MOODLE, MOODLE_GROUP)) and (found := _group_and_member(one.author))
     }
     groups = defaultdict(list)
     for one, found in parted.items():
@@ -160,6 +170,14 @@ def _with_groups(download: Mapping[Path, Origin], files: Locations) -> dict[Path
             key = MOODLE_GROUP + folded_name(group) if sizes[group] == 1 else people.author_id
             changed |= {path: Origin(people, key, one is not members[0]) for one in members for path in paths[one]}
     return changed
+
+
+def _group_and_member(name: str) -> re.Match[str] | None:
+    """`Team-Red` and `Year 2-Red Team` are groups' names as a whole. A member has a full name."""
+    found = _MEMBER.fullmatch(name)
+    if not found or _GROUP.fullmatch(found["group"].strip()) or is_group_name(found["name"]):
+        return None
+    return found if " " in found["name"] or COMMON_HAN.match(found["name"]) else None
 
 
 def _without_blank_pages(found: Mapping[Path, Origin], files: Locations) -> dict[Path, Origin]:

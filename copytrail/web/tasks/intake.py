@@ -54,6 +54,10 @@ class NewWork(NamedTuple):
     is_whole: bool = False
     """It is from a platform's download, which holds all that its authors handed in."""
 
+    @property
+    def has_platform_key(self) -> bool:
+        return not self.origin.startswith((BY_NAME, BY_PATH))
+
 
 def by_name(provenance: Provenance) -> str:
     return BY_NAME + folded_name(f"{provenance.author} {provenance.author_id}")

@@ -97,6 +97,8 @@ def library(request: HttpRequest) -> HttpResponse:
         ids = corpus.search(filters["q"]) if filters["q"] else corpus.chosen_ids("", filters["collection"])
         if all(filters.values()):
             ids = sorted(set(ids).intersection(corpus.chosen_ids("", filters["collection"])))
+        works = set(corpus.store.below(SUBMISSIONS))  # only their examiners see these, under Find a work
+        ids = [id_ for id_ in ids if id_ not in works]
         page = Paginator(ids, PAGE_SIZE).get_page(typed(request, "page"))
         documents = list(corpus.all_metadata(page.object_list))
     values = {"page": page, "documents": documents, "filters": filters, "is_page": is_web_address}

@@ -94,6 +94,7 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
         "answers": questions.answers_in(found),
         "unconfirmed": list(unconfirmed.select_related("work", "earlier").order_by("pk")),
         "other_changes": versions.other_changes,
+        "unread": found.works.filter(state="cancelled", read_at=None).count(),
         "is_busy": is_busy,
         "is_unattended": is_busy and is_unattended(),
     }
@@ -159,7 +160,7 @@ def answer(request: HttpRequest, number: int) -> HttpResponse:
 
 @require_POST
 def withdraw_answer(request: HttpRequest, number: int) -> HttpResponse:
-    questions.withdraw(_seen(request, number), request.user, typed_number(request, "answer"))
+    questions.withdraw(_seen(request, number), typed_number(request, "answer"))
     return redirect("assignment", number)
 
 

@@ -17,6 +17,7 @@ from copytrail.web import documents, reviews
 from copytrail.web.limits import MAX_NOTE
 from copytrail.web.models import Link, Work
 from copytrail.web.templating import language
+from copytrail.web.uploads import RefusalError
 from copytrail.web.views.errors import refusing
 from copytrail.web.views.works import seen_work
 from detection.judging.judgement import Judgement
@@ -74,6 +75,8 @@ def shared_certificate(request: HttpRequest, secret: str) -> HttpResponse:
 def _linked(secret: str) -> Work:
     if not (link := Link.find(secret)):
         raise Http404
+    if link.work.versions.filter(is_confirmed=False, upload__created__gt=link.created).exclude(earlier=None).exists():
+        raise RefusalError("link_paused", 409)  # those files may be another student's
     return link.work
 
 

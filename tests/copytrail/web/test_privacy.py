@@ -169,3 +169,32 @@ def test_pages_name_an_assignment_and_its_course_by_their_titles_alone(examiner)
     assert "Оптика 2027 · Lenses Date" in certificate(examiner.get(f"{work}certificate.pdf"))
     assert examiner.page_data(work)["sources"][0]["byline"].startswith("Оптика 2027 · Lenses · ")
     assert ",Оптика 2027," in examiner.get(f"{assignment}works.csv").text
+
+
+def test_a_link_does_not_show_files_that_may_be_a_namesakes(service, examiner):
+    assignment = examiner.assignment("Paused")
+    work = examiner.upload(assignment, {"a.txt": parts("first li")}, author="Li Na")["Li Na"][1]
+    link = secret_in(examiner.post(f"{work}link"))
+    examiner.upload(assignment, {"a.txt": parts("second li")}, author="Li Na")
+    assert [Client(service.url).get(link + page).status_code for page in ("", "certificate.pdf")] == [409, 409]
+    assert "yet to confirm" in examiner.get(f"{assignment}works.csv").text
+    examiner.press(assignment, "It is another student's")
+    assert examiner.settled(assignment).xpath("//*[@id='questions']") == []
+    assert sentences("first li", 1)[0] in Client(service.url).get(link).text
+
+
+def test_the_library_page_lists_no_students_work(service, examiner):
+    examiner.upload(examiner.assignment("Unshared"), {"a.txt": parts("unlisted")}, author="Quentina Unlisted")
+    assert [one for one in ("", "quentina") if "Unlisted" in service.admin.get("/admin/library", q=one).text] == []
+
+
+def test_a_class_is_told_of_a_work_that_was_cancelled_before_it_was_read(tmp_path):
+    with Service(tmp_path).serve("--no-worker") as service:
+        admin = service.administrator()
+        assignment, essay = admin.assignment("Cancelled"), {"a.txt": parts("unread")}
+        admin.post(f"{assignment}upload", essay, author="Vic")
+        admin.post(f"{assignment}cancel")
+        service.start("worker")
+        work = admin.upload(assignment, essay, author="Copier")["Copier"][1]
+        assert all("Cancelled before they were read: 1" in admin.get(one).text for one in (assignment, f"{work}report"))
+        assert "matched by: Vic" in admin.upload(assignment, essay, author="Vic")["Copier"][0][PEERS]

@@ -158,3 +158,103 @@ def test_a_report_stays_until_its_successor_exists(examiner, copier):
     assert "This report is of version 1" in examiner.get(f"{work}report").text
     examiner.press(work, "Undo")
     assert borrowed(examiner.table(assignment))["Copier"] == 100
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "names"),
+    [
+        (
+            ("Bob Roy_1_assignsubmission_file/a.txt", "Cy Day_2_assignsubmission_file/a.txt"),
+            ("Bob Royce_1_assignsubmission_file/a.txt", "Cy Day_2_assignsubmission_file/a.txt"),
+            {"Bob Royce", "Cy Day"},
+        ),
+        (
+            ("Participant_1_assignsubmission_file/a.txt", "Participant_2_assignsubmission_file/a.txt"),
+            ("Ann Lee_1_assignsubmission_file/a.txt", "Cy Day_2_assignsubmission_file/a.txt"),
+            {"Ann Lee", "Cy Day"},
+        ),
+        (
+            ("anon_aB3dE_9001_a.txt", "anon_zZ9yX_9002_a.txt"),
+            ("leeann_5711_9001_a.txt", "daycy_5712_9002_a.txt"),
+            {"leeann", "daycy"},
+        ),
+        (
+            ("lab/a.txt", "lab/b.txt"),
+            ("lab-final/a.txt", "lab-final/b.txt"),
+            {"class.zip/lab/a.txt", "class.zip/lab/b.txt"},
+        ),
+    ],
+)
+def test_a_class_that_comes_again_under_other_names_is_the_same_works(examiner, before, after, names):
+    assignment, texts = examiner.assignment("Renamed"), [parts(f"{before} {name}") for name in after]
+    for members in (before, after, after):
+        rows = examiner.upload(assignment, {"class.zip": zipped(dict(zip(members, texts, strict=True)))})
+    assert (borrowed(rows), said(examiner, assignment, "questions")) == (dict.fromkeys(names, 0), "")
+
+
+def test_a_list_of_authors_that_comes_late_or_corrected_names_and_dates_the_works(examiner):
+    assignment, files = examiner.assignment("List"), {"a.txt": parts("v1", "v2"), "b.txt": parts("v1", "v3")}
+    examiner.upload(assignment, files)
+    table = "file,author,author_id,date\na.txt,{},v-1001,2026-05-02\nb.txt,Cy Day,v-1002,2026-05-0{}"
+    rows = examiner.upload(assignment, files | {"authors.csv": table.format("Ann Lea", 1)})
+    assert (borrowed(rows), "first" in rows["Ann Lea"][0][PEERS]) == ({"Ann Lea": 50, "Cy Day": 50}, True)
+    rows = examiner.upload(assignment, files | {"authors.csv": table.format("Ann Lee", 3)})
+    assert (borrowed(rows), "later" in rows["Ann Lee"][0][PEERS]) == ({"Ann Lee": 50, "Cy Day": 50}, True)
+
+
+def test_one_file_that_is_an_earlier_work_byte_for_byte_is_a_copy_and_is_asked_about(examiner):
+    assignment = examiner.assignment("Folders")
+    examiner.upload(assignment, {"a.zip": zipped({"lee/essay.txt": parts("v4"), "day/essay.txt": parts("v5")})})
+    rows = examiner.upload(assignment, {"b.zip": zipped({"roy/essay.txt": parts("v4")})})
+    assert (sorted(borrowed(rows).values()), "kept apart" in said(examiner, assignment, "questions")) == (
+        [0, 0, 100],
+        True,
+    )
+
+
+def test_teams_with_hyphens_are_not_members_of_one_team_and_a_late_member_joins_hers(examiner):
+    assignment = examiner.assignment("Teams")
+    teams = {name: ("a.txt", parts("v6")) for name in ("Team-Red", "Team-Blue", "Team-Green Owls")}
+    assert borrowed(examiner.upload(assignment, {"c.zip": moodle_archive(teams)})) == dict.fromkeys(teams, 100)
+    assignment, group = examiner.assignment("Groups"), {"Group A-Ann Lee": ("a.txt", parts("v7"))}
+    examiner.upload(assignment, {"c.zip": moodle_archive(group)})
+    rows = examiner.upload(assignment, {"c.zip": moodle_archive(group | {"Group A-Ed Poe": ("a.txt", parts("v7"))})})
+    assert borrowed(rows) == {"Ann Lee; Ed Poe": 0}
+
+
+def test_an_older_download_from_blackboard_changes_nothing(examiner):
+    assignment = examiner.assignment("Attempts")
+    late, early = ({f"Essay_vlee_attempt_2026-05-{day}-10-22-31_a.txt": parts(f"v8 {day}")} for day in (16, 10))
+    rows = examiner.upload(assignment, {"c.zip": zipped(late)})
+    assert examiner.upload(assignment, {"c.zip": zipped(early)}) == rows
+
+
+def test_a_correction_to_a_classmates_name_is_asked_about_and_clears_nobody(examiner):
+    assignment = examiner.assignment("Slip")
+    examiner.upload(assignment, {"a.txt": parts("v9")}, author="Cyrus Fox")
+    work = examiner.upload(assignment, {"b.txt": parts("v9")}, author="Diana Ray")["Diana Ray"][1]
+    examiner.post(f"{work}author", author="Cyrus Fox")
+    assert 100 in borrowed(examiner.table(assignment)).values()
+    assert "Is Cyrus Fox the same person as Cyrus Fox" in said(examiner, assignment, "questions")
+
+
+def test_undoing_a_mistaken_version_clears_the_other_student_and_keeps_a_dismissal(examiner, copier):
+    assignment, seed = copier
+    rows = examiner.upload(assignment, {"own.txt": parts(f"{seed} own")}, author="Honest")
+    examiner.decide(rows["Source"][1], {"kind": "sources", "number": 0, "dismissed": True})
+    examiner.post(f"{rows['Copier'][1]}version", {"essay.txt": parts(seed, f"{seed} 2", f"{seed} own")})
+    examiner.table(assignment)
+    examiner.post(f"{assignment}check")
+    assert borrowed(examiner.table(assignment)) == {"Source": 50, "Copier": 100, "Honest": 100}
+    examiner.press(rows["Copier"][1], "Undo")
+    assert borrowed(examiner.table(assignment)) == {"Source": 0, "Copier": 100, "Honest": 0}
+
+
+def test_an_open_page_still_saves_after_a_check_that_found_the_same(examiner, copier):
+    assignment, _ = copier
+    work = examiner.table(assignment)["Copier"][1]
+    check = examiner.page_data(work, "server")["check"]
+    examiner.post(f"{assignment}check")
+    examiner.table(assignment)
+    assert examiner.decide(work, {"kind": "sources", "number": 0, "dismissed": True}, check=check).status_code == 200
+    assert borrowed(examiner.table(assignment))["Copier"] == 0
