@@ -39,6 +39,7 @@ class OptionValues(TypedDict, total=False):
     exclude: Paths
     leave_out: str | Iterable[str]
     template_common: bool
+    min_words: int
     method: Literal["sentences", "units", "blocks"]
     thesaurus: Paths
     max_missing: int
@@ -83,6 +84,7 @@ class Options:
             excluded=tuple(pattern for name in _several(given.get("exclude")) for pattern in _exclusions(name)),
             leave_out=tuple(_several(given.get("leave_out"))),
             common_is_template=parse_switch("template_common", given.get("template_common")),
+            min_words=parse_integer("min_words", given.get("min_words", 0)),
         )
         require_interface_language(given.get("report_language"))
         if matching.semantic_model:

@@ -39,6 +39,7 @@ def add_option_flags(parser: argparse.ArgumentParser) -> None:
     add("--exclude", action="append", metavar="URL_OR_DOMAIN", help="a source that is listed but does not count")
     add("--leave-out", action="append", metavar="SECTION", help="appendix, code, or how a section's title begins")
     add("--template-common", action="store_true", help="take the text that most of the class shares for a template")
+    add("--min-words", metavar="N", help="a passage of fewer matched words is listed but does not count")
     add("--report-language", choices=LANGUAGES, help="of the report's interface (default: the document's)")
     add = parser.add_argument_group("matching").add_argument
     add("--method", choices=METHODS, help=f"how to match (default: {MatchOptions.method})")

@@ -1,6 +1,5 @@
 """A report in a few lines for the terminal."""
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -55,7 +54,9 @@ def _scope(coverage: Coverage | None) -> str:
 
 def _cautions(report: Judgement) -> Iterator[str]:
     words = wording("en")
-    if flags := Counter(flag.kind for flag in report.flags):
+    if report.min_words:
+        yield f"  {words['min_words'].format(count=report.min_words)}."
+    if flags := report.upheld_flags:
         yield "  Flags: " + ", ".join(f"{words.get(kind, kind).lower()} ({count})" for kind, count in flags.items())
     if reasons := dict.fromkeys(region.verdict for region in report.exclusions):
         yield "  Left out: " + ", ".join(words[reason].lower() for reason in reasons)
@@ -67,11 +68,12 @@ def _cautions(report: Judgement) -> Iterator[str]:
 
 def _sources(report: Judgement) -> Iterator[str]:
     yield "Sources:" if report.sources else "No matching source was found."
-    for source in report.sources[:SOURCES_SHOWN]:
+    shown = [one for one in report.sources if one.id not in report.idle_sources][:SOURCES_SHOWN]
+    for source in shown:
         remarks = ", ".join(_remarks(report, source))
         yield f"  {percent(source.share):>6}  {source.url}" + (f"  ({remarks})" if remarks else "")
-    if len(report.sources) > SOURCES_SHOWN:
-        yield f"  and {len(report.sources) - SOURCES_SHOWN} more"
+    if rest := report.sources[len(shown) :]:
+        yield f"  and {len(rest)} more" if any(one.share for one in rest) else f"  {len(rest)} with no share"
 
 
 def _remarks(report: Judgement, source: ReportedSource) -> Iterator[str]:
@@ -79,6 +81,8 @@ def _remarks(report: Judgement, source: ReportedSource) -> Iterator[str]:
     yield from filter(None, (source.provenance.author, source.provenance.date))
     if source.doubt == "possibly_same_person":
         yield "possibly the same person"
+    if source.authors_in_common:
+        yield f"author in common: {'; '.join(source.authors_in_common)}"
     if source.is_later:
         yield "later than the work"
     if percent(source.overlap) != percent(source.share):

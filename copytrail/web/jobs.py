@@ -34,6 +34,7 @@ def _order(job: Job) -> checking.Order:
         unreadable=job.arguments.get("unreadable", {}),
         engines=works.engines_of(work),
         people=persons.answered(),
+        min_words=work.assignment.min_words if work.min_words is None else work.min_words,
     )
 
 

@@ -17,3 +17,5 @@ LONGEST_TITLE = 200
 
 LEASE = timedelta(seconds=15)
 """For which a worker may be silent before its jobs go to another."""
+MAX_MIN_WORDS = 500
+"""The most that an examiner may set as the shortest match that counts."""

@@ -98,6 +98,8 @@ class Assignment(models.Model):
     engines = models.JSONField(default=list)
     language = models.CharField(max_length=8)
     """Of the certificates that programs fetch. Empty to follow each work's."""
+    min_words = models.PositiveIntegerField(default=0)
+    """The shortest match that counts."""
     created = models.DateTimeField(default=timezone.now)
 
     @classmethod
@@ -156,6 +158,8 @@ class Work(models.Model):
     """What a search looks through. SQLite ignores letter case only in ASCII."""
     engines = models.JSONField(null=True)
     """A program's own choice, in place of the assignment's."""
+    min_words = models.PositiveIntegerField(null=True)
+    """In place of the assignment's."""
     created = models.DateTimeField(default=timezone.now)
     version = models.PositiveIntegerField(default=1)
     """The number of its current version."""

@@ -15,7 +15,7 @@ from detection.errors import EXPECTED_ERRORS
 from detection.judging import storing
 from detection.judging.decisions import Decision, carried_over, decisions_in
 from detection.judging.findings import source_id
-from detection.judging.judgement import Judgement, ReportedSource, Review
+from detection.judging.judgement import Judgement, ReportedSource, Review, no_review
 from detection.messages import every_wording
 from detection.people import PERSON
 from detection.urls import work_at
@@ -38,7 +38,9 @@ def load(work: Work) -> tuple[str, Judgement]:
         excerpts = {source: bytes(content) for source, content in report.excerpts.values_list("source", "content")}
         if Report.objects.filter(work=work, key=report.key).exists():  # or its successor came in between
             judgement = storing.loads(storing.StoredJudgement(bytes(report.judgement), excerpts))
-            return report.key, replace(judgement, review=msgspec.convert(report.review, Review, str_keys=True))
+            return report.key, replace(
+                judgement, review=msgspec.convert(no_review() | report.review, Review, str_keys=True)
+            )
 
 
 def store(work: Work, judgement: Judgement) -> None:
@@ -51,7 +53,6 @@ def store(work: Work, judgement: Judgement) -> None:
     Question.objects.bulk_create(_questions(judgement, {row.source: row for row in rows}))
     work.checked_version, work.title = work.version, judgement.document.title.replace("\0", "")
     work.borrowed_as_found = judgement.as_found.shares.borrowed if judgement.as_found.judged else None
-    work.flags = len(judgement.flags)
     take_state(work, judgement)
     store_figures(work, judgement)
     urls = [url for source in judgement.sources if not source.snippet_only for url in (source.url, *source.mirrors)]
@@ -71,6 +72,7 @@ def take_state(work: Work, judgement: Judgement) -> None:
 
 def store_figures(work: Work, judgement: Judgement) -> None:
     work.shares = asdict(judgement.shares) if judgement.counts.judged else None
+    work.flags = sum(judgement.upheld_flags.values())
     work.save()
     sources: dict[str, ReportedSource] = {}
     for source in sorted(judgement.sources, key=lambda one: (-judgement.overlaps[one.id], -one.overlap)):
@@ -100,7 +102,7 @@ def _key(judgement: Judgement) -> str:
     """It is the same while each number means the same text, so a page that is open can still save its decisions."""
     passages = [(one.source, one.match.sentences) for one in judgement.passages]
     cuts, switches = judgement.attribution.cuts, judgement.attribution.switches
-    numbered = judgement.document.text, [one.id for one in judgement.sources], passages, cuts, switches
+    numbered = judgement.document.text, [one.id for one in judgement.sources], passages, cuts, switches, judgement.flags
     return hashlib.sha256(ascii(numbered).encode()).hexdigest()[:32]
 
 

@@ -52,6 +52,7 @@ def record(work: Work, examiner: Examiner, sent: Changes) -> Review:
         "passages": judgement.passages,
         "sources": judgement.sources,
         "switches": judgement.attribution.switches,
+        "flags": list(judgement.flag_kinds),
     }
     for change in sent.changes:
         subject = subjects[change.kind][change.number]

@@ -46,6 +46,7 @@ of_work = [
     path("check", works.check_again, name="check_again"),
     path("cancel", works.cancel, name="cancel"),
     path("author", works.correct_author, name="correct_author"),
+    path("min-words", works.set_min_words, name="min_words"),
     path("version", works.new_version, name="new_version"),
     path("refile", works.refile, name="refile"),
     path("undo-version", works.undo_version, name="undo_version"),

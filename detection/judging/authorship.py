@@ -40,6 +40,13 @@ def doubt_about(document: Document, finding: Finding, overlap: float, people: Pe
     return "namesake" if any(are_namesakes(one.name, other.name) for one, other in pairs) else ""
 
 
+def authors_in_common(document: Document, finding: Finding, people: People) -> tuple[str, ...]:
+    """Whose own the source is, by their names in the work, where either has several authors."""
+    ours, theirs = document.provenance, finding.source.provenance
+    is_joint = finding.standing == "own" and max(len(authors_of(ours)), len(authors_of(theirs))) > 1
+    return tuple(dict.fromkeys(one.name for one, _ in people.pairs(ours, theirs, "same"))) if is_joint else ()
+
+
 def other_files(document: Document) -> Iterator[str]:
     if document.copies:
         yield Message("copies", files=[PurePath(copy.name).name for copy in document.copies])

@@ -14,7 +14,7 @@ from detection.judging.switches import is_named
 from detection.languages import LANGUAGES, OTHER
 from detection.messages import Message
 from detection.text.characters import shortened, weighted_length
-from detection.text.spans import Flag, Span, without
+from detection.text.spans import Span, without
 from detection.verdicts import Region
 
 NOTHING_JUDGED, NOTHING_SEARCHED = Message("nothing_judged"), Message("nothing_searched")
@@ -23,6 +23,8 @@ LEAST_SNIPPET_LETTERS = 40
 MOST_NAMED_PAGES = 10
 MUCH_QUOTED = 0.2
 """A fifth of a work. A close reading of a text can quote less than this, and lower would warn about it."""
+MUCH_CROWDED = 0.05
+"""The share of a work that must have unlisted holders before the summary says so. Each such passage says it anyway."""
 FEWEST_JUDGED_LETTERS = 120
 """About 25 words: an apology for a work that will come tomorrow, and less than any answer that was asked for."""
 MOST_UNSUPPORTED = 0.05
@@ -51,11 +53,6 @@ def too_little(document: Document, counts: ShareCounts) -> Iterator[str]:
         yield Message("too_little")
 
 
-def tricks_undone(flags: Sequence[Flag]) -> Iterator[str]:
-    if kinds := dict.fromkeys(flag.kind for flag in flags):
-        yield Message("tricks_undone", tricks=Message("several", problems=[Message(f"undid_{kind}") for kind in kinds]))
-
-
 def recognised_text(document: Document) -> Iterator[str]:
     """OCR misreads a letter here and there, so a match in its text may be closer than it is shown."""
     if letters := sum(document.counted(*span) for span in document.extracted.recognised):
@@ -70,7 +67,7 @@ def much_quoted(counts: ShareCounts) -> Iterator[str]:
 
 
 def holders_cut_short(passages: Sequence[ReportedPassage]) -> Iterator[str]:
-    if any(passage.more_holders and passage.share for passage in passages):
+    if sum(passage.share for passage in passages if passage.more_holders) >= MUCH_CROWDED:
         yield Message("holders_cut_short", most=TOP)
 
 

@@ -1,8 +1,8 @@
 """Turn passages into claims: cut each matched sentence at quotation marks and unjudged parts, and rank the parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from detection.judging.attribution import Attribution, Claim, Switch
 from detection.judging.findings import Finding
 from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Passage, SentenceMatch
-from detection.text.spans import Span, merged, overlapping
+from detection.structure.quotations import word_count
+from detection.text.spans import Span, merged, overlapping, without
 from detection.verdicts import Region, Standing, Verdict
 
 # Who gets text that several sources hold; the lowest wins. What everyone was given is not borrowed wherever
@@ -34,9 +35,15 @@ class Switchable(NamedTuple):
 
 
 def attribute(
-    document: Document, passages: Sequence[tuple[Finding, Passage]], switches: Sequence[Switchable]
+    document: Document,
+    passages: Sequence[tuple[Finding, Passage]],
+    switches: Sequence[Switchable],
+    short: Container[tuple[Finding, int]] = (),
 ) -> Attribution:
-    """Cut the document into pieces, and rank the claims to them. A claim's `passage` is its place in `passages`."""
+    """Cut the document into pieces, and rank the claims to them. A claim's `passage` is its place in `passages`.
+
+    `short` is what `too_short` gives.
+    """
     ranked = sorted(
         (
             _precedence(part.verdict, passage, sentence.start in finding.before_own),
@@ -47,7 +54,9 @@ def attribute(
         )
         for number, (finding, passage) in enumerate(passages)
         for sentence in passage.sentences
-        for part in _parts(document, finding.standing, passage, sentence)
+        for part in _parts(
+            document, "too_short" if (finding, sentence.start) in short else finding.standing, passage, sentence
+        )
     )
     spans = [*(Span(*part[:2]) for *_, part in ranked), *(span for switch in switches for span in switch.spans)]
     cuts = sorted({0, len(document.extracted.text), *chain.from_iterable(spans)})
@@ -71,6 +80,23 @@ def attribute(
     return Attribution(cuts, np.diff(document.letters_before[cuts]).tolist(), claims, in_pieces)
 
 
+def too_short(
+    document: Document, passages: Sequence[tuple[Finding, Passage]], min_words: int
+) -> set[tuple[Finding, int]]:
+    """Where the sentences begin of those passages that match fewer words of the judged text."""
+
+    def words(passage: Passage) -> float:
+        parts = (part for one in passage.sentences for part in without(Span(*one[:2]), document.unjudged))
+        return sum(word_count(document.analysed, part) for part in parts)
+
+    counted = (
+        (finding, passage) for finding, passage in passages if min_words and finding.standing in ("ordinary", "own")
+    )
+    return {
+        (finding, one.start) for finding, passage in counted if words(passage) < min_words for one in passage.sentences
+    }
+
+
 def is_quoted_exactly(document: Document, passage: Passage) -> bool:
     """Whether the text within its quotation marks is the source's wording, whatever introduces it."""
     quoted = [part for each in passage.sentences for part in _cut(each, document.regions) if part.verdict == "quoted"]
@@ -92,7 +118,9 @@ def _precedence(verdict: Verdict, passage: Passage, is_before_own: bool) -> tupl
     return verdict not in _PRECEDENCE, passage.by_meaning, min(precedence, _BEFORE_OWN) if is_before_own else precedence
 
 
-def _parts(document: Document, standing: Standing, passage: Passage, sentence: SentenceMatch) -> list[Region]:
+def _parts(
+    document: Document, standing: Standing | Literal["too_short"], passage: Passage, sentence: SentenceMatch
+) -> list[Region]:
     """What the parts of a sentence are, or would be if the unjudged text among them were put back."""
     parts = list(_cut(sentence, document.regions))
     if standing != "ordinary":

@@ -41,8 +41,9 @@ def common_text(document: Document, findings: Iterable[Finding], cohort: Cohort)
     """The judged text that over half of the class holds: in order, and never overlapping."""
     text, size = document.extracted.text, cohort.size
     by_work: defaultdict[str, list[Span]] = defaultdict(list)
-    given: list[Span] = (
-        [*document.unjudged, *(Span(*heading[:2]) for heading in document.outline.bare_headings)] if size > 2 else []
+    outline = document.outline
+    given = (
+        [*document.unjudged, *outline.captions, *(Span(*one[:2]) for one in outline.bare_headings)] if size > 2 else []
     )
     for finding in findings if size >= FEWEST_WORKS else ():
         spans = [Span(*one[:2]) for passage in finding.passages if not passage.by_meaning for one in passage.sentences]

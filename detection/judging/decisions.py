@@ -46,6 +46,9 @@ def decisions_in(report: Judgement) -> Iterator[Decision]:
         switch, cuts = report.attribution.switches[number], report.attribution.cuts
         places = text.places((cuts[first], cuts[last]) for first, last in switch.ranges)
         yield Decision("switches", (switch.reason,), tuple(places), dict(values))
+    for number, values in report.review["flags"].items():
+        kind = list(report.flag_kinds)[number]
+        yield Decision("flags", (kind,), tuple(text.places(_flagged(kind, report))), dict(values))
 
 
 def carried_over(decisions: Sequence[Decision], report: Judgement) -> tuple[Judgement, list[Decision]]:
@@ -72,6 +75,10 @@ def carried_over(decisions: Sequence[Decision], report: Judgement) -> tuple[Judg
     for cover in covers:
         if cover.decision.kind == "switches":
             report = _with_switches_decided(report, cover, review["switches"])
+        for number, kind in enumerate(report.flag_kinds if cover.decision.kind == "flags" else ()):
+            if (kind,) == cover.decision.about and all(cover.holds(*span) for span in _flagged(kind, report)):
+                cover.use(_flagged(kind, report))
+                review["flags"][number] = cover.values
     return replace(report, review=review), [*filter(None, (cover.remainder() for cover in covers))]
 
 
@@ -200,6 +207,11 @@ def _keys(source: ReportedSource) -> tuple[str, ...]:
     """All the versions of a work in the service are one source."""
     own = source.provenance.work or work_at(source.url) or source.id
     return own, *(work_at(url) or source_id(url) for url in source.mirrors)
+
+
+def _flagged(kind: str, report: Judgement) -> list[tuple[int, int]]:
+    """With a little around each, since an unseen mark has no letters by which to find it again."""
+    return [(max(one.start - 3, 0), one.end + 3) for one in report.flags if one.kind == kind]
 
 
 def _sentences_of(source: ReportedSource, report: Judgement) -> Iterator[SentenceMatch]:

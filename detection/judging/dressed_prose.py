@@ -11,8 +11,10 @@ from detection.document import Document
 from detection.judging.findings import Finding
 from detection.matching.results import SentenceMatch
 from detection.structure import references
+from detection.structure.outline import Outline
 from detection.text.analysed import AnalysedText
 from detection.text.characters import weighted_length
+from detection.text.extracted import ExtractedText
 from detection.text.spans import Span, merged, overlapping, without
 
 FEWEST_LETTERS = 55
@@ -35,7 +37,7 @@ def dressed_prose(document: Document, findings: Iterable[Finding]) -> tuple[Span
         if finding.standing == "ordinary":
             matches = (one for passage in finding.passages for one in passage.sentences if overlapping(one, lists))
             prose = [one for one in matches if _is_prose(finding.source.analysed, one)]
-            found += (Span(*one[:2]) for one in _with_neighbours(prose))
+            found += (Span(*one[:2]) for one in _with_neighbours(_in_running_text(finding.source.analysed, prose)))
     return tuple(part for span in merged(found) for part in without(span, without(span, lists)))
 
 
@@ -52,6 +54,16 @@ def _is_prose(source: AnalysedText, match: SentenceMatch) -> bool:
         and bool(_STOP.search(text, max(whole.end - 4, 0), whole.end))
         and references.signs(around) + bool(_YEAR.search(around)) <= 1
     )
+
+
+def _in_running_text(source: AnalysedText, matches: list[SentenceMatch]) -> Iterator[SentenceMatch]:
+    """Those in the source's paragraphs of prose. Its references and contents have long titles and full stops too."""
+    outline = Outline(ExtractedText(source.text), source)
+    for match in matches if len(matches) > 1 else ():
+        paragraphs = overlapping(match[2:4], outline.paragraphs)
+        is_prose = all(one.is_prose and not references.is_reference(one.text) for one in paragraphs)
+        if is_prose and not overlapping(match[2:4], outline.unjudged):
+            yield match
 
 
 def _with_neighbours(matches: Iterable[SentenceMatch]) -> Iterator[SentenceMatch]:

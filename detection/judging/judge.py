@@ -9,10 +9,11 @@ from detection.document import Document
 from detection.judging import authorship, caveats
 from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.chronology import dated
-from detection.judging.claims import attribute, is_quoted_exactly
+from detection.judging.claims import attribute, is_quoted_exactly, too_short
 from detection.judging.cohort import Cohort, CommonText, common_text
 from detection.judging.coverage import Coverage
 from detection.judging.dressed_prose import dressed_prose
+from detection.judging.evasion import signs_of_evasion
 from detection.judging.findings import Finding
 from detection.judging.judgement import JudgedDocument, Judgement, ReportedPassage, ReportedSource
 from detection.judging.mirrors import similar_labels, without_mirrors
@@ -24,7 +25,7 @@ from detection.matching.matcher import Matches
 from detection.matching.results import Passage
 from detection.people import People
 from detection.structure.title_pages import useful_title
-from detection.text.spans import Flag, Span, overlapping
+from detection.text.spans import Span, overlapping
 from detection.verdicts import Verdict, status_and_reason
 
 
@@ -49,9 +50,10 @@ def judge(
     if dressed := dressed_prose(document, findings):
         document = replace(document, dressed_prose=dressed)
     common = common_text(document, unfolded, cohort)
-    switches = find_switches(document, findings, common, rules)
+    switches = find_switches(document, findings, common, rules, matches.options)
     passages = [(finding, passage) for finding in findings for passage in finding.passages]
-    attribution = attribute(document, passages, switches)
+    short = too_short(document, passages, rules.min_words)
+    attribution = attribute(document, passages, switches, short)
     counts = attribution.count()
     verdicts = sentence_verdicts([passage for _, passage in passages], attribution, counts)
     judged = [
@@ -61,7 +63,7 @@ def judge(
     ]
     judged.sort(key=lambda found: (found[1].start, found[0].rank))
     if (final := [(finding, part) for finding, part, _ in judged]) != passages:  # the claims name passages by number
-        passages, attribution = final, attribute(document, final, switches)
+        passages, attribution = final, attribute(document, final, switches, short)
         counts = attribution.count()
     extracted = document.extracted
     exclusions = tuple(left_out(attribution, counts))
@@ -81,12 +83,7 @@ def judge(
     if not coverage:  # whoever compares two files has said that they are two
         sources = tuple(replace(source, doubt="") for source in sources)
     reported = tuple(_reported(document, judged, attribution, counts, common, crowded))
-    false_references = (Flag("false_references", *span) for span in dressed)
-    flags = sorted(
-        {*extracted.flags, *document.analysed.flags, *false_references}, key=lambda f: (f.start, f.end, f.kind)
-    )
     notices = [
-        *caveats.tricks_undone(flags),
         *notices,
         *authorship.other_files(document),
         *caveats.much_quoted(counts),
@@ -105,10 +102,11 @@ def judge(
         exclusions=exclusions,
         sections=tuple(reported_sections(document, attribution)),
         common=tuple(common),
-        flags=tuple(flags),
+        flags=signs_of_evasion(document, findings, attribution, counts),
         attribution=attribution,
         coverage=coverage,
         semantic_model=matches.options.semantic_model,
+        min_words=rules.min_words,
     )
 
 
@@ -147,6 +145,7 @@ def _ranked_sources(
             provenance=replace(source.provenance, date=date, time=time),
             work_since=finding.work_since,
             page_starts=source.page_starts,
+            authors_in_common=authorship.authors_in_common(document, finding, people),
             doubt=authorship.doubt_about(document, finding, counts.share(matched[finding]), people),
         )
 

@@ -26,18 +26,21 @@ from index.records import Provenance
 
 MOST_DOUBTS = 3
 """Sources that the notices name for each kind of doubt."""
+NOTABLE_OVERLAP = 0.05
+FEWEST_FOLDED = 3
 
 Doubt = Literal["", "unknown_author", "same_name_inside", "possibly_same_person", "namesake"]
-DecisionKind = Literal["passages", "sources", "switches"]
+DecisionKind = Literal["passages", "sources", "switches", "flags"]
 Review = Mapping[DecisionKind, Mapping[int, Mapping[str, Any]]]
 """An examiner's decisions by kind and number, as assets/review.js keeps them.
 
 One has `dismissed`, `note`, `shared` and `group`, or else `leftOut`. In the service it also has `by` and `at`.
+Flags are withdrawn by kind, and are numbered as in `Judgement.flag_kinds`.
 """
 
 
 def no_review() -> dict[DecisionKind, dict[int, Any]]:
-    return {"passages": {}, "sources": {}, "switches": {}}
+    return {"passages": {}, "sources": {}, "switches": {}, "flags": {}}
 
 
 class JudgedFile(NamedTuple):
@@ -99,6 +102,7 @@ class ReportedSource:
     """When the work's author first had that text."""
     page_starts: tuple[int, ...] = ()
     doubt: Doubt = ""
+    authors_in_common: tuple[str, ...] = ()
     concealed: Literal["", "withheld", "erased"] = ""
     """Why neither its name nor its text is here: the viewer may not see them, or it was deleted since."""
 
@@ -178,6 +182,7 @@ class Judgement:
     coverage: Coverage | None = None
     comparisons: tuple[Comparison, ...] = ()
     semantic_model: str | None = None
+    min_words: int = 0
     review: Review = field(default_factory=no_review)
 
     @property
@@ -241,7 +246,20 @@ class Judgement:
     @property
     def notices(self) -> tuple[str, ...]:
         """What else a reader must know before the shares. Sources are named only now, as the viewer may see them."""
-        return *self._doubts(), *self.remarks
+        undone = [Message(f"undid_{kind}") for kind in self.upheld_flags]
+        tricks = [Message("tricks_undone", tricks=Message("several", problems=undone))] if undone else []
+        return *self._doubts(), *tricks, *self.remarks
+
+    @cached_property
+    def flag_kinds(self) -> Counter[str]:
+        """How many places each kind has, in the order in which they first come."""
+        return Counter(flag.kind for flag in self.flags)
+
+    @property
+    def upheld_flags(self) -> dict[str, int]:
+        """The same without those that the examiner has withdrawn."""
+        withdrawn = self.decided("flags", "dismissed")
+        return {kind: count for at, (kind, count) in enumerate(self.flag_kinds.items()) if at not in withdrawn}
 
     def _doubts(self) -> Iterator[str]:
         if not any(source.doubt for source in self.sources):
@@ -282,6 +300,12 @@ class Judgement:
 
     def cited_share(self, verdict: Verdict, *, cited: bool) -> float:
         return self.counts.share_of(lambda claim: (claim.verdict, claim.cited) == (verdict, cited))
+
+    @cached_property
+    def idle_sources(self) -> set[str]:
+        """The ids of those that have no share and match little, if there are so many that a list should fold them."""
+        idle = {one.id for one in self.sources if not (one.share or one.doubt) and one.overlap < NOTABLE_OVERLAP}
+        return idle if len(idle) >= FEWEST_FOLDED else set()
 
     def reasons_against(self, source: ReportedSource) -> list[str]:
         """Why a source's matches are not borrowing: the user's rule, or that all lie in parts that are left out."""

@@ -28,6 +28,8 @@ class Rules:
     leave_out: tuple[str, ...] = ()
     """Sections, by their kind or by how their title begins."""
     common_is_template: bool = False
+    min_words: int = 0
+    """A passage with fewer matched words is listed, and does not count."""
     people: People = field(default_factory=People)
 
     @property

@@ -10,7 +10,7 @@ from detection.document import Document
 from detection.judging.attribution import COUNTED, Attribution, ShareCounts
 from detection.matching.passages import VERBATIM_SHARE
 from detection.matching.results import Block, Passage, SentenceMatch
-from detection.verdicts import Verdict
+from detection.verdicts import SCATTERED, Verdict
 
 GRAVEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 
@@ -55,9 +55,9 @@ def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> 
 
 
 def _through_headings(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """The verdicts, with a heading's that of the text under it, so that headings do not cut a passage up."""
-    following = next((verdict for verdict in reversed(verdicts) if verdict != "heading"), verdicts[0])
-    return [following := following if verdict == "heading" else verdict for verdict in reversed(verdicts)][::-1]
+    """A heading, a caption or a formula takes the verdict of the text after it, and so does not cut a passage up."""
+    following = next((verdict for verdict in reversed(verdicts) if verdict not in SCATTERED), verdicts[0])
+    return [following := following if verdict in SCATTERED else verdict for verdict in reversed(verdicts)][::-1]
 
 
 def _runs(sentences: Sequence[SentenceMatch], verdicts: Sequence[Verdict]) -> list[tuple[Verdict, list[SentenceMatch]]]:

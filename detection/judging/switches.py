@@ -1,24 +1,26 @@
 """What the shares leave out or could leave out: boilerplate, common text and sections."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from detection.document import Document
 from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.claims import Switchable
 from detection.judging.cohort import CommonText
 from detection.judging.findings import Finding
+from detection.judging.formulas import find_formulas
 from detection.judging.judgement import ReportedSection
 from detection.judging.rules import Rules
+from detection.matching.options import MatchOptions
 from detection.structure.sections import Section
 from detection.text.spans import Span, merged, overlapping
-from detection.verdicts import Region
+from detection.verdicts import SCATTERED, Region
 from index.records import folded_name
 
 
 def find_switches(
-    document: Document, findings: Iterable[Finding], common: Sequence[CommonText], rules: Rules
+    document: Document, findings: Sequence[Finding], common: Sequence[CommonText], rules: Rules, options: MatchOptions
 ) -> list[Switchable]:
-    """One for each kind of unjudged part, for the headings that match, for the common text, and for each section."""
+    """One for each kind of part that is left out, one for the common text, and one for each section."""
     outline = document.outline
     switches = [
         Switchable([Span(start, end) for start, end, its in outline.unjudged if its == reason], reason, True)
@@ -33,6 +35,14 @@ def find_switches(
     )
     if headings := [Span(*heading[:2]) for heading in outline.bare_headings if overlapping(heading, matched)]:
         switches.append(Switchable(headings, "heading", True))
+    if captions := [span for span in outline.captions if overlapping(span, matched)]:
+        switches.append(Switchable(captions, "caption", True))
+    # The published methods are meant to give their customary figures.
+    is_default = options.method == "sentences" and options.max_missing is None
+    if is_default and (
+        formulas := find_formulas(document, findings, merged(span for one in switches for span in one.spans))
+    ):
+        switches.append(Switchable(formulas, "formula", True))
     if common:
         switches.append(Switchable([Span(*one[:2]) for one in common], "template", rules.common_is_template))
     for section in outline.sections:
@@ -53,7 +63,7 @@ def left_out(attribution: Attribution, counts: ShareCounts) -> list[Region]:
     continues = False
     for piece, reason in enumerate(counts.reasons):
         if reason:
-            is_same = continues and regions[-1].verdict == reason != "heading"
+            is_same = continues and regions[-1].verdict == reason and reason not in SCATTERED
             touches = bool(regions) and regions[-1][1:] == (attribution.cuts[piece], reason)
             start = regions.pop().start if is_same or touches else attribution.cuts[piece]
             regions.append(Region(start, attribution.cuts[piece + 1], reason))

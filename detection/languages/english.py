@@ -59,7 +59,9 @@ ENGLISH = Language(
     headings=Headings(
         bibliography=(
             "(?:listof)?(?:selected|cited)?(?:references?|bibliography|sources|literature)(?:list|cited|used|andnotes)?",
-            "works(?:cited|consulted)|notesandreferences",
+            "works(?:cited|consulted)|notesandreferences|(?:primary|secondary|online|internet)sources|webliography",
+            "(?:(?:table|list)of)?(?:cases|caselaw|legislation|statutes|authorities|treaties|statutoryinstruments)"
+            "(?:cited|and(?:cases|legislation|statutes))?",
         ),
         notes=("(?:end|foot)?notes",),
         contents=("(?:tableof)?contents",),
@@ -94,12 +96,27 @@ ENGLISH = Language(
         licence=(
             r"\b(?:i|we|the author)\b[^.]{0,80}?\b(?:grants?|authori[sz]e|give|agree|consent)\b[^.]{0,200}?"
             r"(?:non-?exclusive|(?:reproduce|archive|publish|copy|make)[^.]{0,80}?\b(?:thesis|dissertation|this work))",
+            r"\b(?:article|work|paper|content)\b[^.]{0,90}?\bunder\b[^.]{0,40}?(?:creative commons|\bcc[ -]by)",
+            r"^permission to make digital|^(?:©|copyright\b).{0,150}?all rights reserved",
         ),
-        hints=("declare", "certify", "firm", "attest", "exclusive", "thesis", "dissertation", "this work"),
+        hints=(
+            "declare",
+            "certify",
+            "firm",
+            "attest",
+            "exclusive",
+            "thesis",
+            "dissertation",
+            "this work",
+            "under",
+            "permission",
+            "reserved",
+        ),
         form_words=(
             r"declar|certif|confirm|thesis|dissertation|\bwork\b|sources?\b|plagiar|degree|universit|institution|author",
             r"acknowledg|referenc|\bcited|quot(?:ed|ation)|submi[st]|sign(?:ed|ature)|\bdate\b|misconduct|original",
             r"copyright|licen[cs]e|\brights?\b|permission|repositor|librar|reproduc|publi[cs]|third part|\b(?:i|my)\b",
+            r"creative commons|open access|attribution|distribut|\bpermit|\bcopies\b|\bfee\b",
         ),
         task=(r"(?:thesis|project|diploma|graduation|coursework)? ?(?:assignment|task|brief)\b",),
         task_fields=(
@@ -112,6 +129,42 @@ ENGLISH = Language(
             r"(?:assignment|task) (?:accepted|received)|student'?s? signature|supervisor'?s? signature",
             r"approved by|head of (?:the )?department",
         ),
+        thanks=(
+            r"^[\W\d]*(?:acknowledge?ments?|funding(?: information| statement)?|(?:conflicts? of|competing) interests?"
+            r"|declarations? of (?:competing )?interests?|(?:data|code) availability(?: statement)?|disclosures?"
+            r"|author(?:s'?|s’)? contributions?|ethic(?:s|al) (?:statement|approval))(?:$|[.:]|\s(?:we|the|this)\b)",
+            r"\b(?:we|i|the authors?)(?: \w+){0,4} (?:thank|acknowledge|(?:grateful|thankful|indebted) to"
+            r"|gratitude|declares? (?:no|that))\b",
+            r"(?:^\W*\d*\W*|\b(?:is|was|are|were|been) )(?:\w+ ){0,2}(?:supported|funded|financed)"
+            r"(?: \w+){0,2} (?:by|through|under)\b"
+            r".{0,200}?(?:grant|award|fellowship|scholarship|foundation|\bfund\b|project|programme|\d{4})",
+        ),
+        thanks_words=(
+            r"thank|grat(?:eful|itude)|indebted|acknowledg|support|fund|grant|award|fellowship|scholarship|foundation",
+            r"project|program|help|comment|discussion|feedback|advice|suggestion|review|supervis|colleague|participant",
+            r"authors?\b|interests?\b|conflict|declar|availab|request|contribut|manuscript|ethic|approv|consent",
+            r"research|\b(?:work|paper|study|we|our|i|my)\b|universit|council|ministry|agency|\d{4,}",
+        ),
+        journal=(
+            r"\b(?:journal|proceedings|transactions|conference|symposium|workshop|preprint|vol(?:ume)?\b\.?|editors?)\b",
+        ),
+        imprint_labels=(
+            r"(?:manuscript )?(?:received|accepted|revised|submitted|published|available)"
+            r"(?: online| on)?(?=:|:? \d|:? \w+ \d)",
+            r"(?:corresponding authors?|correspondence|e-?mail(?: address(?:es)?)?|affiliations?|editors?|edited by)"
+            r"(?=:| at\b| to\b|\.)",
+            r"(?:for citation|citation|cite (?:this|as)[\w ]{0,12}|(?:how )?to cite[\w ]{0,14}"
+            r"|\w+ reference format)(?=:)",
+            r"(?:copyright )?(?:©|(?:\(c\)|c)(?= \d{4}\b))|copyright(?=:? \d{4})",
+        ),
+        abstract_labels=("abstract|summary",),
+        keyword_labels=(r"key ?words(?: and phrases)?|index terms|ccs concepts|jel (?:codes?|classification)",),
+        academic_words="""
+            aim goal purpose objective task work paper study thesis report lab laboratory experiment chapter section
+            figure table present show describe investigate examine analyse consider develop implement obtain carry
+            result conclusion method main following basic
+        """,
+        caption_labels=(r"fig(?:ure|\.)?|table|listing|algorithm|scheme|chart|diagram",),
     ),
     ibid=(r"ibid|op\. ?cit",),
     block_pages=BlockPagePhrases(

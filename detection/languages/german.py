@@ -1,7 +1,7 @@
 """German: Snowball stems. Compounds are not split."""
 
 from detection.languages.frequencies import RAREST, stem_rarities
-from detection.languages.language import BlockPagePhrases, Headings, Language, LemmaInfo
+from detection.languages.language import BlockPagePhrases, Boilerplate, Headings, Language, LemmaInfo
 from detection.languages.snowball import snowball
 
 # As folded: without umlauts, and with `ss` for `ß`.
@@ -46,13 +46,61 @@ GERMAN = Language(
     headings=Headings(
         bibliography=(
             "(?:verwendete|zitierte)?(?:literatur|quellen)(?:und(?:literatur|quellen))?(?:verzeichnis|angaben|liste)?",
-            "bibliogra(?:f|ph)ie",
+            "bibliogra(?:f|ph)ie|(?:primär|sekundär)literatur|internetquellen",
+            "(?:rechtsprechungs|rechtsquellen|gesetzes|entscheidungs|urteils)verzeichnis",
         ),
-        contents=("inhalt(?:sverzeichnis|sübersicht)?",),
+        contents=("inhalt(?:sverzeichnis|sübersicht)?|(?:abbildungs|tabellen)verzeichnis|gliederung",),
         chapter=("kapitel",),
         appendix=("anhang|anlage",),
         main=("einleitung|fazit|zusammenfassung",),
         closing=("danksagung|eidesstattlich|(?:eigen|selbst?)ständigkeitserklärung",),
+        standard=(
+            "aufgabenstellung|ziel(?:setzung|derarbeit)|(?:theoretische)?grundlagen|method(?:ik|en?)|materialundmethoden",
+            "versuchs(?:aufbau|durchführung)|durchführung|auswertung|ergebnisse|diskussion|ausblick|abkürzungsverzeichnis",
+        ),
+    ),
+    boilerplate=Boilerplate(
+        institution=(r"universität|hochschule|fakultät|fachbereich|lehrstuhl|\binstitut\b|gymnasium|akademie",),
+        work=(
+            r"(?:bachelor|master|diplom|haus|seminar|studien|abschluss|fach|projekt|magister)-?(?:arbeit|thesis)",
+            r"zur erlangung (?:des|der) (?:\w+ ){0,2}\w*(?:grades|würde)|\b(?:praktikums|labor)bericht|\bprotokoll\b",
+        ),
+        author=(r"(?:vorgelegt|eingereicht|verfasst|erstellt) von|\bverfasser(?:in)?\b|\bautor(?:in)?\b",),
+        supervisor=(r"betreuer|gutachter|prüfer|dozent|matrikel|abgabe(?:datum|termin)|studiengang",),
+        topic=(r"\b(?:thema|titel)\b",),
+        declaration=(
+            r"(?:versichere|erkläre|bestätige|versichern|erklären)\b.{0,400}?"
+            r"(?:selbst?st?ändig|eigenständig|ohne (?:\w+ )?(?:fremde )?hilfe|hilfsmittel)",
+        ),
+        licence=(
+            r"(?:einverstanden|gestatte|erteile|räume)\b.{0,300}?(?:nutzungsrecht|bibliothek|veröffentlich|plagiat)",
+            r"(?:artikel|werk|beitrag)\b.{0,90}?\bunter\b.{0,40}?(?:creative.commons|cc[ -]by)",
+        ),
+        hints=("versicher", "erklär", "bestätige", "einverstanden", "gestatte", "erteile", "räume", "lizenz"),
+        form_words=(
+            r"erklär|versicher|eidesstatt|arbeit\b|selbst?st?ändig|eigenständig|hilfe|hilfsmittel|quellen|wörtlich|sinn",
+            r"stellen\b|kenntlich|gekennzeichnet|entnommen|übernommen|prüfung|vorgelegt|veröffentlich|fassung|täuschung",
+            r"unterschrift|\b(?:ort|datum|ich|mir|meine[nr]?)\b|einverstanden|nutzung|bibliothek|lizenz|plagiat",
+        ),
+        thanks=(
+            r"^[\W\d]*(?:danksagung|förderung|finanzierung|interessenkonflikte?)(?:$|[.:])",
+            r"\b(?:ich danke|wir danken|danke ich|danken wir|dank gilt|bedanken)\b|gefördert (?:von|vom|durch)\b",
+        ),
+        thanks_words=(
+            r"dank|förder|unterstütz|betreu|hilfe|hinweis|anregung|projekt|stiftung|interessen|autor|\bmein",
+        ),
+        journal=(r"zeitschrift|jahrgang|\bheft\b|tagungsband|herausgeber",),
+        imprint_labels=(r"(?:eingereicht|eingegangen|angenommen|online publiziert)(?=:| am \d)|korrespondenzadresse",),
+        abstract_labels=("zusammenfassung|kurzfassung",),
+        keyword_labels=("schlüssel(?:wörter|worte|begriffe)|schlag(?:wörter|worte)|stichw(?:örter|orte)",),
+        official_names=(
+            r"\b\w*(?:gesetz|verordnung|richtlinie)(?:es|s)? (?:zu[mr]|über|gegen) [^.,;()]{5,120}\(\w+\)",
+        ),
+        academic_words="""
+            Ziel Aufgabe vorliegende Arbeit Beitrag Kapitel Abschnitt Versuch Rahmen untersuchen darstellen
+            beschreiben Ergebnis Methode Abbildung Tabelle folgende
+        """,
+        caption_labels=(r"abb(?:ildung|\.)|tab(?:elle|\.)",),
     ),
     block_pages=BlockPagePhrases(
         labels=(

@@ -52,6 +52,20 @@ class Boilerplate(NamedTuple):
     task: tuple[str, ...] = ()
     task_fields: tuple[str, ...] = ()
     """How a task form's heading begins, and what its fields are called."""
+    thanks: tuple[str, ...] = ()
+    thanks_words: tuple[str, ...] = ()
+    """How acknowledgements and statements on funding or ethics begin, and what their sentences speak of."""
+    journal: tuple[str, ...] = ()
+    """What an article's head says of where it appeared."""
+    imprint_labels: tuple[str, ...] = ()
+    abstract_labels: tuple[str, ...] = ()
+    keyword_labels: tuple[str, ...] = ()
+    caption_labels: tuple[str, ...] = ()
+    """The words with which a line of each kind begins. An imprint's give dates, addresses and how to cite the work."""
+    official_names: tuple[str, ...] = ()
+    """Of laws and institutions, where capital letters do not show how far they reach."""
+    academic_words: str = ""
+    """Not patterns, but the words with which any work states its aims and results. They show no borrowing."""
 
 
 class BlockPagePhrases(NamedTuple):

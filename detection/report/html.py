@@ -27,10 +27,11 @@ from detection.report.percent import percent
 from detection.report.wording import shown_time, wording
 from detection.text.characters import shortened
 from detection.urls import is_web_address
+from detection.verdicts import SCATTERED
 
 SCRIPTS = (
-    "attribution.js", "format.js", "review.js", "server.js", "summary.js", "sections.js", "text.js", "evidence.js",
-    "printing.js", "main.js",
+    "attribution.js", "format.js", "review.js", "server.js", "summary.js", "findings.js", "sections.js", "text.js",
+    "evidence.js", "printing.js", "main.js",
 )  # fmt: skip
 
 
@@ -55,6 +56,9 @@ def report_page(report: Judgement, language: str, served: Served | None = None) 
         language_names=language_of(report.document.language).names,
         sheets=sheets(report),
         followers=followers,
+        idle=[
+            one for one in followers[None] if all(its.id in report.idle_sources for its in (one, *followers[one.id]))
+        ],
         colours=[values["numbers"][passage.source] % COLOURS for passage in report.passages],
         colour_count=COLOURS,
         passage_counts=Counter(passage.source for passage in report.passages),
@@ -96,7 +100,7 @@ def _values(report: Judgement, language: str) -> dict[str, Any]:
         "counts": report.counts,
         "translations": wording(language)[report.translation_search],
         "numbers": {source.id: number for number, source in enumerate(report.sources)},
-        "flag_counts": Counter(flag.kind for flag in report.flags),
+        "scattered": SCATTERED,
         "review_summary": _review_summary(report, wording(language)),
     }
 
@@ -106,6 +110,7 @@ def _review_summary(report: Judgement, words: Mapping[str, str]) -> str:
     tallies = {
         "dismissed_passages": report.decided("passages", "dismissed"),
         "dismissed_sources": report.decided("sources", "dismissed"),
+        "withdrawn_flags": report.decided("flags", "dismissed"),
         "parts_left_out": report.decided("switches", "leftOut"),
         "parts_put_back": report.decided("switches", "leftOut", False),
     }
@@ -163,6 +168,7 @@ def _environment() -> Environment:
         link=partial(quote, errors="surrogateescape"),
     )
     environment.tests["web_address"] = is_web_address
+    environment.tests["about_tricks"] = lambda notice: getattr(notice, "code", "") == "tricks_undone"
     environment.globals["stylesheet"] = lambda name: Markup(asset(name))
     return environment
 

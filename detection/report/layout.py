@@ -31,7 +31,7 @@ class Run(NamedTuple):
     piece: int
     holder: Claim | None
     styles: str
-    """`heading`, `recognised`, or the kind of a flag."""
+    """`heading`, `recognised`, `unseen`, or the kind of a flag."""
     label: str
     """The kind to name here in words. A run of flags of one kind is named once in a few lines."""
     flag: str
@@ -55,9 +55,11 @@ class Sheet(NamedTuple):
 def sheets(report: Judgement) -> Iterator[Sheet]:
     document, cuts = report.document, report.attribution.cuts
     holders = report.as_found.holders
+    flag_at = {flag.start: flag for flag in report.flags}
     styled = [
         *((start, end, "heading") for start, end in document.headings),
         *((start, end, "recognised") for start, end in document.recognised),
+        *((start, end, "unseen") for start, end in document.hidden if start not in flag_at),
         *((flag.start, flag.end, f"flag {flag.kind}") for flag in report.flags),
     ]
     breaks = _sheet_breaks(document.text, document.page_starts)
@@ -66,7 +68,6 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
     for start, end, style in styled:
         for at in range(bisect_left(edges, start), bisect_left(edges, end)):
             styles[at] = f"{styles[at]} {style}".lstrip()
-    flag_at = {flag.start: flag for flag in report.flags}
     label_at = {span.start: "recognised" for span in document.recognised} | dict(_labels(report.flags))
     exclusion_at = {region.start: number for number, region in enumerate(report.exclusions)}
     common_at = {one.start: one for one in report.common}

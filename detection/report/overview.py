@@ -79,7 +79,7 @@ class Work:
             shares=report.shares if judged else None,
             total_rate=report.total_rate if judged else None,
             by_meaning=report.borrowed_by_meaning,
-            flags=tuple(Counter(flag.kind for flag in report.flags).items()),
+            flags=tuple(report.upheld_flags.items()),
             sources=tuple(sorted(sources, key=lambda source: -source.share)),
         )
 

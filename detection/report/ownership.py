@@ -19,7 +19,7 @@ _SIGNATURES = {
     ".csv": re.compile(rb"\A\xef\xbb\xbfdocument,status,borrowed,quoted,own,original,unverified,"),
 }
 _HEAD_BYTES = 64 * 1024  # a page's styles stand before its signature
-_DECISIONS = re.compile(rb'id="review-data">(?!\{"passages":\{\},"sources":\{\}(?:,"switches":\{\})?\}<)')
+_DECISIONS = re.compile(rb'id="review-data">(?!\{(?:"\w+":\{\},?)+\}<)')
 
 
 def is_report_file(path: Path) -> bool:

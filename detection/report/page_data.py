@@ -17,6 +17,7 @@ from detection.report.wording import wording
 from detection.structure.citations import Citation
 from detection.text.characters import shortened
 from detection.urls import file_labels, has_web_scheme, is_web_address
+from detection.verdicts import SCATTERED
 
 COLOURS = 8  # as in base.css
 MOST_CITATIONS = 6
@@ -70,6 +71,8 @@ def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str,
         "exclusions": report.exclusions,
         "sections": [{"switch": section.switch, "kind": section.kind} for section in report.sections],
         "flags": [flag.start for flag in report.flags],
+        "flagKinds": list(report.flag_kinds.items()),
+        "scattered": SCATTERED,
         "sources": [_source_data(source, names) for source in report.sources],
         "passages": [_passage_data(passage, numbers[passage.source], report) for passage in report.passages],
     }
@@ -84,6 +87,7 @@ def _source_data(source: ReportedSource, names: SourceNames) -> dict[str, Any]:
         "later": source.is_later,
         "fetched": (source.fetched_at or "")[:10] if has_web_scheme(source.url) else "",
         "possiblySame": source.doubt == "possibly_same_person",
+        "inCommon": showable("; ".join(source.authors_in_common)),
         "concealed": source.concealed,
         "snippetOnly": source.snippet_only,
     }

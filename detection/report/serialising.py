@@ -20,6 +20,7 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         "page_starts": document.page_starts,
         "unreadable_pages": document.unreadable_pages,
         "recognised": [span._asdict() for span in document.recognised],
+        "hidden": [span._asdict() for span in document.hidden],
         "files": [file._asdict() for file in document.files],
     }
     return {
@@ -30,6 +31,7 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         "document": about,
         "method": report.method,
         "semantic_model": report.semantic_model,
+        "min_words": report.min_words,
         "shares": dict(vars(report.shares)),
         "total_rate": report.total_rate,
         "main_text": dict(vars(main)) if (main := report.main_text) else None,
@@ -72,7 +74,7 @@ def _provenance(provenance: Provenance) -> dict[str, Any]:
 def _source(source: ReportedSource) -> dict[str, Any]:
     names = ("id", "url", "title", "fetched_at", "share", "overlap", "standing", "snippet_only", "mirrors")
     return {
-        **{name: getattr(source, name) for name in (*names, "similar_to", "is_later")},
+        **{name: getattr(source, name) for name in (*names, "similar_to", "is_later", "authors_in_common")},
         **_provenance(source.provenance),
         "possibly_same_person": source.doubt == "possibly_same_person",
         "erased": source.concealed == "erased",

@@ -16,6 +16,7 @@ FEWEST_WITHOUT_HEADING = 4
 _PAGE_NUMBER = re.compile(r"(?:^|[\s.…·_(（|])(?:\d{1,3}|[ivx]{1,5}|[IVX]{1,5})[)）\s|]*$")
 _WORD_AND_NUMBER = re.compile(r"\w+ \w+")
 _LEADERS = (".....", "·····", "……")
+_LEADER = re.compile(r"(?:\. ?){5,}|·{5,}|…{2,}")
 _LEADER_AND_PAGE = re.compile(rf"(?:{'|'.join(map(re.escape, _LEADERS))})[(（]?\d{{1,4}}[)）]?$")
 
 
@@ -74,11 +75,15 @@ def _last_contents_entry(lines: Sequence[Line], heading: int, occurrences: Count
     listed = {lines[heading].name}
     for at in range(heading + 1, len(lines)):
         line = lines[at]
-        if len(line.text) > LONGEST_CONTENTS_ENTRY or at - (entries[-1] if entries else heading) > CONTENTS_GAP_LINES:
+        titles = _LEADER.split(line.text)  # a PDF file may run entries together, and set their pages apart
+        if (
+            max(map(len, titles)) > LONGEST_CONTENTS_ENTRY
+            or at - (entries[-1] if entries else heading) > CONTENTS_GAP_LINES
+        ):
             break
         if SEQUEL.fullmatch(line.name) and _WORD_AND_NUMBER.fullmatch(line.text):
             continue  # "Chapter 1", which may stand in the contents or after them
-        if _PAGE_NUMBER.search(line.text[-20:]):
+        if _PAGE_NUMBER.search(line.text[-20:]) or (len(titles) > 1 and not titles[-1]):
             entries.append(at)
         elif line.name and line.name in listed:
             break  # the body has begun

@@ -1,4 +1,4 @@
-"""Find the forms that are bound in with a work: declarations of originality, licences, and the task form.
+"""Find the forms that are bound in with a work: declarations, licences, acknowledgements and the task form.
 
 A form lasts only while its sentences or fields are a form's, and each kind has a limit for the whole document.
 """
@@ -16,16 +16,18 @@ from detection.structure.vocabulary import (
     SEQUEL,
     TASK,
     TASK_FIELD,
+    THANKS,
+    THANKS_WORD,
     folded,
 )
 from detection.text.characters import weighted_length
 from detection.verdicts import Region, Verdict
 
-LIMITS: dict[Verdict, int] = {"declaration": 3000, "licence": 3000, "task_form": 6000}
+LIMITS: dict[Verdict, int] = {"declaration": 3000, "licence": 3000, "acknowledgements": 4000, "task_form": 6000}
 """Letters, for all the forms of a kind together. Each is about twice the usual form."""
 ENDS = 25_000
-"""Characters at each end of a file in which forms are looked for: ten pages."""
-FORMULA_REACH = 800
+"""Characters at each end of a file in which forms are looked for: ten pages. Thanks may stand anywhere."""
+FORMULA_REACH, THANKS_REACH = 800, 350
 LETTERS_A_FORM_WORD = 120
 LONGEST_FILLER = 120
 """Letters without a form's words that may stand within one, such as a name and the lines to sign on."""
@@ -42,39 +44,44 @@ def find_forms(paragraphs: Sequence[Line]) -> Iterator[Region]:
     room, reached = dict(LIMITS), 0
     for at, line in enumerate(paragraphs):
         is_near_an_end = line.start < paragraphs[0].start + ENDS or line.end > paragraphs[-1].end - ENDS
-        if line.start < reached or not is_near_an_end or len(line.text) > max(LIMITS.values()):
+        if line.start < reached or len(line.text) > max(LIMITS.values()):
             continue
-        if form := _signed_form(paragraphs, at, room) or _task_form(paragraphs, at, room["task_form"]):
+        form = _signed_form(paragraphs, at, room) or _task_form(paragraphs, at, room["task_form"])
+        if form and (is_near_an_end or form.verdict == "acknowledgements"):
             room[form.verdict] -= _letters(paragraphs, at, form.end)
             reached = form.end
             yield form
 
 
 def _signed_form(paragraphs: Sequence[Line], first: int, room: dict[Verdict, int]) -> Region | None:
-    if not (kind := _form_begun_by(paragraphs[first])) or not (end := _signed_form_end(paragraphs, first, room[kind])):
+    if not (kind := _form_begun_by(paragraphs[first])):
+        return None
+    if not (end := _signed_form_end(paragraphs, first, room[kind], kind)):
         return None
     above = paragraphs[max(first - 1, 0)]
-    is_headed = above.name and not above.is_prose and FORM_WORD.search(folded(above.text))
+    is_headed = (
+        above.name and not above.is_prose and kind != "acknowledgements" and FORM_WORD.search(folded(above.text))
+    )
     return Region(above.start if is_headed else paragraphs[first].start, end, kind)
 
 
 def _form_begun_by(paragraph: Line) -> Verdict | None:
     opening = folded(paragraph.text[:FORMULA_REACH])
-    if not any(hint in opening for hint in FORM_HINTS):
-        return None
-    return next((kind for kind, formula in _FORMULAS.items() if formula.search(_flat(opening))), None)
+    formulas = _FORMULAS.items() if any(hint in opening for hint in FORM_HINTS) else ()
+    kind = next((kind for kind, formula in formulas if formula.search(_flat(opening))), None)
+    return kind or ("acknowledgements" if THANKS.search(_flat(opening[:THANKS_REACH])) else None)
 
 
-def _signed_form_end(paragraphs: Sequence[Line], first: int, room: int) -> int:
+def _signed_form_end(paragraphs: Sequence[Line], first: int, room: int, kind: Verdict) -> int:
     end = filler = 0
+    vocabulary = THANKS_WORD if kind == "acknowledgements" else FORM_WORD
     for at in range(first, len(paragraphs)):
         line = paragraphs[at]
-        if at > first and (
-            _is_heading(line) or _heads_task(line) or _form_begun_by(line) or _heads_form(paragraphs, at)
-        ):
+        begins_another = _form_begun_by(line) not in (None, kind if kind == "acknowledgements" else None)
+        if at > first and (_is_heading(line) or _heads_task(line) or begins_another or _heads_form(paragraphs, at)):
             break
         for sentence in _SENTENCE.finditer(line.text[: room + 1]):
-            letters, words = weighted_length(sentence[0]), len(set(FORM_WORD.findall(_flat(sentence[0]))))
+            letters, words = weighted_length(sentence[0]), len(set(vocabulary.findall(_flat(sentence[0]))))
             room -= letters
             # Prose about a work has one such word in a sentence, and a form has more.
             is_form = words * LETTERS_A_FORM_WORD >= letters and (words > 1 or letters <= LONGEST_FILLER // 2)

@@ -10,7 +10,7 @@ FEWEST_LINES = 8
 """Lines of code. Fewer are an example that the prose discusses, or formulas."""
 LONGEST_GAP = 3
 """Lines in a row that show no sign of code, such as the inside of a comment."""
-LONGEST_LINE = 400
+LONGEST_LINE, LONGEST_IMPORT = 400, 100
 
 _CODE = re.compile(
     r"(?:#\s?include|#define|#!|#\s|//|/\*|\*/|\"\"\"|</?[a-z][\w-]*[ >]|[})\]]+[;,]?$|@\w+|\{$"
@@ -21,6 +21,26 @@ _CODE = re.compile(
     r"|[ -~]{3}.*(?:[)\]\"'+]|[\w] ?[=<>] ?[\w.]+|(?:int|double|float|char|string|bool) \w+);$|[ -~]+\{$)",
     re.ASCII,
 )
+# Alone, a line must be plainer code: a call or an assignment with a string in it, or an output statement.
+_STATEMENT = re.compile(
+    r"""[ -~]{0,80}?(?:\w\((?:[ -~]{0,60}?[ ,(=])?[fLru@$]?|[\w\]] ?\+?= ?[fLru@$]?|<< ?|^(?:echo|return|print) )"""
+    r"""["“].*["”][ -~]{0,120}$""",
+    re.ASCII,
+)
+_IMPORT = re.compile(r"#\s?(?:include|pragma once)\b|(?:import|using|from \S+ import) [\w.*, ]+;?$", re.ASCII)
+
+
+def find_imports(lines: Sequence[Line]) -> Iterator[Span]:
+    """The lines that name the libraries which a program uses."""
+    return (
+        Span(line.start, line.end) for line in lines if len(line.text) <= LONGEST_IMPORT and _IMPORT.match(line.text)
+    )
+
+
+def find_statements(lines: Sequence[Line]) -> Iterator[Span]:
+    for line in lines:
+        if len(line.text) <= LONGEST_LINE and ('"' in line.text or "“" in line.text) and _STATEMENT.match(line.text):
+            yield Span(line.start, line.end)
 
 
 def find_listings(lines: Sequence[Line]) -> Iterator[Span]:

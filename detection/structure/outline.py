@@ -12,9 +12,10 @@ from detection.structure.citations import Citation, find_citations
 from detection.structure.contents import find_contents
 from detection.structure.entries import Entries
 from detection.structure.forms import find_forms
-from detection.structure.headings import Heading, find_headings
+from detection.structure.front_matter import article_head, labelled_lines
+from detection.structure.headings import Heading, find_captions, find_headings
 from detection.structure.lines import Line, lines_of, paragraphs_of
-from detection.structure.listings import find_listings
+from detection.structure.listings import find_imports, find_listings, find_statements
 from detection.structure.quotations import find_quotations
 from detection.structure.reach import Cited, citations_of, cited_sentences, indented_blocks
 from detection.structure.sections import Section, find_sections
@@ -26,6 +27,7 @@ from detection.verdicts import Region
 
 MOST_HEADINGS = 0.05
 """The share of a text that its own headings may be. Beyond it, prose may have been dressed as headings."""
+MOST_CAPTIONS = 0.15
 
 _TYPED_NOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[①-⑳]|\[\d{1,3}\]")
 
@@ -60,6 +62,7 @@ class Outline:
             regions += (forms := list(find_forms(paragraphs)))
             if page := title_page(overlapping((file.start, forms[0].start), paragraphs) if forms else paragraphs):
                 regions.append(Region(page[0].start, page[-1].end, "title_page"))
+            regions += (*article_head(paragraphs[len(page) :]), *labelled_lines(paragraphs))
         return tuple(
             Region(*part, verdict)
             for start, end, verdict in _disjoint(regions)
@@ -86,8 +89,23 @@ class Outline:
         return [Region(*line[:2], "heading") for line, _, is_known in self._headings if is_known or are_few]
 
     @cached_property
+    def captions(self) -> list[Span]:
+        """Of figures, tables and listings, unless they are too much of the text."""
+        found = [span for span in find_captions(self.paragraphs) if not overlapping(span, self.unjudged)]
+        return found if sum(end - start for start, end in found) <= max(MOST_CAPTIONS * len(self._text), 600) else []
+
+    @cached_property
     def listings(self) -> list[Span]:
         return list(find_listings(self._lines))
+
+    @cached_property
+    def code(self) -> list[Span]:
+        """The listings, and the lines of code that stand outside them."""
+        return merged([*self.listings, *find_statements(self._lines)], self._text)
+
+    @cached_property
+    def imports(self) -> list[Span]:
+        return [span for span in find_imports(self._lines) if overlapping(span, self.listings)]
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:
@@ -113,13 +131,15 @@ class Outline:
         """In order, and never overlapping each other or what is unjudged."""
         blocks = indented_blocks(self._extracted, self.paragraphs) if self.citations else []
         cited_blocks = [block for block in blocks if citations_of(block, self._cited_sentences, self.paragraphs)]
-        found = find_quotations(self._text, self._analysed, [*self._extracted.block_quotes, *cited_blocks])
+        prose = without_hidden(self._text, self.code)  # a program's strings are in quotation marks too
+        found = find_quotations(prose, self._analysed, [*self._extracted.block_quotes, *cited_blocks])
         # A note may stand between two paragraphs of a quotation.
         return [
             part
             for span in found
             if not overlapping(span, self._bibliographies)
-            for part in without(span, self.unjudged)
+            for judged in without(span, self.unjudged)
+            for part in without(judged, self.code)
         ]
 
     @cached_property

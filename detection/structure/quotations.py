@@ -25,12 +25,24 @@ CHINESE_CHARACTERS_A_WORD = 1.6
 DEEPEST_NESTING = 8
 
 # An opening mark, and the marks that close it.
-_CLOSERS = {"«": "»", "“": '”"', "„": '“”"', '"': '"”', "＂": "＂", "‘": "’", "「": "」", "『": "』"}
-_ALWAYS_OPEN = "«„‘「『"
-_ALWAYS_CLOSE = "»”」』"
-_MARK = re.compile('[«»“”„"＂‘’「」『』]')
+_CLOSERS = {
+    "«": "»",
+    "“": '”"',
+    "„": '“”"',
+    '"': '"”',
+    "＂": "＂",
+    "‘": "’",
+    "‚": "‘’",
+    "‹": "›",
+    "「": "」",
+    "『": "』",
+}
+_ALWAYS_OPEN = "«„‚‹「『"
+_ALWAYS_CLOSE = "»”›」』"
+_MARK = re.compile('[«»“”„"＂‚‘’‹›「」『』]')
 # German turns the marks round: »so«. The spaces beside them tell it from a stray mark.
 _REVERSED = re.compile(r"»(?<![^\s(\[]»)(?=\w)([^«»]*+)«(?<!\s«)(?!\w)")
+_REVERSED_SINGLE = re.compile(r"›(?<![^\s(\[]›)(?=\w)([^‹›]*+)‹(?<!\s‹)(?!\w)")
 _CYRILLIC = re.compile(f"[{CYRILLIC}]")
 _SENTENCE_END = re.compile(r"[.!?…]\s")
 _PARAGRAPH_END = re.compile(r"[.!?…][^\S\n]*\n")
@@ -46,16 +58,17 @@ class _Opening(NamedTuple):
 
 def find_quotations(text: str, analysed: AnalysedText, block_quotes: Sequence[Span] = ()) -> list[Span]:
     """The quotations with their marks: in order, and never overlapping. `text` is what a reader sees of `analysed`."""
-
-    def words(span: Span) -> float:
-        within = analysed.words_between(*span)
-        count = within.stop - within.start
-        chinese = len(COMMON_HAN.findall(text, *span)) if count <= 2 * MOST_BLOCK_WORDS else 0
-        return float(count - chinese + chinese / CHINESE_CHARACTERS_A_WORD)
-
-    marked = [span for span in _paired_marks(_REVERSED.sub(r"«\1»", text)) if FEWEST_WORDS <= words(span) <= MOST_WORDS]
-    blocks = [span for span in merged(block_quotes, text) if words(span) <= MOST_BLOCK_WORDS]
+    turned = _REVERSED_SINGLE.sub(r"‹\1›", _REVERSED.sub(r"«\1»", text))
+    marked = [span for span in _paired_marks(turned) if FEWEST_WORDS <= word_count(analysed, span) <= MOST_WORDS]
+    blocks = [span for span in merged(block_quotes, text) if word_count(analysed, span) <= MOST_BLOCK_WORDS]
     return merged(marked + blocks, text)
+
+
+def word_count(analysed: AnalysedText, span: Span) -> float:
+    """Chinese has no spaces, so its words are reckoned from its characters."""
+    within = analysed.words_between(*span)
+    chinese = len(COMMON_HAN.findall(analysed.text, *span))
+    return float(within.stop - within.start - chinese + chinese / CHINESE_CHARACTERS_A_WORD)
 
 
 def _paired_marks(text: str) -> Iterator[Span]:
@@ -126,6 +139,8 @@ def _roles(text: str, offset: int) -> tuple[bool, bool]:
     if mark in _ALWAYS_OPEN or mark in _ALWAYS_CLOSE:
         return mark in _ALWAYS_OPEN, mark in _ALWAYS_CLOSE
     spaced_letter_follows = after.isalnum() and not COMMON_HAN.match(after)
+    if mark == "‘":  # it opens in English and Chinese, and closes in German
+        return True, not (before.isspace() or spaced_letter_follows)
     if mark == "’":  # also the apostrophe
         return False, not spaced_letter_follows
     if before.isspace() or before in "([（:：":

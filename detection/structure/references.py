@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
-from detection.structure.vocabulary import IBID, folded
+from detection.structure.vocabulary import IBID, folded, narrowed
 from detection.text.characters import weighted_length
 from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import Span
@@ -37,6 +37,16 @@ _SIGN = re.compile(
             r"\b(?:Accessed|Retrieved|[Дд]ата (?:обращения|доступа|звароту)|Режим доступа|Рэжым доступу)\b",
             rf"\b(?:{_MONTH})\.?(?: \d\d?,)? {_YEAR}[.,)\]]?$",
             r"\b(?:ГОСТ|СНиП|СанПиН|СТБ|ISO|GB(?:/T)?)\s[^\d\r\n]{0,8}\d",  # standards have no author or publisher
+            r"et ?al\.(?!,? ?\(?\d{4}\w?[);])",  # but not in a citation
+            r"(?:, |,? and | & )[A-Z]\w+ (?:[A-Z]\.? )?[A-Z][\w-]+(?=[,.] [A-Z(\d])",  # authors in full
+            r'^["“][^"”]{5,200}[.?]["”] ',  # MLA begins an entry without an author so
+            r"\w\.(?:com|org|net|edu|gov|int|info)(?:\.\w\w)?(?:/|\.?$)",
+            r"\bIn:? (?=[A-Z\d]\w+ (?:[A-Z&(]|(?:of|on|in) (?:the )?[A-Z\d]))",
+            r"Proc(?:eedings|\.|\s?of)|Journal|Conference",
+            r"Symposium|Workshop|Transactions|arXiv|\bPress\b|Publish(?:ers?|ing)|Verlag|\b(?:Hrsg|Aufl|edn)\b|Изд",
+            r"\b(?:PhD|Ph\.D\.|[Dd]octoral|Master’?'?s) (?:thesis|dissertation)|Technical [Rr]eport|\bpages? \d",
+            rf"\w v\.? [A-Z]|\[{_YEAR}\] |\b(?:Act|Regulations|Rules|Order) (?:of )?{_YEAR}|§|\d-ФЗ|\bBGBl",  # the law
+            r"\b\d+ (?:U\.S\.|F\.\s?\dd|[A-Z]{2,6}) \d|\b(?:Directive|Regulation|Case) \(?[A-Z]{0,2}[)-]? ?\d+/\d",
             r"\b(?:pp?|[Vv]ol|[Nn]o|eds?|Вып|ред)\.|\b\d+\s?[сcp]\.|\d\s?\(\d+\)|[:：,.]\s?\d+\s?[-–—~]\s?\d+",
         ]
     )
@@ -46,18 +56,19 @@ _IMPRINT = re.compile(
     r"//|[.–—]\s(?:М|Л|СПб|Мн)\s?\.\s?[:,]|[.–—]\s[СсSP]\.\s?\d|\d\s?[сc]\.(?! ?\w)"
     rf"|[.–—]\s[A-ZА-ЯІЎ][\w ]{{2,15}}:\s[A-ZА-ЯІЎ][^,.:]{{2,35}},\s{_YEAR}\."  # City: Publisher, year
     r"|\bpp?\.\s?\d|\bPress\b[,.]|\d\s?\(\d+\)\s?[,:]\s?\d|[\[［][A-Z](?:/OL)?[\]］]|出版社|年版|第\s?\d+\s?[页期]"
+    r"|\bpages \d+[-–]|\bIn Proc|arXiv|\bDOI\b"
 )
 _ANY_YEAR = re.compile(_YEAR)
 _ADDRESS = re.compile(r"https?://|\bwww\.|\bdoi\b", re.IGNORECASE)
 
 
 def signs(text: str) -> int:
-    return len(_SIGN.findall(text))
+    return len(_SIGN.findall(narrowed(text)))
 
 
 def is_reference(text: str) -> bool:
     """Whether a note is a reference and nothing else."""
-    letters = weighted_length(text)
+    letters = weighted_length(text := narrowed(text))
     if IBID.match(folded(text)):
         return letters <= LONGEST_IBID
     is_placed = _IMPRINT.search(text) or _ADDRESS.search(text) or (_ANY_YEAR.search(text) and signs(text) > 1)
@@ -77,6 +88,7 @@ def names_a_source(text: str) -> bool:
 
 def lists_without_heading(text: str) -> Iterator[Span]:
     """Runs of paragraphs that each hold a year with an imprint, and little but references."""
+    text = narrowed(text)
     years = [year.start() for year in _ANY_YEAR.finditer(text)]
     cited = [at for at in years if _IMPRINT.search(text, max(0, at - IMPRINT_TO_YEAR), at + IMPRINT_TO_YEAR)]
     if len(cited) < FEWEST_WITHOUT_HEADING:

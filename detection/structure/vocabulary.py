@@ -13,11 +13,18 @@ _NUMBERING = re.compile(r"^\W*(?:(?:[IVX]+|[一二三四五六七八九十]+)[\s
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 # Belarusian is often typed with a Latin i, and Russian without ё.
 _SPELLINGS = {"і": "i", "ў": "у", "ё": "е"}
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_WIDE_LETTER = re.compile("[０-９Ａ-Ｚａ-ｚ＠]+")
+
+
+def narrowed(text: str) -> str:
+    """With the usual letters, digits and stops in place of the full-width ones of Chinese type."""
+    return text.translate(_NARROW) if _WIDE_LETTER.search(text) else text
 
 
 def folded(text: str) -> str:
     """The text in lower case and in one spelling, with every offset kept."""
-    return _respelt(text.replace("İ", "I").lower())
+    return _respelt(_WIDE_LETTER.sub(lambda wide: narrowed(wide[0]), text).replace("İ", "I").lower())
 
 
 def squeezed(line: str) -> str:
@@ -59,5 +66,13 @@ FORM_HINTS = tuple(_respelt(hint) for forms in _FORMS for hint in forms.hints)
 FORM_WORD = _any_of(forms.form_words for forms in _FORMS)
 TASK = _any_of(forms.task for forms in _FORMS)
 TASK_FIELD = _any_of((forms.task_fields for forms in _FORMS), named=True)
+THANKS = _any_of(forms.thanks for forms in _FORMS)
+THANKS_WORD = _any_of(forms.thanks_words for forms in _FORMS)
+JOURNAL = _any_of(forms.journal for forms in _FORMS)
+IMPRINT_LABEL = _any_of(forms.imprint_labels for forms in _FORMS)
+ABSTRACT_LABEL = _any_of(forms.abstract_labels for forms in _FORMS)
+KEYWORD_LABEL = _any_of(forms.keyword_labels for forms in _FORMS)
+CAPTION_LABEL = _any_of(forms.caption_labels for forms in _FORMS)
+OFFICIAL_NAME = _any_of(forms.official_names for forms in _FORMS)
 
 IBID = _any_of(language.ibid for language in LANGUAGES.values())

@@ -76,8 +76,10 @@ def judged(checked, sources, *, options=MatchOptions(), rules=Rules(), problems=
 
 
 def judged_as(checked, findings):
-    """The judgement on made-up matches, each a source, its standing and its passages."""
+    """The judgement on made-up matches, each a source, its standing and its passages. None is taken for a formula."""
     sources = {kind: tuple(one for one, standing, _ in findings if standing == kind) for kind in get_args(Standing)}
     excluded = tuple(one.url for one in sources["excluded_source"])
     rules = Rules(own=sources["own"], templates=sources["template"], excluded=excluded)
-    return judge(checked, Matches([(one, passages) for one, _, passages in findings], [], MatchOptions()), rules)
+    return judge(
+        checked, Matches([(one, passages) for one, _, passages in findings], [], MatchOptions("blocks")), rules
+    )

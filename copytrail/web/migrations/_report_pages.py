@@ -20,6 +20,8 @@ Json = dict[str, Any]
 _SAME_WORD = 2
 _DOUBTS = {"It is unknown whether": "unknown_author", "taken for another person": "namesake", "The title pages of": ""}
 """Words of each notice that names a source, and the doubt that now stands for it."""
+_WORDED_LATER = (*_DOUBTS, "The text was checked as a reader sees it")
+"""Those notices, and the one on the flags, are made anew whenever a report is shown."""
 
 
 def stored_judgement(
@@ -37,7 +39,7 @@ def stored_judgement(
     wordings |= {one: {language: its.text, "en": one} for one, its in zip(old["notices"], on_page, strict=False)}
     judgement = {
         **{name: old[name] for name in ("problems", "method", "flags", "coverage", "comparisons", "semantic_model")},
-        "remarks": [notice for notice in old["notices"] if not any(words in notice for words in _DOUBTS)],
+        "remarks": [notice for notice in old["notices"] if not any(words in notice for words in _WORDED_LATER)],
         "document": _document(old, page),
         "sources": [_source(one, old, rows) for one in old["sources"]],
         "passages": [_passage(one, its, old) for one, its in zip(old["passages"], rows, strict=True)],

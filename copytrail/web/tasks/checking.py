@@ -44,6 +44,7 @@ class Order:
     """As `Read` has it, once they have been read."""
     engines: list[str]
     people: People
+    min_words: int
 
 
 class Read(NamedTuple):
@@ -64,7 +65,8 @@ def check_work(order: Order, site: Site, progress: ProgressCallback) -> Judgemen
     with site.configuration.open_corpus() as corpus:
         work, _ = _stored_work(order, corpus, site, progress)
     configuration = site.configuration.with_engines(",".join(order.engines) or NO_ENGINE)
-    options = replace(Options.load({}, configuration), rules=Rules(people=order.people, exclude_own_address=False))
+    rules = Rules(people=order.people, min_words=order.min_words, exclude_own_address=False)
+    options = replace(Options.load({}, configuration), rules=rules)
     results: list[Judgement | Failure] = []
     check(
         [],

@@ -15,7 +15,7 @@ from copytrail.web.models import Assignment, Examiner, Upload, Version
 from copytrail.web.queue import is_unattended
 from copytrail.web.tasks.intake import NewWork, by_name
 from copytrail.web.uploads import RefusalError
-from copytrail.web.views.common import absolute, ask_first, tell, typed, typed_number, typed_provenance
+from copytrail.web.views.common import absolute, ask_first, tell, typed, typed_min_words, typed_number, typed_provenance
 from copytrail.web.views.errors import refusing
 from detection.messages import LANGUAGES
 from detection.report.writing import slug
@@ -51,7 +51,10 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
                 works.move_to_course(assignment, request.user, works.course_called(course, request.user))
             assignment.title = title if assignment.collection else ""
             assignment.engines, assignment.language = engines, chosen if chosen in LANGUAGES else ""
+            before, assignment.min_words = assignment.min_words, typed_min_words(request) or 0
             assignment.save()
+            if assignment.min_words != before:
+                works.renew(assignment.works.filter(min_words=None).exclude(checked_version=None, state="cancelled"))
             if assignment.owner == request.user:
                 assignment.colleagues.set(
                     one for one in _others(request) if str(one.pk) in request.POST.getlist("colleagues")

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from copytrail.web.limits import MAX_AUTHORS
+from copytrail.web.limits import MAX_AUTHORS, MAX_MIN_WORDS
 from copytrail.web.templating import words
 from copytrail.web.uploads import RefusalError
 from detection.errors import UsageError
@@ -47,6 +47,14 @@ def typed_provenance(request: HttpRequest) -> Provenance:
     if given.author.count(";") >= MAX_AUTHORS:
         raise RefusalError("too_many_authors", limit=MAX_AUTHORS)
     return given
+
+
+def typed_min_words(request: HttpRequest) -> int | None:
+    if (text := typed(request, "min_words")) and not (
+        text.isdecimal() and len(text) < 5 and int(text) <= MAX_MIN_WORDS
+    ):
+        raise RefusalError("bad_min_words", limit=MAX_MIN_WORDS)
+    return int(text) if text else None
 
 
 def typed_number(request: HttpRequest, name: str) -> int:

@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 from django.conf import settings
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,7 +12,16 @@ from django.views.decorators.http import require_POST
 
 from copytrail.web import admitting, erasure, roster, uploads, versions, works
 from copytrail.web.models import Link, Upload, Work
-from copytrail.web.views.common import absolute, ask_first, show_once, tell, typed, typed_number, typed_provenance
+from copytrail.web.views.common import (
+    absolute,
+    ask_first,
+    show_once,
+    tell,
+    typed,
+    typed_min_words,
+    typed_number,
+    typed_provenance,
+)
 from copytrail.web.views.errors import refusing
 from detection.people import authors_of
 from detection.provenance import GIVEN_ID
@@ -77,6 +87,18 @@ def cancel(request: HttpRequest, key: str) -> HttpResponse:
 @refusing
 def correct_author(request: HttpRequest, key: str) -> HttpResponse:
     works.correct_authors(seen_work(request, key), request.user, authors_of(typed_provenance(request)))
+    return redirect("work", key)
+
+
+@require_POST
+@refusing
+@transaction.atomic
+def set_min_words(request: HttpRequest, key: str) -> HttpResponse:
+    found, min_words = works.locked(seen_work(request, key)), typed_min_words(request)
+    if found.min_words != min_words:
+        found.min_words = min_words
+        found.save()
+        works.check_again(found, request.user)
     return redirect("work", key)
 
 

@@ -10,7 +10,7 @@ function verdictsOn(number, counts) {
       verdicts.add(counts.reasons[piece] ?? (COUNTED.includes(claim.verdict) ? counts.holders[piece] : claim).verdict);
     }
   }
-  if (verdicts.size > 1) verdicts.delete('heading');
+  for (const reason of report.scattered) if (verdicts.size > 1) verdicts.delete(reason);
   return [...new Set([...COUNTED.filter((verdict) => verdicts.has(verdict)), ...verdicts])];
 }
 
@@ -68,7 +68,7 @@ function comparison(passage, firstRow, rowCount) {
 }
 
 function sourceHeading(number) {
-  const { title, address, link, byline, later, possiblySame, fetched } = sources[number];
+  const { title, address, link, byline, later, possiblySame, inCommon, fetched } = sources[number];
   const anchor = link ? { href: link, target: '_blank', rel: 'noopener noreferrer' } : {};
   return element(
     'div', { className: 'source' },
@@ -79,6 +79,7 @@ function sourceHeading(number) {
       element(link ? 'a' : 'span', { className: 'address', ...anchor }, address),
       (byline || later) && element('p', { className: 'byline' }, byline && element('span', {}, byline), later && chip(words.later, 'warning')),
       possiblySame && chip(words.possibly_same_person, 'warning'),
+      inCommon && chip(say('in_common', { names: inCommon })),
       fetched && element('small', {}, say('fetched', { date: fetched })),
     ),
   );

@@ -9,6 +9,8 @@ function recount() {
   counts = countShares(attribution, isDismissed, isLeftOut);
   stops = paintText(counts);
   showShares(counts);
+  showMainPassages(counts);
+  showFlags();
   showSources(counts);
   showSections(counts);
   fillCertificate(counts);
@@ -76,7 +78,11 @@ function on(id, type, selector, act) {
   });
 }
 
-const sourceOf = (node) => Number(node.closest('.source').dataset.source);
+// What a row in the list of sources or of flags is about: a kind of decision, and a number.
+function subjectOf(node) {
+  const { source, flags } = node.closest('.source').dataset;
+  return flags ? ['flags', Number(flags)] : ['sources', Number(source)];
+}
 
 byId('next').onclick = () => stepForward(stops);
 byId('previous').onclick = stepBack;
@@ -100,14 +106,14 @@ on('text', 'click', 'mark', ({ dataset: { piece } }) => choose(shownClaim(counts
 on('evidence', 'click', '.turn', (button) => choose(chosen, Number(button.value)));
 on('evidence', 'click', '#close', () => choose(null));
 on('evidence', 'click', '[data-passage]', (button) => choose(Number(button.dataset.passage)));
-on('source-list', 'click', '[data-action=show]', (button) => showSource(sourceOf(button)));
-on('source-list', 'click', '[data-action=dismiss]', (button) => {
-  decide('sources', sourceOf(button), { dismissed: !sourceIsDismissed(sourceOf(button)) });
+on('source-list', 'click', '[data-action=show]', (button) => showSource(subjectOf(button)[1]));
+on('lists', 'click', '[data-action=dismiss]', (button) => {
+  decide(...subjectOf(button), { dismissed: !decisionOn(...subjectOf(button)).dismissed });
   recount();
   button.closest('.source').querySelector('.note').focus();
 });
-on('source-list', 'input', 'input', (input) => {
-  decide('sources', sourceOf(input), input.type === 'checkbox' ? { shared: input.checked } : { note: input.value });
+on('lists', 'input', '.source input', (input) => {
+  decide(...subjectOf(input), input.type === 'checkbox' ? { shared: input.checked } : { note: input.value });
   listDecisions();
 });
 on('decisions', 'click', 'button', (button) => {
@@ -119,12 +125,13 @@ on('decisions', 'click', 'button', (button) => {
   } else if (kind === 'sources') showSource(Number(number));
   else choose(Number(number));
 });
-on('summary', 'click', '[data-flag-kind]', (button) => {
-  visitNext([...document.querySelectorAll('[data-flag]')].filter((node) => node.dataset.flag === button.dataset.flagKind));
-});
+on('main-passages', 'click', 'button', (button) => choose(Number(button.value)));
 on('summary', 'click', '[data-common]', () => visitNext([...document.querySelectorAll('.label.common')]));
 on('lists', 'click', '[data-offset]', (button) => revealOffset(Number(button.dataset.offset)));
 for (const id of ['summary', 'lists']) {
+  on(id, 'click', '[data-flag-kind]', (button) => {
+    visitNext([...document.querySelectorAll('[data-flag]')].filter((node) => node.dataset.flag === button.dataset.flagKind));
+  });
   on(id, 'click', '[data-exclusion]', (button) => {
     const ofKind = [...report.exclusions.keys()].filter((number) => report.exclusions[number][2] === button.dataset.exclusion);
     visitNext(ofKind.map((number) => byId(`exclusion-${number}`)));

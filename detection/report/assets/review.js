@@ -50,7 +50,7 @@ function opening({ rows }) {
 function listDecisions() {
   const row = (kind, number, name, quotation) => {
     const { dismissed, leftOut, note, shared, by, at } = review[kind][number];
-    const open = element(kind === 'switches' ? 'span' : 'button', { className: 'quiet' }, name);
+    const open = element(['switches', 'flags'].includes(kind) ? 'span' : 'button', { className: 'quiet' }, name);
     const undo = element('button', { className: 'quiet' }, kind === 'switches' ? words.undo : words.restore);
     undo.dataset.action = 'restore';
     const state = kind === 'switches' ? (leftOut ? 'left_out' : 'put_back') : (dismissed ? 'dismissed' : 'kept');
@@ -67,6 +67,7 @@ function listDecisions() {
   const rows = [
     ...Object.keys(review.sources).map((source) => row('sources', source, sourceName(Number(source)))),
     ...Object.keys(review.passages).map((passage) => row('passages', passage, passageName(Number(passage)), opening(passages[passage]))),
+    ...Object.keys(review.flags).map((number) => row('flags', number, flagName(number))),
     ...Object.keys(review.switches).map((number) => row('switches', number, switchName(number))),
   ];
   byId('decisions').replaceChildren(...rows);

@@ -106,7 +106,7 @@ function adopt(theirs) {
     if (number in review[kind]) theirs[kind][number] = review[kind][number];
     else delete theirs[kind][number];
   }
-  const gist = (some) => JSON.stringify(['passages', 'sources', 'switches'].map((kind) => (
+  const gist = (some) => JSON.stringify(Object.keys(review).map((kind) => (
     Object.entries(some[kind]).map(([number, one]) => [number, Boolean(one.dismissed), one.note ?? '', Boolean(one.shared), one.leftOut])
   )));
   const isNews = gist(theirs) !== gist(review);

@@ -44,6 +44,7 @@ function showParts(counts) {
     original: {
       part_dismissed: counts.shareOf((holder, piece) => !COUNTED.includes(holder?.verdict) && wasCounted(piece)),
       part_excluded: counts.shareOf((holder, piece) => ['draft', 'excluded_source'].includes(holder?.verdict) && !wasCounted(piece)),
+      part_too_short: counts.shareOf((holder) => holder?.verdict === 'too_short'),
     },
   };
   for (const [name, shares] of Object.entries(parts)) {
@@ -68,18 +69,22 @@ function showSources(counts) {
     for (let piece = claim.first; piece < claim.last; piece++) matched[passages[claim.passage].source] += counts.sizes[piece];
   }
   sourceRows.forEach((row, source) => {
-    const { dismissed, note, shared } = decisionOn('sources', source);
+    const decision = decisionOn('sources', source);
     const [share, overlap] = [credited[source], matched[source]].map((size) => percent(counts.share(size)));
-    row.classList.toggle('dismissed', dismissed);
-    row.classList.toggle('noted', Boolean(note));
-    row.classList.toggle('idle', !dismissed && credited[source] === 0);
+    showDecision(row, decision, words.dismiss);
+    row.classList.toggle('idle', !decision.dismissed && credited[source] === 0);
     row.querySelector('.share').textContent = share;
     row.querySelector('.overlap').textContent = overlap === share ? '' : say('overlap', { share: overlap });
-    row.querySelector('[data-action=dismiss]').textContent = dismissed ? words.restore : words.dismiss;
-    row.querySelector('.note').value = note;
-    if (server) row.querySelector('.note-shared').checked = Boolean(shared);
-    if (credited[source]) row.closest('.similar')?.setAttribute('open', '');
+    if (credited[source]) for (const fold of ['.similar', '#idle-sources']) row.closest(fold)?.setAttribute('open', '');
   });
+}
+
+function showDecision(row, { dismissed, note, shared }, action) {
+  row.classList.toggle('dismissed', dismissed);
+  row.classList.toggle('noted', Boolean(note));
+  row.querySelector('[data-action=dismiss]').textContent = dismissed ? words.restore : action;
+  row.querySelector('.note').value = note;
+  if (server) row.querySelector('.note-shared').checked = Boolean(shared);
 }
 
 const MAP_WIDTH = 1000;

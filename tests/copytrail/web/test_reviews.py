@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.support.matching import BORROWED
 from tests.support.prose import sentences
-from tests.support.service import borrowed, parts
+from tests.support.service import OWN, STATE, borrowed, certificate, parts
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("service")]
 
@@ -62,3 +63,33 @@ def test_a_long_note_is_kept_whole_or_refused(examiner):
     _, work = pair(examiner, "Notes", parts("r15"), parts("r15"))
     assert examiner.decide(work, SOURCE | {"note": "é" * 20_000}).json()["sources"]["0"]["note"] == "é" * 20_000
     assert examiner.decide(work, SOURCE | {"note": "é" * 20_001}).status_code == 400
+
+
+def test_a_withdrawn_flag_leaves_the_table_and_the_certificate_and_stays_withdrawn(examiner):
+    assignment, copied = examiner.assignment("Flags"), BORROWED["ru"]
+    rows = examiner.upload(assignment, {"a.txt": copied, "b.txt": copied.replace("о", "o")})
+    assert ["evasion" in rows[name][0][STATE] for name in ("a.txt", "b.txt")] == [False, True]
+    work = rows["b.txt"][1]
+    examiner.decide(work, {"kind": "flags", "number": 0, "dismissed": True, "note": "An old font"})
+    examiner.post(f"{work}check")
+    assert "evasion" not in examiner.table(assignment)["b.txt"][0][STATE]
+    printed = certificate(examiner.get(f"{work}certificate.pdf"))
+    assert ("look-alike" in printed, "Signs of evasion withdrawn: 1" in printed) == (False, True)
+
+
+def test_the_least_length_holds_for_an_assignment_or_a_work_and_the_certificate_states_it(examiner):
+    assignment = examiner.assignment("Lengths")
+    rows = examiner.upload(assignment, {"a.txt": parts("short", "short a"), "b.txt": parts("short", "short b")})
+    examiner.post(f"{assignment}settings", title="Lengths", min_words="200")
+    assert borrowed(examiner.table(assignment)) == {"a.txt": 0, "b.txt": 0}
+    assert "fewer than 200 words" in certificate(examiner.get(f"{rows['a.txt'][1]}certificate.pdf"))
+    examiner.post(f"{rows['b.txt'][1]}min-words", min_words="0")
+    assert borrowed(examiner.table(assignment)) == {"a.txt": 0, "b.txt": 50}
+    assert examiner.post(f"{rows['b.txt'][1]}min-words", min_words="many").status_code == 422
+
+
+def test_text_from_a_joint_work_is_own_and_says_whose(examiner):
+    examiner.upload(examiner.assignment("First", course="Joint"), {"a.txt": parts("joint")}, author="Ada Roe; Ben Poe")
+    second = examiner.assignment("Second", course="Joint")
+    (cells, work), *_ = examiner.upload(second, {"b.txt": parts("joint")}, author="Cal Doe; Ben Poe").values()
+    assert (cells[OWN], "Author in common: Ben Poe<" in examiner.get(f"{work}report").text) == ("100.0%", True)

@@ -123,3 +123,33 @@ def test_a_sentence_too_long_for_a_title_is_searched_for_even_in_the_bibliograph
 def test_a_last_entry_without_an_author_belongs_to_the_bibliography(entry):
     text = paragraphs(GLACIERS, listed(BEES), entry)
     assert texts.document(text).unjudged[-1].end == len(text)
+
+
+def lookalike(text):
+    return text.replace("о", "o").replace("а", "a")
+
+
+def test_oddities_that_hide_no_borrowing_accuse_nobody():
+    ornament, label = (paragraph(run(text, UNSEEN["white_text"])) for text in ("✞ ☎ ✝ ✆", "Time [ms]"))
+    report = check_docx(ornament + paragraph(run(BEES)) + label + paragraph(run(lookalike(RUSSIAN))))
+    assert (report.shares.borrowed > 0.4, report.flags, len(report.document.hidden)) == (True, (), 2)
+
+
+def test_a_slip_of_one_letter_in_a_copy_is_no_trick_and_nor_are_the_sources_own():
+    assert check(RUSSIAN.replace("вода", "вoда"), source("/a.txt", RUSSIAN)).flags == ()
+    assert check(lookalike(RUSSIAN), source("/a.txt", lookalike(RUSSIAN))).flags == ()
+    assert kinds(check(lookalike(RUSSIAN), source("/a.txt", RUSSIAN))) == {"lookalike_letters"}
+
+
+@pytest.mark.parametrize("kind", UNSEEN)
+def test_unseen_padding_is_a_trick_only_beside_a_copy(kind):
+    padding = paragraph(run(texts.BREAD, UNSEEN[kind]))
+    assert kinds(check_docx(paragraph(run(BEES)) + OWN + padding)) == {kind}
+    assert kinds(check_docx(OWN + padding)) == set()
+
+
+def test_contents_that_two_works_share_are_no_dressed_prose():
+    titles = [f"{at} {one[:-1]}" for at, one in enumerate(sentences(f"{RUSSIAN} {RUSSIAN}"), 1)]
+    ours = paragraphs("СОДЕРЖАНИЕ", *(f"{title}\t{at}" for at, title in enumerate(titles, 5)), GLACIERS)
+    report = check(ours, source("/a.txt", paragraphs(*(f"{title}{'.' * 30}" for title in titles), texts.BREAD)))
+    assert (report.shares.borrowed, report.flags) == (0, ())

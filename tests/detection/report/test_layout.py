@@ -39,8 +39,8 @@ def test_pages_without_text_are_labelled_too():
     ],
 )
 def test_a_flagged_word_says_what_it_is_made_of(word, title):
-    page = html.fromstring(report_page(check(RUSSIAN.replace("вода", word)), "en"))
-    assert page.xpath("//*[@data-flag]/@title") == [title]
+    page = html.fromstring(report_page(check(RUSSIAN.replace("о", word[1:-2]), source("/a.txt", RUSSIAN)), "en"))
+    assert title in page.xpath("//*[@data-flag]/@title")
 
 
 @pytest.mark.parametrize(

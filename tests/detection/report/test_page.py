@@ -213,9 +213,9 @@ def test_weaker_evidence_is_marked(show):
 
 def test_the_map_and_the_flags_lead_to_their_places_in_a_long_text(show):
     text = paragraphs(*[BREAD] * 200, BEES, *[BREAD] * 200, "the end")
-    essay = document(text, flags=(Flag("white_text", len(text) - 3, len(text)),))
-    page = show(check(essay, source("https://a.example/", BEES)))
-    page.get_by_role("button", name="White text: 1").click()
+    flags = (Flag("white_text", len(text) - 3, len(text)),)
+    page = show(replace(check(document(text, flags=flags), source("https://a.example/", BEES)), flags=flags))
+    page.get_by_role("button", name="White text: 1").first.click()
     expect(page.locator("#text .white_text")).to_be_in_viewport()
     page.locator("#map").click()
     expect(page.locator("#text mark.chosen").first).to_be_in_viewport()
@@ -331,3 +331,28 @@ def test_those_who_share_only_a_heading_do_not_have_the_same_text(show):
     )
     page.keyboard.press("ArrowRight")
     assert (page.locator("#sources .source").count(), page.locator(".also").count()) == (2, 0)
+
+
+def test_a_flag_is_withdrawn_with_a_note_and_leaves_the_certificate(show):
+    page = show(check(RUSSIAN.replace("о", "o"), source("/a.txt", RUSSIAN)))
+    flagged = page.locator("#certificate li", has_text="Signs of evasion")
+    expect(flagged).not_to_have_attribute("hidden", "")
+    page.get_by_role("button", name="Withdraw").click()
+    page.keyboard.type("An old font")
+    expect(page.locator("#no-flags")).to_be_visible()
+    expect(page.locator("#summary .notice.if-flagged")).to_be_hidden()
+    expect(page.locator("#decisions")).to_contain_text("An old font")
+    expect(flagged).to_have_attribute("hidden", "")
+    expect(page.locator("#certified-review")).to_have_text("Signs of evasion withdrawn: 1")
+    page.locator("#decisions").get_by_role("button", name="Restore").click()
+    expect(page.locator("#no-flags")).to_be_hidden()
+
+
+def test_the_longest_passage_comes_first_and_sources_without_a_share_are_folded(show):
+    long, listed = text("long", 30), "References\n\nMarlowe, E. (2011). Crossing the estuary by ferry. Harbour Press."
+    idle = [source(f"/{number}.txt", paragraphs(text(number, 3), listed)) for number in range(4)]
+    page = show(check(paragraphs(BEES, long, listed), source("/bees.txt", BEES), source("/long.txt", long), *idle))
+    expect(page.locator("#source-list .source:visible")).to_have_count(2)
+    expect(page.locator("#idle-sources > summary")).to_contain_text("4")
+    page.locator("#main-passages button").first.click()
+    expect(page.locator("#evidence")).to_contain_text("long.txt")

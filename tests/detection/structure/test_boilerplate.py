@@ -73,7 +73,10 @@ def test_no_kind_can_be_stretched_past_its_limit():
         "In this thesis we ask how a university chooses the supervisor of each student.\n\nIt is a report.\n\nMay 2026",
         "Задание\n\nИзмерить глубину трёх прудов и построить профиль.\n\nИсходные данные\n\nГлубины 1, 2 и 3 м.",
         "Many students sign a declaration that the thesis is their own work without reading it.",
-        "А. Р. Иванова\n\nКурский государственный университет\n\nОб авторе\n\n2012",
+        "Life at university",
+        "Keywords are the words that a reader types first, and a writer who forgets this will never be found.",
+        "(c) The sets together hold all of the mass, and so the bound follows from the lemma that was proved above.",
+        "Figure 2 shows that the pond is supported by three springs, none of which has failed in the last ten years.",
     ],
 )
 def test_text_that_only_speaks_of_such_things_is_judged(text):

@@ -16,6 +16,8 @@ def quotations(text, block_quotes=()):
     "marked",
     [
         "Он писал: <«вода скрывает вход в хатку»>, и был прав.",
+        "Sie schreibt: <‚das Wasser verbirgt den Eingang zur Burg‘> (Brandner 2016).",
+        "Sie schreibt: <›das Wasser verbirgt den Eingang zur Burg‹>, und hat recht.",
         "Он писал: <„вода скрывает вход в хатку“>, и был прав.",
         "Он писал: <«вода скрывает „вход“ в хатку»>.",
         "Он писал: <«вода скрывает вход в хатку, которую зовут «крепостью»>. Бобры живут у завода «Молот».",

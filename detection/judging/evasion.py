@@ -1,0 +1,123 @@
+"""Decide which of the oddities that were found in a file are signs of evasion.
+
+Reading and analysis undo whatever could be a trick, and note the place. Honest files are full of such things: a letter
+from the wrong keyboard, a white ornament, a font with a bad encoding. A flag is a claim about a person, so a kind is
+flagged only if, left in place, it would have lowered the borrowed share.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from detection.document import Document
+from detection.judging.attribution import Attribution, ShareCounts
+from detection.judging.findings import Finding
+from detection.structure.vocabulary import BIBLIOGRAPHY, CONTENTS, squeezed
+from detection.text.spans import CONCEALING, Flag, Span, merged, overlapping
+
+FEWEST_WORDS = 3
+"""Different words that must be changed or parted. Fewer are slips, and break no match."""
+LEAST_SHARE = 0.03
+"""Of the borrowed text's letters: what the changed words must be, unless they stand together."""
+CLUSTER_CHARACTERS = 150
+MOSTLY_BORROWED = 1 / 3
+"""Of the text under a false layer. A bad font garbles honest and borrowed pages alike, and a trick chooses."""
+LEAST_PADDING, LEAST_FALL = 40, 0.01
+"""Letters in a row that are padding and no label of a plot, and how far it must lower the borrowed share."""
+MUCH_FILLER = 0.1
+"""Unseen letters within borrowed sentences, against those that are seen."""
+MARK_REACH, HEADING_REACH = 5, 300
+
+_QUOTATION_MARK = re.compile('[«»“”„"＂‚‘「」『』]')
+
+
+@dataclass(frozen=True, eq=False)
+class _Case:
+    document: Document
+    findings: Sequence[Finding]
+    borrowed: Sequence[Span]
+    judged: int
+
+    @cached_property
+    def letters(self) -> int:
+        return sum(self.document.counted(*span) for span in self.borrowed)
+
+    def text(self, flag: Flag) -> str:
+        return self.document.extracted.text[flag.start : flag.end]
+
+    def is_near(self, flag: Flag, reach: int = 0) -> bool:
+        return bool(overlapping((flag.start - reach, flag.end + reach), self.borrowed))
+
+
+def signs_of_evasion(
+    document: Document, findings: Sequence[Finding], attribution: Attribution, counts: ShareCounts
+) -> tuple[Flag, ...]:
+    """Every place of each kind that changed the verdict, in order."""
+    by_kind: defaultdict[str, list[Flag]] = defaultdict(list)
+    false_references = (Flag("false_references", *span) for span in document.dressed_prose)
+    noted = {*document.extracted.flags, *document.analysed.flags, *false_references}
+    for flag in (ordered := sorted(noted, key=lambda one: (one.start, one.end, one.kind))):
+        by_kind[flag.kind].append(flag)
+    pieces = zip(attribution.cuts, attribution.cuts[1:], counts.holders, strict=False)
+    borrowed = (Span(start, end) for start, end, holder in pieces if holder and holder.verdict == "borrowed")
+    case = _Case(document, findings, merged(borrowed, document.extracted.text), counts.judged)
+    tricks = {
+        kind for kind, flags in by_kind.items() if case.letters and any(rule(case, flags) for rule in _rules(kind))
+    }
+    return tuple(flag for flag in ordered if flag.kind in tricks)
+
+
+def _rules(kind: str) -> Iterable[Callable[[_Case, Sequence[Flag]], bool]]:
+    if kind in CONCEALING:
+        return _breaks_up_copies, _dilutes_the_share, _excuses_copies
+    return (_disguises_words,) if kind in ("lookalike_letters", "invisible_characters") else (_covers_copies,)
+
+
+def _disguises_words(case: _Case, flags: Sequence[Flag]) -> bool:
+    """A word that the source spells in the same odd way was copied so, and hides nothing."""
+    within = [flag for flag in flags if case.is_near(flag)]
+    copied = [
+        one.source.analysed.text for one in case.findings if one.standing == "ordinary" and one.source.analysed.flags
+    ]
+    changed = {word for word in map(case.text, within) if not any(word in text for text in copied)}
+    return len(changed) >= FEWEST_WORDS and _is_dense(case, [flag for flag in within if case.text(flag) in changed])
+
+
+def _breaks_up_copies(case: _Case, flags: Sequence[Flag]) -> bool:
+    lettered = [flag for flag in flags if case.is_near(flag, 1) and any(map(str.isalnum, case.text(flag)))]
+    letters = sum(flag.end - flag.start for flag in lettered)
+    return (len(lettered) >= FEWEST_WORDS and _is_dense(case, lettered)) or letters >= max(
+        LEAST_PADDING, MUCH_FILLER * case.letters
+    )
+
+
+def _dilutes_the_share(case: _Case, flags: Sequence[Flag]) -> bool:
+    lengths = (sum(map(str.isalnum, case.text(flag))) for flag in flags)
+    padding = sum(length for length in lengths if length >= LEAST_PADDING)
+    return case.letters / case.judged - case.letters / (case.judged + padding) >= LEAST_FALL
+
+
+def _excuses_copies(case: _Case, flags: Sequence[Flag]) -> bool:
+    """Unseen quotation marks round a copy, or an unseen heading of a list above it."""
+    marks = (flag for flag in flags if _QUOTATION_MARK.search(case.text(flag)))
+    names = ((flag, squeezed(case.text(flag)[:HEADING_REACH])) for flag in flags)
+    headings = (flag for flag, name in names if BIBLIOGRAPHY.fullmatch(name) or CONTENTS.fullmatch(name))
+    return any(case.is_near(one, MARK_REACH) for one in marks) or any(
+        case.is_near(one, HEADING_REACH) for one in headings
+    )
+
+
+def _covers_copies(case: _Case, flags: Sequence[Flag]) -> bool:
+    spans = merged(Span(flag.start, flag.end) for flag in flags)
+    covered = sum(
+        min(end, span.end) - max(start, span.start) for span in spans for start, end in overlapping(span, case.borrowed)
+    )
+    return covered >= MOSTLY_BORROWED * sum(end - start for start, end in spans)
+
+
+def _is_dense(case: _Case, flags: Sequence[Flag]) -> bool:
+    spreads = (last.start - first.end for first, last in zip(flags, flags[FEWEST_WORDS - 1 :], strict=False))
+    is_spread = sum(flag.end - flag.start for flag in flags) >= LEAST_SHARE * case.letters
+    return is_spread or any(spread <= CLUSTER_CHARACTERS for spread in spreads)

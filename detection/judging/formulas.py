@@ -1,0 +1,254 @@
+"""Tell the formulas of a field, such as a statement of aims or a program's usual opening, from borrowed text.
+
+The matcher finds what two texts share. Whether that tells of copying is asked here of each stretch: the matches with
+one source that stand near each other. A stretch is a formula unless one of the rules in `TELLING` holds for it, and
+text is left out only if it is a formula in every source that has it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from detection.analysis.analyser import analyse
+from detection.document import Document
+from detection.judging.findings import Finding
+from detection.languages import language_of
+from detection.matching.results import Passage, SentenceMatch
+from detection.matching.weights import Weights, word_weights
+from detection.people import work_key
+from detection.structure.names import find_names
+from detection.text.characters import weighted_length
+from detection.text.spans import Span, merged, overlapping, without
+
+# Lengths are in letters, and a Chinese character counts as three.
+NEAR = 200
+"""The widest gap within a stretch."""
+LONG_PROSE = 250
+"""Two or three sentences. So much counts however many hold it, since a whole class can copy one page."""
+LONG_CODE = 1200
+"""The same for a program. The frame that every window or socket needs is about 800."""
+EXACT_CODE, MOSTLY = 450, 0.85
+"""A shorter program counts too if it is nearly all the very same. Frames differ in their names and their order."""
+RARE_CODE = 400
+"""Of code that few others hold, in all that is shared with one source: about fifteen lines."""
+MANY_HOLDERS = 4
+"""Works that hold a short stretch before it is a formula."""
+EXACT_WORDS, EXACT_WEIGHT = 12, 12.0
+"""Equal words in a row, outside any name, and the weight that mere connectives lack."""
+RARE_WORDS = 18.0
+"""The weight that the shared words must add up to: about seven everyday ones."""
+FIELD_SHARE, FEWEST_SOURCES = 0.4, 8
+"""A word that this share of the sources have belongs to the field, if there are enough of them to tell."""
+MUCH_SHARED = 600
+"""A source that has this much telling prose is copied from, and so its shorter matches count too."""
+MOSAIC, MOSAIC_GAP, MOSAIC_SIMILARITY = 600, 30, 0.5
+"""Close matches that follow each other for this long count, though each has another source."""
+MUCH_OF_WORK = 0.5
+"""A short answer may be one sentence."""
+NAME_REACH = 150
+
+
+def find_formulas(document: Document, findings: Sequence[Finding], left_out: Sequence[Span]) -> list[Span]:
+    """In order, and never overlapping. `left_out` is what does not count anyway, and so bears nothing out."""
+    field = _Field(document, [one for one in findings if one.standing in ("ordinary", "own")], left_out)
+    stretches = [stretch for finding in field.findings for stretch in _stretches(finding, field)]
+    telling = {stretch for stretch in stretches if any(rule(stretch) for rule in TELLING)}
+    prose: Counter[Finding] = Counter()
+    rare_code: Counter[Finding] = Counter()
+    for stretch in stretches:
+        prose[stretch.finding] += stretch.size if stretch in telling and not stretch.is_code else 0
+        rare_code[stretch.finding] += stretch.rare_size if stretch.is_code else 0
+
+    def is_borne_out(stretch: _Stretch) -> bool:
+        """Whether the rest of what its source shares shows copying."""
+        is_rare = 2 * stretch.rare_size > sum(field.size(*span) for span in stretch.spans)  # and close
+        return is_rare and (
+            rare_code[stretch.finding] >= RARE_CODE if stretch.is_code else prose[stretch.finding] >= MUCH_SHARED
+        )
+
+    kept = [span for one in stretches if one in telling or is_borne_out(one) for span in one.spans]
+    others = merged(span for one in stretches for span in one.spans)
+    kept = [part for span in kept for part in without(span, document.outline.imports)]
+    holes = merged([*kept, *_mosaics(stretches, field), *left_out])
+    return [part for span in others for part in without(span, holes) if document.counted(*part)]
+
+
+@dataclass(frozen=True, eq=False)
+class _Field:
+    """A work, and what its sources as a whole show of its field."""
+
+    document: Document
+    findings: Sequence[Finding]
+    left_out: Sequence[Span]
+
+    def size(self, start: int, end: int) -> int:
+        text = self.document.extracted.text[start:end]
+        return self.document.counted(start, end) + weighted_length(text) - len(text)
+
+    def holders(self, sentence: SentenceMatch) -> int:
+        middle = (sentence.start + sentence.end) // 2
+        starts, ends = self._held
+        return int(starts.searchsorted(middle, "right") - ends.searchsorted(middle, "right"))
+
+    @cached_property
+    def judged(self) -> int:
+        whole = Span(0, len(self.document.extracted.text))
+        return sum(self.document.counted(*part) for part in without(whole, self.left_out))
+
+    @cached_property
+    def weights(self) -> Weights:
+        """(words,): the matcher's, but nothing for the words of academic writing."""
+        analysed = self.document.analysed
+        academic = [
+            term for language in {one.language for one in analysed.language_spans} for term in _academic_terms(language)
+        ]
+        return word_weights(analysed) * np.isin(analysed.terms, academic, invert=True)
+
+    @cached_property
+    def common_terms(self) -> set[int]:
+        if len(self._works) < FEWEST_SOURCES:
+            return set()
+        held = [np.unique(versions[0].source.analysed.terms) for versions in self._works]
+        terms, counts = np.unique(np.concatenate(held), return_counts=True)
+        return set(terms[counts >= FIELD_SHARE * len(held)].tolist())
+
+    @cached_property
+    def _works(self) -> list[list[Finding]]:
+        works: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            works.setdefault(work_key(finding.source.provenance) or finding.source.url, []).append(finding)
+        return list(works.values())
+
+    @cached_property
+    def _held(self) -> tuple[np.ndarray, np.ndarray]:
+        """(spans,): where the spans that each work holds begin, and where they end, both rising."""
+        each = (merged(Span(*one[:2]) for it in versions for one in it.sentences) for versions in self._works)
+        starts, ends = np.sort(np.array([span for spans in each for span in spans]), axis=0).T
+        return starts, ends
+
+
+@dataclass(frozen=True, eq=False)
+class _Stretch:
+    finding: Finding
+    matches: Sequence[tuple[SentenceMatch, Passage]]
+    is_code: bool
+    field: _Field
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return [Span(*sentence[:2]) for sentence, _ in self.matches]
+
+    @cached_property
+    def size(self) -> int:
+        """Each sentence is weighed by its similarity."""
+        return self._size(sentence for sentence, _ in self.matches)
+
+    @cached_property
+    def rare_size(self) -> int:
+        return self._size(one for one, _ in self.matches if self.field.holders(one) < MANY_HOLDERS)
+
+    @cached_property
+    def exact(self) -> list[tuple[SentenceMatch, Span]]:
+        """The wording that is the source's to the letter, each piece with its sentence."""
+        return [
+            (sentence, Span(max(block.start, sentence.start), min(block.end, sentence.end)))
+            for sentence, passage in self.matches
+            for block in passage.blocks_between(sentence.start, sentence.end)
+        ]
+
+    @cached_property
+    def names(self) -> list[Span]:
+        around = Span(max(self.spans[0].start - NAME_REACH, 0), self.spans[-1].end + NAME_REACH)
+        return find_names(self.field.document.extracted.text, around)
+
+    def _size(self, sentences: Iterable[SentenceMatch]) -> int:
+        return round(sum(self.field.size(*one[:2]) * one.similarity for one in sentences))
+
+
+@cache
+def _academic_terms(language: str) -> list[int]:
+    return analyse(language_of(language).boilerplate.academic_words).terms.tolist()
+
+
+def _is_long(stretch: _Stretch) -> bool:
+    return stretch.size >= (LONG_CODE if stretch.is_code else LONG_PROSE)
+
+
+def _is_the_same_program(stretch: _Stretch) -> bool:
+    exact = sum(stretch.field.size(*block) for _, block in stretch.exact) if stretch.is_code else 0
+    return exact >= max(EXACT_CODE, MOSTLY * stretch.field.size(stretch.spans[0].start, stretch.spans[-1].end))
+
+
+def _is_much_of_the_work(stretch: _Stretch) -> bool:
+    return sum(stretch.field.document.counted(*span) for span in stretch.spans) >= MUCH_OF_WORK * stretch.field.judged
+
+
+def _is_found_by_meaning(stretch: _Stretch) -> bool:
+    """The model reports only runs of sentences, and they need share no word."""
+    return any(passage.by_meaning for _, passage in stretch.matches)
+
+
+def _has_exact_wording(stretch: _Stretch) -> bool:
+    field = stretch.field
+    blocks = (block for one, block in stretch.exact if not stretch.is_code and field.holders(one) < MANY_HOLDERS)
+    for block in blocks:
+        parts = [field.weights[field.document.analysed.words_between(*part)] for part in without(block, stretch.names)]
+        if sum(map(len, parts)) >= EXACT_WORDS and sum(map(np.sum, parts)) >= EXACT_WEIGHT:
+            return True
+    return False
+
+
+def _has_rare_words(stretch: _Stretch) -> bool:
+    ours, theirs = stretch.field.document.analysed, stretch.finding.source.analysed
+    weights: dict[int, float] = {}
+    for sentence, _ in () if stretch.is_code else stretch.matches:
+        words = theirs.words_between(sentence.source_start, sentence.source_end)
+        shared = {*theirs.terms[words].tolist(), *theirs.alternates[words].tolist()} - stretch.field.common_terms
+        for part in without(Span(*sentence[:2]), stretch.names):
+            words = ours.words_between(*part)
+            pairs = zip(ours.terms[words].tolist(), stretch.field.weights[words].tolist(), strict=True)
+            weights |= {term: weight for term, weight in pairs if term in shared}
+    return sum(weights.values()) >= RARE_WORDS and 2 * stretch.rare_size > stretch.size
+
+
+TELLING: tuple[Callable[[_Stretch], bool], ...] = (
+    _is_long,
+    _is_the_same_program,
+    _is_found_by_meaning,
+    _is_much_of_the_work,
+    _has_exact_wording,
+    _has_rare_words,
+)
+
+
+def _stretches(finding: Finding, field: _Field) -> Iterator[_Stretch]:
+    """Prose and code are never in one."""
+    matches = sorted(
+        ((one, passage) for passage in finding.passages for one in passage.sentences), key=lambda it: it[0]
+    )
+    runs: dict[bool, list[list[tuple[SentenceMatch, Passage]]]] = {False: [], True: []}
+    for sentence, passage in matches:
+        judged = sum(end - start for start, end in without(Span(*sentence[:2]), field.left_out))
+        if 2 * judged >= sentence.end - sentence.start:
+            its = runs[bool(overlapping(sentence, field.document.outline.code))]
+            if its and field.document.counted(its[-1][-1][0].end, sentence.start) <= NEAR:
+                its[-1].append((sentence, passage))
+            else:
+                its.append([(sentence, passage)])
+    return (_Stretch(finding, run, is_code, field) for is_code, its in runs.items() for run in its)
+
+
+def _mosaics(stretches: Iterable[_Stretch], field: _Field) -> Iterator[Span]:
+    close = (
+        Span(*sentence[:2])
+        for stretch in stretches
+        if not stretch.is_code
+        for sentence, _ in stretch.matches
+        if sentence.similarity >= MOSAIC_SIMILARITY
+    )
+    for start, end in merged(Span(start, end + MOSAIC_GAP) for start, end in close):
+        if field.size(start, end - MOSAIC_GAP) >= MOSAIC:
+            yield Span(start, end - MOSAIC_GAP)

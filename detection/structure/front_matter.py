@@ -1,0 +1,105 @@
+"""Find what a journal prints around an article's text: its masthead, authors, affiliations, dates and keywords.
+
+Each kind has a limit for the whole file, so that no chapter can be hidden as one.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from detection.structure import references
+from detection.structure.lines import Line
+from detection.structure.vocabulary import (
+    ABSTRACT_LABEL,
+    IMPRINT_LABEL,
+    INSTITUTION,
+    JOURNAL,
+    KEYWORD_LABEL,
+    KNOWN_HEADING,
+    LICENCE,
+    folded,
+)
+from detection.text.characters import weighted_length
+from detection.verdicts import Region, Verdict
+
+LONGEST_HEAD = 4000
+"""Letters. Thirty authors with their affiliations have about 3,000."""
+LONGEST_GAP = 500
+"""Letters between two lines that mark an article's head: room for a title and the authors' names."""
+LIMITS: dict[Verdict, int] = {"front_matter": 3000, "keywords": 1200}
+"""Letters, for the labelled lines that stand elsewhere. An article may have them in two or three languages."""
+LONGEST_TITLE, LONGEST_LINE = 120, 600
+LETTERS_A_KEYWORD = 70
+WORDS_OF_A_NAME = 8
+
+_ADDRESS = re.compile(r"\w@[\w-]+[.．]\w|\borcid\b")
+_IDENTIFIER = re.compile(r"(?<![a-z])(?:doi|issn|isbn|arxiv)(?![a-z])")
+_MARKS = re.compile(r"[\W\d_]{0,6}?(?=[^\W\d_]|©|\(c\))")
+_AFTER_LABEL = re.compile(r"\s?[^\w\s]|(?:[^,;，；]+[,;，；]){2}")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+def article_head(paragraphs: Sequence[Line]) -> Iterator[Region]:
+    """The lines above the abstract or the first prose, down to the last that names a journal, place or address."""
+    end = length = gap = 0
+    for at, line in enumerate(paragraphs):
+        text = folded(line.text[:LONGEST_HEAD])
+        length += (size := weighted_length(text))
+        is_title = at == 0 and size <= LONGEST_TITLE and line.is_prose  # some end in a full stop
+        if length > LONGEST_HEAD or (_begins_text(line, text) and not is_title):
+            break
+        if _marks_head(line, text):
+            end, gap = line.end if at else 0, 0  # a first line alone may be the title of an essay about a university
+        elif (gap := gap + size) > LONGEST_GAP:
+            break
+    if end:
+        yield Region(paragraphs[0].start, end, "front_matter")
+
+
+def labelled_lines(paragraphs: Sequence[Line]) -> Iterator[Region]:
+    """Keywords, dates of receipt and authors' addresses, which may stand in a note or at the end."""
+    room = dict(LIMITS)
+    for at, line in enumerate(paragraphs):
+        if len(line.text) > LONGEST_LINE:
+            continue
+        text, region = folded(line.text), None
+        if label := _label(KEYWORD_LABEL, text):
+            is_alone = not _WORD.search(text, label.end())
+            last = paragraphs[at + 1] if is_alone and at + 1 < len(paragraphs) else line
+            is_label = is_alone or _AFTER_LABEL.match(text, label.end())
+            region = Region(line.start, last.end, "keywords") if is_label and _is_list(last.text) else None
+        elif _label(IMPRINT_LABEL, text) or (_ADDRESS.search(text) and INSTITUTION.search(text) and not line.is_prose):
+            region = Region(line.start, line.end, "front_matter")
+        if region and room[region.verdict] >= region.end - region.start:
+            room[region.verdict] -= region.end - region.start
+            yield region
+
+
+def _marks_head(line: Line, text: str) -> bool:
+    """A subheading may mention a ministry or a conference too, but not by itself or in a line of names."""
+    if _label(IMPRINT_LABEL, text) or any(sign.search(text) for sign in (_ADDRESS, _IDENTIFIER, LICENCE)):
+        return True
+    places = len(INSTITUTION.findall(text)) + len(JOURNAL.findall(text))
+    return places > 1 or (places == 1 and (len(text.split()) <= WORDS_OF_A_NAME or _is_of_names(line.text)))
+
+
+def _begins_text(line: Line, text: str) -> bool:
+    if KNOWN_HEADING.fullmatch(line.name) or _label(ABSTRACT_LABEL, text):
+        return True
+    is_imprint = _label(IMPRINT_LABEL, text) or LICENCE.search(text) or references.is_reference(line.text)
+    return line.is_prose and not _is_of_names(line.text) and not (is_imprint and len(text) <= LONGEST_LINE)
+
+
+def _label(labels: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """At the line's beginning, or after a bracket or a note's mark."""
+    marks = _MARKS.match(text)
+    return labels.match(text, marks.end()) if marks else None
+
+
+def _is_of_names(text: str) -> bool:
+    words = _WORD.findall(text)
+    return 3 * sum(word[0].isupper() for word in words) >= 2 * len(words) > 0
+
+
+def _is_list(text: str) -> bool:
+    items = re.split(r"[,;·•|，；、:：.。]|\s[-–—]\s|\s\s", text)
+    return len(text) <= LONGEST_LINE and max(map(weighted_length, items)) <= LETTERS_A_KEYWORD
