@@ -17,11 +17,12 @@ from detection.document import Document
 from detection.judging.findings import Finding
 from detection.languages import language_of
 from detection.matching.results import Passage, SentenceMatch
-from detection.matching.weights import Weights, word_weights
+from detection.matching.weights import word_weights
 from detection.people import work_key
 from detection.structure.names import find_names
 from detection.text.characters import weighted_length
 from detection.text.spans import Span, merged, overlapping, without
+from index.ranges import Weights
 
 # Lengths are in letters, and a Chinese character counts as three.
 NEAR = 200
@@ -170,7 +171,7 @@ class _Stretch:
 
 @cache
 def _academic_terms(language: str) -> list[int]:
-    return analyse(language_of(language).boilerplate.academic_words).terms.tolist()
+    return list(analyse(language_of(language).boilerplate.academic_words).terms)
 
 
 def _is_long(stretch: _Stretch) -> bool:

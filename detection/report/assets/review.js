@@ -41,9 +41,10 @@ function decide(kind, number, change) {
 
 function opening({ rows }) {
   const LETTERS = 120;
-  const [[, [page], runs]] = rows;
-  const letters = [...runs.map(([text]) => text).join('')];
-  const text = letters.slice(0, LETTERS).join('').trim() + (letters.length > LETTERS || rows.length > 1 ? '…' : '');
+  const ROWS = 3; // the first may be only a heading
+  const [[, [page]]] = rows;
+  const letters = [...rows.slice(0, ROWS).map(([, , runs]) => runs.map(([text]) => text).join('').trim()).join(' ')];
+  const text = letters.slice(0, LETTERS).join('').trim() + (letters.length > LETTERS || rows.length > ROWS ? '…' : '');
   return page ? `${text} (${say('page', { number: page })})` : text;
 }
 
