@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from detection.readers import formats
 from detection.readers.errors import UnreadableError, damaged, locked
 from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE, refuse_past, refuse_past_bytes
 from detection.readers.plain import decode_names
@@ -19,6 +20,9 @@ MAX_BYTES = 10_000 * MEGABYTE
 """Of all the documents that one command unpacks. A thousand illustrated theses take half of it."""
 
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+_HEAD_BYTES = 1 << 14
+_PACKAGES = ({"[Content_Types].xml", "word/document.xml"}, {"META-INF/manifest.xml", "content.xml"})
+"""DOCX and ODT files are ZIP archives too, and have these at their top."""
 _BROKEN = (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error, lzma.LZMAError)
 
 
@@ -31,7 +35,21 @@ class Member(NamedTuple):
 
 
 def is_archive(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and not os.path.isdir(path)
+    """Whether it is named as an archive, and is not a single document under that name."""
+    return path.suffix.lower() == ".zip" and not os.path.isdir(path) and not _is_document(path)
+
+
+def _is_document(path: Path) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with path.open("rb") as file:
+            if not (head := file.read(_HEAD_BYTES)).startswith(b"PK"):
+                return formats.binary_format(head) is not None or formats.is_html(head)
+            with ZipFile(file) as archive:
+                return any(parts <= set(archive.namelist()) for parts in _PACKAGES)
+    except (OSError, *_BROKEN):
+        return False
 
 
 class Unpacker:

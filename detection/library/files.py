@@ -130,7 +130,7 @@ def _walk(top: Path) -> Iterator[FoundFile]:
 
 def _unpacked(file: FoundFile, unpacker: Unpacker, depth: int) -> Iterator[FoundFile]:
     """The file itself, or its members if it is an archive."""
-    if file.problem or not is_archive(file.path):
+    if file.problem or not is_archive(file.location):
         yield file
         return
     if not depth:

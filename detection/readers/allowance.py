@@ -9,6 +9,7 @@ from pathlib import Path
 from detection.readers.limits import MEGABYTE
 
 SECONDS, SECONDS_A_MEGABYTE = 5, 30
+SECONDS_AN_UNPACKED_MEGABYTE = 1
 MEGABYTES, MEGABYTES_A_MEGABYTE = 350, 40
 """Each is several times what the slowest real files of that size take."""
 

@@ -15,6 +15,9 @@ from detection.readers.visibility import TextStyle
 from detection.text.characters import shortened
 from detection.text.extracted import ExtractedText
 
+LONGEST_RUNNING_HEAD = 400
+"""A header or a footer with more characters is a place where text was put, and is read."""
+
 
 class Paragraph(NamedTuple):
     runs: Sequence[Run]
@@ -49,6 +52,10 @@ class OpenParagraph:
             self._longest, self._style = len(text), style
         self.has_text = self.has_text or bool(text.strip())
 
+    def extend(self, pieces: Iterable[tuple[str, TextStyle]]) -> None:
+        for text, style in pieces:
+            self.add(text, style)
+
     def closed(self, role: Role, label: str = "") -> list[Item]:
         if not self.has_text:
             return self.attached
@@ -67,6 +74,12 @@ def from_base64(text: str) -> bytes:
         return base64.b64decode(text + "==")
     except ValueError:
         return b""
+
+
+def unless_running_head(items: list[Item]) -> list[Item]:
+    """The content of a header or a footer, if it is too long to be a running head."""
+    length = sum(len(text) for item in items if isinstance(item, Paragraph) for text, _ in item.runs)
+    return items if length > LONGEST_RUNNING_HEAD else []
 
 
 def with_first_run(items: Iterable[Item], run: Run) -> list[Item]:

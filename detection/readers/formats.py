@@ -42,6 +42,25 @@ BINARY = (
     Format("docx", "office.docx", (".docx", ".docm"), re.compile(rb"PK\x03\x04.*?word/", re.S)),
     Format("doc", "office.doc", (".doc",), re.compile(rb"\xd0\xcf\x11\xe0")),
     Format("rtf", "office.rtf", (".rtf",), re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")),
+    Format(
+        "xml",
+        "office.flat",
+        (".fodt",),
+        re.compile(
+            rb"(?:\xef\xbb\xbf)?(?:\s*<\?[^>]*>|\s*<!--[^>]*>)*+\s*<(?:\w+:)?"
+            rb"(?:package\s[^>]*/xmlPackage|wordDocument\s|document\s[^>]*opendocument\.text)"
+        ),
+    ),
+    Format(
+        "mhtml",
+        "web_archive",
+        (".mht", ".mhtml"),
+        re.compile(
+            rb"(?:\xef\xbb\xbf)?\s*+(?:(?:[\w-]+:|[ \t])[^\n]*\n){0,40}?"
+            rb"Content-Type:\s*(?:multipart/related|text/html)",
+            re.I,
+        ),
+    ),
     IMAGE,
     Format("pdf", "pdf", (".pdf",), re.compile(rb"%PDF-|.{1,1024}?%PDF-\d\.\d\s*[\r\n](?=.*endobj)", re.S)),
 )
@@ -67,11 +86,17 @@ def text_format(data: bytes, name: str, media_type: str) -> Format:
         return MARKDOWN
     if suffix in TEXT.suffixes:
         return TEXT
-    if MARKUP.match(data):
+    if is_html(data):
         return HTML
     if OTHER_MARKUP.match(data):
         raise unsupported("other_markup")
     return TEXT
+
+
+def is_html(data: bytes) -> bool:
+    """Whether it begins as a page does. Word may write one in UTF-16."""
+    is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return bool(MARKUP.match(data[:4096].decode("utf-16", "ignore").encode() if is_wide else data))
 
 
 def refuse_binary(decoded: str, name: str) -> None:

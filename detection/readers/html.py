@@ -1,10 +1,12 @@
 """An HTML file, whole: a user's document must not lose text to a guess at what is its main part."""
 
+import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
@@ -46,6 +48,9 @@ BLOCKS = {
 SPACES = re.compile(r"[ \t\r\n\f]+")
 BLANK_LINE = re.compile(r"\n\s*\n")
 EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+GENERATED = re.compile(r"""(?<![\w-])content\s*:\s*(["'])([^"'\n]*)\1""")
+FEWEST_WORDS_SHOWN = 5
+"""Fewer words in a form's field or a style sheet are the page's furniture."""
 PLAIN = TextStyle()
 LOOKS: dict[str, dict[str, Any]] = {"sup": {"raised": True}, "i": {"italic": True}, "em": {"italic": True}}
 
@@ -63,8 +68,8 @@ class Block:
     """Characters within links."""
     style: TextStyle | None = None
     """That of its first words."""
-    pictures: list[Picture] = field(default_factory=list)
-    """Those that are written out in the page. No other file is opened."""
+    pictures: list[str] = field(default_factory=list)
+    """The addresses of those that are shown."""
 
     @cached_property
     def text(self) -> str:
@@ -84,23 +89,38 @@ class _Context(NamedTuple):
     in_pre: bool = False
 
 
-def read(markup: str, ocr: Ocr) -> ExtractedText:
+def read(markup: str, ocr: Ocr, pictures: Mapping[str, bytes] | None = None) -> ExtractedText:
+    """`pictures` came with the page, by file name. Others are read if they are written out in it: no file is opened."""
     root = parse(markup)
-    extracted = assemble(_items(root), ocr, title(root))
+    extracted = assemble(_items(root, pictures or {}), ocr, title(root))
+    return accounted(extracted, _crude(root))
+
+
+def items_of(markup: str, pictures: Mapping[str, bytes] | None = None) -> list[Item]:
+    return list(_items(parse(markup), pictures or {}))
+
+
+def _crude(root: HtmlElement) -> Iterator[str]:
+    """Every text node, and the sentences that a browser shows from an attribute or a style sheet."""
+    generated = (found[2] for style in root.iter("style") for found in GENERATED.finditer(style.text or ""))
+    values = root.xpath("//input[not(@type) or @type='text']/@value")
+    yield from (text for text in (*generated, *values) if len(text.split()) >= FEWEST_WORDS_SHOWN)
+    for frame in root.xpath("//iframe/@srcdoc"):
+        yield from _crude(parse(frame))
     etree.strip_elements(root, *NOT_TEXT, with_tail=False)
-    return accounted(extracted, list(root.itertext()))
+    yield from root.itertext()
 
 
-def items_of(markup: str) -> list[Item]:
-    return list(_items(parse(markup)))
-
-
-def _items(root: HtmlElement) -> Iterator[Item]:
+def _items(root: HtmlElement, pictures: Mapping[str, bytes]) -> Iterator[Item]:
     # Scripts and outside style sheets may show what the markup hides, as with tabs and menus.
     is_live = bool(root.xpath("//script | //link[@rel='stylesheet']"))
     for block in blocks(root, None if is_live else StyleSheet(root)):
         yield Paragraph(block.runs, block.role, block.style or PLAIN)
-        yield from block.pictures
+        for address in block.pictures:
+            if address.startswith("data:image"):
+                yield Picture(partial(from_base64, address.partition(",")[2]))
+            elif picture := pictures.get(posixpath.basename(unquote(address))):
+                yield Picture(partial(bytes, picture))
 
 
 def parse(markup: str) -> HtmlElement:
@@ -159,8 +179,8 @@ def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block
 def _add_empty_element(element: HtmlElement, block: Block, text_style: TextStyle) -> None:
     if element.tag == "br":
         block.runs.append(("\n", ""))
-    elif (address := element.get("src", "")).startswith("data:image") and not text_style.hidden:
-        block.pictures.append(Picture(partial(from_base64, address.partition(",")[2])))
+    elif not text_style.hidden:
+        block.pictures.append(element.get("src", ""))
 
 
 def _ends_with_blank_line(block: Block) -> bool:

@@ -20,5 +20,4 @@ _WORDS = re.compile(r"[^\W_]+(?:[ ,.，。]+[^\W_]+)+")
 
 def read(text: str, ocr: Ocr) -> ExtractedText:
     extracted = html.read(MarkdownIt("gfm-like", {"linkify": False, "maxNesting": DEEPEST}).render(text), ocr)
-    # Whole stretches of words alone, with the result's other signs added, so that the two lengths can be compared.
-    return accounted(extracted, [*_WORDS.findall(_NOT_SHOWN.sub("\n", text)), *_WORDS.split(extracted.text)])
+    return accounted(extracted, _WORDS.findall(_NOT_SHOWN.sub("\n", text)))

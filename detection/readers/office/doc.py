@@ -2,17 +2,19 @@
 
 import re
 import struct
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 from detection.readers.accounting import accounted
 from detection.readers.builder import NOTE_MARK, NOTE_TEXT, QUOTE_STYLES, Role
 from detection.readers.errors import damaged
-from detection.readers.flow import Item, OpenParagraph, Picture, assemble, with_first_run
+from detection.readers.flow import Item, OpenParagraph, Picture, assemble, unless_running_head, with_first_run
 from detection.readers.ocr import Ocr
+from detection.readers.office import fields
 from detection.readers.office.doc_file import Modifiers, TextRun, WordFile, modifiers
 from detection.readers.visibility import BLACK, WHITE, Colour, TextStyle
 from detection.text.extracted import ExtractedText
@@ -24,9 +26,7 @@ SHADINGS, PALETTE_SHADINGS, FRAME_WIDTH = (0xC64D, 0xCA71), (0x442D, 0x4866), 0x
 POSITION, LEFT_INDENTS, FIRST_LINE_INDENTS = 0x2A48, (0x840F, 0x845E), (0x8411, 0x8460)
 ITALIC, PICTURE_PLACE = 0x0836, 0x6A03
 PALETTE: dict[int, Colour] = {1: BLACK, 8: WHITE}
-FIELD_START, FIELD_RESULT, FIELD_END = "\x13", "\x14", "\x15"
 PICTURE, NOTE_NUMBER = "\x01", "\x02"
-INSTRUCTION = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
 STRUCTURE = re.compile("([\x01\x02\r\x07\x0c\x13\x14\x15])")
 CONTROLS = dict.fromkeys(range(32)) | {0x09: "\t", 0x0B: "\n", 0x0E: "\n", 0x1E: "-"}
 
@@ -46,6 +46,10 @@ def read(data: bytes, ocr: Ocr) -> ExtractedText:
             for name in ("boxes", "main", "footnotes", "endnotes")
         }
         footnotes = file.footnotes()
+        margins = [
+            [item for _, items in formatting.paragraphs(parts, "headers") for item in items]
+            for parts in _margins(file, text_runs)
+        ]
     except (OSError, struct.error, IndexError, ValueError) as error:
         raise damaged("DOC") from error
     # A footnote follows the paragraph that cites it. What floats goes last, or first if it is a text box, where no
@@ -61,54 +65,61 @@ def read(data: bytes, ocr: Ocr) -> ExtractedText:
     placed.sort(key=lambda entry: entry.end)
     in_order = [item for _, items in (*stories["boxes"], *placed, *stories["endnotes"]) for item in items]
     floating = [Picture(partial(bytes, picture)) for picture in file.floating_pictures()]
-    return accounted(assemble([*in_order, *floating], ocr), formatting.crude)
+    in_order += [item for items in margins for item in unless_running_head(items)]
+    return accounted(assemble([*in_order, *floating], ocr), _crude(file, text_runs))
+
+
+def _margins(file: WordFile, text_runs: list[TextRun]) -> Iterator[list[TextRun]]:
+    """The text of each header and footer."""
+    ends = file.header_ends()
+    within = (part for part in text_runs if part.start in file.stories["headers"])
+    return (list(parts) for _, parts in groupby(within, lambda part: bisect_right(ends, part.start)))
+
+
+def _crude(file: WordFile, text_runs: list[TextRun]) -> Iterator[str]:
+    """All the characters of the stories that are shown, but for deleted ones."""
+    for name in ("boxes", "main", "footnotes", "endnotes"):
+        kept = (part for part in text_runs if not _switched_on(part.characters, DELETED))
+        yield fields.possibly_shown("".join(part.text for part in kept if part.start in file.stories[name]))
 
 
 class _Formatting:
     def __init__(self, file: WordFile) -> None:
-        self.crude: list[str] = []
-        """The stories' text, without what a closed field holds."""
         self._file, self._styles = file, file.styles()
         self._style = cache(self._find_style)
         self._role = cache(self._find_role)
 
     def paragraphs(self, text_runs: list[TextRun], story: str) -> Iterator[_Placed]:
         shown = [text_run for text_run in text_runs if not _switched_on(text_run.characters, DELETED)]
-        self.crude += (
-            INSTRUCTION.sub("", "".join(text_run.text for text_run in shown))
-            .translate(CONTROLS | {13: "\n"})
-            .split("\n")
-        )
         pieces: list[tuple[int, str, bytes]] = []
-        in_instruction: list[bool] = []  # For each open field: only its result is shown.
+        open_fields = fields.Fields()
         end = 0
         for text_run in shown:
             end = text_run.start
-            for piece in STRUCTURE.split(text_run.text):
+            for piece in filter(None, STRUCTURE.split(text_run.text)):
                 end += len(piece)
-                if piece == FIELD_START:
-                    in_instruction.append(True)
-                elif piece in (FIELD_RESULT, FIELD_END):
-                    in_instruction[-1:] = [False] if piece == FIELD_RESULT else []
-                elif piece in ("\r", "\x07", "\x0c"):
-                    if piece != "\r" or not _switched_on(text_run.characters, HIDDEN):
-                        yield _Placed(end, self._paragraph(pieces, text_run.paragraph, story))
-                        pieces = []
-                elif piece and not any(in_instruction):
+                if piece not in ("\r", "\x07", "\x0c"):
                     pieces.append((end - 1, piece, text_run.characters))
-        yield _Placed(end, self._paragraph(pieces, b"", story))
+                elif piece != "\r" or not _switched_on(text_run.characters, HIDDEN):
+                    yield _Placed(end, self._paragraph(pieces, text_run.paragraph, story, open_fields))
+                    pieces = []
+        yield _Placed(end, self._paragraph(pieces, b"", story, open_fields))
 
-    def _paragraph(self, pieces: list[tuple[int, str, bytes]], properties: bytes, story: str) -> list[Item]:
+    def _paragraph(
+        self, pieces: list[tuple[int, str, bytes]], properties: bytes, story: str, open_fields: fields.Fields
+    ) -> list[Item]:
         paragraph = OpenParagraph()
         for place, text, characters in pieces:
             style = self._style(properties, characters, story == "boxes")
-            if text == NOTE_NUMBER and story == "main":  # a note is known by the place of its mark
+            if text in (fields.START, fields.RESULT, fields.END):
+                paragraph.extend(open_fields.mark(text))
+            elif text == NOTE_NUMBER and story == "main":  # a note is known by the place of its mark
                 paragraph.runs.append((str(place), NOTE_MARK))
-            elif text == PICTURE and not style.hidden:
+            elif text == PICTURE and not style.hidden and not open_fields.in_code:
                 offset = int.from_bytes(dict(modifiers(characters)).get(PICTURE_PLACE, b""), "little")
                 paragraph.attached.append(Picture(partial(self._file.picture_at, offset)))
             else:
-                paragraph.add(text.translate(CONTROLS), style)
+                paragraph.extend(open_fields.text(text.translate(CONTROLS), style))
         return paragraph.closed(self._role(properties))
 
     def _of_style(self, reference: bytes) -> Modifiers:

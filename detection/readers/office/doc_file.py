@@ -18,6 +18,7 @@ PAGE = 512
 STORIES = ("main", "footnotes", "headers", "macros", "comments", "endnotes", "boxes")
 # Places in FibRgFcLcb, the header's table of contents.
 STYLESHEET, FOOTNOTE_CITATIONS, FOOTNOTE_TEXTS, CHARACTER_PAGES, PARAGRAPH_PAGES, PIECES = 1, 2, 3, 12, 13, 33
+HEADERS = 11
 OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
 TABLE_DEFINITION = 0xD608
 
@@ -96,6 +97,11 @@ class WordFile:
         ends = struct.unpack_from(f"<{count}I", texts, 4) if count else ()
         cited = struct.unpack_from(f"<{count}I", citations)
         return [(place, self.stories["footnotes"].start + end) for place, end in zip(cited, ends, strict=True)]
+
+    def header_ends(self) -> list[int]:
+        """Where each header and footer ends."""
+        table = self._part(HEADERS)
+        return sorted(self.stories["headers"].start + end for end in struct.unpack_from(f"<{len(table) // 4}I", table))
 
     def picture_at(self, offset: int) -> bytes:
         """The picture that stands in the text, whose record begins there with its length."""

@@ -9,8 +9,17 @@ from lxml import etree
 from detection.readers.accounting import accounted
 from detection.readers.builder import NOTE_MARK, NOTE_TEXT, Role
 from detection.readers.errors import locked
-from detection.readers.flow import Item, OpenParagraph, Picture, assemble, from_base64, with_first_run
+from detection.readers.flow import (
+    Item,
+    OpenParagraph,
+    Picture,
+    assemble,
+    from_base64,
+    unless_running_head,
+    with_first_run,
+)
 from detection.readers.ocr import Ocr
+from detection.readers.office import crude
 from detection.readers.office.numbering import LEVELS, ListCounter
 from detection.readers.office.odt_styles import Styles, points_of, settings_of, whole_number
 from detection.readers.office.package import Element, Package, local_name
@@ -31,21 +40,20 @@ def read(data: bytes, ocr: Ocr) -> ExtractedText:
     package = Package(data, "ODT")
     if next(package.tree("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
         raise locked()
-    crude: list[str] = []
-    extracted = assemble(_items(package, crude), ocr, package.title("meta.xml"))
-    return accounted(extracted, crude)
+    return accounted(assemble(_items(package), ocr, package.title("meta.xml")), crude.odt_text(package))
 
 
-def _items(package: Package, crude: list[str]) -> Iterator[Item]:
-    walker = None
-    for block in package.blocks("content.xml", "text", ("p", "h", "table")):
-        walker = walker or _Walker(package, Styles(package.tree("styles.xml"), block.getroottree().getroot()))
-        if local_name(block) not in _NOT_SHOWN:
-            etree.strip_elements(block, _DESCRIPTION, *(f"{{*}}{name}" for name in _NOT_SHOWN), with_tail=False)
-            yield from walker.block(block, walker.styles.page)
-            etree.strip_elements(block, "{*}binary-data", with_tail=False)
-            crude.append("".join(block.itertext()))
-    yield from walker.endnotes if walker else ()
+def _items(package: Package) -> Iterator[Item]:
+    walker, shared = None, package.tree("styles.xml")
+    for block in package.blocks("content.xml", "text", ("p", "h", "table"), "table-row"):
+        walker = walker or _Walker(package, Styles(shared, block.getroottree().getroot()))
+        parent = block.getparent()
+        yield from walker.block(block, walker.styles.text_style(local_name(parent), parent, walker.styles.page))
+    if walker:
+        yield from walker.endnotes
+        for margin in shared.iterfind("{*}master-styles/{*}master-page/*"):
+            if settings_of(margin).get("display") != "false":
+                yield from unless_running_head(walker.block(margin, walker.styles.page))
 
 
 class _Walker:
@@ -56,8 +64,12 @@ class _Walker:
         self._counters: dict[str, ListCounter] = {}
         self._list, self._level, self._label = "", -1, ""
         self._notes = 0
+        self._parts_read: set[str] = set()
 
     def block(self, element: Element, around: TextStyle) -> list[Item]:
+        if local_name(element) in _NOT_SHOWN:
+            return []
+        etree.strip_elements(element, _DESCRIPTION, *(f"{{*}}{name}" for name in _NOT_SHOWN), with_tail=False)
         loose = OpenParagraph()
         self._walk(element, loose, around)
         return loose.closed("text")
@@ -73,6 +85,8 @@ class _Walker:
             self._note(element, into, style)
         elif name == "image":
             into.attached += self._picture(element) if not style.hidden else []
+        elif name == "object":
+            into.attached += self._embedded(element, style)
         elif name == "number":
             self._label = "".join(element.itertext())
         elif name == "list":
@@ -121,6 +135,16 @@ class _Walker:
         into.runs.append((key := str(self._notes), NOTE_MARK))
         items = with_first_run((item for body in note for item in self.block(body, style)), (key, NOTE_TEXT))
         (self.endnotes if settings_of(note).get("note-class") == "endnote" else into.attached).extend(items)
+
+    def _embedded(self, holder: Element, style: TextStyle) -> list[Item]:
+        """The text of a document, a sheet or a drawing that stands in a frame. Charts and formulas hold no prose."""
+        part = settings_of(holder).get("href", "").removeprefix("./").rstrip("/") + "/content.xml"
+        if part in self._parts_read and not len(holder):  # it must not hold itself
+            return []
+        self._parts_read.add(part)
+        root = holder[0] if len(holder) else self._package.tree(part)
+        bodies = (body for body in root.iterfind("{*}body/*") if local_name(body) != "chart")
+        return [item for body in bodies for item in self.block(body, style)]
 
     def _picture(self, image: Element) -> list[Item]:
         """A frame may offer one picture in several forms, of which the last is the plainest."""

@@ -4,19 +4,24 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 from typing import TypeAlias
 
 from lxml import etree
 
 from detection.messages import Message
+from detection.readers.allowance import SECONDS_AN_UNPACKED_MEGABYTE, allow_more
 from detection.readers.errors import UnreadableError, damaged, locked
 from detection.readers.limits import (
     MAX_FILE_BYTES,
     MAX_PACKING,
     MAX_PARAGRAPHS,
     MAX_UNPACKED_BYTES,
+    MEGABYTE,
     PACKING_COUNTS_FROM,
     refuse_past,
     refuse_past_bytes,
@@ -26,17 +31,24 @@ Element: TypeAlias = etree._Element  # noqa: SLF001
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError, ValueError)
 # Without `huge_tree`, libxml2 stops at a depth of 256 or a text of 10 MB. The readers keep limits of their own.
 _PARSING = {"resolve_entities": False, "remove_comments": True, "remove_pis": True, "huge_tree": True}
+_PASSES = 2
+"""The reader and the crude route each parse the text once."""
 
 
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
+def parsed(markup: bytes, kind: str) -> Element:
+    with _explained(kind):
+        return etree.fromstring(markup, etree.XMLParser(**_PARSING))
+
+
 class Package:
     def __init__(self, data: bytes, kind: str) -> None:
         self._kind = kind
-        self._room = MAX_UNPACKED_BYTES
-        with self._explained():
+        self._room = _PASSES * MAX_UNPACKED_BYTES
+        with _explained(kind):
             self._archive = zipfile.ZipFile(io.BytesIO(data))
         self._entries = {entry.filename.lower().replace("\\", "/"): entry for entry in self._archive.infolist()}
         # zipfile never yields more than an entry's stated size, so a false statement gains nothing.
@@ -47,6 +59,8 @@ class Package:
             PACKING_COUNTS_FROM, MAX_PACKING * min(len(data), sum(entry.compress_size for entry in markup))
         ):
             raise UnreadableError(Message("bomb", megabytes=unpacked >> 20), "too_large")
+        # A long table packs so well that the file's size says nothing of the work.
+        allow_more(SECONDS_AN_UNPACKED_MEGABYTE * unpacked / MEGABYTE)
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._entries
@@ -58,32 +72,38 @@ class Package:
         if entry.flag_bits & 1:
             raise locked()
         refuse_past_bytes(MAX_FILE_BYTES, entry.file_size)
-        with self._explained():
+        with _explained(self._kind):
             return self._archive.read(entry)
 
     def tree(self, name: str) -> Element:
         """A part's XML, or an empty tree if it is absent."""
-        with self._explained():
-            return etree.fromstring(self._markup(name) or b"<absent/>", etree.XMLParser(**_PARSING))
+        return parsed(self._markup(name) or b"<absent/>", self._kind)
 
-    def blocks(self, name: str, container: str, usual: Sequence[str]) -> Iterator[Element]:
-        """Each child of the `container` element, whole. It is dropped afterwards: a tree is many times its text's size.
+    def elements(self, name: str, tags: Sequence[str]) -> Iterator[Element]:
+        """Each element with one of these local names, as soon as it is whole, and at last the root."""
+        with _explained(self._kind):
+            parser = etree.iterparse(io.BytesIO(self._markup(name)), tag=[f"{{*}}{tag}" for tag in tags], **_PARSING)
+            yield from (element for _, element in parser)
+            yield parser.root
 
-        The parser looks up only after one of the `usual` children, but any others are given too.
+    def blocks(self, name: str, container: str, usual: Sequence[str], row: str) -> Iterator[Element]:
+        """Each child of each `container`, whole. It is dropped afterwards: a tree is many times its text's size.
+
+        A table comes one `row` at a time, each still within the table and its properties. The parser looks up only
+        after a row or one of the `usual` children, but any others are given too.
         """
-        parent = None
-        with self._explained():
-            tags = [f"{{*}}{tag}" for tag in (container, *usual)]
-            for _, element in etree.iterparse(io.BytesIO(self._markup(name)), tag=tags, **_PARSING):
-                above = element.getparent()
-                if parent is None:
-                    is_top = above is not None and sum(1 for _ in above.iterancestors()) <= 2
-                    parent = above if is_top and local_name(above) == container else None
-                    parent = element if parent is None and is_top and local_name(element) == container else parent
-                while parent is not None and parent in (above, element) and len(parent) and parent[0] is not element:
-                    yield parent[0]
-                    del parent[0]
-        if parent is None:
+        is_found = False
+        for element in self.elements(name, (container, row, *usual)):
+            table = element.getparent() if local_name(element) == row else None
+            child = element if table is None else table
+            body = next((one for one in (child, child.getparent()) if _is_body(one, container)), None)
+            if body is not None:
+                is_found = True
+                yield from _dropped(takewhile(partial(is_not, child), body))
+                if table is not None:
+                    earlier = takewhile(partial(is_not, element), table)
+                    yield from _dropped(one for one in earlier if local_name(one) != "tblPr")
+        if not is_found:
             raise damaged(self._kind)
 
     def title(self, part: str) -> str:
@@ -91,19 +111,33 @@ class Package:
 
     def _markup(self, name: str) -> bytes:
         self._room -= len(data := self.read(name))  # a part may be named many times, or have any suffix
-        refuse_past_bytes(MAX_UNPACKED_BYTES, MAX_UNPACKED_BYTES - self._room, "megabytes_of_text")
+        refuse_past_bytes(MAX_UNPACKED_BYTES, MAX_UNPACKED_BYTES - self._room // _PASSES, "megabytes_of_text")
         refuse_past(MAX_PARAGRAPHS, data.count(b":p/>") + data.count(b":p>") // 2, "paragraphs")
         return data
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except etree.XMLSyntaxError as error:
-            if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
-                raise MemoryError from error
-            if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
-                raise RecursionError from error
-            raise damaged(self._kind) from error
-        except BAD_ZIP as error:
-            raise damaged(self._kind) from error
+
+def _is_body(element: Element | None, container: str) -> bool:
+    """Whether it is the document's own container of text, and not that of a document within it."""
+    return element is not None and local_name(element) == container and len(list(element.iterancestors())) <= 2
+
+
+def _dropped(elements: Iterable[Element]) -> Iterator[Element]:
+    for element in list(elements):
+        yield element
+        # To take out a tree that Python still holds, lxml mends its namespaces, in the square of the tree's size.
+        element.clear()
+        element.getparent().remove(element)
+
+
+@contextmanager
+def _explained(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from error
+        if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+            raise RecursionError from error
+        raise damaged(kind) from error
+    except BAD_ZIP as error:
+        raise damaged(kind) from error

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from detection.readers.accounting import accounted
 from detection.readers.builder import NOTE_MARK, NOTE_TEXT, Role
 from detection.readers.errors import damaged
-from detection.readers.flow import Item, OpenParagraph, Picture, assemble, with_first_run
+from detection.readers.flow import Item, OpenParagraph, Picture, assemble, unless_running_head, with_first_run
 from detection.readers.legibility import mend_cyrillic
 from detection.readers.ocr import Ocr
-from detection.readers.office import rtf_tables
+from detection.readers.office import fields, rtf_tables
 from detection.readers.office.numbering import BULLET
 from detection.readers.visibility import HIDDEN_TEXT, WHITE, Colour, TextStyle
 from detection.text.extracted import ExtractedText
@@ -27,13 +27,13 @@ _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]", re.DOTALL)
 _ESCAPED = {b"~": b" ", b"_": b"-", b"-": b""}
 _NOT_HEX = re.compile(rb"[^0-9a-fA-F]")
 NOT_TEXT = frozenset(
-    b"fonttbl colortbl stylesheet info objdata fldinst sn listtable listoverridetable nonshppict shprslt annotation"
-    b" xe tc"
-    b" header headerl headerr headerf footer footerl footerr footerf revtbl pn ftnsep ftnsepc nonesttables".split()
+    b"fonttbl colortbl stylesheet info objdata sn listtable listoverridetable nonshppict shprslt annotation"
+    b" xe tc revtbl pn ftnsep ftnsepc nonesttables".split()
 )
-# `\*` says that a reader may skip a group. These ones hold what is shown all the same.
-OPTIONAL_TEXT = frozenset(b"footnote shpinst shppict do".split())
-STORIES = frozenset(b"footnote shptxt dptxbxtext listtext pntext".split())
+MARGINS = frozenset(b"header headerl headerr headerf footer footerl footerr footerf".split())
+STORIES = frozenset(b"footnote shptxt dptxbxtext listtext pntext".split()) | MARGINS
+# `\*` at the head of a group says that a reader may skip it if it does not know the next word. Word knows these.
+OPTIONAL_TEXT = frozenset(b"shpinst shppict do fldinst cs ds ts".split()) | STORIES
 SIGNS = {
     b"tab": "\t", b"line": "\n", b"emdash": "—", b"endash": "–", b"bullet": BULLET, b"lquote": "‘", b"rquote": "’",
     b"ldblquote": "“", b"rdblquote": "”", b"emspace": " ", b"enspace": " ", b"qmspace": " ", b"page": "\n",
@@ -60,9 +60,11 @@ class _Group:
     in_table: bool = False
     in_shape: bool = False
     in_hidden_note: bool = False
+    in_margin: bool = False
     deleted: bool = False
     destination: bytes = b""
-    """`pict`, `sv` for a shape's setting, `skipped`, or nothing where text is shown."""
+    """Nothing where text is shown. Else `pict`, `sv` for a shape's setting, `upr` for a copy of text without Unicode,
+    `skipped` for a group that is no text, or `doubted` for the rest of one that became so in its middle."""
 
     @cached_property
     def style(self) -> TextStyle:
@@ -78,6 +80,9 @@ class _Story:
         self.kind, self.depth = kind, depth
         self.items: list[Item] = []
         self.paragraph, self.label = OpenParagraph(), ""
+        self.fields = fields.Fields()
+        self.field_marks: list[tuple[int, str]] = []
+        """The marks that are due when a group of that depth closes."""
 
     def end_paragraph(self, role: Role) -> None:
         self.items += self.paragraph.closed(role, self.label)
@@ -86,7 +91,8 @@ class _Story:
 
 def read(data: bytes, ocr: Ocr) -> ExtractedText:
     parser = _Parser(data)
-    extracted = accounted(assemble(parser.items(), ocr), parser.crude)
+    extracted = assemble(parser.items(), ocr)
+    extracted = accounted(extracted, [fields.possibly_shown("".join(parser.crude))])
     # A file that names no code page is in its maker's own.
     return replace(extracted, text=mend_cyrillic(extracted.text))
 
@@ -98,7 +104,8 @@ def items_of(data: bytes) -> list[Item]:
 class _Parser:
     def __init__(self, data: bytes) -> None:
         self.crude: list[str] = []
-        """All that was decoded as text, wherever it went."""
+        """All text with its fields' marks, but for the groups whose first word says that they hold none."""
+        self._margins: list[Item] = []
         self._data = data
         self._colours, self._roles = rtf_tables.colours(data), rtf_tables.style_roles(data)
         self._encodings, self._encoding, self._default_font = rtf_tables.font_encodings(data), "cp1252", 0
@@ -109,7 +116,7 @@ class _Parser:
         self._picture, self._picture_width, self._picture_scale = bytearray(), 0.0, 1.0
 
     def items(self) -> list[Item]:
-        position, optional = self._data.index(b"{"), False
+        position, head = self._data.index(b"{"), b""  # `head` is the group so far, while it is only `{` or `{\*`
         while token := TOKEN.match(self._data, position):
             position = token.end()
             if text := token["text"]:
@@ -120,30 +127,48 @@ class _Parser:
                     self._data[position - length : position].hex().encode() * (self._groups[-1].destination == b"pict")
                 )
             elif word := token["word"]:
-                self._word(word, token["number"], optional)
+                self._word(word, token["number"], head)
             elif token[0] == b"{":
                 self._groups.append(self._groups[-1])
             elif token[0] == b"}":
                 self._close_group()
                 if len(self._groups) == 1:
-                    return self._stories[0].items
+                    self._note_the_rest(position)
+                    return [*self._stories[0].items, *self._margins]
             elif token[0] in (b"\\\n", b"\\\r"):
-                self._word(b"par", None, False)
-            optional = token[0] == b"\\*" or (optional and bool(text) and text.isspace())
+                self._word(b"par", None, b"")
+            if not (text and text.isspace()):
+                head = b"{" if token[0] == b"{" else head + token[0] if head and token[0] == b"\\*" else b""
         raise damaged("RTF")
+
+    def _note_the_rest(self, position: int) -> None:
+        """Programs differ on whether paragraphs after the last brace are shown, so those are not lost in silence."""
+        if b"\\par" in (rest := self._data[position:]):
+            self.crude += (self._decoded(token["text"], _Group()) for token in TOKEN.finditer(rest) if token["text"])
 
     def _text(self, raw: bytes) -> None:
         group = self._groups[-1]
         if group.destination == b"pict":
             self._picture += raw
-        elif not group.destination and not group.deleted and (text := self._decoded(raw, group)):
+        elif group.destination in (b"", b"doubted") and not group.deleted and (text := self._decoded(raw, group)):
+            self._note_crude(text)
+            if not group.destination:
+                self._add(text)
+
+    def _note_crude(self, text: str) -> None:
+        if not self._groups[-1].in_margin:
             self.crude.append(text)
-            self._add(text)
+
+    def _mark_field(self, mark: str) -> None:
+        story = self._stories[-1]
+        self._note_crude(mark)
+        story.paragraph.extend(story.fields.mark(mark))
 
     def _add(self, text: str) -> None:
         group = self._groups[-1]
         is_unknown = group.in_table and self._row_is_shaded and group.style.background == WHITE
-        self._stories[-1].paragraph.add(text, replace(group.style, background=None) if is_unknown else group.style)
+        story, style = self._stories[-1], replace(group.style, background=None) if is_unknown else group.style
+        story.paragraph.extend(story.fields.text(text, style))
 
     def _decoded(self, raw: bytes, group: _Group) -> str:
         encoding = self._encodings.get(self._default_font if group.font is None else group.font, self._encoding)
@@ -160,15 +185,19 @@ class _Parser:
         data, self._to_skip = data[self._to_skip :], max(0, self._to_skip - len(data))
         return data.decode(encoding or "ascii", "replace" if encoding else "ignore")
 
-    def _word(self, word: bytes, digits: bytes | None, optional: bool) -> None:
+    def _word(self, word: bytes, digits: bytes | None, head: bytes) -> None:
         group = self._groups[-1]
         self._to_skip = 0
-        if group.destination == b"skipped":
+        if group.destination in (b"skipped", b"doubted"):
             return
         if word in FORMATTING:
             self._groups[-1] = self._formatted(group, word, digits)
-        elif word in NOT_TEXT or (optional and word not in OPTIONAL_TEXT):
-            self._groups[-1] = replace(group, destination=b"skipped")
+        elif word in NOT_TEXT or (head.endswith(b"*") and word not in OPTIONAL_TEXT):
+            self._groups[-1] = replace(group, destination=b"skipped" if head or group.destination else b"doubted")
+        elif word == b"fldinst":
+            self._mark_field(fields.START)
+            depth = len(self._groups)  # the code has a group of its own, within the field's
+            self._stories[-1].field_marks += [(depth - 1, fields.END), (depth, fields.RESULT)]
         elif word in STORIES:
             self._open_story(word, group)
         elif word in SIGNS and not group.deleted:
@@ -199,9 +228,17 @@ class _Parser:
         self._stories.append(_Story(word, len(self._groups)))
         is_hidden = word == b"footnote" and group.style.concealment == HIDDEN_TEXT
         style = replace(group.text_style, raised=False)
-        self._groups[-1] = replace(group, destination=b"", text_style=style, in_hidden_note=is_hidden)
+        self._groups[-1] = replace(
+            group,
+            destination=b"",
+            text_style=style,
+            in_hidden_note=is_hidden,
+            in_margin=group.in_margin or word in MARGINS,
+        )
 
     def _close_group(self) -> None:
+        while (marks := self._stories[-1].field_marks) and marks[-1][0] >= len(self._groups):
+            self._mark_field(marks.pop()[1])
         closed = self._groups.pop()
         self._to_skip = 0
         if closed.destination == b"pict" != self._groups[-1].destination:
@@ -220,6 +257,9 @@ class _Parser:
             outer.label = label if any(map(str.isalnum, label)) else BULLET
             return
         story.end_paragraph("text")
+        if story.kind in MARGINS:
+            self._margins += unless_running_head(story.items)
+            return
         if story.kind == b"footnote":
             self._notes += 1
             outer.paragraph.runs.append((str(self._notes), NOTE_MARK))
@@ -269,6 +309,8 @@ FORMATTING: dict[bytes, Callable[[_Group, int, Colour | None], _Group]] = {
     b"i": lambda group, number, _: _restyled(group, italic=bool(number)),
     b"pict": lambda group, _, __: replace(group, destination=b"pict"),
     b"sv": lambda group, _, __: replace(group, destination=b"sv"),
+    b"upr": lambda group, _, __: replace(group, destination=b"upr"),
+    b"ud": lambda group, _, __: replace(group, destination=b""),
     b"li": lambda group, number, _: replace(group, indent=number / 20),
     b"fi": lambda group, number, _: replace(group, hangs=number < 0),
     b"super": lambda group, number, _: _restyled(group, raised=bool(number)),
