@@ -16,7 +16,7 @@ from detection.text.analysed import AnalysedText
 from detection.text.paragraphs import paragraph_starts
 from detection.text.spans import LanguageSpan, Span
 
-ANALYSER_VERSION = 3
+ANALYSER_VERSION = 4
 """Raise it with any change to what `analyse` returns. An index of an earlier version is then analysed again."""
 
 

@@ -14,7 +14,7 @@ from detection.languages.chinese import simplified
 from detection.languages.frequencies import RAREST
 from detection.languages.language import Language, LemmaInfo
 from detection.text.accents import bare
-from detection.text.characters import HAN
+from detection.text.characters import HAN, RADICALS
 from detection.text.hashing import word_hash
 
 ENTRY = np.dtype([("form", "<u4"), ("term", "<u4"), ("alternate", "<u4"), ("rarity", "u1"), ("disguised", "?")])
@@ -25,12 +25,15 @@ MOST_REMEMBERED = 400_000
 # No language has a longer word. What is longer is a code or a sequence, and is matched as it is written.
 LONGEST_WORD = 48
 
-_HAN = re.compile(f"[{HAN}]")
+_HAN, _RADICAL = re.compile(f"[{HAN}]"), re.compile(f"[{RADICALS}]")
 
 
 def spell(word: str, paragraph_language: Language) -> tuple[Spelling, Language]:
     """The folded word, and the language that it is read in."""
-    spelling = Spelling(simplified(bare(word)), "han") if _HAN.match(word) else fold(word, paragraph_language.script)
+    if _HAN.match(word):
+        spelling = Spelling(simplified(bare(word)), "han", disguised=bool(_RADICAL.match(word)))
+    else:
+        spelling = fold(word, paragraph_language.script)
     if paragraph_language.script in (spelling.script, "other"):
         return spelling, paragraph_language
     return spelling, first_language(spelling.script)

@@ -9,12 +9,12 @@ import numpy as np
 from detection.analysis.spelling import is_listed
 from detection.text.accents import bare
 from detection.text.analysed import Positions
-from detection.text.characters import APOSTROPHES, BLANK_LETTERS, COMBINING, HAN, INVISIBLE, SOFT_HYPHEN
+from detection.text.characters import APOSTROPHES, BLANK_LETTERS, COMBINING, HAN, INVISIBLE, LOOSE_ACCENTS, SOFT_HYPHEN
 from detection.text.spans import Span, merged
 
-_LETTER = f"[^\\W_{HAN}ʼʹ{BLANK_LETTERS}]"
+_LETTER = f"[^\\W_{HAN}ʼʹˆˇ{BLANK_LETTERS}]"
 _WORD = re.compile(
-    f"({_LETTER}++(?:[{COMBINING}]++{_LETTER}*+|[{INVISIBLE}{SOFT_HYPHEN}]++{_LETTER}++|[{APOSTROPHES}]{_LETTER}++)*+"
+    f"({_LETTER}++(?:[{COMBINING}]++{_LETTER}*+|[{INVISIBLE}{SOFT_HYPHEN}]++{_LETTER}++|[{APOSTROPHES}{LOOSE_ACCENTS}]{_LETTER}++)*+"
     f"|[{HAN}])"
 )
 _LINE_END_HYPHEN = re.compile(f"[-\u2010{SOFT_HYPHEN}][ \t]*+(?:\r\n?|\n)[ \t]*+")

@@ -3,10 +3,13 @@
 import re
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u2e80-\u2ef3\u2f00-\u2fd5\U00020000-\U000323af"
+RADICALS = "\u2e80-\u2ef3\u2f00-\u2fd5"
 CYRILLIC = "\u0400-\u052f"
 LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 COMBINING = "\u0300-\u036f"
 APOSTROPHES = "'’‘ʼ`´ʹ′"
+LOOSE_ACCENTS = "¨ˆˇ˘˙˚˜˝¸"
+"""They stand before their letter in text that was pasted from a PDF file of TeX's: `T¨aler`."""
 SOFT_HYPHEN = "\u00ad"
 BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 """They are no spaces to a program, and look like one or like nothing, by the font."""

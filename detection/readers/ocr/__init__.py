@@ -78,7 +78,10 @@ class Ocr:
         return future.result()
 
     def explain(self, trouble: str) -> Message:
-        return Message(f"ocr_{trouble}", command=tesseract.INSTALL, limit=MAX_PICTURES)
+        if trouble != "no_model":
+            return Message(f"ocr_{trouble}", command=tesseract.INSTALL, limit=MAX_PICTURES)
+        command = tesseract.command_for_missing(self._program or "", self._language)
+        return Message("ocr_no_model", command=command) if command else Message("ocr_illegible")
 
     def close(self) -> None:
         if self._pool:
@@ -103,7 +106,7 @@ class Ocr:
         if not lines or not recognising.may_be_prose(picture, lines):
             return Recognition()
         if not (self.is_installed and self._program):
-            return Recognition(trouble="no_ocr")
+            return Recognition(trouble="" if recognising.is_only_tables(lines) else "no_ocr")
         if next(self._numbers) > MAX_PICTURES:
             return Recognition(trouble="too_many")
         return recognising.recognised(self._program, picture, lines, language)

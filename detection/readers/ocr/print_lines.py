@@ -13,7 +13,11 @@ INK = 22
 """Of 255: how much darker than its surroundings a stroke is."""
 MARK_HEIGHTS = (4, 90)
 LEAST_MARKS, LEAST_LENGTH = 18, 15
-"""A line of prose has so many marks, and is so many times as long as it is thick. A diagram's label has less."""
+"""A line of prose has so many letters, and is so many times as long as it is thick. A diagram's label has less."""
+FEWEST_BLOTS = 6
+"""Marks in a line that is so blurred that each is a word."""
+LEAST_GAP = 0.6
+"""Of the usual step from one letter to the next. Letters stand closer than this, even a typewriter's."""
 MOST_SKEW = 0.09
 """About five degrees."""
 
@@ -22,6 +26,10 @@ class PrintLine(NamedTuple):
     top: int
     bottom: int
     thickness: float
+    left: int
+    right: int
+    gaps: tuple[tuple[float, float], ...]
+    """Where each space between its words or its cells begins and ends."""
 
 
 def print_lines(picture: Image.Image) -> list[PrintLine]:
@@ -35,7 +43,7 @@ def print_lines(picture: Image.Image) -> list[PrintLine]:
     boxes = _boxes(marks)  # (marks, top bottom left right)
     heights, widths = boxes[:, 1] - boxes[:, 0], boxes[:, 3] - boxes[:, 2]
     is_letter = (heights >= MARK_HEIGHTS[0]) & (heights <= MARK_HEIGHTS[1]) & (widths <= 8 * heights)
-    if not count or is_letter.sum() < LEAST_MARKS:
+    if not count or is_letter.sum() < FEWEST_BLOTS:
         return []
     # Each letter becomes a thin bar through its middle, which reaches to the next word and not to the next line.
     bars = np.zeros(grey.shape, bool)
@@ -45,11 +53,10 @@ def print_lines(picture: Image.Image) -> list[PrintLine]:
         bars[top + inset : bottom - inset, max(left - reach, 0) : right + reach] = True
     rows, _ = ndimage.label(bars)
     row_of_letter = rows[(letters[:, 0] + letters[:, 1]) // 2, letters[:, 2]]
-    long_rows = np.flatnonzero(np.bincount(row_of_letter) >= LEAST_MARKS)
-    lines = (_line(letters[row_of_letter == row], grey) for row in long_rows.tolist() if row)
-    return sorted(
-        PrintLine(round(top / scale), round(bottom / scale), size / scale) for top, bottom, size in filter(None, lines)
-    )
+    letters_in_mark = np.maximum(widths[is_letter] / heights[is_letter], 1)  # blur runs a word's letters together
+    long_rows = np.flatnonzero(np.bincount(row_of_letter, letters_in_mark) >= LEAST_MARKS)
+    lines = (_line(letters[row_of_letter == row], grey, scale) for row in long_rows.tolist() if row)
+    return sorted(filter(None, lines))
 
 
 def _boxes(labels: NDArray[np.int32]) -> NDArray[np.int64]:
@@ -57,14 +64,23 @@ def _boxes(labels: NDArray[np.int32]) -> NDArray[np.int64]:
     return np.array(found, np.int64).reshape(-1, 4)
 
 
-def _line(letters: NDArray[np.int64], grey: NDArray[np.int16]) -> PrintLine | None:
+def _line(letters: NDArray[np.int64], grey: NDArray[np.int16], scale: float) -> PrintLine | None:
     """The letters as a line, if they stand straight on plain paper, and differ as letters do and dashes do not."""
     tops, bottoms, lefts, rights = letters.T
     thickness = float(np.quantile(bottoms - tops, 0.8))
-    if rights.max() - lefts.min() < LEAST_LENGTH * thickness or len(set((rights - lefts).tolist())) < 4:
+    # A typewriter's letters are of few widths, but still differ in height.
+    shapes = len(set((rights - lefts).tolist())) + (np.ptp(bottoms - tops) >= thickness / 5)
+    if rights.max() - lefts.min() < LEAST_LENGTH * thickness or shapes < 4 or len(letters) < FEWEST_BLOTS:
         return None
     slope, intercept = np.polyfit(lefts, (tops + bottoms) / 2, 1)
     stray = np.quantile(abs((tops + bottoms) / 2 - slope * lefts - intercept), 0.9)
     dark, paper, light = np.quantile(grey[tops.min() : bottoms.max(), lefts.min() : rights.max()], (0.02, 0.65, 0.95))
     is_print = abs(slope) <= MOST_SKEW and stray <= thickness / 2 and light - paper < (paper - dark) / 2
-    return PrintLine(int(tops.min()), int(bottoms.max()), thickness) if is_print else None
+    if not is_print:
+        return None
+    order = lefts.argsort()
+    ends, starts = np.maximum.accumulate(rights[order])[:-1], lefts[order][1:]
+    step = np.median(np.diff(lefts[order]))
+    gaps = np.column_stack((ends, starts))[starts - ends >= LEAST_GAP * step] / scale  # (gaps, from to)
+    top, bottom, left, right = (round(edge / scale) for edge in (tops.min(), bottoms.max(), lefts.min(), rights.max()))
+    return PrintLine(top, bottom, thickness / scale, left, right, tuple(map(tuple, gaps.tolist())))

@@ -1,18 +1,25 @@
 """Tell the prose among what was recognised from a diagram's labels and from noise."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from detection.readers.ocr.tesseract import OcrLine
 from detection.text.characters import weighted_length
 
-Trouble = Literal["", "no_ocr", "illegible", "too_many"]
+Trouble = Literal["", "no_ocr", "illegible", "no_model", "too_many"]
 
 LEAST_CONFIDENCE = 60
 """Clean print gets over 85, and print in another alphabet under 50."""
 LEAST_LETTERS, LEAST_LINE = 45, 28
 """Of a paragraph of prose, and of its longest line."""
-FEWEST_ILLEGIBLE_LINES = 3
+MOST_SIGNS, SURE_OF_SIGNS = 0.3, 50
+"""Prose has a smaller share of digits and signs. With less confidence they may be the letters of an unknown script."""
+_CODE = re.compile(r"(?=\S*[\d._/\\])[^\s\u2e80-\u9fff]{20,}")
+"""A path, a hash or a program's name for something. No word is so long."""
+_JOINT = re.compile(r" ?([._/\\]) ?")
+"""OCR sees spaces beside these signs in a console's font."""
+_PUNCTUATION = frozenset(".,;:!?'‘’\"“”«»-–—，。、；：")
 
 
 class Recognition(NamedTuple):
@@ -34,11 +41,22 @@ def is_prose(lines: Sequence[OcrLine]) -> bool:
     return letters(lines) >= LEAST_LETTERS and any(letters([line]) >= LEAST_LINE for line in lines)
 
 
-def sifted(paragraphs: Sequence[Sequence[OcrLine]], printed_lines: int = 0) -> Recognition:
+def is_data(lines: Sequence[OcrLine]) -> bool:
+    """Whether they are mostly numbers or code. So much can be told even of what was read badly."""
+    words = [word for line in lines for word in _JOINT.sub(r"\1", line.text).split()]
+    if 2 * sum(len(word) for word in words if _CODE.fullmatch(word)) > sum(map(len, words)):
+        return True
+    text = [sign for word in words for sign in word if sign not in _PUNCTUATION]
+    return confidence(lines) >= SURE_OF_SIGNS and sum(not sign.isalpha() for sign in text) > MOST_SIGNS * len(text)
+
+
+def legible(paragraphs: Sequence[Sequence[OcrLine]]) -> list[Sequence[OcrLine]]:
+    return [lines for lines in paragraphs if confidence(lines) >= LEAST_CONFIDENCE]
+
+
+def sifted(paragraphs: Sequence[Sequence[OcrLine]]) -> Recognition:
     """The prose. If it is most of the picture, the headings and short paragraphs between it are kept too."""
-    legible = [lines for lines in paragraphs if confidence(lines) >= LEAST_CONFIDENCE]
-    prose = [lines for lines in legible if is_prose(lines)]
-    missed = printed_lines - sum(map(len, legible))
-    trouble: Trouble = "illegible" if missed >= max(FEWEST_ILLEGIBLE_LINES, printed_lines / 4) else ""
-    is_page = prose and 2 * sum(map(letters, prose)) >= sum(map(letters, legible))
-    return Recognition(legible if is_page else prose, trouble)
+    readable = legible(paragraphs)
+    prose = [lines for lines in readable if is_prose(lines)]
+    is_page = prose and 2 * sum(map(letters, prose)) >= sum(map(letters, readable))
+    return Recognition(readable if is_page else prose)

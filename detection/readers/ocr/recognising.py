@@ -1,13 +1,15 @@
 """Read one picture: find its print, choose the language and the way up, and recognise it."""
 
-from itertools import chain, pairwise
+from collections.abc import Sequence
+from itertools import chain, filterfalse
+from statistics import median
 
 from PIL import Image, ImageOps
 
-from detection.readers.ocr import metafiles, tesseract
+from detection.readers.ocr import layout, metafiles, tesseract
 from detection.readers.ocr.pictures import as_pgm, dark_on_light, shown
 from detection.readers.ocr.print_lines import PrintLine, print_lines
-from detection.readers.ocr.prose import Recognition, confidence, sifted
+from detection.readers.ocr.prose import Recognition, confidence, is_data, legible, sifted
 from detection.readers.ocr.tesseract import OcrLine
 from detection.readers.visibility import TINY_POINTS
 from detection.text.characters import COMMON_HAN
@@ -18,6 +20,10 @@ BEST_THICKNESS, MOST_ENLARGED = 24, 3
 """Pixels. A screenshot is enlarged to it."""
 TRIAL_LINES = 3
 WORDS_A_LINE = 6
+FEWEST_UNREAD, FEWEST_UNREAD_RAGGED = 3, 10
+"""So many unread lines of paragraphs make a check incomplete, or so many of a list, whose lines end anywhere."""
+SMALLEST_LEGIBLE = 7
+"""Pixels of a line's thickness. No model reads smaller print."""
 
 
 def text_and_bitmap(data: bytes, crop: tuple[float, float, float, float]) -> tuple[Recognition, Image.Image | None]:
@@ -52,10 +58,12 @@ def may_be_prose(picture: Image.Image, lines: list[PrintLine]) -> bool:
     """Whether long lines stand under each other, or one is all the picture. A chart has a long title too."""
     if len(lines) == 1:
         return picture.height <= 5 * lines[0].thickness
-    return any(
-        below.top - above.top < 5 * above.thickness > 0 and below.top > above.top + above.thickness
-        for above, below in pairwise(lines)
-    )
+    return any(len(block) > 1 for block in layout.blocks(lines))
+
+
+def is_only_tables(lines: list[PrintLine]) -> bool:
+    """Whether its shape alone shows that a picture which cannot be read has no prose to lose."""
+    return len(lines) > 1 and all(layout.is_table(block) for block in layout.blocks(lines) if len(block) > 1)
 
 
 def recognised(program: str, picture: Image.Image, lines: list[PrintLine], expected: str) -> Recognition:
@@ -68,16 +76,47 @@ def recognised(program: str, picture: Image.Image, lines: list[PrintLine], expec
     def read(language: str, turn: int = 0) -> list[list[OcrLine]]:
         return tesseract.recognise(program, as_pgm(large.rotate(turn)), models[language], one_block=len(lines) < 2)
 
-    paragraphs = read(expected) if expected in models else []
+    paragraphs, turn = read(expected) if expected in models else [], 0
     if confidence([*chain(*paragraphs)]) < SURE:
         trial = lines[len(lines) // 2 :][:TRIAL_LINES]
         band = large.crop(
             (0, round(trial[0].top * scale), large.width, round(max(line.bottom for line in trial) * scale))
         )
         if (choice := _best(program, ImageOps.expand(band, 10, 255))) != (expected, 0):
-            expected, paragraphs = choice[0], read(*choice)
+            (expected, turn), paragraphs = choice, read(*choice)
     placed = [[OcrLine(*line[:2], *(place / scale for place in line[2:])) for line in one] for one in paragraphs]
-    return sifted(placed, len(lines))._replace(language=expected)
+    recognition = sifted(placed)._replace(language=expected)
+    if not (unread := _unread_prose(lines, [_turned(one, picture.size) for one in placed] if turn else placed)):
+        return recognition
+    is_large = median(line.thickness for line in unread) >= SMALLEST_LEGIBLE
+    return recognition._replace(trouble="no_model" if is_large else "illegible")
+
+
+def _unread_prose(printed: list[PrintLine], paragraphs: Sequence[Sequence[OcrLine]]) -> list[PrintLine]:
+    """The lines that look like prose and were not read, if they are enough to matter."""
+    read, tried = [*chain(*legible(paragraphs))], [*chain(*paragraphs)]
+    unread: list[PrintLine] = []
+    in_paragraphs = 0
+    for block in filterfalse(layout.is_table, layout.blocks(printed)):
+        missed = [line for line in block if not any(_is_on(one, line) for one in read)]
+        if not is_data([one for one in tried if any(_is_on(one, line) for line in missed)]):
+            unread += missed
+            in_paragraphs += len(set(missed).intersection(layout.wrapped(block)))
+    is_enough = in_paragraphs >= FEWEST_UNREAD or in_paragraphs == len(printed) or len(unread) >= FEWEST_UNREAD_RAGGED
+    return unread if is_enough and 4 * len(unread) >= len(printed) else []
+
+
+def _is_on(read: OcrLine, printed: PrintLine) -> bool:
+    shared = min(read.right, printed.right) - max(read.left, printed.left)
+    return printed.top <= read.middle <= printed.bottom and 3 * shared > printed.right - printed.left
+
+
+def _turned(lines: Sequence[OcrLine], size: tuple[int, int]) -> list[OcrLine]:
+    """Where lines that were read upside down stand in the picture."""
+    width, height = size
+    return [
+        line._replace(left=width - line.right, right=width - line.left, middle=height - line.middle) for line in lines
+    ]
 
 
 def _best(program: str, band: Image.Image) -> tuple[str, int]:

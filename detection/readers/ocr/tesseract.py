@@ -43,6 +43,19 @@ def models(program: str) -> dict[str, str]:
     }
 
 
+def command_for_missing(program: str, expected: str) -> str:
+    """What installs the models that could read a picture which those at hand could not, or nothing if none could.
+
+    That is the model of the file's own language, or else one for a script that no installed model reads.
+    """
+    installed = models(program)
+    missing = [language for code, language in LANGUAGES.items() if code not in installed and language.tesseract]
+    scripts = {LANGUAGES[code].script for code in installed}
+    helpful = [one for one in missing if one.code == expected] or [one for one in missing if one.script not in scripts]
+    packages = [f"tesseract-ocr-{one.tesseract.partition('+')[0].replace('_', '-')}" for one in helpful]
+    return " ".join(["apt install", *packages]) if packages else ""
+
+
 def recognise(program: str, picture: bytes, languages: str, *, one_block: bool = False) -> list[list[OcrLine]]:
     """The paragraphs of a picture that is given as a PGM file. There are none if Tesseract fails on it."""
     command = [program, "stdin", "stdout", "-l", languages, "--dpi", "300", "--psm", "6" if one_block else "3"]

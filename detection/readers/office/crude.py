@@ -21,19 +21,8 @@ _DOCX_OTHER_ROLES = frozenset({"hyperlink", "image", "aFChunk", "oleObject", "pa
 _ODT_UNSHOWN = frozenset(
     {
         *("annotation", "tracked-changes", "ruby-text", "note-citation", "covered-table-cell"),
-        *(
-            "meta",
-            "settings",
-            "scripts",
-            "script",
-            "forms",
-            "automatic-styles",
-            "styles",
-            "master-styles",
-            "desc",
-            "binary-data",
-        ),
-        *("chart", "math", "title", "index-title-template", "index-entry-span"),
+        *("meta", "settings", "scripts", "script", "forms", "automatic-styles", "styles", "master-styles"),
+        *("title", "desc", "binary-data", "chart", "math", "index-title-template", "index-entry-span"),
     }
 )
 # XML cannot hold the marks of fields, so characters that Unicode keeps for a program's own use stand in for them.

@@ -27,7 +27,7 @@ _EQUATION_TOKEN = re.compile(
 )
 _SHOWS_NOTHING = re.compile(
     r"\s*(?:XE|TC|TA|RD|PRIVATE|SET|ASK|ADDIN|ADVANCE|SEQ|TOC|INDEX|HYPERLINK|EMBED|SHAPE|LINK|IF|DOC\w+|INCLUDE\w+"
-    r"|MERGE\w+|FORM\w+|\w*REF|\w*PAGES?|\w*NUM\w*|\w*DATE|CITATION|BIBLIOGRAPHY)\b",
+    r"|MERGE\w+|FORM\w+|\w*REF|\w*PAGES?|\w*NUM\w*|\w*DATE|\w*CONTROL|QUOTE|CITATION|BIBLIOGRAPHY)\b",
     re.IGNORECASE,
 )
 """Fields whose code is known not to be shown, even when they have no result."""
@@ -83,7 +83,7 @@ def possibly_shown(marked: str) -> str:
     """For the crude route: the text, less the codes that are known not to be shown. An unknown code stays."""
     levels: list[list[str]] = [[]]
     in_code: list[bool] = []
-    for piece in _MARK.split(marked):
+    for piece in _MARK.split(marked.replace(RESULT + END, END)):  # an empty result is as good as none
         if piece == START:
             levels.append([])
             in_code.append(True)

@@ -1,6 +1,7 @@
 """PDF files: pages, then lines, then paragraphs."""
 
 import threading
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
@@ -12,11 +13,12 @@ from detection.messages import Message
 from detection.readers.errors import Cause, UnreadableError, damaged, locked
 from detection.readers.limits import MAX_CHARACTERS, MAX_PAGES, refuse_past
 from detection.readers.ocr import Ocr
+from detection.readers.pdf.annotations import with_annotations
 from detection.readers.pdf.drawing import Drawing
 from detection.readers.pdf.headers_footers import without_headers_footers
 from detection.readers.pdf.pages import Page, read_page
 from detection.readers.pdf.paragraphs import body_size, paragraphs
-from detection.readers.pdf.seeing import Look, as_seen, is_false, look_at
+from detection.readers.pdf.seeing import Look, as_seen, look_at
 from detection.readers.pdf.writing import write
 from detection.text.extracted import ExtractedText
 
@@ -24,7 +26,6 @@ SAMPLED_PAGES = 3
 SAMPLED_FROM = 15
 """Pages. In a shorter file a sample would take many times as long as the reading, so only a doubt brings one."""
 _CAUSES: dict[str, Cause] = {"broken_text": "broken_text", "damaged": "damaged"}
-_SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_STAMP)
 PDFIUM = threading.Lock()
 """pdfium must not be entered by two threads at once, even for different files."""
 
@@ -34,18 +35,19 @@ def read(data: bytes, ocr: Ocr) -> ExtractedText:
         refuse_past(MAX_PAGES, len(document), "pages")
         title = _title(document)
         pages = _pages(document, ocr, suspected=False)
-        if any(map(is_false, pages)):
+        if any(page.is_overruled for page in pages):
             pages = _pages(document, ocr, suspected=True)
-    faults = dict.fromkeys(page.fault for page in pages if page.fault)
-    faulty = {fault: [number for number, page in enumerate(pages, 1) if page.fault == fault] for fault in faults}
-    problems = [_unreadable(numbers, ocr.explain(fault)) for fault, numbers in faulty.items()]
+    faulty = defaultdict(list)
+    for number, page in enumerate(pages, 1):
+        if page.fault:
+            faulty[page.fault, page.has_sound_layer].append(number)
+    problems = [_unread(numbers, ocr.explain(fault), is_sound) for (fault, is_sound), numbers in faulty.items()]
     if problems and not any(page.lines for page in pages):
-        raise UnreadableError(
-            Message("several", problems=problems), _CAUSES.get(max(faulty, key=lambda one: len(faulty[one])), "scan")
-        )
+        commonest, _ = max(faulty, key=lambda one: len(faulty[one]))
+        raise UnreadableError(Message("several", problems=problems), _CAUSES.get(commonest, "scan"))
     size = body_size(pages)
     extracted = write(paragraphs(without_headers_footers(pages, size), size), len(pages), size, title)
-    unreadable = tuple(number for number, page in enumerate(pages, 1) if page.fault)
+    unreadable = tuple(number for number, page in enumerate(pages, 1) if page.fault and not page.has_sound_layer)
     return replace(extracted, unreadable_pages=unreadable, problems=tuple(problems))
 
 
@@ -72,9 +74,10 @@ def _pages(document: pdfium.PdfDocument, ocr: Ocr, *, suspected: bool) -> list[P
     looks: dict[int, Look] = {}
     for index in range(total):
         try:
-            with closing(_with_annotations(document, index)) as opened:
+            opened, typed = with_annotations(document, index)
+            with closing(opened):
                 drawing = Drawing(opened)
-                page = read_page(opened, drawing, index + 1, doubting=ocr.looks_at_pictures)
+                page = read_page(drawing, typed, index + 1, doubting=ocr.looks_at_pictures)
                 is_due = index in sample and (total >= SAMPLED_FROM or drawing.has_ocr_layer)
                 sampled = is_due or index in ocr.doubted_pages
                 if not ocr.looks_at_pictures:
@@ -91,21 +94,10 @@ def _pages(document: pdfium.PdfDocument, ocr: Ocr, *, suspected: bool) -> list[P
     return pages
 
 
-def _with_annotations(document: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
-    """The page, with the text boxes, fields and stamps that a viewer shows on it as a part of its content."""
-    page = document[index]
-    annotations = [raw.FPDFPage_GetAnnot(page.raw, at) for at in range(raw.FPDFPage_GetAnnotCount(page.raw))]
-    are_shown = any(raw.FPDFAnnot_GetSubtype(annotation) in _SHOWN_ANNOTATIONS for annotation in annotations)
-    for annotation in annotations:
-        raw.FPDFPage_CloseAnnot(annotation)
-    if are_shown:
-        raw.FPDFPage_Flatten(page.raw, raw.FLAT_NORMALDISPLAY)
-        page.close()
-    return document[index] if are_shown else page
-
-
-def _unreadable(numbers: list[int], cause: str) -> Message:
+def _unread(numbers: list[int], cause: str, only_pictures: bool) -> Message:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    if only_pictures:
+        return Message("unread_on_page" if len(numbers) == 1 else "unread_on_pages", pages=ranges, cause=cause)
     code = "unreadable_page" if len(numbers) == 1 else "unreadable_pages"
     return Message(code, pages=ranges, cause=cause)

@@ -1,9 +1,10 @@
 """What a page draws, and pictures of the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from ctypes import addressof, c_float, c_int, c_uint
 from dataclasses import dataclass
-from math import hypot
+from functools import reduce
+from math import atan2, degrees, hypot
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -42,6 +43,10 @@ class Text(NamedTuple):
     points: float
     width: float
     is_slanted: bool
+    direction: int
+    """The rotation of the page, in degrees, at which it stands most nearly upright."""
+    window: Box | None
+    """What is shown of the form that holds it, if that is cropped."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +86,7 @@ class Drawing:
         self._sides = [c_float() for _ in range(4)]
         self._size, self._matrix, self._fill, self._stroke = c_float(), raw.FS_MATRIX(), c_int(), c_int()
         handles = (raw.FPDFPage_GetObject(page.raw, index) for index in range(raw.FPDFPage_CountObjects(page.raw)))
-        self._collect(handles, None, 0)
-        self.is_rotated = bool(page.get_rotation())
+        self._collect(handles, None, None, 0)
         self.has_ocr_layer = False
         """It is a scan with unpainted text over it or under it."""
         self.pictures = [patch.box for patch in self.patches if patch.colour is None]
@@ -90,6 +94,18 @@ class Drawing:
     @property
     def pictured_share(self) -> float:
         return sum(area(overlap(box, self.box)) for box in self.pictures) / (area(self.box) or 1)
+
+    @property
+    def rotation(self) -> int:
+        return int(self._page.get_rotation())
+
+    def turn(self, rotation: int, texts: Sequence[Text]) -> pdfium.PdfPage:
+        """The page at that rotation, with only these of its texts."""
+        if rotation != self.rotation:
+            self._page.set_rotation(rotation)
+        if len(texts) < len(self.texts):
+            self._show(texts)
+        return self._page
 
     def bounds(self, handle: Any, transform: pdfium.PdfMatrix | None) -> Box:
         left, bottom, right, top = self._sides
@@ -99,26 +115,11 @@ class Drawing:
 
     def is_clipped_away(self, text: Text, box: Box) -> bool:
         """Whether a clipping path hides it. pdfium keeps such a path only where it may cut the object."""
-        clip = raw.FPDFPageObj_GetClipPath(text.handle)
-        x, y = self._sides[:2]
-        for path in range(raw.FPDFClipPath_CountPaths(clip)):
-            count = raw.FPDFClipPath_CountPathSegments(clip, path)
-            if not 0 < count <= RECTANGLE_POINTS:
-                continue
-            segments = (raw.FPDFClipPath_GetPathSegment(clip, path, at) for at in range(count))
-            xs, ys = zip(
-                *[(x.value, y.value) for at in segments if raw.FPDFPathSegment_GetPoint(at, x, y)], strict=True
-            )
-            window = (min(xs), min(ys), max(xs), max(ys))
-            if not meets(box, text.transform.on_rect(*window) if text.transform else window):
-                return True
-        return False
+        return not all(meets(box, window) for window in self._windows(text.handle, text.transform))
 
     def render(self, texts: list[Text]) -> Pixels:
         """(rows, columns, RGB): the page with only these of its texts, unrotated."""
-        shown = {text.order for text in texts}
-        for text in self.texts:
-            raw.FPDFPageObj_SetIsActive(text.handle, text.order in shown)
+        self._show(texts)
         bitmap = self._page.render(
             scale=RENDERED_SIDE / max(1, *self._page.get_size()),
             rotation=-self._page.get_rotation() % 360,
@@ -131,8 +132,7 @@ class Drawing:
 
     def picture(self, cut: Box, *, with_text: bool) -> tuple["Image", float]:
         """The page in grey as it is shown, less `cut` at the left, bottom, right and top, and its pixels a point."""
-        for text in self.texts:
-            raw.FPDFPageObj_SetIsActive(text.handle, with_text)
+        self._show(self.texts if with_text else ())
         scale = min(PIXELS_A_POINT, MOST_PIXELS / max(1, *self._page.get_size()))
         bitmap = self._page.render(scale=scale, crop=cut, draw_annots=False, grayscale=True)
         picture = bitmap.to_pil().convert("L").copy()
@@ -147,12 +147,34 @@ class Drawing:
         rows = slice(int((self.box[3] - top) * scale), int((self.box[3] - bottom) * scale) + 1)
         return pixels[rows, int((left - self.box[0]) * scale) : int((right - self.box[0]) * scale) + 1]
 
-    def _collect(self, handles: Iterator[Any], transform: pdfium.PdfMatrix | None, depth: int) -> None:
+    def _show(self, texts: Sequence[Text]) -> None:
+        shown = {text.order for text in texts}
+        for text in self.texts:
+            raw.FPDFPageObj_SetIsActive(text.handle, text.order in shown)
+
+    def _windows(self, handle: Any, transform: pdfium.PdfMatrix | None) -> Iterator[Box]:
+        """The rectangles that clip an object."""
+        clip = raw.FPDFPageObj_GetClipPath(handle)
+        x, y = self._sides[:2]
+        for path in range(raw.FPDFClipPath_CountPaths(clip)):
+            count = raw.FPDFClipPath_CountPathSegments(clip, path)
+            if not 0 < count <= RECTANGLE_POINTS:
+                continue
+            segments = (raw.FPDFClipPath_GetPathSegment(clip, path, at) for at in range(count))
+            xs, ys = zip(
+                *[(x.value, y.value) for at in segments if raw.FPDFPathSegment_GetPoint(at, x, y)], strict=True
+            )
+            window = (min(xs), min(ys), max(xs), max(ys))
+            yield transform.on_rect(*window) if transform else window
+
+    def _collect(
+        self, handles: Iterator[Any], transform: pdfium.PdfMatrix | None, window: Box | None, depth: int
+    ) -> None:
         for handle in handles:
             kind = raw.FPDFPageObj_GetType(handle)
             order = len(self.texts) + len(self.patches)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
-                self.texts.append(self._text(handle, order, transform))
+                self.texts.append(self._text(handle, order, transform, window))
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.patches.append(Patch(order, self.bounds(handle, transform), None))
             elif kind == raw.FPDF_PAGEOBJ_PATH:
@@ -166,9 +188,11 @@ class Drawing:
                 raw.FPDFPageObj_GetMatrix(handle, self._matrix)
                 own = pdfium.PdfMatrix.from_raw(self._matrix)
                 inner = (raw.FPDFFormObj_GetObject(handle, at) for at in range(raw.FPDFFormObj_CountObjects(handle)))
-                self._collect(inner, own.multiply(transform) if transform else own, depth + 1)
+                windows = [*self._windows(handle, transform), *([window] if window else [])]
+                within = reduce(overlap, windows) if windows else None
+                self._collect(inner, own.multiply(transform) if transform else own, within, depth + 1)
 
-    def _text(self, handle: Any, order: int, transform: pdfium.PdfMatrix | None) -> Text:
+    def _text(self, handle: Any, order: int, transform: pdfium.PdfMatrix | None, window: Box | None) -> Text:
         mode = raw.FPDFTextObj_GetTextRenderMode(handle)
         paint = raw.FPDFPageObj_GetStrokeColor if mode in STROKED else raw.FPDFPageObj_GetFillColor
         colour, opacity = self._colour(handle, paint)
@@ -187,6 +211,8 @@ class Drawing:
             points,
             width / (height or 1),
             slant > SLANT,
+            (round(degrees(atan2(matrix.b, matrix.a)) / 90) * 90 + 180 * (self._size.value < 0)) % 360,
+            window,
         )
 
     def _colour(self, handle: Any, getter: Any) -> tuple[Colour, int]:

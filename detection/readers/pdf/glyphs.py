@@ -6,6 +6,7 @@ It is only a reason to look with OCR, which would cost ten times the reading if 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import median
 
 from detection.readers.pdf.lines import Line, PageText
 from detection.text.characters import COMMON_HAN
@@ -14,6 +15,8 @@ DESCENT = 0.07
 """Of the font's size. A letter's tail reaches three times as far below the line."""
 WINDOW, MOST_MISFITS = 5, 2
 """Of so many lines in a row, this many may be in small capitals or hold formulas."""
+TITLE_SIZE = 1.15
+"""Of the page's usual size. A title may be in small capitals, which have no tails."""
 CHINESE_PROBES = 60
 
 _TAILED, _LEVEL = "gpqyру", "aceimnorstuаеиклмнопстя"
@@ -23,12 +26,21 @@ _PAIR = re.compile(f"([{_TAILED}])([{_LEVEL}])|([{_LEVEL}])([{_TAILED}])")
 def shapes_misfit(page: PageText, spans: Sequence[tuple[int, int]], lines: Sequence[Line]) -> bool:
     """In each line, a letter with a tail must reach lower than its neighbour without one."""
     misfits = []
+    largest = TITLE_SIZE * median([line.size for line in lines if line.text] or [0])
     for (start, end), line in zip(spans, lines, strict=True):
-        if line.text and line.width > 10 * line.size and (pair := _PAIR.search(page.text, start, end)):
-            tailed, level = (pair.start(1), pair.start(2)) if pair[1] else (pair.start(4), pair.start(3))
-            misfits.append(page.ink_box(tailed)[3] - page.ink_box(level)[3] < DESCENT * line.size)
+        if line.text and line.width > 10 * line.size and line.size <= largest:
+            pairs = (pair for pair in _PAIR.finditer(page.text, start, end) if _are_side_by_side(page, pair.start()))
+            if pair := next(pairs, None):
+                tailed, level = (pair.start(1), pair.start(2)) if pair[1] else (pair.start(4), pair.start(3))
+                misfits.append(page.ink_box(tailed)[3] - page.ink_box(level)[3] < DESCENT * line.size)
     is_misfit = any(sum(misfits[at : at + WINDOW]) > MOST_MISFITS for at in range(len(misfits)))
     return is_misfit or _characters_misfit(page)
+
+
+def _are_side_by_side(page: PageText, first: int) -> bool:
+    """Whether two letters are glyphs of their own on one baseline, and not a subscript or the name of one sign."""
+    (x, y), (next_x, next_y) = page.origin(first), page.origin(first + 1)
+    return x < next_x and abs(y - next_y) < 0.5
 
 
 def _characters_misfit(page: PageText) -> bool:

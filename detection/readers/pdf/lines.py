@@ -1,7 +1,7 @@
 """A page's text as lines with their places, in the order in which the file draws them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from ctypes import c_double
 from dataclasses import dataclass
 from functools import cached_property
@@ -63,6 +63,8 @@ class PageText:
                 "\x02", lambda at: LINE_END_HYPHEN if raw.FPDFText_IsHyphen(self._raw, at.start()) else at[0], text
             )
         self.text: str = mend_cyrillic(text)
+        self.respelt: dict[int, str] = {}
+        """What is written in place of the characters that the layer names badly."""
         self._x, self._y, self._matrix, self._rect = c_double(), c_double(), raw.FS_MATRIX(), raw.FS_RECTF()
 
     def spans(self) -> list[tuple[int, int]]:
@@ -76,17 +78,17 @@ class PageText:
             seen = [index for index in seen if not concealments[index] and not text[index].isspace()] or seen
         probes = [seen[len(seen) * quarter // 4] for quarter in (1, 2, 3)]
         probes = [index - 1 if text[index].isspace() and index > start else index for index in probes]
-        size, probe = max((self._size(index), index) for index in probes)  # The others may be subscripts.
+        size, probe = max((self.size(index), index) for index in probes)  # The others may be subscripts.
         first, last = (seen[0], seen[-1]) if OMITTED in concealments[start:end] else (start, end - 1)
         left, right = self.origin(first)[0], self.right_edge(last)
-        runs = tuple(run for run in _runs(text, start, end, concealments) if run[1] != OMITTED)
+        runs = tuple((self._written(*span), kind) for span, kind in _runs(start, end, concealments) if kind != OMITTED)
         return Line(runs, self.number, left, max(left, right), self.origin(probe)[1], max(size, 0.1))
 
     def raised_marks(self) -> Iterator[tuple[int, int]]:
         """Superscript numbers and asterisks that follow a word or a number: citations of footnotes, or powers."""
         for digits in RAISED_MARK.finditer(self.text):
             before, end = digits.start() - 1, digits.end()
-            raised = self.origin(before)[1] - RAISED * self._size(before)
+            raised = self.origin(before)[1] - RAISED * self.size(before)
             start = end
             while start > digits.start() and self.origin(start - 1)[1] < raised:
                 start -= 1
@@ -104,13 +106,22 @@ class PageText:
 
     def ink_box(self, index: int) -> tuple[float, float, float, float]:
         """The left, top, right and bottom of what is drawn for a character."""
-        left, bottom, right, top = self.handle.get_charbox(index)
+        return self.shown_box(self.handle.get_charbox(index))
+
+    def shown_box(self, box: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom at which a box in the page's own coordinates is shown."""
+        left, bottom, right, top = box
         (x, y), (other_x, other_y) = self._shown(left, top), self._shown(right, bottom)
         return min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y)
 
-    def _size(self, index: int) -> float:
+    def size(self, index: int) -> float:
         raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
         return abs(float(raw.FPDFText_GetFontSize(self._raw, index))) * hypot(self._matrix.c, self._matrix.d)
+
+    def _written(self, start: int, end: int) -> str:
+        if not self.respelt:
+            return self.text[start:end]
+        return "".join(map(self.respelt.get, range(start, end), self.text[start:end]))
 
     def _shown(self, x: float, y: float) -> tuple[float, float]:
         left, bottom, right, top = self._box
@@ -121,15 +132,25 @@ class PageText:
         return (right - x, y - bottom) if self._rotation == 180 else (top - y, right - x)
 
 
-def _runs(text: str, start: int, end: int, concealments: list[str]) -> Iterator[Run]:
+def _runs(start: int, end: int, concealments: list[str]) -> Iterator[tuple[tuple[int, int], str]]:
     if not concealments:
-        yield text[start:end], ""
+        yield (start, end), ""
         return
     first = start
     for index in range(start + 1, end + 1):
         if index == end or concealments[index] != concealments[first]:
-            yield text[first:index], concealments[first]
+            yield (first, index), concealments[first]
             first = index
+
+
+def place_for(new: Line, lines: Sequence[Line]) -> int:
+    """Where a line that the text layer lacks belongs: after the last line above it in its column."""
+    above = (
+        at
+        for at, line in enumerate(lines, 1)
+        if line.baseline < new.baseline and line.left < new.right and new.left < line.right
+    )
+    return max(above, default=0)
 
 
 def rejoined(lines: list[Line]) -> list[Line]:

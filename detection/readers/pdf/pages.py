@@ -1,21 +1,24 @@
 """One page of a PDF file: the lines of its text layer."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-
-import pypdfium2 as pdfium
 
 from detection.readers.builder import NOTE_MARK, NOTE_TEXT
 from detection.readers.legibility import is_legible
+from detection.readers.pdf.annotations import TypedText, typed_lines
 from detection.readers.pdf.columns import in_reading_order
 from detection.readers.pdf.concealment import concealments
-from detection.readers.pdf.drawing import Drawing
+from detection.readers.pdf.directions import by_direction
+from detection.readers.pdf.drawing import Drawing, Text
 from detection.readers.pdf.glyphs import shapes_misfit
-from detection.readers.pdf.lines import OMITTED, Line, PageText, rejoined
+from detection.readers.pdf.lines import OMITTED, Line, PageText, place_for, rejoined
 from detection.readers.pdf.overlays import line_numbers, watermarks, without_overprinting
+from detection.readers.pdf.respelling import respellings
 from detection.readers.visibility import SUPERSCRIPT
+from detection.text.characters import weighted_length
 
+LONGEST_STAMP = 150
 LETTER = re.compile(r"[^\W\d_]")
 NOTE_START = re.compile(r"\d{1,3}(?!\d|\.\d)|\*{1,3}")
 
@@ -29,15 +32,41 @@ class Page:
     """The left edge and baseline at which each footnote begins, where a raised mark in the text proves it."""
     fault: str = ""
     """Why some of it could not be read: a trouble of OCR's, `broken_text`, `false_layer` or `damaged`."""
+    is_overruled: bool = False
+    """OCR found that it shows other text than its layer has."""
+
+    @property
+    def has_sound_layer(self) -> bool:
+        """Whether its own text was read, so that a fault lies only in a picture. A scan may have a stamp as text."""
+        is_doubted = self.fault in ("false_layer", "damaged")
+        return not is_doubted and sum(weighted_length(line.text) for line in self.lines) > LONGEST_STAMP
 
     def is_in_notes(self, line: Line) -> bool:
         return any(line.baseline > top - 1 and abs(line.left - left) < self.width / 8 for left, top in self.notes)
 
 
-def read_page(page: pdfium.PdfPage, drawing: Drawing, number: int, *, doubting: bool) -> Page:
-    """The page's text layer. With `doubting`, the shapes of its letters are tested too."""
-    text = PageText(page, number)
-    kinds = _omitting(watermarks(text, drawing), concealments(text, drawing), text)
+def read_page(drawing: Drawing, typed: Sequence[TypedText], number: int, *, doubting: bool) -> Page:
+    """The page's text layer, with turned text after the rest. With `doubting`, its letters' shapes are tested too."""
+    (rotation, texts), *others = by_direction(drawing).items()
+    turned = [_read(PageText(drawing.turn(*other), number), drawing, other[1], doubting) for other in others]
+    text = PageText(drawing.turn(rotation, texts), number)
+    page = _read(text, drawing, texts, doubting)
+    lines = list(page.lines)
+    for box in typed:
+        added = list(typed_lines(box, text))
+        at = place_for(added[0], lines)
+        lines[at:at] = added
+    lines += (line for part in turned for line in part.lines)
+    return replace(page, lines=tuple(lines), fault=next((part.fault for part in (page, *turned) if part.fault), ""))
+
+
+def _read(text: PageText, drawing: Drawing, texts: Sequence[Text], doubting: bool) -> Page:
+    """The texts that run in one direction."""
+    text.respelt = respellings(text)
+    kinds = _omitting(watermarks(text, drawing), concealments(text, drawing, texts), text)
+    for at in (at for at, written in text.respelt.items() if not written):
+        kinds = kinds or [""] * len(text.text)
+        kinds[at] = OMITTED
     spans = in_reading_order(text, text.spans())
     lines = [text.line(start, end, kinds) for start, end in spans]
     if numbers := [at for span in line_numbers(text, spans, lines) for at in range(*span)]:

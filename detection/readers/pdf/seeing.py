@@ -1,17 +1,18 @@
 """What a page shows, by OCR: a scan, prose in its pictures, and whether its text layer tells the truth."""
 
-from collections.abc import Sequence
+import re
 from concurrent.futures import Future
 from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
 from detection.readers.builder import FALSE_LAYER, RECOGNISED
+from detection.readers.legibility import is_legible
 from detection.readers.ocr import Ocr, Recognition
 from detection.readers.ocr.prose import confidence, is_prose
 from detection.readers.ocr.tesseract import OcrLine
 from detection.readers.pdf.drawing import Box, Drawing, area, overlap
-from detection.readers.pdf.lines import Line
+from detection.readers.pdf.lines import Line, place_for
 from detection.readers.pdf.pages import Page
 from detection.text.characters import COMMON_HAN
 
@@ -24,6 +25,7 @@ SURE = 80
 """The confidence with which OCR overrules a text layer."""
 AGREES, IS_ANOTHER_TEXT, IS_ANOTHER_DRAWN_TEXT = 0.7, 0.35, 0.55
 """Shares of a paragraph's runs of letters that the layer has. The poor layer of an honest scan has about half."""
+WORD = re.compile(r"[^\W\d_]{2,}")
 WHOLE: Box = (0, 0, 0, 0)
 
 
@@ -57,30 +59,48 @@ def as_seen(page: Page, number: int, look: Look, recognition: Recognition) -> Pa
     """The page, with what was recognised where its layer has nothing, or has something else."""
     if page.fault == "broken_text" and not recognition.paragraphs:
         return replace(page, fault=recognition.trouble or "illegible")
-    layer = _runs_of_letters(" ".join(line.text for line in page.lines))
+    layer = " ".join(line.text for line in page.lines)
+    runs, words = _runs_of_letters(layer), set(WORD.findall(layer.casefold()))
     size = round(median([line.height for one in recognition.paragraphs for line in one] or [0]) / look.scale) or 1
-    lines = list(page.lines)
+    lines, has_other_text = list(page.lines), False
     for paragraph in recognition.paragraphs:
-        runs = _runs_of_letters(" ".join(line.text for line in paragraph))
-        agreement = len(runs & layer) / (len(runs) or 1)
+        seen = " ".join(line.text for line in paragraph)
+        agreement = _agreement(seen, runs, words)
         placed = [_placed(line, number, look, size) for line in paragraph]
-        under = [line for line in page.lines if line.text and any(_covers(seen, line) for seen in placed)]
+        under = [line for line in page.lines if line.text and any(_covers(one, line) for one in placed)]
         is_overruled = is_prose(paragraph) and confidence(paragraph) >= SURE and agreement < AGREES
         if is_overruled or not (under or agreement >= AGREES):
             if under and agreement < (IS_ANOTHER_TEXT if look.is_scan else IS_ANOTHER_DRAWN_TEXT):
-                placed = [replace(line, runs=((line.text, FALSE_LAYER),)) for line in placed]
-            at = _place_for(placed[0], lines) if page.lines else len(lines)
+                has_other_text = True
+                if _could_pass_for(" ".join(line.text for line in under), seen):
+                    placed = [replace(line, runs=((line.text, FALSE_LAYER),)) for line in placed]
+            at = place_for(placed[0], lines) if page.lines else len(lines)
             lines = [line for line in (*lines[:at], *placed, *lines[at:]) if not any(line is one for one in under)]
     # Text that is drawn as text has been read, however OCR fares with it.
-    return replace(page, lines=tuple(lines), fault="" if page.lines and look.with_text else recognition.trouble)
+    is_read = page.lines and look.with_text and page.fault != "broken_text"
+    return replace(page, lines=tuple(lines), fault="" if is_read else recognition.trouble, is_overruled=has_other_text)
 
 
-def is_false(page: Page) -> bool:
-    return any(kind == FALSE_LAYER for line in page.lines for _, kind in line.runs)
+def _agreement(seen: str, runs: set[str], words: set[str]) -> float:
+    """The share of what is seen that the layer has, by its runs of letters or by its whole words.
+
+    A table, a formula or a glossed example is drawn in another order than it is seen, so only its words agree.
+    """
+    its_runs, its_words = _runs_of_letters(seen), WORD.findall(seen.casefold())
+    known = sum(len(word) for word in its_words if word in words)
+    return max(len(its_runs & runs) / (len(its_runs) or 1), known / (sum(map(len, its_words)) or 1))
+
+
+def _could_pass_for(layer: str, seen: str) -> bool:
+    """Whether the layer is a text in the same letters. Garbage comes of a bad font or bad OCR, and deceives nobody."""
+    signs, letters = "".join(layer.casefold().split()), set(filter(str.isalpha, seen.casefold()))
+    is_chinese = 2 * len(COMMON_HAN.findall(seen)) > len(seen)
+    alike = len(COMMON_HAN.findall(signs)) if is_chinese else sum(sign in letters for sign in signs)
+    return is_legible(layer) and 3 * alike >= 2 * len(signs)
 
 
 def _around_pictures(drawing: Drawing) -> Box:
-    if drawing.paths >= OUTLINED_SEGMENTS or drawing.is_rotated:
+    if drawing.paths >= OUTLINED_SEGMENTS or drawing.rotation:
         return WHOLE
     left, bottom, right, top = zip(*(overlap(box, drawing.box) for box in drawing.pictures), strict=True)
     page = drawing.box
@@ -108,16 +128,6 @@ def _covers(seen: Line, line: Line) -> bool:
         and line.left < seen.right
         and seen.left < line.right
     )
-
-
-def _place_for(new: Line, lines: Sequence[Line]) -> int:
-    """After the last line above it in its column."""
-    above = (
-        at
-        for at, line in enumerate(lines, 1)
-        if line.baseline < new.baseline and line.left < new.right and new.left < line.right
-    )
-    return max(above, default=0)
 
 
 def _runs_of_letters(text: str) -> set[str]:

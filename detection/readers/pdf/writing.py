@@ -11,6 +11,7 @@ from detection.readers.builder import INDENT, Run, TextBuilder
 from detection.readers.pdf.lines import LINE_END_HYPHEN, Line
 from detection.readers.pdf.paragraphs import Paragraph
 from detection.readers.visibility import WHITE_TEXT
+from detection.text.accents import IDEOGRAPHS
 from detection.text.extracted import ExtractedText
 
 HYPHENS = (LINE_END_HYPHEN, "-", "\u2010", "\xad")
@@ -21,7 +22,7 @@ CLOSED_DASH = re.compile(r"\w[-\u2010\u2013\u2014\ufffe]")
 UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 # Ligatures, and the radicals that some fonts give for the Chinese characters of the same shape.
 GLYPH_FORMS = re.compile(
-    "[\ufb00-\ufb06\u2f00-\u2fd5]|[\ud800-\udbff][\udc00-\udfff]|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe]"
+    "[\ufb00-\ufb06\u2e80-\u2ef3\u2f00-\u2fd5]|[\ud800-\udbff][\udc00-\udfff]|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe]"
 )
 HEADING_SIZE = 1.12
 
@@ -47,7 +48,7 @@ def _plain(glyph: re.Match[str]) -> str:
     if glyph[0] == LINE_END_HYPHEN:
         return "-"
     whole = glyph[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return unicodedata.normalize("NFKC", whole) if whole >= " " else ""
+    return unicodedata.normalize("NFKC", whole.translate(IDEOGRAPHS)) if whole >= " " else ""
 
 
 class _Hyphens:

@@ -59,6 +59,7 @@ def test_spelling_variants_are_equal_and_not_flagged(spellings):
         ("ru", str.maketrans("оае", "oae"), "lookalike_letters"),
         ("ru", str.maketrans("ор", "ορ"), "lookalike_letters"),
         ("en", str.maketrans("oae", "оае"), "lookalike_letters"),
+        ("en", str.maketrans("o", "0"), "lookalike_letters"),
         ("ru", {ord("о"): "о\u200b"}, "invisible_characters"),
         ("en", {ord("e"): "e\u2060"}, "invisible_characters"),
         ("zh", {ord("的"): "的\u200d"}, "invisible_characters"),
@@ -83,6 +84,39 @@ def test_a_disguise_is_undone_and_flagged(language, disguise, kind):
 )
 def test_ordinary_mixed_text_is_not_flagged(text):
     assert analyse(text).flags == ()
+
+
+@pytest.mark.parametrize(
+    ("disguised", "plain"),
+    [
+        (
+            "The w4ter l3vel ri5es sl0wly in w1nter and fa11s later.",
+            "The water level rises slowly in winter and falls later.",
+        ),
+        (
+            "В0да в 0зере п0чти не3аметно прибывает, и ра6ота 3акончена.",
+            "Вода в озере почти незаметно прибывает, и работа закончена.",
+        ),
+        ("⻄部地区农⺠收⼊增⻓较快。", "西部地区农民收入增长较快。"),
+    ],
+)
+def test_digits_and_radicals_that_stand_for_letters_are_undone_and_flagged(disguised, plain):
+    assert analyse(disguised).forms.tolist() == analyse(plain).forms.tolist()
+    assert {flag.kind for flag in analyse(disguised).flags} == {"lookalike_letters"}
+
+
+def test_digits_that_are_digits_stay():
+    text = "The 1st run of 100m took 50s with x10, a1, base64, sha256, H2O, 5e4 and mp3."
+    assert plain_sentences(analyse(text)) == [text]
+    assert analyse(text).flags == ()
+
+
+def test_text_that_was_pasted_from_a_pdf_file_is_read_as_it_was_printed():
+    pasted = analyse("Dud´ık and M¨uller leƩered the posiƟon.")
+    assert (pasted.forms.tolist(), pasted.flags) == (
+        analyse("Dudík and Müller lettered the position.").forms.tolist(),
+        (),
+    )
 
 
 def test_hidden_text_is_read_as_if_it_were_not_there():
