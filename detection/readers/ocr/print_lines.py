@@ -75,7 +75,9 @@ def _line(letters: NDArray[np.int64], grey: NDArray[np.int16], scale: float) -> 
     slope, intercept = np.polyfit(lefts, (tops + bottoms) / 2, 1)
     stray = np.quantile(abs((tops + bottoms) / 2 - slope * lefts - intercept), 0.9)
     dark, paper, light = np.quantile(grey[tops.min() : bottoms.max(), lefts.min() : rights.max()], (0.02, 0.65, 0.95))
-    is_print = abs(slope) <= MOST_SKEW and stray <= thickness / 2 and light - paper < (paper - dark) / 2
+    # A photograph's streaks pass for blurred words, but for the unevenness of what lies between them.
+    unevenness = 1 / 2 if len(letters) >= LEAST_MARKS else 1 / 5
+    is_print = abs(slope) <= MOST_SKEW and stray <= thickness / 2 and light - paper < unevenness * (paper - dark)
     if not is_print:
         return None
     order = lefts.argsort()

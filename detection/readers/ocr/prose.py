@@ -14,7 +14,7 @@ LEAST_CONFIDENCE = 60
 LEAST_LETTERS, LEAST_LINE = 45, 28
 """Of a paragraph of prose, and of its longest line."""
 MOST_SIGNS, SURE_OF_SIGNS = 0.3, 50
-"""Prose has a smaller share of digits and signs. With less confidence they may be the letters of an unknown script."""
+"""Prose has a smaller share of digits and signs. With less confidence they may be the words of an unknown script."""
 _CODE = re.compile(r"(?=\S*[\d._/\\])[^\s\u2e80-\u9fff]{20,}")
 """A path, a hash or a program's name for something. No word is so long."""
 _JOINT = re.compile(r" ?([._/\\]) ?")
@@ -41,13 +41,14 @@ def is_prose(lines: Sequence[OcrLine]) -> bool:
     return letters(lines) >= LEAST_LETTERS and any(letters([line]) >= LEAST_LINE for line in lines)
 
 
-def is_data(lines: Sequence[OcrLine]) -> bool:
+def is_data(lines: Sequence[OcrLine], *, has_spaces: bool) -> bool:
     """Whether they are mostly numbers or code. So much can be told even of what was read badly."""
     words = [word for line in lines for word in _JOINT.sub(r"\1", line.text).split()]
     if 2 * sum(len(word) for word in words if _CODE.fullmatch(word)) > sum(map(len, words)):
         return True
     text = [sign for word in words for sign in word if sign not in _PUNCTUATION]
-    return confidence(lines) >= SURE_OF_SIGNS and sum(not sign.isalpha() for sign in text) > MOST_SIGNS * len(text)
+    is_sure = confidence(lines) >= SURE_OF_SIGNS or not has_spaces
+    return is_sure and sum(not sign.isalpha() for sign in text) > MOST_SIGNS * len(text)
 
 
 def legible(paragraphs: Sequence[Sequence[OcrLine]]) -> list[Sequence[OcrLine]]:

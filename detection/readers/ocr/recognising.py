@@ -99,7 +99,8 @@ def _unread_prose(printed: list[PrintLine], paragraphs: Sequence[Sequence[OcrLin
     in_paragraphs = 0
     for block in filterfalse(layout.is_table, layout.blocks(printed)):
         missed = [line for line in block if not any(_is_on(one, line) for one in read)]
-        if not is_data([one for one in tried if any(_is_on(one, line) for line in missed)]):
+        misread = [one for one in tried if any(_is_on(one, line) for line in missed)]
+        if not is_data(misread, has_spaces=sum(len(line.gaps) for line in missed) > len(missed)):
             unread += missed
             in_paragraphs += len(set(missed).intersection(layout.wrapped(block)))
     is_enough = in_paragraphs >= FEWEST_UNREAD or in_paragraphs == len(printed) or len(unread) >= FEWEST_UNREAD_RAGGED
