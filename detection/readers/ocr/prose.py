@@ -19,6 +19,8 @@ _CODE = re.compile(r"(?=\S*[\d._/\\])[^\s\u2e80-\u9fff]{20,}")
 """A path, a hash or a program's name for something. No word is so long."""
 _JOINT = re.compile(r" ?([._/\\]) ?")
 """OCR sees spaces beside these signs in a console's font."""
+_HEXADECIMAL_LETTERS = frozenset("abcdefABCDEFасеАВСЕ")
+"""With the Cyrillic ones that look the same."""
 _PUNCTUATION = frozenset(".,;:!?'‘’\"“”«»-–—，。、；：")
 
 
@@ -41,14 +43,21 @@ def is_prose(lines: Sequence[OcrLine]) -> bool:
     return letters(lines) >= LEAST_LETTERS and any(letters([line]) >= LEAST_LINE for line in lines)
 
 
-def is_data(lines: Sequence[OcrLine], *, has_spaces: bool) -> bool:
+def is_data(lines: Sequence[OcrLine]) -> bool:
     """Whether they are mostly numbers or code. So much can be told even of what was read badly."""
     words = [word for line in lines for word in _JOINT.sub(r"\1", line.text).split()]
     if 2 * sum(len(word) for word in words if _CODE.fullmatch(word)) > sum(map(len, words)):
         return True
     text = [sign for word in words for sign in word if sign not in _PUNCTUATION]
-    is_sure = confidence(lines) >= SURE_OF_SIGNS or not has_spaces
-    return is_sure and sum(not sign.isalpha() for sign in text) > MOST_SIGNS * len(text)
+    if confidence(lines) < SURE_OF_SIGNS:
+        return _is_hexadecimal(text)
+    return sum(not sign.isalpha() for sign in text) > MOST_SIGNS * len(text)
+
+
+def _is_hexadecimal(text: Sequence[str]) -> bool:
+    """Whether it is hashes or a dump of memory, which OCR is never sure of. Of their signs, 6 in 16 are letters."""
+    digits, its_letters = sum(map(str.isdigit, text)), sum(sign in _HEXADECIMAL_LETTERS for sign in text)
+    return digits + its_letters > 0.8 * len(text) and min(digits, its_letters) > 0.2 * len(text)
 
 
 def legible(paragraphs: Sequence[Sequence[OcrLine]]) -> list[Sequence[OcrLine]]:

@@ -100,7 +100,7 @@ def _unread_prose(printed: list[PrintLine], paragraphs: Sequence[Sequence[OcrLin
     for block in filterfalse(layout.is_table, layout.blocks(printed)):
         missed = [line for line in block if not any(_is_on(one, line) for one in read)]
         misread = [one for one in tried if any(_is_on(one, line) for line in missed)]
-        if not is_data(misread, has_spaces=sum(len(line.gaps) for line in missed) > len(missed)):
+        if not is_data(misread):
             unread += missed
             in_paragraphs += len(set(missed).intersection(layout.wrapped(block)))
     is_enough = in_paragraphs >= FEWEST_UNREAD or in_paragraphs == len(printed) or len(unread) >= FEWEST_UNREAD_RAGGED

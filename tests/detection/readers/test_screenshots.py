@@ -11,7 +11,7 @@ from detection.readers import read_bytes
 from detection.readers.ocr import Ocr
 from tests.support import requirements
 from tests.support.documents import lines, paragraph, pdf, run
-from tests.support.pictures import illustrated, printed, with_pictures
+from tests.support.pictures import illustrated, printed, scanned, with_pictures
 from tests.support.texts import BEES, CHINESE, GLACIERS, RUSSIAN
 
 CHANCE = random.Random(1)
@@ -71,7 +71,9 @@ def test_prose_from_a_typewriter_is_read():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "picture", [printed(GREEK), printed(GEORGIAN), console(textwrap.wrap(GREEK, 50))], ids=["el", "ka", "console"]
+    "picture",
+    [printed(GREEK), printed(GEORGIAN), scanned(printed(GEORGIAN, 14), 1.5), console(textwrap.wrap(GREEK, 50))],
+    ids=["el", "ka", "ka, scanned", "console"],
 )
 def test_prose_that_no_model_would_read_is_named_and_no_model_is_asked_for(picture):
     (problem,) = read(picture).problems

@@ -20,13 +20,13 @@ TEXT = "Tides turn twice a day."
 
 
 def flat_opc(data):
+    def content(name):
+        if name.endswith(".png"):
+            return f"<pkg:binaryData>{base64.b64encode(archive.read(name)).decode()}</pkg:binaryData>"
+        return f"<pkg:xmlData>{archive.read(name).decode()}</pkg:xmlData>"
+
     archive = zipfile.ZipFile(io.BytesIO(data))
-    parts = "".join(
-        f'<pkg:part pkg:name="/{name}"><pkg:binaryData>{base64.b64encode(archive.read(name)).decode()}</pkg:binaryData></pkg:part>'
-        if name.endswith(".png")
-        else f'<pkg:part pkg:name="/{name}"><pkg:xmlData>{archive.read(name).decode()}</pkg:xmlData></pkg:part>'
-        for name in archive.namelist()
-    )
+    parts = "".join(f'<pkg:part pkg:name="/{name}">{content(name)}</pkg:part>' for name in archive.namelist())
     root = 'pkg:package xmlns:pkg="http://schemas.microsoft.com/office/2006/xmlPackage"'
     return f'<?xml version="1.0"?>\n<?mso-application progid="Word.Document"?><{root}>{parts}</pkg:package>'.encode()
 
