@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from detection.document import Document
 from detection.judging.attribution import Attribution, ShareCounts
@@ -22,15 +23,18 @@ FEWEST_WORDS = 3
 LEAST_SHARE = 0.03
 """Of the borrowed text's letters: what the changed words must be, unless they stand together."""
 CLUSTER_CHARACTERS = 150
+MOST_EXAMINED = 500
 MOSTLY_BORROWED = 1 / 3
 """Of the text under a false layer. A bad font garbles honest and borrowed pages alike, and a trick chooses."""
 LEAST_PADDING, LEAST_FALL = 40, 0.01
 """Letters in a row that are padding and no label of a plot, and how far it must lower the borrowed share."""
+MUCH_PADDING = 0.25
+"""Against the text that is seen. So much is padding in however short runs it comes."""
 MUCH_FILLER = 0.1
 """Unseen letters within borrowed sentences, against those that are seen."""
 MARK_REACH, HEADING_REACH = 5, 300
 
-_QUOTATION_MARK = re.compile('[«»“”„"＂‚‘「」『』]')
+_QUOTATION_MARK = re.compile('[«»“”„"＂‚‘‹›「」『』]')
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +81,21 @@ def _rules(kind: str) -> Iterable[Callable[[_Case, Sequence[Flag]], bool]]:
 
 def _disguises_words(case: _Case, flags: Sequence[Flag]) -> bool:
     """A word that the source spells in the same odd way was copied so, and hides nothing."""
-    within = [flag for flag in flags if case.is_near(flag)]
-    copied = [
-        one.source.analysed.text for one in case.findings if one.standing == "ordinary" and one.source.analysed.flags
-    ]
-    changed = {word for word in map(case.text, within) if not any(word in text for text in copied)}
-    return len(changed) >= FEWEST_WORDS and _is_dense(case, [flag for flag in within if case.text(flag) in changed])
+
+    def is_copied_so(flag: Flag) -> bool:
+        sources = (
+            finding.source.analysed.text[match.source_start : match.source_end + 1]
+            for finding in case.findings
+            if finding.standing == "ordinary"
+            for match in overlapping((flag.start, flag.end), finding.sentences)
+        )
+        blank_after = flag.kind == "invisible_characters"  # one may stand in place of the space
+        return any(case.document.extracted.text[flag.start : flag.end + blank_after] in text for text in sources)
+
+    changed = list(islice((flag for flag in flags if case.is_near(flag) and not is_copied_so(flag)), MOST_EXAMINED))
+    return len({*map(case.text, changed)}) >= FEWEST_WORDS and (
+        len(changed) == MOST_EXAMINED or _is_dense(case, changed)
+    )
 
 
 def _breaks_up_copies(case: _Case, flags: Sequence[Flag]) -> bool:
@@ -94,8 +107,9 @@ def _breaks_up_copies(case: _Case, flags: Sequence[Flag]) -> bool:
 
 
 def _dilutes_the_share(case: _Case, flags: Sequence[Flag]) -> bool:
-    lengths = (sum(map(str.isalnum, case.text(flag))) for flag in flags)
-    padding = sum(length for length in lengths if length >= LEAST_PADDING)
+    lengths = [sum(map(str.isalnum, case.text(flag))) for flag in flags]
+    is_much = sum(lengths) >= MUCH_PADDING * case.judged
+    padding = sum(length for length in lengths if length >= LEAST_PADDING or is_much)
     return case.letters / case.judged - case.letters / (case.judged + padding) >= LEAST_FALL
 
 

@@ -27,12 +27,17 @@ from index.ranges import Weights
 # Lengths are in letters, and a Chinese character counts as three.
 NEAR = 200
 """The widest gap within a stretch."""
-LONG_PROSE = 250
-"""Two or three sentences. So much counts however many hold it, since a whole class can copy one page."""
+LONG_PROSE, CLOSE_PROSE = 250, 150
+"""Two or three sentences, or two that are nearly the same. They count however many hold them: a class can copy."""
+DISTINCT_WEIGHT, VERY_LONG = 30.0, 600
+"""Unless their words weigh less than this, as names and academic wording do. Past the length, even that counts."""
+CLOSE = 0.85
 LONG_CODE = 1200
-"""The same for a program. The frame that every window or socket needs is about 800."""
-EXACT_CODE, MOSTLY = 450, 0.85
-"""A shorter program counts too if it is nearly all the very same. Frames differ in their names and their order."""
+"""The same for a program. The frame that every window or socket needs has about 800."""
+UNBROKEN_CODE, RARE_UNBROKEN_CODE, MOSTLY = 450, 200, 0.95
+"""A shorter program counts if nearly every line of it matches: whoever holds it, or if few do. Frames have gaps."""
+RENAMED = 0.7
+"""The similarity that a program keeps when its variables are renamed."""
 RARE_CODE = 400
 """Of code that few others hold, in all that is shared with one source: about fifteen lines."""
 MANY_HOLDERS = 4
@@ -45,6 +50,8 @@ FIELD_SHARE, FEWEST_SOURCES = 0.4, 8
 """A word that this share of the sources have belongs to the field, if there are enough of them to tell."""
 MUCH_SHARED = 600
 """A source that has this much telling prose is copied from, and so its shorter matches count too."""
+PATCHWORK = 400
+"""So much of one source, in close and distinct sentences, counts wherever they stand and whoever holds them."""
 MOSAIC, MOSAIC_GAP, MOSAIC_SIMILARITY = 600, 30, 0.5
 """Close matches that follow each other for this long count, though each has another source."""
 MUCH_OF_WORK = 0.5
@@ -59,6 +66,11 @@ def find_formulas(document: Document, findings: Sequence[Finding], left_out: Seq
     telling = {stretch for stretch in stretches if any(rule(stretch) for rule in TELLING)}
     prose: Counter[Finding] = Counter()
     rare_code: Counter[Finding] = Counter()
+    patches = [one for one in stretches if not one.is_code and one.is_close and one.weight >= RARE_WORDS]
+    patchwork: Counter[Finding] = Counter()
+    for stretch in patches:
+        patchwork[stretch.finding] += stretch.size
+    telling.update(one for one in patches if patchwork[one.finding] >= PATCHWORK)
     for stretch in stretches:
         prose[stretch.finding] += stretch.size if stretch in telling and not stretch.is_code else 0
         rare_code[stretch.finding] += stretch.rare_size if stretch.is_code else 0
@@ -152,13 +164,14 @@ class _Stretch:
         return self._size(one for one, _ in self.matches if self.field.holders(one) < MANY_HOLDERS)
 
     @cached_property
-    def exact(self) -> list[tuple[SentenceMatch, Span]]:
-        """The wording that is the source's to the letter, each piece with its sentence."""
-        return [
-            (sentence, Span(max(block.start, sentence.start), min(block.end, sentence.end)))
-            for sentence, passage in self.matches
-            for block in passage.blocks_between(sentence.start, sentence.end)
-        ]
+    def is_close(self) -> bool:
+        return self.size >= CLOSE * sum(self.field.size(*span) for span in self.spans)
+
+    @cached_property
+    def weight(self) -> float:
+        """Of the work's words in it, outside any name."""
+        parts = (part for span in self.spans for part in without(span, self.names))
+        return sum(float(self.field.weights[self.field.document.analysed.words_between(*part)].sum()) for part in parts)
 
     @cached_property
     def names(self) -> list[Span]:
@@ -175,12 +188,18 @@ def _academic_terms(language: str) -> list[int]:
 
 
 def _is_long(stretch: _Stretch) -> bool:
-    return stretch.size >= (LONG_CODE if stretch.is_code else LONG_PROSE)
+    if stretch.is_code:
+        return stretch.size >= LONG_CODE
+    least = CLOSE_PROSE if stretch.is_close and len(stretch.matches) > 1 else LONG_PROSE
+    return stretch.size >= VERY_LONG or (stretch.size >= least and stretch.weight >= DISTINCT_WEIGHT)
 
 
 def _is_the_same_program(stretch: _Stretch) -> bool:
-    exact = sum(stretch.field.size(*block) for _, block in stretch.exact) if stretch.is_code else 0
-    return exact >= max(EXACT_CODE, MOSTLY * stretch.field.size(stretch.spans[0].start, stretch.spans[-1].end))
+    field, spans = stretch.field, stretch.spans
+    least = RARE_UNBROKEN_CODE if stretch.rare_size == stretch.size else UNBROKEN_CODE
+    whole = field.size(spans[0].start, spans[-1].end)
+    is_unbroken = sum(field.size(*span) for span in spans) >= MOSTLY * whole
+    return stretch.is_code and is_unbroken and stretch.size >= max(least, RENAMED * whole)
 
 
 def _is_much_of_the_work(stretch: _Stretch) -> bool:
@@ -194,7 +213,12 @@ def _is_found_by_meaning(stretch: _Stretch) -> bool:
 
 def _has_exact_wording(stretch: _Stretch) -> bool:
     field = stretch.field
-    blocks = (block for one, block in stretch.exact if not stretch.is_code and field.holders(one) < MANY_HOLDERS)
+    blocks = (
+        Span(max(block.start, sentence.start), min(block.end, sentence.end))
+        for sentence, passage in stretch.matches
+        if not stretch.is_code and field.holders(sentence) < MANY_HOLDERS
+        for block in passage.blocks_between(sentence.start, sentence.end)
+    )
     for block in blocks:
         parts = [field.weights[field.document.analysed.words_between(*part)] for part in without(block, stretch.names)]
         if sum(map(len, parts)) >= EXACT_WORDS and sum(map(np.sum, parts)) >= EXACT_WEIGHT:

@@ -257,8 +257,9 @@ class Judgement:
 
     @property
     def upheld_flags(self) -> dict[str, int]:
-        """The same without those that the examiner has withdrawn."""
-        withdrawn = self.decided("flags", "dismissed")
+        """The same without those that the examiner has withdrawn. If no borrowed text is left, none stands."""
+        is_cleared = self.as_found.shares.borrowed and not self.shares.borrowed
+        withdrawn = range(len(self.flag_kinds)) if is_cleared else self.decided("flags", "dismissed")
         return {kind: count for at, (kind, count) in enumerate(self.flag_kinds.items()) if at not in withdrawn}
 
     def _doubts(self) -> Iterator[str]:

@@ -89,8 +89,9 @@ ENGLISH = Language(
         ),
         topic=(r"\b(?:title|topic|on the (?:topic|subject))\b",),
         declaration=(
-            r"\b(?:i|we)\b[^.]{0,60}?\b(?:declare|certify|confirm|affirm|attest)\b[^.]{0,200}?"
-            r"(?:own (?:original |unaided )?work|original work|(?:written|composed) (?:\w+ )?by (?:me|myself|us)"
+            r"\b(?:i|we|the candidate)\b[^.]{0,60}?\b(?:declare|certif(?:y|ie)|confirm|affirm|attest)s?\b[^.]{0,200}?"
+            r"(?:own (?:original |unaided )?work|(?:his|her|my|their) own\b|original work"
+            r"|(?:written|composed) (?:\w+ )?by (?:me|myself|us)"
             r"|not been (?:previously )?submitted|independently|plagiaris|unauthori[sz]ed)",
         ),
         licence=(
@@ -98,10 +99,13 @@ ENGLISH = Language(
             r"(?:non-?exclusive|(?:reproduce|archive|publish|copy|make)[^.]{0,80}?\b(?:thesis|dissertation|this work))",
             r"\b(?:article|work|paper|content)\b[^.]{0,90}?\bunder\b[^.]{0,40}?(?:creative commons|\bcc[ -]by)",
             r"^permission to make digital|^(?:©|copyright\b).{0,150}?all rights reserved",
+            r"^authori[sz]ed licensed use|holds exclusive rights to this article",
+            r"^this (?:copy|thesis) .{0,80}copyright",
+            r"^this (?:article|paper) has been accepted for publication",
         ),
         hints=(
             "declare",
-            "certify",
+            "certif",
             "firm",
             "attest",
             "exclusive",
@@ -111,12 +115,16 @@ ENGLISH = Language(
             "under",
             "permission",
             "reserved",
+            "licensed",
+            "copyright",
+            "accepted for",
         ),
         form_words=(
             r"declar|certif|confirm|thesis|dissertation|\bwork\b|sources?\b|plagiar|degree|universit|institution|author",
             r"acknowledg|referenc|\bcited|quot(?:ed|ation)|submi[st]|sign(?:ed|ature)|\bdate\b|misconduct|original",
             r"copyright|licen[cs]e|\brights?\b|permission|repositor|librar|reproduc|publi[cs]|third part|\b(?:i|my)\b",
-            r"creative commons|open access|attribution|distribut|\bpermit|\bcopies\b|\bfee\b",
+            r"creative commons|open access|attribution|distribut|\bpermit|\bcopies\b|\bfee\b|download|restrict",
+            r"article|version|manuscript|agreement|credit|citation",
         ),
         task=(r"(?:thesis|project|diploma|graduation|coursework)? ?(?:assignment|task|brief)\b",),
         task_fields=(
@@ -130,9 +138,14 @@ ENGLISH = Language(
             r"approved by|head of (?:the )?department",
         ),
         thanks=(
-            r"^[\W\d]*(?:acknowledge?ments?|funding(?: information| statement)?|(?:conflicts? of|competing) interests?"
-            r"|declarations? of (?:competing )?interests?|(?:data|code) availability(?: statement)?|disclosures?"
-            r"|author(?:s'?|s’)? contributions?|ethic(?:s|al) (?:statement|approval))(?:$|[.:]|\s(?:we|the|this)\b)",
+            r"^[\W\d]*(?:acknowledge?ments?|funding|disclosures?|disclaimer)(?:$|[.:/]|\s(?:we|the|this)\b)",
+            r"^[\W\d]*(?:(?:conflicts? of|competing) interests?|funding (?:information|statement)|publisher.?s note"
+            r"|declarations? of (?:competing|interest|generative)|(?:data|code) availability|availability of data"
+            r"|(?:credit )?author(?:ship|s'?|s’)? contributions?|contributions? of the authors|peer review history"
+            r"|ethic(?:s|al) (?:statement|approval|declaration)|institutional review board|informed consent statement"
+            r"|consent (?:to|for) p|supplementary (?:data|materials?|information)|about the authors?$)",
+            r"^all procedures performed in studies|^the associate editor coordinating",
+            r"^.{5,80} received (?:the|his|her|a) .{0,40}?\bdegrees? (?:in|from)\b",
             r"\b(?:we|i|the authors?)(?: \w+){0,4} (?:thank|acknowledge|(?:grateful|thankful|indebted) to"
             r"|gratitude|declares? (?:no|that))\b",
             r"(?:^\W*\d*\W*|\b(?:is|was|are|were|been) )(?:\w+ ){0,2}(?:supported|funded|financed)"
@@ -143,26 +156,34 @@ ENGLISH = Language(
             r"thank|grat(?:eful|itude)|indebted|acknowledg|support|fund|grant|award|fellowship|scholarship|foundation",
             r"project|program|help|comment|discussion|feedback|advice|suggestion|review|supervis|colleague|participant",
             r"authors?\b|interests?\b|conflict|declar|availab|request|contribut|manuscript|ethic|approv|consent",
+            r"publish|publication|editor|journal|article|claim|opinion|responsib|supplementar|online|\bdata\b|written",
+            r"conceptuali|methodology|investigation|curation|writing|draft|visuali|validation|analysis|committee",
+            r"accordance|helsinki|institution|conducted|standards|degrees?\b|professor|department",
             r"research|\b(?:work|paper|study|we|our|i|my)\b|universit|council|ministry|agency|\d{4,}",
         ),
         journal=(
             r"\b(?:journal|proceedings|transactions|conference|symposium|workshop|preprint|vol(?:ume)?\b\.?|editors?)\b",
         ),
         imprint_labels=(
-            r"(?:manuscript )?(?:received|accepted|revised|submitted|published|available)"
-            r"(?: online| on)?(?=:|:? \d|:? \w+ \d)",
+            r"(?:manuscript |the article was )?(?:received|accepted|revised|submitted|published|available)"
+            r"(?: online| on)?(?=:| \d\d?[ ./]| (?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w*\.? \d\d?,)",
             r"(?:corresponding authors?|correspondence|e-?mail(?: address(?:es)?)?|affiliations?|editors?|edited by)"
             r"(?=:| at\b| to\b|\.)",
             r"(?:for citation|citation|cite (?:this|as)[\w ]{0,12}|(?:how )?to cite[\w ]{0,14}"
             r"|\w+ reference format)(?=:)",
             r"(?:copyright )?(?:©|(?:\(c\)|c)(?= \d{4}\b))|copyright(?=:? \d{4})",
         ),
+        official_names=(r"\b(?:regulation|directive) \(?e[uc]\)? (?:no )?\d+/\d+ of the [^.]{20,330}?\([\w ]+\)",),
         abstract_labels=("abstract|summary",),
         keyword_labels=(r"key ?words(?: and phrases)?|index terms|ccs concepts|jel (?:codes?|classification)",),
         academic_words="""
             aim goal purpose objective task work paper study thesis report lab laboratory experiment chapter section
             figure table present show describe investigate examine analyse consider develop implement obtain carry
-            result conclusion method main following basic
+            result conclusion method main following basic remainder rest organized organised structured follows
+            review related propose experimental discussion discuss finally conclude outline direction future
+            statistical statistics significant significance analyses performed using version software SPSS IBM Corp
+            value considered mean standard deviation error robust parentheses denote level respectively reported
+            interpretation references colour color legend reader referred web article bars represent
         """,
         caption_labels=(r"fig(?:ure|\.)?|table|listing|algorithm|scheme|chart|diagram",),
     ),

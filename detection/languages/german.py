@@ -74,13 +74,27 @@ GERMAN = Language(
         ),
         licence=(
             r"(?:einverstanden|gestatte|erteile|räume)\b.{0,300}?(?:nutzungsrecht|bibliothek|veröffentlich|plagiat)",
+            r"arbeit\b.{0,60}?vertrauliche (?:daten|informationen)|^aus gründen der (?:besseren )?lesbarkeit",
             r"(?:artikel|werk|beitrag)\b.{0,90}?\bunter\b.{0,40}?(?:creative.commons|cc[ -]by)",
         ),
-        hints=("versicher", "erklär", "bestätige", "einverstanden", "gestatte", "erteile", "räume", "lizenz"),
+        hints=(
+            "versicher",
+            "erklär",
+            "bestätige",
+            "einverstanden",
+            "gestatte",
+            "erteile",
+            "räume",
+            "lizenz",
+            "vertraulich",
+            "lesbarkeit",
+        ),
         form_words=(
             r"erklär|versicher|eidesstatt|arbeit\b|selbst?st?ändig|eigenständig|hilfe|hilfsmittel|quellen|wörtlich|sinn",
             r"stellen\b|kenntlich|gekennzeichnet|entnommen|übernommen|prüfung|vorgelegt|veröffentlich|fassung|täuschung",
             r"unterschrift|\b(?:ort|datum|ich|mir|meine[nr]?)\b|einverstanden|nutzung|bibliothek|lizenz|plagiat",
+            r"sperrvermerk|vertraulich|vervielfältig|genehmigung|zugänglich|lesbarkeit|gender|geschlecht|weiblich|männlich",
+            r"personenbezeichn|sprachform",
         ),
         thanks=(
             r"^[\W\d]*(?:danksagung|förderung|finanzierung|interessenkonflikte?)(?:$|[.:])",

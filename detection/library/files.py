@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -148,6 +149,16 @@ def _unpacked(file: FoundFile, unpacker: Unpacker, depth: int) -> Iterator[Found
             yield from _unpacked(FoundFile(path, unpacked=location), unpacker, depth - 1)
         else:
             yield FoundFile(path, about(str(path), problem)) if problem else _of_other_type(path)
+    yield from _lone_litter([file.path / member.name for member in members], file.path)
+
+
+def _lone_litter(paths: Sequence[Path], archive: Path) -> Iterator[FoundFile]:
+    """A hidden file or a lock file that is all that a student handed in. Passing it over would lose the student."""
+    folders = Counter(folder for path in paths for folder in path.parents)
+    for path in paths:
+        is_alone = folders[path.parent] == 1 and "_assignsubmission_" in path.parent.name
+        if is_alone and _LITTER.match(path.name) and not _is_litter(path.parent.relative_to(archive).parts):
+            yield FoundFile(path, about(str(path), Message("only_hidden")))
 
 
 def _as_dump(file: FoundFile, is_wanted: bool) -> FoundFile:

@@ -20,7 +20,7 @@ LONGEST_GAP = 300
 LONGEST_REFERENCE = 700
 # A figure or a page's notes may interrupt a list for this long. They are judged, and the list goes on after them.
 LONGEST_INTERRUPTION = 3000
-FEWEST_SIGNS_TO_RESUME = 3
+FEWEST_SIGNS_TO_RESUME = 2
 
 _RUN_IN_HEADING = re.compile(r"[^:：\[［]{4,40}(?=[:：]|[\[［]1[\]］])|[\[［【].{4,8}[\]］】]")
 _TRAILING_HEADING = re.compile(r"(?<=[.。])\s?([^.。]{4,30})[:：]$")
@@ -85,7 +85,8 @@ def _runs_of_entries(lines: Sequence[Line], heading: int) -> Iterator[tuple[int,
         if signs > 1 and len(text) <= LONGEST_REFERENCE and numbered:
             surplus = max(surplus, 0)
         if credit >= 0:
-            credit = min(credit + surplus, LONGEST_GAP)
+            is_annotation = not signs and length > references.LONGEST_TITLE and lines[at].is_prose
+            credit = -1 if is_annotation else min(credit + surplus, LONGEST_GAP)
         elif signs >= FEWEST_SIGNS_TO_RESUME and references.is_reference(text):
             if last is not None:
                 yield first, last

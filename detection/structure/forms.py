@@ -6,7 +6,7 @@ A form lasts only while its sentences or fields are a form's, and each kind has 
 import re
 from collections.abc import Iterator, Sequence
 
-from detection.structure.lines import Line
+from detection.structure.lines import SENTENCE, Line
 from detection.structure.vocabulary import (
     DECLARATION,
     FORM_HINTS,
@@ -36,7 +36,6 @@ LONGEST_ANSWER = 1200
 """Between two fields of a task form: a list of questions, or a schedule."""
 
 _FORMULAS: dict[Verdict, re.Pattern[str]] = {"declaration": DECLARATION, "licence": LICENCE}
-_SENTENCE = re.compile(r"\S.*?(?:\w\w[)»”\"]?[.!?](?=\s|$)|[。！？]|$)", re.DOTALL)
 
 
 def find_forms(paragraphs: Sequence[Line]) -> Iterator[Region]:
@@ -80,7 +79,7 @@ def _signed_form_end(paragraphs: Sequence[Line], first: int, room: int, kind: Ve
         begins_another = _form_begun_by(line) not in (None, kind if kind == "acknowledgements" else None)
         if at > first and (_is_heading(line) or _heads_task(line) or begins_another or _heads_form(paragraphs, at)):
             break
-        for sentence in _SENTENCE.finditer(line.text[: room + 1]):
+        for sentence in SENTENCE.finditer(line.text[: room + 1]):
             letters, words = weighted_length(sentence[0]), len(set(vocabulary.findall(_flat(sentence[0]))))
             room -= letters
             # Prose about a work has one such word in a sentence, and a form has more.

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from detection.structure import references
-from detection.structure.lines import Line
+from detection.structure.lines import SENTENCE, Line, lines_of
 from detection.structure.vocabulary import (
     ABSTRACT_LABEL,
     IMPRINT_LABEL,
@@ -25,13 +25,18 @@ LONGEST_HEAD = 4000
 """Letters. Thirty authors with their affiliations have about 3,000."""
 LONGEST_GAP = 500
 """Letters between two lines that mark an article's head: room for a title and the authors' names."""
+MOST_TITLES, WORDS_OF_A_TITLE = 3, 4
+"""More such lines in a gap are a list or a poem."""
 LIMITS: dict[Verdict, int] = {"front_matter": 3000, "keywords": 1200}
 """Letters, for the labelled lines that stand elsewhere. An article may have them in two or three languages."""
 LONGEST_TITLE, LONGEST_LINE = 120, 600
 LETTERS_A_KEYWORD = 70
 WORDS_OF_A_NAME = 8
 
-_ADDRESS = re.compile(r"\w@[\w-]+[.．]\w|\borcid\b")
+_ADDRESS = re.compile(
+    r"\w@[\w-]+[.．]\w|\borcid\b|\b(?:тел|tel|phone)\.?:? ?[+(\d]|\b\d{6}, (?:г\.|росс|russia)|russia,? \d{6}"
+)
+_CODE_SIGN = re.compile("[={}]")
 _IDENTIFIER = re.compile(r"(?<![a-z])(?:doi|issn|isbn|arxiv)(?![a-z])")
 _MARKS = re.compile(r"[\W\d_]{0,6}?(?=[^\W\d_]|©|\(c\))")
 _AFTER_LABEL = re.compile(r"\s?[^\w\s]|(?:[^,;，；]+[,;，；]){2}")
@@ -40,7 +45,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 
 def article_head(paragraphs: Sequence[Line]) -> Iterator[Region]:
     """The lines above the abstract or the first prose, down to the last that names a journal, place or address."""
-    end = length = gap = 0
+    end = length = gap = titles = 0
     for at, line in enumerate(paragraphs):
         text = folded(line.text[:LONGEST_HEAD])
         length += (size := weighted_length(text))
@@ -48,8 +53,11 @@ def article_head(paragraphs: Sequence[Line]) -> Iterator[Region]:
         if length > LONGEST_HEAD or (_begins_text(line, text) and not is_title):
             break
         if _marks_head(line, text):
-            end, gap = line.end if at else 0, 0  # a first line alone may be the title of an essay about a university
-        elif (gap := gap + size) > LONGEST_GAP:
+            end, gap, titles = line.end if at else 0, 0, 0  # a first line alone may be an essay's title
+            continue
+        gap += size
+        titles += sum(len(one.split()) > WORDS_OF_A_TITLE and not _is_of_names(one) for one in line.text.splitlines())
+        if gap > LONGEST_GAP or titles > MOST_TITLES:
             break
     if end:
         yield Region(paragraphs[0].start, end, "front_matter")
@@ -67,8 +75,8 @@ def labelled_lines(paragraphs: Sequence[Line]) -> Iterator[Region]:
             last = paragraphs[at + 1] if is_alone and at + 1 < len(paragraphs) else line
             is_label = is_alone or _AFTER_LABEL.match(text, label.end())
             region = Region(line.start, last.end, "keywords") if is_label and _is_list(last.text) else None
-        elif _label(IMPRINT_LABEL, text) or (_ADDRESS.search(text) and INSTITUTION.search(text) and not line.is_prose):
-            region = Region(line.start, line.end, "front_matter")
+        elif _label(IMPRINT_LABEL, text) or (_ADDRESS.search(text) and not (line.is_prose or _CODE_SIGN.search(text))):
+            region = Region(line.start, end, "front_matter") if (end := _before_prose(line)) > line.start else None
         if region and room[region.verdict] >= region.end - region.start:
             room[region.verdict] -= region.end - region.start
             yield region
@@ -85,8 +93,19 @@ def _marks_head(line: Line, text: str) -> bool:
 def _begins_text(line: Line, text: str) -> bool:
     if KNOWN_HEADING.fullmatch(line.name) or _label(ABSTRACT_LABEL, text):
         return True
-    is_imprint = _label(IMPRINT_LABEL, text) or LICENCE.search(text) or references.is_reference(line.text)
-    return line.is_prose and not _is_of_names(line.text) and not (is_imprint and len(text) <= LONGEST_LINE)
+    is_imprint = LICENCE.search(text) or references.is_reference(line.text)
+    return _before_prose(line) < line.end and not (is_imprint and len(text) <= LONGEST_LINE)
+
+
+def _before_prose(line: Line) -> int:
+    """Where the line ends, or else its last sentence before one that is neither names nor a reference."""
+    end = line.start
+    for sentence in SENTENCE.finditer(line.text):
+        words = " ".join(sentence[0].split())
+        if lines_of(words)[0].is_prose and not _is_of_names(words) and references.signs(words) < 2:
+            return end
+        end = line.start + sentence.end()
+    return line.end
 
 
 def _label(labels: re.Pattern[str], text: str) -> re.Match[str] | None:

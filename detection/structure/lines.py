@@ -15,6 +15,7 @@ SHORTEST_SENTENCE = 50
 _LINE = re.compile(r"\S[^\r\n\f]*")
 _SENTENCE_END = re.compile(r"(?:[^\W\dA-ZА-ЯЁІЎ]{3}|[\d\])»”\"])[.!?](?:\s|$)|[。！？]|[\u3400-\u9fff]{2}．")
 _SMALL_WORD = re.compile(r"\b[a-zа-яёіў]{2,}\b|[\u3400-\u9fff]{2}")
+SENTENCE = re.compile(r"\S.*?(?:\w\w[)»”\"]?[.!?](?=\s|$)|[。！？]|$)", re.DOTALL)
 
 
 class Line(NamedTuple):

@@ -92,7 +92,7 @@ class Outline:
     def captions(self) -> list[Span]:
         """Of figures, tables and listings, unless they are too much of the text."""
         found = [span for span in find_captions(self.paragraphs) if not overlapping(span, self.unjudged)]
-        return found if sum(end - start for start, end in found) <= max(MOST_CAPTIONS * len(self._text), 600) else []
+        return found if sum(end - start for start, end in found) <= max(MOST_CAPTIONS * len(self._text), 300) else []
 
     @cached_property
     def listings(self) -> list[Span]:

@@ -30,7 +30,7 @@ _SIGN = re.compile(
         [
             f"^(?:{NUMBER.pattern})",
             r"\b[A-ZА-ЯЁІЎ]\.",  # an initial, or a city
-            rf"[,.(，．（:–—]\s?{_YEAR}[a-z]?\s?(?:[.,;:()，．。（）年]|г\.|$)",
+            rf"[,.(，．（:–—]\s?{_YEAR}[a-z]?\s?(?!\) [a-zа-я]{{3}})(?:[.,;:()，．。（）年]|г\.|$)",
             rf"\b(?:от|ад)\s\d\d?(?:\.\d\d\.|\s\w+\.?\s){_YEAR}",  # the date of an act
             r"[\[［][A-Z]{1,2}(?:/OL)?[\]］]|出版社|》\s?[,，]",  # GB/T 7714, and older Chinese styles
             r"//|\bwww\.|\b(?:doi|DOI|ISBN|URL)\b|№|\[Электронны",

@@ -12,7 +12,7 @@ CASES = sorted(path.parent for path in Path(__file__).with_name("faults").glob("
 
 
 def test_every_case_is_here():
-    assert len(CASES) == 32
+    assert len(CASES) == 36
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)

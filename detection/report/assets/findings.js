@@ -24,8 +24,9 @@ function showMainPassages(counts) {
 
 const flagName = (number) => words[report.flagKinds[number][0]] ?? report.flagKinds[number][0];
 
-function showFlags() {
-  const upheld = report.flagKinds.filter((_, number) => !decisionOn('flags', number).dismissed);
+function showFlags(counts) {
+  const isCleared = asFound.shares.borrowed > 0 && counts.shares.borrowed === 0;
+  const upheld = report.flagKinds.filter((_, number) => !isCleared && !decisionOn('flags', number).dismissed);
   const isUpheld = (kind) => upheld.some(([its]) => its === kind);
   for (const row of document.querySelectorAll('[data-flags]')) showDecision(row, decisionOn('flags', row.dataset.flags), words.withdraw);
   for (const node of document.querySelectorAll('[data-upheld]')) node.hidden = !isUpheld(node.dataset.upheld);

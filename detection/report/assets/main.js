@@ -10,7 +10,7 @@ function recount() {
   stops = paintText(counts);
   showShares(counts);
   showMainPassages(counts);
-  showFlags();
+  showFlags(counts);
   showSources(counts);
   showSections(counts);
   fillCertificate(counts);

@@ -54,7 +54,8 @@ function listDecisions() {
     const open = element(['switches', 'flags'].includes(kind) ? 'span' : 'button', { className: 'quiet' }, name);
     const undo = element('button', { className: 'quiet' }, kind === 'switches' ? words.undo : words.restore);
     undo.dataset.action = 'restore';
-    const state = kind === 'switches' ? (leftOut ? 'left_out' : 'put_back') : (dismissed ? 'dismissed' : 'kept');
+    const cleared = kind === 'flags' ? 'withdrawn' : 'dismissed';
+    const state = kind === 'switches' ? (leftOut ? 'left_out' : 'put_back') : (dismissed ? cleared : 'kept');
     const item = element('li', {}, chip(words[state]), open, state !== 'kept' && undo);
     Object.assign(item.dataset, { kind, number });
     if (quotation) item.append(element('q', {}, quotation));

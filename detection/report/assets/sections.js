@@ -21,6 +21,13 @@ function showSections(counts) {
     const shares = { ...section.shares, size: all.share(section.judged) };
     for (const cell of row.querySelectorAll('[data-share]')) cell.textContent = percent(shares[cell.dataset.share]);
   }
+  // A part's size is against all of the work's letters, so that a large one cannot be overlooked.
+  const size = (ranges) => ranges.flatMap(([first, last]) => attribution.sizes.slice(first, last)).reduce((a, b) => a + b, 0);
+  for (const cell of document.querySelectorAll('[data-size]')) {
+    cell.textContent = percent(size(attribution.switches[cell.dataset.size].ranges) / (size([[0]]) || 1));
+  }
+  const reasons = new Set(counts.reasons);
+  for (const button of document.querySelectorAll('#exclusions button')) button.hidden = !reasons.has(button.dataset.exclusion);
   for (const control of document.querySelectorAll('[data-switch]')) {
     const leftOut = isLeftOut(control.dataset.switch);
     control.checked = !leftOut;

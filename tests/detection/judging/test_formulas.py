@@ -98,3 +98,30 @@ def test_passages_under_the_least_length_are_listed_and_do_not_count():
     whole, report = check(ours, *sources), check(ours, *sources, min_words=30)
     assert [(one.status, one.reason) for one in report.passages] == [("excluded", "too_short"), ("borrowed", None)]
     assert (report.counts.judged, report.shares.borrowed) == (whole.counts.judged, whole.passages[1].share)
+
+
+def test_patchwork_from_one_page_counts_however_many_hold_it():
+    patches = sentences("patches", 8)
+    ours = paragraphs(*(f"{text(('own', at), 5)} {one}" for at, one in enumerate(patches)))
+    assert check(ours, *holders(6, " ".join(patches))).exclusions == ()
+
+
+def test_a_short_program_that_a_class_passes_round_counts_with_its_variables_renamed():
+    program = "\n".join(
+        f"total += measure({', '.join(one[:-1].lower().split()[:8])});" for one in sentences("lines", 14)
+    )
+    report = check(work("ours", program.replace("total", "amount")), *holders(6, program))
+    assert (report.shares.borrowed > 0.2, report.exclusions) == (True, ())
+
+
+def test_the_usual_outline_of_a_paper_is_no_borrowing():
+    outline = (
+        "The remainder of this paper is organized as follows. Section 2 reviews related work. Section 3 describes the "
+        "proposed method. Section 4 presents the experimental results. Finally, Section 5 concludes the paper."
+    )
+    assert check(work("ours", outline), *holders(1, outline)).shares.borrowed == 0
+
+
+def test_a_copy_in_capitalised_words_is_no_name():
+    copied = text("capitals", 12)
+    assert check(work("ours", copied.title()), *holders(1, copied)).exclusions == ()

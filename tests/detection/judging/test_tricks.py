@@ -153,3 +153,8 @@ def test_contents_that_two_works_share_are_no_dressed_prose():
     ours = paragraphs("СОДЕРЖАНИЕ", *(f"{title}\t{at}" for at, title in enumerate(titles, 5)), GLACIERS)
     report = check(ours, source("/a.txt", paragraphs(*(f"{title}{'.' * 30}" for title in titles), texts.BREAD)))
     assert (report.shares.borrowed, report.flags) == (0, ())
+
+
+def test_padding_in_short_runs_is_a_trick_when_there_is_much_of_it():
+    padded = paragraph(*(run(f"{word} ") + run("lorem ipsum ", UNSEEN["white_text"]) for word in GLACIERS.split()))
+    assert kinds(check_docx(paragraph(run(BEES)) + paragraph(run(texts.BREAD)) + padded)) == {"white_text"}

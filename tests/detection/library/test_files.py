@@ -188,3 +188,10 @@ def test_a_list_in_a_students_own_folder_says_nothing(tmp_path):
     write(tmp_path / "jones" / "a.txt", TEXT)
     write(tmp_path / "jones" / "authors.csv", "file,author\na.txt,Li Wei")
     assert authors(tmp_path) == {str(Path("jones/a.txt")): ""}
+
+
+def test_a_student_who_handed_in_only_a_lock_file_is_not_passed_over(tmp_path):
+    folders = "Ann Lee_1_assignsubmission_file", "Bo Li_2_assignsubmission_file"
+    names = f"{folders[0]}/~$a.docx", f"{folders[1]}/~$a.txt", f"{folders[1]}/a.txt", f"__MACOSX/{folders[1]}/._a.txt"
+    (problem,) = filter(None, problems(archive(tmp_path / "class.zip", dict.fromkeys(names, TEXT))))
+    assert ("Ann Lee" in problem, "lock file" in problem) == (True, True)

@@ -39,6 +39,7 @@ LINES = [
     ("licence", "This is an open access article distributed under the Creative Commons Attribution License."),
     ("acknowledgements", "Acknowledgements\n\nWe thank the wardens for their help. The work was funded by grant 1234."),
     ("acknowledgements", "†This research was supported in part by the Wetland Foundation under award 20-117."),
+    ("acknowledgements", "Publisher’s note: The publisher takes no responsibility for the claims in this article."),
     ("acknowledgements", "Conflict of interest: The authors declare no conflict of interest."),
     ("acknowledgements", "Исследование выполнено за счёт гранта научного фонда, проект 24-11-00117."),
     ("acknowledgements", "基金项目：湿地研究基金项目（２０２４１１７）"),
@@ -117,3 +118,20 @@ def test_contents_whose_entries_have_run_together_and_lost_their_pages():
     line = " ".join(f"1.{number} Плотины и хатки{'.' * 70}" for number in range(5))
     listed = paragraphs("СОДЕРЖАНИЕ", line, line, line)
     assert unjudged(listed, BORROWED["ru"]) == [("contents", listed)]
+
+
+@pytest.mark.parametrize(
+    "opening", ["Published in 1859, the book changed how naturalists saw the living world.", "Citation:"]
+)
+def test_prose_that_begins_like_an_imprint_is_judged(opening):
+    assert unjudged(OWN["en"], f"{opening} {BORROWED['en']}") == []
+
+
+def test_a_list_at_the_top_of_a_work_is_no_head():
+    points = [one[:-1].lower() for one in sentences("points", 5)]
+    assert unjudged("Notes", *points, "Source of data: Lakeside University", OWN["en"]) == []
+
+
+def test_the_annotations_of_a_bibliography_are_judged():
+    found = unjudged(OWN["en"], "References", ENTRIES[0], OWN["en"], ENTRIES[1], OWN["en"])
+    assert found == [("bibliography", paragraphs("References", ENTRIES[0])), ("bibliography", ENTRIES[1])]
