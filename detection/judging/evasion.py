@@ -26,7 +26,7 @@ CLUSTER_CHARACTERS = 150
 MOST_EXAMINED = 500
 MOSTLY_BORROWED = 1 / 3
 """Of the text under a false layer. A bad font garbles honest and borrowed pages alike, and a trick chooses."""
-LEAST_PADDING, LEAST_FALL = 40, 0.01
+LEAST_PADDING, LEAST_FALL = 25, 0.01
 """Letters in a row that are padding and no label of a plot, and how far it must lower the borrowed share."""
 MUCH_PADDING = 0.25
 """Against the text that is seen. So much is padding in however short runs it comes."""
