@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate
+from typing import Any
 
 from detection.document import Document
 from detection.judging.findings import Finding
@@ -20,16 +22,24 @@ def dated(document: Document, findings: Sequence[Finding], rules: Rules) -> list
     for finding in findings:
         versions[work_key(finding.source.provenance) or finding.source.url].append(finding)
     authors = [finding for finding in findings if finding.standing in ("draft", "own")]
-    own = [finding for finding in authors if finding.standing == "own"]
+
+    @cache
+    def authors_holding(start: int, end: int) -> list[Finding]:
+        return _holders((start, end), authors)
 
     def with_times(finding: Finding) -> Finding:
-        same_work = versions[work_key(finding.source.provenance) or finding.source.url]
+        same_work = [
+            one for one in versions[work_key(finding.source.provenance) or finding.source.url] if one is not finding
+        ]
         theirs = [_first(finding.source.provenance.moment, _holders(one, same_work)) for one in finding.sentences]
-        ours = [_first(document.moment_at(one.start), _holders(one, authors)) for one in finding.sentences]
+        ours = [_first(document.moment_at(one.start), authors_holding(*one[:2])) for one in finding.sentences]
         before_own = (
             sentence.start
             for sentence, their_time, our_time in zip(finding.sentences, theirs, ours, strict=True)
-            if finding.standing == "ordinary" and _outranks(_holders(sentence, own), their_time, our_time, rules)
+            if finding.standing == "ordinary"
+            and _outranks(
+                [one for one in authors_holding(*sentence[:2]) if one.standing == "own"], their_time, our_time, rules
+            )
         )
         return replace(
             finding,
@@ -52,8 +62,8 @@ def _outranks(own: Sequence[Finding], their_time: str, our_time: str, rules: Rul
     return bool(own) and not is_later(their_time, our_time)
 
 
-def _holders(sentence: SentenceMatch, findings: Iterable[Finding]) -> list[Finding]:
-    middle = (sentence.start + sentence.end) // 2
+def _holders(sentence: Sequence[Any], findings: Iterable[Finding]) -> list[Finding]:
+    middle = (sentence[0] + sentence[1]) // 2
     return [finding for finding in findings if overlapping((middle, middle + 1), finding.sentences)]
 
 

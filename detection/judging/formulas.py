@@ -66,7 +66,12 @@ def find_formulas(document: Document, findings: Sequence[Finding], left_out: Seq
     telling = {stretch for stretch in stretches if any(rule(stretch) for rule in TELLING)}
     prose: Counter[Finding] = Counter()
     rare_code: Counter[Finding] = Counter()
-    patches = [one for one in stretches if not one.is_code and one.is_close and one.weight >= RARE_WORDS]
+    doubted = {one.finding for one in stretches if one not in telling and not one.is_code}
+    patches = [
+        one
+        for one in stretches
+        if one.finding in doubted and not one.is_code and one.is_close and one.weight >= RARE_WORDS
+    ]
     patchwork: Counter[Finding] = Counter()
     for stretch in patches:
         patchwork[stretch.finding] += stretch.size

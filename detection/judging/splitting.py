@@ -13,6 +13,7 @@ from detection.matching.results import Block, Passage, SentenceMatch
 from detection.verdicts import SCATTERED, Verdict
 
 GRAVEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+_ASIDES: tuple[Verdict, ...] = ("front_matter", "keywords", "acknowledgements", "licence")
 
 
 def sentence_verdicts(
@@ -55,9 +56,17 @@ def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> 
 
 
 def _through_headings(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """A heading, a caption or a formula takes the verdict of the text after it, and so does not cut a passage up."""
-    following = next((verdict for verdict in reversed(verdicts) if verdict not in SCATTERED), verdicts[0])
-    return [following := following if verdict in SCATTERED else verdict for verdict in reversed(verdicts)][::-1]
+    """A heading, a caption or a formula takes the verdict of the text after it, and so does not cut a passage up.
+
+    Nor does an address or a word of thanks that was copied along with the text around it.
+    """
+    counted = [at for at, verdict in enumerate(verdicts) if verdict in COUNTED] or [0]
+    is_passed = [
+        one in SCATTERED or (one in _ASIDES and counted[0] < at < counted[-1]) for at, one in enumerate(verdicts)
+    ]
+    backwards = list(zip(verdicts, is_passed, strict=True))[::-1]
+    following = next((verdict for verdict, passed in backwards if not passed), verdicts[0])
+    return [following := following if passed else verdict for verdict, passed in backwards][::-1]
 
 
 def _runs(sentences: Sequence[SentenceMatch], verdicts: Sequence[Verdict]) -> list[tuple[Verdict, list[SentenceMatch]]]:

@@ -137,7 +137,7 @@ ENGLISH = Language(
             r"(?:assignment|task) (?:accepted|received)|student'?s? signature|supervisor'?s? signature",
             r"approved by|head of (?:the )?department",
         ),
-        thanks=(
+        statement_labels=(
             r"^[\W\d]*(?:acknowledge?ments?|funding|disclosures?|disclaimer)(?:$|[.:/]|\s(?:we|the|this)\b)",
             r"^[\W\d]*(?:(?:conflicts? of|competing) interests?|funding (?:information|statement)|publisher.?s note"
             r"|declarations? of (?:competing|interest|generative)|(?:data|code) availability|availability of data"
@@ -146,12 +146,15 @@ ENGLISH = Language(
             r"|consent (?:to|for) p|supplementary (?:data|materials?|information)|about the authors?$)",
             r"^all procedures performed in studies|^the associate editor coordinating",
             r"^.{5,80} received (?:the|his|her|a) .{0,40}?\bdegrees? (?:in|from)\b",
+        ),
+        thanks=(
             r"\b(?:we|i|the authors?)(?: \w+){0,4} (?:thank|acknowledge|(?:grateful|thankful|indebted) to"
             r"|gratitude|declares? (?:no|that))\b",
             r"(?:^\W*\d*\W*|\b(?:is|was|are|were|been) )(?:\w+ ){0,2}(?:supported|funded|financed)"
             r"(?: \w+){0,2} (?:by|through|under)\b"
             r".{0,200}?(?:grant|award|fellowship|scholarship|foundation|\bfund\b|project|programme|\d{4})",
         ),
+        thanks_hints=("thank", "acknowledg", "grat", "indebted", "declare", "supported", "funded", "financed"),
         thanks_words=(
             r"thank|grat(?:eful|itude)|indebted|acknowledg|support|fund|grant|award|fellowship|scholarship|foundation",
             r"project|program|help|comment|discussion|feedback|advice|suggestion|review|supervis|colleague|participant",

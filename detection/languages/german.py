@@ -96,10 +96,9 @@ GERMAN = Language(
             r"sperrvermerk|vertraulich|vervielfältig|genehmigung|zugänglich|lesbarkeit|gender|geschlecht|weiblich|männlich",
             r"personenbezeichn|sprachform",
         ),
-        thanks=(
-            r"^[\W\d]*(?:danksagung|förderung|finanzierung|interessenkonflikte?)(?:$|[.:])",
-            r"\b(?:ich danke|wir danken|danke ich|danken wir|dank gilt|bedanken)\b|gefördert (?:von|vom|durch)\b",
-        ),
+        statement_labels=(r"^[\W\d]*(?:danksagung|förderung|finanzierung|interessenkonflikte?)(?:$|[.:])",),
+        thanks=(r"\b(?:ich danke|wir danken|danke ich|danken wir|dank gilt|bedanken)\b|gefördert (?:von|vom|durch)\b",),
+        thanks_hints=("dank", "gefördert"),
         thanks_words=(
             r"dank|förder|unterstütz|betreu|hilfe|hinweis|anregung|projekt|stiftung|interessen|autor|\bmein",
         ),
@@ -107,9 +106,7 @@ GERMAN = Language(
         imprint_labels=(r"(?:eingereicht|eingegangen|angenommen|online publiziert)(?=:| am \d)|korrespondenzadresse",),
         abstract_labels=("zusammenfassung|kurzfassung",),
         keyword_labels=("schlüssel(?:wörter|worte|begriffe)|schlag(?:wörter|worte)|stichw(?:örter|orte)",),
-        official_names=(
-            r"\b\w*(?:gesetz|verordnung|richtlinie)(?:es|s)? (?:zu[mr]|über|gegen) [^.,;()]{5,120}\(\w+\)",
-        ),
+        official_names=(r"(?:gesetz|verordnung|richtlinie)(?:es|s)? (?:zu[mr]|über|gegen) [^.,;()]{5,120}\(\w+\)",),
         academic_words="""
             Ziel Aufgabe vorliegende Arbeit Beitrag Kapitel Abschnitt Versuch Rahmen untersuchen darstellen
             beschreiben Ergebnis Methode Abbildung Tabelle folgende

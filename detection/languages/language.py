@@ -52,9 +52,12 @@ class Boilerplate(NamedTuple):
     task: tuple[str, ...] = ()
     task_fields: tuple[str, ...] = ()
     """How a task form's heading begins, and what its fields are called."""
+    statement_labels: tuple[str, ...] = ()
+    """How acknowledgements, and statements on funding, ethics or the like, begin."""
     thanks: tuple[str, ...] = ()
+    thanks_hints: tuple[str, ...] = ()
     thanks_words: tuple[str, ...] = ()
-    """How acknowledgements and statements on funding or ethics begin, and what their sentences speak of."""
+    """The formulas that they have without a label, a string from each, and what their sentences speak of."""
     journal: tuple[str, ...] = ()
     """What an article's head says of where it appeared."""
     imprint_labels: tuple[str, ...] = ()

@@ -14,9 +14,11 @@ from detection.structure.vocabulary import (
     KNOWN_HEADING,
     LICENCE,
     SEQUEL,
+    STATEMENT_LABEL,
     TASK,
     TASK_FIELD,
     THANKS,
+    THANKS_HINTS,
     THANKS_WORD,
     folded,
 )
@@ -68,7 +70,9 @@ def _form_begun_by(paragraph: Line) -> Verdict | None:
     opening = folded(paragraph.text[:FORMULA_REACH])
     formulas = _FORMULAS.items() if any(hint in opening for hint in FORM_HINTS) else ()
     kind = next((kind for kind, formula in formulas if formula.search(_flat(opening))), None)
-    return kind or ("acknowledgements" if THANKS.search(_flat(opening[:THANKS_REACH])) else None)
+    start = " ".join(opening[:THANKS_REACH].split())
+    is_thanks = STATEMENT_LABEL.match(start) or (any(hint in start for hint in THANKS_HINTS) and THANKS.search(start))
+    return kind or ("acknowledgements" if is_thanks else None)
 
 
 def _signed_form_end(paragraphs: Sequence[Line], first: int, room: int, kind: Verdict) -> int:
