@@ -32,10 +32,13 @@ LIMITS: dict[Verdict, int] = {"front_matter": 3000, "keywords": 1200}
 LONGEST_TITLE, LONGEST_LINE = 120, 600
 LETTERS_A_KEYWORD = 70
 WORDS_OF_A_NAME = 8
+SIGNS_OF_A_CITATION = 4
+"""Of a reference, in the line that says how to cite the article."""
 
 _ADDRESS = re.compile(
     r"\w@[\w-]+[.．]\w|\borcid\b|\b(?:тел|tel|phone)\.?:? ?[+(\d]|\b\d{6}, (?:г\.|росс|russia)|russia,? \d{6}"
 )
+_INITIALS = re.compile(r"\b[A-ZА-ЯЁІЎ]\.\s?[A-ZА-ЯЁІЎ]\.")
 _CODE_SIGN = re.compile("[={}]")
 _IDENTIFIER = re.compile(r"(?<![a-z])(?:doi|issn|isbn|arxiv)(?![a-z])")
 _MARKS = re.compile(r"[\W\d_]{0,6}?(?=[^\W\d_]|©|\(c\))")
@@ -87,13 +90,14 @@ def _marks_head(line: Line, text: str) -> bool:
     if _label(IMPRINT_LABEL, text) or any(sign.search(text) for sign in (_ADDRESS, _IDENTIFIER, LICENCE)):
         return True
     places = len(INSTITUTION.findall(text)) + len(JOURNAL.findall(text))
-    return places > 1 or (places == 1 and (len(text.split()) <= WORDS_OF_A_NAME or _is_of_names(line.text)))
+    is_a_name = len(text.split()) <= WORDS_OF_A_NAME or _is_of_names(line.text) or _INITIALS.search(line.text)
+    return places > 1 or bool(places and is_a_name)
 
 
 def _begins_text(line: Line, text: str) -> bool:
     if KNOWN_HEADING.fullmatch(line.name) or _label(ABSTRACT_LABEL, text):
         return True
-    is_imprint = LICENCE.search(text) or references.is_reference(line.text)
+    is_imprint = LICENCE.search(text) or references.signs(line.text) >= SIGNS_OF_A_CITATION
     return _before_prose(line) < line.end and not (is_imprint and len(text) <= LONGEST_LINE)
 
 

@@ -14,12 +14,15 @@ HEADS = {
         "How beavers choose a stream",
         "First Author 1, Second Author 2, and Third Author 1",
         "1 Department of Zoology, Lakeside University, Harbour Road, Northport. 2 Institute of Rivers, Southport.",
+        "Author, F., & Author, S. 2024. How beavers choose a stream when there is more than one in the valley. "
+        "In Proceedings of the 4th Conference on Ponds, pages 27–40.",
         "Received: 3 May 2024. Accepted: 9 June 2024",
     ),
     "ru": (
         "УДК 599.322",
         "Как бобры выбирают ручей",
         "Автор А. А., доцент кафедры зоологии, author@example.org",
+        "Соавтор Б. Б., аспирант второго года обучения кафедры зоологии позвоночных животных",
     ),
     "zh": (
         "池塘研究学报 第 12 卷",
