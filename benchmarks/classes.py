@@ -58,7 +58,7 @@ def measure(folder: Path, size: int) -> tuple[Cost, int, float, int]:
 
     found = sum(copied(reports[copy.stem], source) for copy, source in copies)
     findable = sum(copied(copytrail.compare(copy, [source]).to_dict(), source) for copy, source in copies)
-    holders = min(data["passages"][0]["common"]["works"] for data in reports.values())
+    holders = min(max(data["common"], key=lambda one: one["end"] - one["start"])["works"] for data in reports.values())
     return cost, sum(path.stat().st_size for path in out.rglob("*")), found / findable, holders
 
 
