@@ -65,7 +65,7 @@ def _take_authors(new: NewWork, work: Work, known: Version | None, upload: Uploa
     if not authors or is_anonymous(new.provenance.author) or (new.has_platform_key and not new.is_whole):
         return
     came_so = work.versions.filter(origin=origin) if known else work.versions.filter(origin__startswith=BY_NAME)
-    is_uncorrected = all(came_so.filter(origin__contains=folded_name(one.name)).exists() for one in olds)
+    are_as_they_came = (came_so.filter(origin__contains=folded_name(one.name)).exists() for one in olds)
     if not olds or is_anonymous(work.author):
         works.correct_authors(work, upload.by, authors, are_new=True)
     elif origin == new.origin:
@@ -73,7 +73,7 @@ def _take_authors(new: NewWork, work: Work, known: Version | None, upload: Uploa
         late = [one for one in authors if one.id(MOODLE) not in numbers]
         if late and origin.startswith(MOODLE_GROUP) and all(one.id(MOODLE) for one in late):
             works.correct_authors(work, upload.by, [*authors_of(work.provenance), *late])
-    elif is_uncorrected and new.is_of_class and len(authors) == len(olds):
+    elif new.is_of_class and len(authors) == len(olds) and all(are_as_they_came):
         works.correct_authors(work, upload.by, authors)
     elif not new.has_platform_key:
         return

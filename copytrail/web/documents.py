@@ -34,8 +34,8 @@ def shown(work: Work, examiner: Examiner | None, *, as_indexed: bool = False) ->
     if work.checked_version not in (None, work.version):
         outdated = Message("outdated_report", number=work.checked_version)
         judgement = replace(judgement, problems=(outdated, *judgement.problems))
-    unread = Work.objects.filter(assignment=work.assignment_id, state="cancelled", read_at=None).count()
-    doubts = [_notice("unread_works", count=unread)] if unread and examiner else []
+    unread = work.assignment.count_unread() if examiner else 0
+    doubts = [_notice("unread_works", count=unread)] if unread else []
     if work.versions.filter(is_confirmed=False).exclude(earlier=None).exclude(change="new").exists():
         doubts.append(_notice("unconfirmed_version"))
     judgement = replace(judgement, remarks=(*doubts, *judgement.remarks))

@@ -107,6 +107,10 @@ class Assignment(models.Model):
         shared = cls.colleagues.through.objects.filter(examiner=examiner).values("assignment")
         return cls.objects.filter(Q(owner=examiner) | Q(pk__in=shared))
 
+    def count_unread(self) -> int:
+        """Its works that were cancelled before they were read. The others have not been compared with them."""
+        return self.works.filter(state="cancelled", read_at=None).count()
+
 
 class Template(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="templates")

@@ -1,46 +1,34 @@
 """Who had a text first. Text is as old as the first version that held it, so this is asked of each sentence."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
-from typing import Any
 
 from detection.document import Document
-from detection.judging.findings import Finding
+from detection.judging.findings import Finding, by_work
 from detection.judging.rules import Rules
 from detection.matching.results import SentenceMatch
-from detection.people import work_key
 from detection.provenance import is_later
 from detection.text.spans import overlapping
 
 
 def dated(document: Document, findings: Sequence[Finding], rules: Rules) -> list[Finding]:
     """The findings, each with the times at which its source and the work's author first had the matched text."""
-    versions = defaultdict(list)
-    for finding in findings:
-        versions[work_key(finding.source.provenance) or finding.source.url].append(finding)
+    versions = {finding: same_work for same_work in by_work(findings) for finding in same_work}
     authors = [finding for finding in findings if finding.standing in ("draft", "own")]
-
-    @cache
-    def authors_holding(start: int, end: int) -> list[Finding]:
-        return _holders((start, end), authors)
+    authors_at = cache(lambda offset: _holders(offset, authors))
 
     def with_times(finding: Finding) -> Finding:
-        same_work = [
-            one for one in versions[work_key(finding.source.provenance) or finding.source.url] if one is not finding
-        ]
-        theirs = [_first(finding.source.provenance.moment, _holders(one, same_work)) for one in finding.sentences]
-        ours = [_first(document.moment_at(one.start), authors_holding(*one[:2])) for one in finding.sentences]
-        before_own = (
-            sentence.start
-            for sentence, their_time, our_time in zip(finding.sentences, theirs, ours, strict=True)
-            if finding.standing == "ordinary"
-            and _outranks(
-                [one for one in authors_holding(*sentence[:2]) if one.standing == "own"], their_time, our_time, rules
-            )
-        )
+        others = [one for one in versions[finding] if one is not finding]
+        theirs, ours, before_own = [], [], set()
+        for start, end, *_ in finding.sentences:
+            middle = (start + end) // 2
+            theirs.append(_first(finding.source.provenance.moment, _holders(middle, others)))
+            ours.append(_first(document.moment_at(start), authors_at(middle)))
+            own = [one for one in authors_at(middle) if one.standing == "own"]
+            if finding.standing == "ordinary" and _outranks(own, theirs[-1], ours[-1], rules):
+                before_own.add(start)
         return replace(
             finding,
             since=_of_most(finding.sentences, theirs),
@@ -62,9 +50,8 @@ def _outranks(own: Sequence[Finding], their_time: str, our_time: str, rules: Rul
     return bool(own) and not is_later(their_time, our_time)
 
 
-def _holders(sentence: Sequence[Any], findings: Iterable[Finding]) -> list[Finding]:
-    middle = (sentence[0] + sentence[1]) // 2
-    return [finding for finding in findings if overlapping((middle, middle + 1), finding.sentences)]
+def _holders(offset: int, findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if overlapping((offset, offset + 1), finding.sentences)]
 
 
 def _first(moment: str, holders: Iterable[Finding]) -> str:

@@ -1,10 +1,12 @@
 """What was found in one source."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from detection.matching.results import Passage, SentenceMatch
+from detection.people import work_key
 from detection.provenance import is_later
 from detection.source import Source
 from detection.verdicts import Standing
@@ -48,3 +50,11 @@ class Finding:
         """Sorts the better source first: a page before a snippet, then the earliest, then the fullest."""
         later = is_later(self.since, self.work_since)
         return self.source.snippet_only, later, self.since or _UNDATED, -self.explained, self.source.tie_breaker
+
+
+def by_work(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """The findings, with the files and versions of one work together."""
+    works: dict[str, list[Finding]] = {}
+    for finding in findings:
+        works.setdefault(work_key(finding.source.provenance) or finding.source.url, []).append(finding)
+    return list(works.values())

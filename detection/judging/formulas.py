@@ -6,7 +6,7 @@ text is left out only if it is a formula in every source that has it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -14,11 +14,10 @@ import numpy as np
 
 from detection.analysis.analyser import analyse
 from detection.document import Document
-from detection.judging.findings import Finding
+from detection.judging.findings import Finding, by_work
 from detection.languages import language_of
 from detection.matching.results import Passage, SentenceMatch
 from detection.matching.weights import word_weights
-from detection.people import work_key
 from detection.structure.names import find_names
 from detection.text.characters import weighted_length
 from detection.text.spans import Span, merged, overlapping, without
@@ -64,25 +63,16 @@ def find_formulas(document: Document, findings: Sequence[Finding], left_out: Seq
     field = _Field(document, [one for one in findings if one.standing in ("ordinary", "own")], left_out)
     stretches = [stretch for finding in field.findings for stretch in _stretches(finding, field)]
     telling = {stretch for stretch in stretches if any(rule(stretch) for rule in TELLING)}
+    telling.update(_patchwork(stretches, telling))
     prose: Counter[Finding] = Counter()
     rare_code: Counter[Finding] = Counter()
-    doubted = {one.finding for one in stretches if one not in telling and not one.is_code}
-    patches = [
-        one
-        for one in stretches
-        if one.finding in doubted and not one.is_code and one.is_close and one.weight >= RARE_WORDS
-    ]
-    patchwork: Counter[Finding] = Counter()
-    for stretch in patches:
-        patchwork[stretch.finding] += stretch.size
-    telling.update(one for one in patches if patchwork[one.finding] >= PATCHWORK)
     for stretch in stretches:
         prose[stretch.finding] += stretch.size if stretch in telling and not stretch.is_code else 0
         rare_code[stretch.finding] += stretch.rare_size if stretch.is_code else 0
 
     def is_borne_out(stretch: _Stretch) -> bool:
         """Whether the rest of what its source shares shows copying."""
-        is_rare = 2 * stretch.rare_size > sum(field.size(*span) for span in stretch.spans)  # and close
+        is_rare = 2 * stretch.rare_size > stretch.letters  # and close
         return is_rare and (
             rare_code[stretch.finding] >= RARE_CODE if stretch.is_code else prose[stretch.finding] >= MUCH_SHARED
         )
@@ -135,10 +125,7 @@ class _Field:
 
     @cached_property
     def _works(self) -> list[list[Finding]]:
-        works: dict[str, list[Finding]] = {}
-        for finding in self.findings:
-            works.setdefault(work_key(finding.source.provenance) or finding.source.url, []).append(finding)
-        return list(works.values())
+        return by_work(self.findings)
 
     @cached_property
     def _held(self) -> tuple[np.ndarray, np.ndarray]:
@@ -160,8 +147,12 @@ class _Stretch:
         return [Span(*sentence[:2]) for sentence, _ in self.matches]
 
     @cached_property
+    def letters(self) -> int:
+        return sum(self.field.size(*span) for span in self.spans)
+
+    @cached_property
     def size(self) -> int:
-        """Each sentence is weighed by its similarity."""
+        """Its letters, with each sentence weighed by its similarity."""
         return self._size(sentence for sentence, _ in self.matches)
 
     @cached_property
@@ -170,7 +161,7 @@ class _Stretch:
 
     @cached_property
     def is_close(self) -> bool:
-        return self.size >= CLOSE * sum(self.field.size(*span) for span in self.spans)
+        return self.size >= CLOSE * self.letters
 
     @cached_property
     def weight(self) -> float:
@@ -200,11 +191,11 @@ def _is_long(stretch: _Stretch) -> bool:
 
 
 def _is_the_same_program(stretch: _Stretch) -> bool:
-    field, spans = stretch.field, stretch.spans
+    if not stretch.is_code:
+        return False
     least = RARE_UNBROKEN_CODE if stretch.rare_size == stretch.size else UNBROKEN_CODE
-    whole = field.size(spans[0].start, spans[-1].end)
-    is_unbroken = sum(field.size(*span) for span in spans) >= MOSTLY * whole
-    return stretch.is_code and is_unbroken and stretch.size >= max(least, RENAMED * whole)
+    whole = stretch.field.size(stretch.spans[0].start, stretch.spans[-1].end)
+    return stretch.letters >= MOSTLY * whole and stretch.size >= max(least, RENAMED * whole)
 
 
 def _is_much_of_the_work(stretch: _Stretch) -> bool:
@@ -269,6 +260,17 @@ def _stretches(finding: Finding, field: _Field) -> Iterator[_Stretch]:
             else:
                 its.append([(sentence, passage)])
     return (_Stretch(finding, run, is_code, field) for is_code, its in runs.items() for run in its)
+
+
+def _patchwork(stretches: Sequence[_Stretch], telling: Container[_Stretch]) -> list[_Stretch]:
+    """The close and distinct prose of each source that has much of it, and has some prose that is still in doubt."""
+    prose = [one for one in stretches if not one.is_code]
+    doubted = {one.finding for one in prose if one not in telling}
+    patches = [one for one in prose if one.finding in doubted and one.is_close and one.weight >= RARE_WORDS]
+    sizes: Counter[Finding] = Counter()
+    for patch in patches:
+        sizes[patch.finding] += patch.size
+    return [one for one in patches if sizes[one.finding] >= PATCHWORK]
 
 
 def _mosaics(stretches: Iterable[_Stretch], field: _Field) -> Iterator[Span]:

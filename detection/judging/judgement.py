@@ -110,10 +110,6 @@ class ReportedSource:
     def is_later(self) -> bool:
         return is_later(self.provenance.moment, self.work_since)
 
-    @property
-    def is_earlier(self) -> bool:
-        return is_later(self.work_since, self.provenance.moment)
-
 
 @dataclass(frozen=True)
 class ReportedPassage:

@@ -97,7 +97,7 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
         "answers": questions.answers_in(found),
         "unconfirmed": list(unconfirmed.select_related("work", "earlier").order_by("pk")),
         "other_changes": versions.other_changes,
-        "unread": found.works.filter(state="cancelled", read_at=None).count(),
+        "unread": found.count_unread(),
         "is_busy": is_busy,
         "is_unattended": is_busy and is_unattended(),
     }
