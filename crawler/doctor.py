@@ -58,7 +58,7 @@ class DoctorSpider(PageSpider):
 
 async def _try_engine(client: EngineClient) -> str:
     language = language_of(client.engine.languages[0])
-    query = Query(language.common_words[-1], language.code, results=5)
+    query = Query(client.engine.known_words or language.common_words[-1], language.code, results=5)
     reply = await client.send(query) or Reply("failed")
     if reply.outcome == "empty":
         lapse = SUSPENDED if client.is_in_doubt(reply) else Reply("blocked", cause=Message("blocked_silently"))

@@ -22,7 +22,9 @@ from index.opening import open_store
 from index.private import tighten
 
 PREFIX = "COPYTRAIL_"
-ENGINES = ("searxng", "yandex", "qianfan", "google", "brave", "duckduckgo", "baidu", "wikipedia", "openalex")
+ENGINES = (
+    "searxng", "yandex", "qianfan", "google", "brave", "duckduckgo", "baidu", "wikipedia", "openalex", "references",
+)  # fmt: skip
 """Where several are free to take a query, the earliest gets it."""
 NO_ENGINE = "none"
 SWITCHES = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", "off", "false", "no"), False)
@@ -78,6 +80,7 @@ class Configuration:
     engines: tuple[str, ...] = ()
     query_length: Annotated[int, Meta(ge=20)] = 38  # the control queries need 20, and Baidu reads no more than 38
     cache_hours: float = 12  # long enough to run a check again, short enough for a nightly crawl to see new results
+    arxiv_url: str = field(default="https://arxiv.org", repr=False)
 
     public_url: str = field(default="", repr=False)
     database_url: str = field(default="", repr=False)

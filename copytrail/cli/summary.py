@@ -1,9 +1,10 @@
 """A report in a few lines for the terminal."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from detection.judging.coverage import Coverage
+from detection.judging.coverage import STATES, Coverage
 from detection.judging.judgement import Judgement, ReportedSource
 from detection.report.percent import percent
 from detection.report.wording import wording
@@ -49,7 +50,7 @@ def _scope(coverage: Coverage | None) -> str:
         return ""
     if coverage.probed is None:
         return " (the web was not searched)"
-    return f" ({percent(coverage.probed)} of the text was searched for on the web)"
+    return f" ({percent(coverage.probed)} of the text was searched for on the web, or was already matched)"
 
 
 def _cautions(report: Judgement) -> Iterator[str]:
@@ -102,7 +103,7 @@ def _comparisons(report: Judgement) -> Iterator[str]:
 
 def _coverage(coverage: Coverage) -> Iterator[str]:
     queries, pages = coverage.queries, coverage.pages
-    if coverage.engines or queries.planned:
+    if coverage.engines:
         probed = "" if coverage.probed is None else f", {percent(coverage.probed)} of the text probed"
         yield (
             f"Searched: {queries.answered} of {queries.planned} queries answered, "
@@ -113,7 +114,21 @@ def _coverage(coverage: Coverage) -> Iterator[str]:
         where = (
             f"the class (other works: {coverage.classmates}) and the index"
             if coverage.classmates
-            else "the index alone"
+            else "the index" + " alone" * (not coverage.fetched_links)
         )
-        yield f"Searched: {where}{size}, not the web"
+        rest = " and what the work cites, not the rest of" if coverage.fetched_links else ", not"
+        yield f"Searched: {where}{size}{rest} the web"
+    if coverage.references is not None:
+        yield from _references(coverage)
     yield from (f"  {note}" for note in coverage.notes)
+
+
+def _references(coverage: Coverage) -> Iterator[str]:
+    words, states = wording("en"), Counter(reference.state for reference in coverage.references or ())
+    counts = ", ".join(f"{states[state]} {words[f'link_{state}'].lower()}" for state in STATES if states[state])
+    yield f"  Entries that the work cites: {counts or 'none were found'}"
+    for link in coverage.links:
+        if link.doi == "missing":
+            yield f"  The DOI {link.link} is not registered."
+        elif link.doi == "other_title":
+            yield f'  The DOI {link.link} is registered for another title: "{link.title}"'

@@ -11,6 +11,7 @@ from crawler.crawls.frontier import Frontier, FrontierEntry
 from crawler.crawls.lists import AddressList, read_addresses, read_topics
 from crawler.crawls.plan import CrawlPlan
 from crawler.crawls.sitemaps import SitemapEntries, SitemapError, read_sitemap
+from crawler.engines.choice import choose_engines
 from crawler.engines.pace import SharedPace
 from crawler.engines.searcher import EnginePool, Searcher
 from crawler.fetching.errors import FetchError, status_error
@@ -29,7 +30,7 @@ class Seeds:
         self._plan = plan
         self._listed = read_addresses(plan.urls) if plan.urls else AddressList((), ())
         self._topics = read_topics(plan.topics) if plan.topics else ()
-        if self._topics and not spider.configuration.searches_web:
+        if self._topics and not any(engine.searches for engine in choose_engines(spider.configuration)):
             raise UsageError("topics need a search engine, and none is chosen: name one in engines")
         self.origins = frozenset((*self._listed.addresses, *self._topics, plan.sitemap))
         self.problems = list(self._listed.problems)

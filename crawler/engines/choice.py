@@ -27,14 +27,14 @@ def choose_engines(configuration: Configuration) -> list[Engine]:
             raise UsageError(f"there is no engine {name!r}: choose from {', '.join(ENGINES)}, or {NO_ENGINE}")
     given = {name: configuration.engine_settings.get(name, EngineSettings()) for name in ENGINES}
     defaults = (name for name, kind in ENGINE_CLASSES.items() if _is_default(kind, given[name]))
-    return [_configured(ENGINE_CLASSES[name], given[name]) for name in names or defaults]
+    return [configured(ENGINE_CLASSES[name], given[name]) for name in names or defaults]
 
 
 def _is_default(kind: type[Engine], given: EngineSettings) -> bool:
     return kind.by_default and (not kind.needs or any(getattr(given, name) for name in kind.needs))
 
 
-def _configured(kind: type[Engine], given: EngineSettings) -> Engine:
+def configured(kind: type[Engine], given: EngineSettings) -> Engine:
     needed = {name: getattr(given, name) for name in kind.needs}
     if missing := [kind.setting(name.upper()) for name, value in needed.items() if not value]:
         raise UsageError(f"the engine {kind.name} needs {' and '.join(missing)}")

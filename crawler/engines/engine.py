@@ -79,6 +79,10 @@ class Engine(ABC):
     keywords_only: ClassVar[bool] = False
     """Its quota is too small for chunks, unless it is the only engine."""
     may_cache: ClassVar[bool] = True
+    searches: ClassVar[bool] = True
+    """It is sent fragments of the text."""
+    known_words: ClassVar[str] = ""
+    """What it must find when the doctor tries it. By default, a common word."""
 
     @abstractmethod
     def request(self, query: Query, page: int) -> Request:

@@ -61,7 +61,8 @@ class EnginePool:
         return [
             client
             for client in self.clients
-            if client.engine.whole_web or any(self.suits(client.engine, language) for language in languages)
+            if client.engine.searches
+            and (client.engine.whole_web or any(self.suits(client.engine, language) for language in languages))
         ]
 
     def suits(self, engine: Engine, language: str) -> bool:

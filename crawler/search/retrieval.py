@@ -123,10 +123,13 @@ class SourceRetrieval:
         notes = searcher.notes(self.finished)
         if self._out_of_budget and probed < 1 and not searcher.problems():
             notes.append(Message("budget_spent", budget=self.budget))
+        coverage = Coverage(searcher.counts(), results.counts(), searcher.outcomes(), probed, notes=tuple(notes))
+        if not coverage.queries.planned:
+            coverage = Coverage(notes=(Message("no_query_needed"),) if self.finished and probed == 1 else ())
         return WebSearch(
             pages,
             list(results.snippets()),
-            coverage=Coverage(searcher.counts(), results.counts(), searcher.outcomes(), probed, notes=tuple(notes)),
+            coverage=coverage,
             problems=[*([] if self.finished else [cut_short]), *searcher.problems(self.finished), *results.problems()],
         )
 

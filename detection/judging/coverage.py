@@ -1,6 +1,12 @@
 """How far a check looked: what it asked the engines, and which pages it got."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from detection.structure.links import Kind
+
+LinkState = Literal["matched", "fetched", "failed", "dead", "not_tried"]
+STATES: tuple[LinkState, ...] = ("matched", "fetched", "failed", "dead", "not_tried")
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,44 @@ class PageCounts:
 
 
 @dataclass(frozen=True)
+class CitedLink:
+    """What became of an address, a DOI or an arXiv number that the work cites."""
+
+    kind: Kind
+    link: str
+    state: LinkState
+    cause: str = ""
+    url: str = ""
+    """Of the page that was fetched for it."""
+    may_be_part: bool = False
+    """That page is a publisher's, which may show only an abstract."""
+    doi: Literal["", "registered", "other_title", "missing", "unverified"] = ""
+    title: str = ""
+    """The one that its DOI is registered for."""
+    source: str = ""
+    """The id of the report's source that its page is, if it is matched."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    """An entry of the bibliography, or a note that names a source."""
+
+    start: int
+    end: int
+    links: tuple[CitedLink, ...]
+
+    @property
+    def state(self) -> LinkState:
+        """The best of its links'."""
+        return min((link.state for link in self.links), key=STATES.index, default="not_tried")
+
+
+@dataclass(frozen=True)
 class Coverage:
     queries: QueryCounts = QueryCounts()
     pages: PageCounts = PageCounts()
     engines: tuple[EngineOutcome, ...] = ()
-    """Empty when the check used the index alone."""
+    """Empty when no query was sent."""
     probed: float | None = None
     """The share of the text that an answered query or a found source accounts for. None without a web search."""
     indexed: int | None = None
@@ -52,3 +91,24 @@ class Coverage:
     """How many other works the batch and the collection held."""
     notes: tuple[str, ...] = ()
     """What is worth knowing but is no failure, such as a spent budget."""
+    references: tuple[Reference, ...] | None = None
+    """None unless the engine `references` was on."""
+
+    @property
+    def links(self) -> list[CitedLink]:
+        return [link for reference in self.references or () for link in reference.links]
+
+    @property
+    def fetched_links(self) -> int:
+        return sum(bool(link.url) for link in self.links)
+
+    @property
+    def doubtful_dois(self) -> int:
+        return sum(link.doi in ("missing", "other_title") for link in self.links)
+
+    @property
+    def scope(self) -> str:
+        """What was searched, as a key of the report's wording."""
+        if self.engines:
+            return "scope_web"
+        return "scope_cited" if self.fetched_links else "scope_class" if self.classmates else "scope_index"

@@ -9,6 +9,7 @@ from detection.document import Document
 from detection.judging import authorship, caveats
 from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.chronology import dated
+from detection.judging.cited_sources import with_cited_sources, with_matches
 from detection.judging.claims import attribute, is_quoted_exactly, too_short
 from detection.judging.cohort import Cohort, CommonText, common_text
 from detection.judging.coverage import Coverage
@@ -83,6 +84,9 @@ def judge(
     if not coverage:  # whoever compares two files has said that they are two
         sources = tuple(replace(source, doubt="") for source in sources)
     reported = tuple(_reported(document, judged, attribution, counts, common, crowded))
+    if coverage and coverage.references:
+        references = with_matches(coverage.references, sources, reported)
+        coverage, reported = replace(coverage, references=references), with_cited_sources(reported, references)
     notices = [
         *notices,
         *authorship.other_files(document),

@@ -30,6 +30,7 @@ NOTABLE_OVERLAP = 0.05
 FEWEST_FOLDED = 3
 
 Doubt = Literal["", "unknown_author", "same_name_inside", "possibly_same_person", "namesake"]
+CitedSource = Literal["same", "holds_it", "holds_part", "other", "unknown"]
 DecisionKind = Literal["passages", "sources", "switches", "flags"]
 Review = Mapping[DecisionKind, Mapping[int, Mapping[str, Any]]]
 """An examiner's decisions by kind and number, as assets/review.js keeps them.
@@ -131,6 +132,8 @@ class ReportedPassage:
     shared_words: tuple[Span, ...] = ()
     source_shared_words: tuple[Span, ...] = ()
     """The words that the other side has too, perhaps in another form or place."""
+    cited_source: CitedSource | None = None
+    """How the source that its citation names relates to it, if the work's references were fetched."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from detection.errors import StorageError
+from detection.judging.coverage import Reference
 from detection.judging.findings import source_id
 from detection.judging.judgement import Doubt, Judgement, ReportedSource, no_review
 from detection.messages import every_wording, stored_message
@@ -100,6 +101,9 @@ def _with_messages(report: Judgement, wordings: Mapping[str, Mapping[str, str]])
     def said(text: str) -> str:
         return stored_message(wordings[text]) if text in wordings else text
 
+    def worded(reference: Reference) -> Reference:
+        return replace(reference, links=tuple(replace(link, cause=said(link.cause)) for link in reference.links))
+
     if coverage := report.coverage:
         failed = tuple(replace(page, cause=said(page.cause)) for page in coverage.pages.failed)
         coverage = replace(
@@ -107,6 +111,7 @@ def _with_messages(report: Judgement, wordings: Mapping[str, Mapping[str, str]])
             pages=replace(coverage.pages, failed=failed),
             engines=tuple(replace(engine, note=said(engine.note)) for engine in coverage.engines),
             notes=tuple(map(said, coverage.notes)),
+            references=coverage.references and tuple(map(worded, coverage.references)),
         )
     problems, remarks = tuple(map(said, report.problems)), tuple(map(said, report.remarks))
     return replace(report, problems=problems, remarks=remarks, coverage=coverage)

@@ -155,6 +155,8 @@ def as_csv(headings: Mapping[str, str], rows: Iterable[Mapping[str, str]]) -> st
 def _searched(coverage: Coverage, words: Mapping[str, str]) -> Iterator[str]:
     engines = ", ".join(engine.name for engine in coverage.engines)
     yield words["cell_web"].format(engines=engines, **vars(coverage.queries)) if engines else words["cell_no_web"]
+    if coverage.links:
+        yield words["cell_cited"].format(fetched=coverage.fetched_links, count=len(coverage.links))
     yield words["cell_index"].format(count=coverage.indexed or 0)
     yield words["cell_class"].format(count=coverage.classmates)
 

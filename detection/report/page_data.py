@@ -106,6 +106,7 @@ def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> d
         "byMeaning": match.by_meaning,
         "similarity": match.similarity,
         "cited": passage.cited,
+        "citedSource": passage.cited_source,
         "citations": list(dict.fromkeys(_cited(one, document.text) for one in passage.citations))[:MOST_CITATIONS],
         "common": passage.common and {**passage.common._asdict(), "partly": not _is_mostly(match, passage.common)},
         "moreHolders": passage.more_holders,

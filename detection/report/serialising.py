@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from detection.judging.coverage import Coverage
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSection, ReportedSource
 from index.records import Provenance
 
@@ -46,7 +47,7 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         "passages": [_passage(passage) for passage in report.passages],
         "exclusions": [{"start": start, "end": end, "reason": reason} for start, end, reason in report.exclusions],
         "flags": [dict(vars(flag)) for flag in report.flags],
-        "coverage": asdict(report.coverage) if report.coverage else None,
+        "coverage": _coverage(report.coverage) if report.coverage else None,
         "comparisons": [dict(vars(comparison)) for comparison in report.comparisons],
     }
 
@@ -65,6 +66,11 @@ def failure_as_json(name: str, problem: str) -> dict[str, Any]:
         "flags": [],
         "coverage": None,
     }
+
+
+def _coverage(coverage: Coverage) -> dict[str, Any]:
+    references = coverage.references and [asdict(one) | {"state": one.state} for one in coverage.references]
+    return asdict(coverage) | {"references": references}
 
 
 def _provenance(provenance: Provenance) -> dict[str, Any]:
@@ -112,6 +118,7 @@ def _passage(passage: ReportedPassage) -> dict[str, Any]:
         "source_page": passage.source_page,
         "source_text": passage.source_text,
         "cited": passage.cited,
+        "cited_source": passage.cited_source,
         "citations": [
             {"start": start, "end": end, "entries": [entry._asdict() for entry in entries]}
             for start, end, _, entries in passage.citations

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from detection.structure.lines import Line
 from detection.structure.vocabulary import BIBLIOGRAPHY, folded
@@ -36,6 +36,9 @@ class Entries:
             for entry in numbered.values():
                 for name in _NAME.findall(folded(text[entry.start : entry.end][:NAME_REACH]))[:3]:
                     self._by_name[name[:STEM]].append(entry)
+
+    def __iter__(self) -> Iterator[Span]:
+        return (entry for _, numbered in self._numbered for entry in dict.fromkeys(numbered.values()))
 
     def by_number(self, number: int, cited_at: int) -> Span | None:
         """The entry in the next bibliography that has that number, or else in an earlier one."""

@@ -15,6 +15,7 @@ from detection.structure.forms import find_forms
 from detection.structure.front_matter import article_head, labelled_lines
 from detection.structure.headings import Heading, find_captions, find_headings
 from detection.structure.lines import Line, lines_of, paragraphs_of
+from detection.structure.links import Link, find_links
 from detection.structure.listings import find_imports, find_listings, find_statements
 from detection.structure.quotations import find_quotations
 from detection.structure.reach import Cited, citations_of, cited_sentences, indented_blocks
@@ -114,17 +115,26 @@ class Outline:
     @cached_property
     def citations(self) -> list[Citation]:
         """In order. One that a reader cannot see is none, and nor is anything in a bibliography or in code."""
-        lists = merged(
-            [*self._bibliographies, *bibliographies.lists_of_notes(self._lines), *self._typed_notes], self._text
-        )
-        entries = Entries(self._text, self.paragraphs, lists)
         unseen = merged(self._extracted.hidden)
-        silent = merged([*unseen, *lists, *self.listings, *(Span(start, end) for start, end, _ in self.unjudged)])
+        unjudged = (Span(start, end) for start, end, _ in self.unjudged)
+        silent = merged([*unseen, *self._lists_of_sources, *self.listings, *unjudged])
         return [
             citation
-            for citation in find_citations(self._extracted, entries)
+            for citation in find_citations(self._extracted, self._entries)
             if not overlapping(citation, silent) and all(without(entry, unseen) for entry in citation.entries)
         ]
+
+    @cached_property
+    def references(self) -> list[tuple[Span, list[Link]]]:
+        """Each entry of the bibliographies and each note that names a source, in order, with what it points to."""
+        entries = sorted(self._entries)
+        notes = (Span(start, end) for _, start, end in self._extracted.notes)
+        entries += (
+            note
+            for note in [note for note in notes if not overlapping(note, entries)]
+            if references.names_a_source(self._text[note.start : note.end]) or find_links(self._text, note)
+        )
+        return [(entry, find_links(self._text, entry)) for entry in sorted(entries)]
 
     @cached_property
     def quotations(self) -> list[Span]:
@@ -169,6 +179,15 @@ class Outline:
     @cached_property
     def _bibliographies(self) -> list[Span]:
         return merged([*bibliographies.under_headings(self._lines), *references.lists_without_heading(self._text)])
+
+    @cached_property
+    def _lists_of_sources(self) -> list[Span]:
+        lists = [*self._bibliographies, *bibliographies.lists_of_notes(self._lines), *self._typed_notes]
+        return merged(lists, self._text)
+
+    @cached_property
+    def _entries(self) -> Entries:
+        return Entries(self._text, self.paragraphs, self._lists_of_sources)
 
     @cached_property
     def _typed_notes(self) -> list[Span]:

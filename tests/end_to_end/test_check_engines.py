@@ -15,7 +15,8 @@ KEY, PASSWORD = "s3cret-key", "pa55word"
 
 
 def test_every_engine_is_tried_and_no_secret_reaches_the_log_or_the_report(tmp_path):
-    essay, out = write(tmp_path / "essay.txt", KEEPERS), tmp_path / "out"
+    entry = "Marsh, A. (2019). Lights. Optics, 4(2). doi:10.5555/1"
+    essay, out = write(tmp_path / "essay.txt", KEEPERS, "References", entry), tmp_path / "out"
     with Site() as site:  # it answers 404 to everything
         settings = {f"{name.upper()}_URL": site.url(f"/{name}") for name in ENGINES}
         settings |= {f"{name.upper()}_KEY": KEY for name in ENGINES}

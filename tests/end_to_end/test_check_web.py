@@ -112,3 +112,15 @@ def test_a_terminal_shows_progress_and_the_results_stay_apart(tmp_path):
     assert all(part in shown for part in (b"Reading", b"0/100 queries", b"Matching"))
     assert out.startswith(b"a.txt: complete")
     assert b"\r" not in out
+
+
+def test_a_work_that_the_index_matches_wholly_does_not_say_that_the_web_was_searched(tmp_path):
+    with SearchServer({}) as engine:
+        env = environment(tmp_path, engine.url)
+        finish(start([*COPYTRAIL, "add", write(tmp_path / "book.txt", KEEPERS, BEES)], env))
+        run = check(write(tmp_path / "essay.txt", KEEPERS), "--out", tmp_path, env=env)
+        assert not engine.queries
+    assert "Searched: the index alone" in run.out
+    assert "No query was sent" in run.out
+    shown = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<script")[0]
+    assert "Searched the web" not in shown

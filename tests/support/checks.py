@@ -48,6 +48,7 @@ def environment(home, engine_url=None, **settings):
     values = {"HOME": home, "ENGINES": "searxng" if engine_url else "none", "ALLOW_PRIVATE_HOSTS": 1}
     for name in ENGINES if engine_url else ():
         values |= {f"{name.upper()}_URL": engine_url, f"{name.upper()}_DELAY": 0}
+    values |= {"ARXIV_URL": engine_url} if engine_url else {}
     others = {name: value for name, value in os.environ.items() if not name.startswith("COPYTRAIL_")}
     ours = {f"COPYTRAIL_{name}": str(value) for name, value in (values | settings).items()}
     return others | ours | {"no_proxy": "127.0.0.1"}

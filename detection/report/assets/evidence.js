@@ -61,6 +61,7 @@ function comparison(passage, firstRow, rowCount) {
   return element(
     'div', { className: sources[passage.source].concealed ? 'sides one-sided' : 'sides', tabIndex: 0 },
     ...passage.citations.map(([mark, entry]) => element('p', { className: 'citation' }, element('b', {}, mark || words.footnote), entry || words.no_entry)),
+    passage.citedSource && element('p', { className: `citation cited-${passage.citedSource}` }, words[`cited_${passage.citedSource}`]),
     turn('earlier_sentences', firstRow - 1),
     element('table', {}, element('thead', {}, headings), body),
     turn('later_sentences', firstRow + rowCount),

@@ -107,7 +107,26 @@ def test_half_a_character_in_a_snippet_is_dropped():
     assert hit.snippet == "cut"
 
 
-@pytest.mark.parametrize("name", ENGINE_CLASSES)
+SEARCH_ENGINES = [name for name, kind in ENGINE_CLASSES.items() if kind.searches]
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "outcome"),
+    [
+        ({"responseCode": 100}, 404, "empty"),
+        ({"responseCode": 200}, 200, "results"),
+        ({"responseCode": 100}, 200, "unrecognised"),
+        ({"responseCode": 2}, 500, "failed"),
+        ({}, 404, "unrecognised"),
+        ("<html>Not found</html>", 404, "unrecognised"),
+        ("<html>Welcome</html>", 200, "unrecognised"),
+    ],
+)
+def test_only_the_resolvers_own_code_says_that_a_doi_is_not_registered(body, status, outcome):
+    assert read("references", body, status).outcome == outcome
+
+
+@pytest.mark.parametrize("name", SEARCH_ENGINES)
 def test_empty_needs_its_marker(name):
     assert read(name, EMPTY[name]).outcome == "empty"
     odd = ["", "<html><body>Welcome</body></html>", {}, [], "null", {"results": None}, {"results": [{}]}]
@@ -116,7 +135,7 @@ def test_empty_needs_its_marker(name):
     assert engine(name).read(Response("http://a/", body=b"\xff\x00"), QUERY).outcome == "unrecognised"
 
 
-@pytest.mark.parametrize("name", ENGINE_CLASSES)
+@pytest.mark.parametrize("name", SEARCH_ENGINES)
 def test_statuses(name):
     outcomes = {status: read(name, EMPTY[name], status).outcome for status in (302, 402, 403, 404, 429, 503)}
     assert outcomes == {302: "unrecognised", 404: "unrecognised", 503: "failed"} | dict.fromkeys(

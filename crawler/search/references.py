@@ -1,0 +1,167 @@
+"""Fetch what a work cites: the addresses in its bibliography and notes, and open copies of its DOIs and preprints."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from crawler.fetching.outcome import PageOutcome
+from crawler.fetching.spider import PageSpider
+from crawler.search.dois import DoiFacts, DoiServices
+from crawler.search.plan import WebSearch
+from crawler.search.results import MOST_LOST
+from detection.document import Document
+from detection.errors import UsageError
+from detection.judging.cited_sources import is_another_work
+from detection.judging.coverage import CitedLink, LinkState, Reference
+from detection.messages import Message
+from detection.progress import Progress
+from detection.structure.links import Link
+from detection.structure.references import NUMBER
+from detection.text.spans import Span, overlapping
+from detection.urls import is_web_address
+
+MOST_LINKS = 300
+"""Of one work: a thesis has fewer, and more would let its author keep the checker busy."""
+MOST_COPIES = 3  # of one DOI, tried until one is fetched
+LONGEST_ENTRY = 300  # characters
+_NOT_TRIED = ("robots", "private_address", "bad_address", "stopped")
+_ENDED = Message("stopped")
+
+
+class CitedPages:
+    """Fetches for a whole run, so that what a class cites in common is asked for once."""
+
+    def __init__(self, spider: PageSpider, dois: DoiServices) -> None:
+        self._spider, self._dois = spider, dois
+        self._arxiv = spider.configuration.arxiv_url.rstrip("/")
+        if not is_web_address(self._arxiv):
+            raise UsageError("COPYTRAIL_ARXIV_URL must be an address that starts with http:// or https://")
+        self._pages: dict[str, asyncio.Task[PageOutcome]] = {}
+        self._facts: dict[str, asyncio.Task[DoiFacts]] = {}
+        self._hosts: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def start(self, link: Link, entry: str, *, is_legible: bool) -> asyncio.Task[CitedLink]:
+        """`entry` is the text that holds the link. It is not legible if OCR has read it, and may have misread it."""
+        if link.kind == "doi":
+            return self._spider.spawn(self._follow_doi(link, entry, is_legible))
+        addresses = [f"{self._arxiv}/pdf/{one}" for one in link.spellings] if link.kind == "arxiv" else link.spellings
+        return self._spider.spawn(self._first_of(_untried(link), addresses))
+
+    async def _follow_doi(self, link: Link, entry: str, is_legible: bool) -> CitedLink:
+        for doi in link.spellings:
+            if doi.lower() not in self._facts:
+                self._facts[doi.lower()] = self._spider.spawn(self._dois.look_up(doi))
+            if (facts := await self._facts[doi.lower()]).exists is not False:
+                break
+        else:
+            if link.is_cut or not is_legible:
+                return replace(_untried(link), cause=Message("doi_illegible"))
+            return replace(_untried(link), state="dead", cause=Message("doi_missing"), doi="missing")
+
+        cited = replace(_untried(link), link=doi, doi="registered" if facts.exists else "unverified")
+        if record := facts.registration:
+            is_sure = is_legible and not link.is_cut and doi == link.spellings[0]
+            fact = "other_title" if is_sure and is_another_work(entry, record) else cited.doi
+            cited = replace(cited, doi=fact, title=record.title)
+        copy = await self._first_of(cited, facts.open_copies[:MOST_COPIES], may_be_paywalled=True)
+        if copy.state == "fetched":
+            return copy
+        if not facts.page:
+            unasked = Message("resolver_silent", cause=facts.trouble) if facts.exists is None else Message("no_copy")
+            return replace(cited, state="failed", cause=unasked)
+        page = await self._first_of(cited, [facts.page], may_be_paywalled=True)
+        if page.state != "fetched":
+            return page
+        cause = Message("catalogue_silent", cause=facts.trouble) if facts.trouble else Message("publishers_page")
+        return replace(page, may_be_part=True, cause=cause)
+
+    async def _first_of(self, cited: CitedLink, urls: Sequence[str], *, may_be_paywalled: bool = False) -> CitedLink:
+        """The link with the first of the pages that can be fetched, or else with the loss of the first."""
+        losses = []
+        for url in urls:
+            if url not in self._pages:
+                self._pages[url] = self._spider.spawn(self._fetch(url, may_be_paywalled))
+            if (page := await self._pages[url]).status != "lost":
+                return replace(cited, state="fetched", url=page.final_url, cause="")
+            losses.append(page)
+        return replace(cited, state=_state_after(losses[0]), cause=losses[0].detail) if losses else cited
+
+    async def _fetch(self, url: str, may_be_paywalled: bool) -> PageOutcome:
+        # One page of a host at a time, or a slow host's would take every place in the downloader from the search.
+        async with self._hosts[urlsplit(url).netloc.lower() if is_web_address(url) else ""]:
+            page = await self._spider.fetch_page(url, may_be_paywalled=may_be_paywalled)
+        return replace(page, source=None)
+
+
+class ReferenceRetrieval:
+    """The fetching of one document's references. Its result can be had at any moment."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._entries = document, document.outline.references
+        self._tasks: dict[tuple[Span, Link], asyncio.Task[CitedLink]] = {}
+        links = [(entry, link) for entry, links in self._entries for link in links]
+        self.chosen, self._beyond_limit = links[:MOST_LINKS], set(links[MOST_LINKS:])
+
+    async def run(self, pages: CitedPages) -> None:
+        extracted = self._document.extracted
+        for entry, link in self.chosen:
+            is_legible = not overlapping(entry, extracted.recognised)
+            self._tasks[entry, link] = pages.start(link, self._around(entry), is_legible=is_legible)
+        await asyncio.gather(*self._tasks.values())
+
+    @property
+    def is_under_way(self) -> bool:
+        return self._done < len(self.chosen)
+
+    def progress(self) -> Progress:
+        return Progress("searching", self._done, len(self.chosen), "cited sources")
+
+    def added_to(self, search: WebSearch, cut_short: str) -> WebSearch:
+        """The search with what the references gave. `cut_short` is the problem to name if they were not finished."""
+        references = tuple(
+            Reference(*entry, tuple(self._outcome(entry, link) for link in links)) for entry, links in self._entries
+        )
+        coverage = replace(search.coverage, references=references)
+        problems, notes = [cut_short] * self.is_under_way, list(coverage.notes)
+        links = coverage.links
+        if failed := [link for link in links if link.state == "failed"]:
+            lost = Message(
+                "links_failed", lost=len(failed), count=len(links), link=failed[0].link, cause=failed[0].cause
+            )
+            # Every old bibliography has some such links, so beside a search of the web they leave a check complete.
+            (problems if len(failed) > MOST_LOST * len(links) and not coverage.engines else notes).append(lost)
+        if self._beyond_limit:
+            notes.append(Message("links_beyond_limit", most=MOST_LINKS, count=len(links)))
+        return replace(
+            search,
+            pages=sorted({*search.pages, *(link.url for link in links if link.url)}),
+            coverage=replace(coverage, notes=tuple(notes)),
+            problems=list(dict.fromkeys([*search.problems, *problems])),
+        )
+
+    @property
+    def _done(self) -> int:
+        return sum(task.done() and not task.cancelled() for task in self._tasks.values())
+
+    def _outcome(self, entry: Span, link: Link) -> CitedLink:
+        if (entry, link) in self._beyond_limit:
+            return replace(_untried(link), cause=Message("too_many_links", most=MOST_LINKS))
+        task = self._tasks.get((entry, link))
+        return task.result() if task and task.done() and not task.cancelled() else _untried(link)
+
+    def _around(self, entry: Span) -> str:
+        """The entry's text. A page's end may have parted it from its beginning, so then the text before it too."""
+        extracted = self._document.extracted
+        may_be_parted = extracted.page_starts and not NUMBER.match(extracted.text, entry.start)
+        return extracted.text[max(entry.start - LONGEST_ENTRY, 0) if may_be_parted else entry.start : entry.end]
+
+
+def _untried(link: Link) -> CitedLink:
+    return CitedLink(link.kind, link.spellings[0], "not_tried", cause=_ENDED)
+
+
+def _state_after(loss: PageOutcome) -> LinkState:
+    """Only a server's own word makes a link dead: a host that is not found may be our network's fault."""
+    return "dead" if loss.cause == "not_found" else "not_tried" if loss.cause in _NOT_TRIED else "failed"
