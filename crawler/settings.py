@@ -21,9 +21,8 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 2
 DOWNLOAD_DELAY = 0.25
 DOWNLOAD_SLOTS = {
     "engines": {"concurrency": 32, "delay": 0},  # each engine keeps a pace of its own
-    "browser": {"concurrency": 8, "delay": 0},  # the scripts and data of pages being rendered
-    "127.0.0.1": {"concurrency": 8, "delay": 0},
-    "localhost": {"concurrency": 8, "delay": 0},
+    "127.0.0.1": {"delay": 0},
+    "localhost": {"delay": 0},
 }
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8"}
 SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
@@ -43,6 +42,7 @@ SCRAPER_SLOT_MAX_ACTIVE_SIZE = 200 * 2**20  # downloads pause while this much wa
 
 CONCURRENT_ITEMS = 1  # a response gives one item, and Scrapy starts this many tasks for each
 
+DOWNLOADER = "crawler.fetching.private_api.SiteDownloader"
 DOWNLOAD_HANDLERS = {
     "http": "crawler.fetching.handler.GuardedDownloadHandler",
     "https": "crawler.fetching.handler.GuardedDownloadHandler",

@@ -6,6 +6,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from w3lib.url import safe_url_string
 
+from crawler.fetching.addresses import site_of
 from detection.errors import UsageError
 from detection.urls import is_web_address
 
@@ -40,10 +41,6 @@ def typed_address(text: str) -> str | None:
         return None  # a row's number or a price: URL parsers read 536 as the host 0.0.2.24
     plain = parts.port != 443 and (parts.port or _NUMERIC_OR_LOCAL.fullmatch(host))
     return url if plain else parts._replace(scheme="https").geturl()
-
-
-def site_of(url: str) -> str:
-    return (urlsplit(url).hostname or "").rstrip(".").removeprefix("www.")
 
 
 @dataclass(frozen=True)

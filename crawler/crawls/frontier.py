@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from crawler.crawls.addresses import site_of
+from crawler.fetching.addresses import site_of
 from detection.errors import CopytrailError
 
 _TURNS_A_DEPTH = 10**9

@@ -9,8 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from crawler.crawls.addresses import site_of
 from crawler.crawls.frontier import FrontierEntry
+from crawler.fetching.addresses import site_of
 
 # Pages under way for each download that a site allows at once. The spare ones cover extraction and the index's batches.
 SHARE = 8

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from w3lib.url import url_query_cleaner, url_query_parameter
 
-from crawler.crawls.addresses import Domains, site_of, typed_address
+from crawler.crawls.addresses import Domains, typed_address
+from crawler.fetching.addresses import site_of
 from crawler.history.runs import DAY, HOUR, OVERDUE_AFTER, CrawlJob
 from detection.errors import UsageError
 from detection.settings import parse_integer

@@ -165,7 +165,6 @@ class _Visit:
         headers = {name: value for name, value in wanted.headers.items() if name not in _NOT_FORWARDED}
         meta = {
             RENDERED_HOST: self._host,
-            "download_slot": "browser",
             "download_maxsize": LARGEST_RESOURCE,
             "download_timeout": PATIENCE,
         }

@@ -30,6 +30,5 @@ def as_engine_request(request: Request) -> Request:
         "dont_redirect": True,
         "dont_merge_cookies": True,
         "handle_httpstatus_all": True,
-        "download_slot": "engines",
     }
     return request.replace(meta=request.meta | meta, dont_filter=True)

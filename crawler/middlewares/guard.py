@@ -4,7 +4,7 @@ from scrapy import Request
 
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
-from crawler.fetching.meta import ENGINE, PAGE, RENDERED_HOST
+from crawler.fetching.meta import PAGE
 from detection.messages import Message
 from detection.urls import is_web_address
 
@@ -17,10 +17,6 @@ class AddressGuardMiddleware(Component):
             raise FetchError("stopped", Message("stopped"))
         if not is_web_address(request.url):
             raise FetchError("bad_address", Message("not_http"))
-        if "redirect_urls" in request.meta and not request.meta.get(ENGINE):
-            # Scrapy carries the first host's slot along, and the new host would be throttled in its name.
-            if RENDERED_HOST not in request.meta:
-                request.meta.pop("download_slot", None)
-            if PAGE in request.meta and not self.spider.may_redirect_to(request.url):
-                raise FetchError("off_site", Message("off_site"))
+        if "redirect_urls" in request.meta and PAGE in request.meta and not self.spider.may_redirect_to(request.url):
+            raise FetchError("off_site", Message("off_site"))
         request.headers["User-Agent"] = self.spider.user_agent

@@ -61,7 +61,7 @@ class RobotsTxtMiddleware(Component):
         if not rules.can_fetch(request.url, ROBOT_NAME):
             raise FetchError("robots", Message("robots"))
         if delay := rules.crawl_delay(ROBOT_NAME):
-            self._throttle.slow_down(parts.hostname or "", delay)
+            self._throttle.slow_down(request.url, delay)
 
     def _remembered_rules(self, site: _Site) -> asyncio.Task[Protego | FetchError]:
         if site in self._sites:

@@ -42,19 +42,19 @@ class ThrottleMiddleware(Component):
             return response
         seconds, parts = retry_after(response, UNSTATED_DELAY if is_limited else 0), urlparse_cached(request)
         if is_limited:
-            self.slow_down(parts.hostname or "", seconds)
+            self.slow_down(request.url, seconds)
         if RENDERED_HOST in request.meta:
             return response
         if seconds > self.spider.longest_wait:
             self._closed_until[parts.netloc] = time.monotonic() + seconds, response.status
             raise _turned_away(response.status, seconds)
         if seconds and not self.spider.ended:
-            pause(self.crawler, parts.hostname or "", seconds)
+            pause(self.crawler, request.url, seconds)
         return get_retry_request(request, spider=self.spider, reason=str(response.status)) or response
 
-    def slow_down(self, host: str, seconds: float) -> None:
+    def slow_down(self, url: str, seconds: float) -> None:
         if not self.spider.ended:
-            slow_down(self.crawler, host, min(seconds, LONGEST_DELAY))
+            slow_down(self.crawler, url, min(seconds, LONGEST_DELAY))
 
 
 def _turned_away(status: int, seconds: float) -> FetchError:

@@ -9,7 +9,8 @@ from urllib.parse import urljoin, urlsplit
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.crawls.addresses import Domains, site_of, web_address
+from crawler.crawls.addresses import Domains, web_address
+from crawler.fetching.addresses import site_of
 from crawler.fetching.errors import FetchError, status_error
 from crawler.fetching.spider import PageSpider
 from crawler.oai.protocol import OaiRecord

@@ -43,6 +43,9 @@ class Site:
         self.latency = latency
         self.requests: list[Visit] = []
         self.connections = 0
+        self.most_at_once = 0
+        """The most requests that waited for their answers at one time."""
+        self._open, self._lock = 0, threading.Lock()
         self.answers = {}
         self.refusals = {}
         self.closed = threading.Event()
@@ -86,6 +89,16 @@ class Site:
     def answer(self, path):
         return self.refusals.pop(path, None) or self.answers.get(path, Answer(b"Not found", 404))
 
+    def hold(self, seconds):
+        """Keep a request waiting. Returns whether the site has closed meanwhile."""
+        with self._lock:
+            self._open += 1
+            self.most_at_once = max(self.most_at_once, self._open)
+        is_closed = self.closed.wait(seconds)
+        with self._lock:
+            self._open -= 1
+        return is_closed
+
     def remove(self, path):
         del self.answers[path]
 
@@ -125,7 +138,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         site.requests.append(Visit(self.path, self.headers, time.monotonic()))
         answer = site.answer(self.path)
-        if site.closed.wait(None if answer.hang else answer.delay + site.latency):
+        if site.hold(None if answer.hang else answer.delay + site.latency):
             self.close_connection = True
             return
         current = any(

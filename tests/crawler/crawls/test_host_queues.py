@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.crawls import host_queues
-from crawler.crawls.addresses import site_of
 from crawler.crawls.frontier import FrontierEntry
 from crawler.crawls.host_queues import HostQueues
+from crawler.fetching.addresses import site_of
 
 SIZE = 128
 TICKS = 4  # in a second

@@ -19,6 +19,9 @@ Handler = handler.ScrapyPlaywrightDownloadHandler
     ("function", "parameters"),
     [
         (downloader.Downloader._process_queue, ["self", "slot"]),
+        (downloader.Downloader._wait_for_download, ["self", "slot", "request", "queue_dfd"]),
+        (downloader.Downloader._latercall, ["self", "slot"]),
+        (downloader.Downloader.get_slot_key, ["self", "request"]),
         (downloader.Slot.close, ["self"]),
         (HttpProxyMiddleware._get_proxy, ["self", "url", "orig_type"]),
         (Handler._launch, ["self"]),
@@ -33,7 +36,7 @@ def test_the_methods_take_what_they_are_given(function, parameters):
     ("owner", "texts"),
     [
         (downloader, ["self.per_slot_settings", "self.slots", '"concurrency"', '"delay"', '"jitter"']),
-        (downloader.Slot, ["concurrency:", "delay:", "jitter:"]),
+        (downloader.Slot, ["concurrency:", "delay:", "jitter:", "queue:", "transferring:", "lastseen:", "latercall:"]),
         (scraper.Slot, ["self.active"]),
         (handler, ["self.context_wrappers", "self.config", "launch_options"]),
         (redirect, [private_api.TOO_MANY_REDIRECTS]),
