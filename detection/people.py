@@ -20,6 +20,8 @@ MOODLE, MOODLE_GROUP = "moodle:", "moodle-group:"
 CANVAS, BLACKBOARD = "canvas:", "blackboard:"
 STABLE_IDS = (GIVEN_ID, CANVAS, BLACKBOARD)
 """The kinds of id that a person keeps from one course to the next."""
+SAME_AS = " = "
+"""Parts the spellings of one name, as in a library's catalogue: `Ли Вэй = Li Wei`."""
 LONGEST_REORDERED = 4
 """Words of a name whose every order is tried against a name without spaces, such as Canvas gives."""
 
@@ -84,7 +86,7 @@ class People:
         return cls(firsts, frozenset(map(frozenset, apart)))
 
     def identity(self, one: Author, other: Author) -> Identity:
-        """The first rule that applies decides."""
+        """The first rule that applies decides. Of a name with several spellings, any one will do."""
         rules: tuple[Callable[[Author, Author], Identity | None], ...] = (
             _by_stable_id,
             _by_moodle_number,
@@ -161,7 +163,7 @@ def _by_typed_number(one: Author, other: Author) -> Identity | None:
 
 def _by_name(one: Author, other: Author) -> Identity | None:
     """A name proves identity if the operator gave both, or within one course. A group's name is no person's."""
-    if folded_name(one.name) != folded_name(other.name) or one.id(MOODLE_GROUP) or other.id(MOODLE_GROUP):
+    if _spellings(one.name).isdisjoint(_spellings(other.name)) or one.id(MOODLE_GROUP) or other.id(MOODLE_GROUP):
         return None
     if all(id_.startswith((GIVEN_ID, BLACKBOARD)) for id_ in (*one.ids, *other.ids)):  # Blackboard's names are ids
         return "same"
@@ -198,6 +200,14 @@ def are_namesakes(one: str, other: str) -> bool:
 
 def are_alike(one: str, other: str) -> bool:
     """Whether one person could be called both: in another order, with initials, or without a middle name or spaces."""
+    return any(_are_spelt_alike(*pair) for pair in product(one.split(SAME_AS), other.split(SAME_AS)))
+
+
+def _spellings(name: str) -> set[str]:
+    return set(map(folded_name, name.split(SAME_AS)))
+
+
+def _are_spelt_alike(one: str, other: str) -> bool:
     fewer, more = sorted(map(_words, (one, other)), key=len)
     if len(fewer) < 2:
         return len(more) <= LONGEST_REORDERED and "".join(fewer) in map("".join, permutations(more))

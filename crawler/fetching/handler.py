@@ -23,6 +23,7 @@ from crawler.fetching.errors import BrokenConnectionError, FetchError, too_large
 from crawler.fetching.meta import ENGINE, PAGE, RENDERED_HOST
 from crawler.fetching.spider import PageSpider
 from detection.messages import Message
+from detection.readers.web.cut_off import is_partial_range
 
 # A server silent for this many seconds is given up before DOWNLOAD_TIMEOUT. Less would lose overloaded repositories.
 LONGEST_SILENCE = 30
@@ -112,6 +113,9 @@ class GuardedDownloadHandler(BaseDownloadHandler):
             request.meta["download_latency"] = time.monotonic() - began
             if PAGE in request.meta and answer.status == 200 and answer.content_type.startswith(_MEDIA):
                 raise FetchError("not_text", Message("not_text", media_type=answer.content_type))
+            is_page = PAGE in request.meta and answer.status in (200, 206)
+            if is_page and is_partial_range(answer.status, answer.headers.get("Content-Range", "")):
+                raise BrokenConnectionError("connection", Message("broken_connection", error="Content-Range"))
             body = await self._read(answer, request)
         received = Headers()
         for name, value in answer.raw_headers:

@@ -6,7 +6,7 @@ from typing import Literal
 from crawler.history.counts import EXPECTED_LOSSES
 from detection.source import Source
 
-Status = Literal["indexed", "unchanged", "fresh", "lost"]
+Status = Literal["indexed", "unchanged", "fresh", "queued", "lost"]
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,10 @@ class PageOutcome:
     final_url: str
     """After redirects, and without a fragment: the page's identity in the index."""
     status: Status
-    """`indexed` is new or changed. `unchanged` was asked of its server, and `fresh` was not."""
+    """`indexed` is new or changed. `unchanged` was asked of its server, and `fresh` was not.
+
+    `queued` is a scan that waits for OCR, which only a crawl has.
+    """
     cause: str = ""
     detail: str = ""
     """Why it was lost: one word, and a sentence with the remedy if there is one."""

@@ -66,7 +66,7 @@ def slow_down(crawler: Crawler, url: str, delay: float) -> None:
 
 
 def pause(crawler: Crawler, url: str, seconds: float) -> None:
-    """Send the address's site no page for this long, not even what is queued for it. It must have been asked just now."""
+    """Ask the site for no page for this long, not even for one that is queued. It must have been asked just now."""
     if slot := crawler.engine.downloader.slots.get(site_of(url)):
         slot.delay = slot.delay or 1e-6  # without one, the time is not looked at
         slot.lastseen = max(slot.lastseen, time.monotonic() + seconds)

@@ -13,8 +13,9 @@ from twisted.python.failure import Failure
 
 from crawler.fetching.errors import FetchError, as_fetch_error
 from crawler.fetching.lifecycle import StoppableSpider
-from crawler.fetching.meta import ENTRY, MAY_BE_PAYWALLED, OUTCOME, PAGE
+from crawler.fetching.meta import ENTRY, MAY_BE_PAYWALLED, OUTCOME, PAGE, WITH_OCR
 from crawler.fetching.outcome import PageOutcome
+from crawler.fetching.scan_queue import ScanQueue
 from crawler.history.counts import PREFIX
 from detection.corpus.corpus import Corpus
 from detection.corpus.pages import CatalogueEntry
@@ -36,6 +37,8 @@ class Page:
     loss: FetchError | None = None
     record: Record | None = field(default=None, repr=False)
     links: tuple[str, ...] = field(default=(), repr=False)
+    is_queued: bool = False
+    """It waits for OCR. Its record, if it has one, lacks the pages that are pictures."""
 
     @property
     def url(self) -> str:
@@ -53,6 +56,8 @@ class PageSpider(StoppableSpider):
     """Seconds for which a stored copy is used without asking its server."""
     longest_wait = 60.0
     """Seconds for which a page waits when its site says `Retry-After`."""
+    scans: ScanQueue | None = None
+    """Where files that need OCR wait for it. Without a queue they are lost, or lack their scanned pages."""
 
     def __init__(
         self, configuration: Configuration, corpus: Corpus, run_id: int | None, progress: ProgressCallback
@@ -74,7 +79,13 @@ class PageSpider(StoppableSpider):
         return True
 
     async def fetch_page(
-        self, url: str, *, priority: int = 0, may_be_paywalled: bool = False, entry: CatalogueEntry | None = None
+        self,
+        url: str,
+        *,
+        priority: int = 0,
+        may_be_paywalled: bool = False,
+        entry: CatalogueEntry | None = None,
+        with_ocr: bool = False,
     ) -> PageOutcome:
         """Take one page through the scheduler and the pipelines. When this returns, it is durably stored or lost."""
         outcome: asyncio.Future[PageOutcome] = asyncio.get_running_loop().create_future()
@@ -83,6 +94,7 @@ class PageSpider(StoppableSpider):
             OUTCOME: outcome,
             MAY_BE_PAYWALLED: may_be_paywalled,
             ENTRY: entry,
+            WITH_OCR: with_ocr,
             "handle_httpstatus_list": [304],
         }
         request = Request(

@@ -9,6 +9,7 @@ from scrapy.http import Response
 from crawler.fetching.component import Component
 from crawler.fetching.errors import FetchError
 from crawler.fetching.meta import ENTRY, PAGE, STORED
+from detection.corpus.pages import CUT_OFF, is_part
 from detection.messages import Message
 
 FRESH = "fresh"
@@ -35,8 +36,10 @@ class ConditionalGetMiddleware(Component):
             return None
         visit = metadata.visit
         age = (datetime.now(UTC) - datetime.fromisoformat(visit.last_seen)).total_seconds()
-        if 0 <= age < self.spider.fresh_for and not visit.vanished_at:
+        if 0 <= age < self.spider.fresh_for and not visit.vanished_at and visit.etag != CUT_OFF:
             return Response(request.url, status=HTTPStatus.NOT_MODIFIED, flags=[FRESH])
+        if is_part(metadata):
+            return None
         if visit.etag:
             request.headers["If-None-Match"] = visit.etag
         if visit.last_modified:

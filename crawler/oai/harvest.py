@@ -6,16 +6,16 @@ The records have a queue of their own, and not the frontier, which forgets every
 import asyncio
 import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from crawler.crawls.plan import CrawlPlan
 from crawler.fetching.errors import FetchError
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import PageSpider
 from crawler.history.runs import DAY
-from crawler.oai.full_texts import full_texts
+from crawler.oai.full_texts import full_texts, is_no_full_text
 from crawler.oai.listing import Lister
-from crawler.oai.protocol import OaiError
+from crawler.oai.protocol import OaiError, OaiRecord
 from crawler.oai.store import DueRecord, HarvestStore
 from detection.corpus.pages import CatalogueEntry
 from detection.errors import CopytrailError
@@ -35,10 +35,16 @@ class Harvest:
     """`take_turn` says whether the run's limit allows another record, and `note` is told of each page."""
 
     def __init__(
-        self, spider: PageSpider, plan: CrawlPlan, take_turn: Callable[[], bool], note: Callable[[PageOutcome], None]
+        self,
+        spider: PageSpider,
+        plan: CrawlPlan,
+        fetch_page: Callable[[str, CatalogueEntry], Awaitable[PageOutcome]],
+        take_turn: Callable[[], bool],
+        note: Callable[[PageOutcome], None],
     ) -> None:
         assert plan.oai
         self._spider, self._plan, self._url, self._take_turn, self._note = spider, plan, plan.oai, take_turn, note
+        self._fetch_page = fetch_page
         self._sets = plan.sets or ("",)
         name = f"{plan.job.name}.{hashlib.sha256(plan.oai.encode()).hexdigest()[:8]}.oai.sqlite"
         self.store = HarvestStore(spider.configuration.home / "crawls" / name, self._sets)
@@ -97,26 +103,48 @@ class Harvest:
         return None
 
     async def _visit(self, due: DueRecord) -> int:
+        """A record is done when each of its files is in the index. Until then it is due again."""
         spider, record = self._spider, due.record
-        pages = [] if record.is_deleted else await self._fetch(due)
-        urls = list(dict.fromkeys(page.final_url for page in pages if page.status != "lost"))
-        causes = {page.cause for page in pages if page.status == "lost"}
-        # A text that the repository has withdrawn or replaced stays in the index as evidence, as any page does.
-        for url in () if causes else set(due.urls) - set(urls):
-            spider.count("pages/vanished", await spider.in_thread(spider.corpus.mark_vanished, url))
+        pages = [] if record.is_deleted else await self._fetch(record)
+        urls = list(dict.fromkeys(page.final_url for page in pages if page.status not in ("lost", "queued")))
+        causes = {page.cause or page.status for page in pages if page.status in ("lost", "queued")}
+        missing = {url for url in due.urls if url not in urls}
+        if causes <= {"no_full_text", "not_found"}:
+            spider.count("pages/vanished", await spider.in_thread(self._disown, record, missing))
+            missing = set()
         again = time.time() + (RETRY_LASTING if causes <= LASTING else 0) if causes else None
-        await spider.in_thread(self.store.settle, record, sorted({*urls, *due.urls}) if causes else urls, again)
+        await spider.in_thread(self.store.settle, record, [*urls, *sorted(missing)], again)
         for page in pages:
             self._note(page)
         return 0 if causes else len(urls)
 
-    async def _fetch(self, due: DueRecord) -> list[PageOutcome]:
-        spider, record = self._spider, due.record
-        try:
-            urls = await full_texts(spider, record, self._url, self._plan.domains)
-        except FetchError as loss:
+    def _disown(self, record: OaiRecord, urls: set[str]) -> int:
+        """A text that the repository has withdrawn or replaced stays in the index as evidence, as any page does.
+
+        But a work that the record only cites, or its abstract page, was never its text and must not bear its name.
+        Returns how many are newly marked as gone.
+        """
+        corpus, vanished = self._spider.corpus, 0
+        for url in urls:
+            if self.store.is_anothers(url, record) or not (stored := corpus.metadata(url)):
+                continue
+            if stored.title == record.title and is_no_full_text(url, record):
+                corpus.remove([url])
+            else:
+                vanished += corpus.mark_vanished(url)
+        return vanished
+
+    async def _fetch(self, record: OaiRecord) -> list[PageOutcome]:
+        spider = self._spider
+        texts, loss = await full_texts(spider, record, self._plan.domains)
+        work = f"oai:{hashlib.sha256(f'{self._url} {record.identifier}'.encode()).hexdigest()[:32]}"
+        provenance = Provenance(record.author, "", self._collection, record.date, work=work if len(texts) > 1 else "")
+        pages = [
+            await self._fetch_page(url, CatalogueEntry(record.title, provenance, "full_text" if is_page else "file"))
+            for url, is_page in texts
+        ]
+        if loss:
             spider.count(f"pages/failed/{loss.cause}")
             url = next(iter(record.identifiers + record.relations), record.identifier)
-            return [PageOutcome(url, url, "lost", loss.cause, str(loss))]
-        entry = CatalogueEntry(record.title, Provenance(record.author, "", self._collection, record.date))
-        return [await spider.fetch_page(url, entry=entry) for url in urls]
+            pages.append(PageOutcome(url, url, "lost", loss.cause, str(loss)))
+        return pages

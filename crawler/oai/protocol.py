@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from lxml import etree
 
 from detection.errors import CopytrailError
+from detection.people import SAME_AS
 from detection.provenance import first_date, joined_authors
 from detection.urls import has_web_scheme
 
 LONGEST_TITLE = 500
+MOST_AUTHORS = 30
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _DC = "{http://purl.org/dc/elements/1.1/}"
 
 
@@ -93,10 +96,26 @@ def _record(element: etree._Element) -> OaiRecord:
         header.findtext("{*}datestamp", "").strip(),
         header.get("status") == "deleted",
         next(iter(fields("title")), "")[:LONGEST_TITLE],
-        joined_authors(fields("creator")),
+        _authors(element),
         next(iter(days), ""),
         *(tuple(filter(has_web_scheme, fields(name))) for name in ("identifier", "relation")),
     )
+
+
+def _authors(record: etree._Element) -> str:
+    """OJS lists the authors in their order once for each language, so lists of one length name the same people.
+
+    A shorter list does not show whom it leaves out. Its names are kept as they are, since a guess must excuse nobody.
+    """
+    by_language: dict[str, list[str]] = {}
+    for creator in record.iterfind(f"{{*}}metadata//{_DC}creator"):
+        if name := joined_authors([creator.text or ""]):
+            by_language.setdefault(creator.get(_LANGUAGE, ""), []).append(name)
+    most = max(map(len, by_language.values()), default=0)
+    full = [names for language, names in by_language.items() if len(names) == most and language]
+    people = [dict.fromkeys(spellings) for spellings in zip(*full, strict=True)]
+    others = [name for names in by_language.values() for name in names if not any(name in one for one in people)]
+    return "; ".join([*dict.fromkeys([*map(SAME_AS.join, people), *others])][:MOST_AUTHORS])
 
 
 def _texts(element: etree._Element, path: str) -> list[str]:

@@ -10,7 +10,7 @@ import msgspec
 from crawler.oai.protocol import OaiRecord
 from index.sqlite.database import Database, Schema
 
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = Schema(
     "harvest",
     FORMAT,
@@ -21,6 +21,8 @@ _SCHEMA = Schema(
         "CREATE INDEX due_records ON records (due)",
     ),
     if_damaged="delete the file to harvest the repository from the start",
+    # Format 1 took some records for done with a file missing or wrong, so all are listed and visited again.
+    migrations={1: ("DELETE FROM lists", "UPDATE records SET due = 0")},
 )
 
 
@@ -74,6 +76,11 @@ class HarvestStore:
             *(msgspec.json.encode(urls).decode(), msgspec.json.encode(record), due, record.identifier),
             writing=True,
         )
+
+    def is_anothers(self, url: str, record: OaiRecord) -> bool:
+        """Whether a different record has that text."""
+        query = "SELECT 1 FROM records, json_each(urls) WHERE value = ? AND identifier != ? LIMIT 1"
+        return bool(self._file.query(query, url, record.identifier))
 
     def count_current(self) -> int:
         """The stored texts whose records have not changed."""

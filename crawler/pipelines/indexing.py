@@ -13,9 +13,9 @@ from crawler.fetching.meta import MAY_BE_PAYWALLED, OUTCOME, PAGE
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import Page
 from crawler.middlewares.conditional_get import FRESH
-from detection.corpus.records import as_source
+from detection.corpus.captures import CaptureOutcome, store_captures
 from detection.messages import Message
-from index.records import Outcome, Record
+from index.records import Record
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class IndexingPipeline(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._waiting: list[tuple[Record, asyncio.Future[Outcome]]] = []
+        self._waiting: list[tuple[Record, asyncio.Future[CaptureOutcome]]] = []
         self._writer: asyncio.Task[None] | None = None
 
     async def process_item(self, item: object) -> object:
@@ -36,7 +36,11 @@ class IndexingPipeline(Component):
             return item
         meta = item.request.meta
         outcome = PageOutcome(meta[PAGE], item.url, "lost", links=item.links)
-        if item.loss:
+        if item.is_queued:
+            if item.record:
+                await self._write(item.record)
+            outcome = replace(outcome, status="queued")
+        elif item.loss:
             logger.info("Lost %s: %s", outcome.url, item.loss)
             outcome = replace(outcome, cause=item.loss.cause, detail=str(item.loss))
             if outcome.cause == "not_found":
@@ -45,21 +49,25 @@ class IndexingPipeline(Component):
                 outcome = replace(outcome, cause="paywall", detail=Message("paywall"))
         elif item.record:
             written = await self._write(item.record)
-            outcome = replace(outcome, status="unchanged" if written == "unchanged" else "indexed")
-            if self.spider.wants_sources:  # unpacking a long book would hold up the downloads
-                outcome = replace(outcome, source=await self.spider.in_thread(as_source, item.record.document))
+            outcome = replace(outcome, status="indexed" if written in ("new", "changed") else "unchanged")
+            if self.spider.wants_sources:  # the stored one, which may be fuller than what has just come
+                outcome = replace(outcome, source=await self.spider.in_thread(self.spider.corpus.source, item.url))
         else:
             outcome = await self.spider.in_thread(self._revisited, outcome, item.response)
-        if outcome.status != "lost":
-            self.spider.count("pages/indexed" if outcome.status == "indexed" else "pages/unchanged")
-        elif outcome.cause != "stopped":
-            self.spider.count(f"pages/failed/{outcome.cause}")
+        self._count(outcome)
         if not meta[OUTCOME].done():  # a stop cancels it
             meta[OUTCOME].set_result(outcome)
         return outcome
 
-    async def _write(self, record: Record) -> Outcome:
-        written: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+    def _count(self, outcome: PageOutcome) -> None:
+        """A scan that waits is counted when it has been read."""
+        if outcome.status not in ("lost", "queued"):
+            self.spider.count("pages/indexed" if outcome.status == "indexed" else "pages/unchanged")
+        elif outcome.cause not in ("", "stopped"):
+            self.spider.count(f"pages/failed/{outcome.cause}")
+
+    async def _write(self, record: Record) -> CaptureOutcome:
+        written: asyncio.Future[CaptureOutcome] = asyncio.get_running_loop().create_future()
         self._waiting.append((record, written))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.ensure_future(self._write_batches())
@@ -74,7 +82,7 @@ class IndexingPipeline(Component):
             try:
                 if failure:  # an index that is down would keep each batch waiting through its retries
                     raise failure
-                outcomes = await self.spider.in_thread(self.spider.corpus.add, [record for record, _ in batch])
+                outcomes = await self.spider.in_thread(store_captures, self.spider.corpus, [one for one, _ in batch])
             except Exception as error:  # noqa: BLE001 - raised in every page of the batch
                 failure = error
                 for _, written in batch:

@@ -1,4 +1,7 @@
-"""The corpus spider: it fetches the frontier's entries into the index, queues their links, and then harvests."""
+"""The corpus spider: it fetches the frontier's entries into the index, queues their links, and then harvests.
+
+Meanwhile it reads the scans that it has met, one at a time.
+"""
 
 import asyncio
 import logging
@@ -13,9 +16,11 @@ from crawler.crawls.addresses import web_address
 from crawler.crawls.frontier import Frontier, FrontierEntry
 from crawler.crawls.host_queues import HostQueues
 from crawler.crawls.plan import CrawlPlan
+from crawler.crawls.scans import ScanReader
 from crawler.crawls.seeds import Seeds
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.private_api import pages_in_pipelines
+from crawler.fetching.scan_queue import ScanQueue
 from crawler.fetching.spider import PageSpider
 from crawler.history.counts import NO_ERROR
 from crawler.oai.harvest import Harvest
@@ -42,28 +47,40 @@ class CorpusSpider(PageSpider):
         super().__init__(*context)
         self.plan, self.frontier, self.seeds = plan, frontier, Seeds(self, plan)
         self.lost: list[PageOutcome] = []
-        self.harvest = Harvest(self, plan, self._take_turn, self._note) if plan.oai else None
+        self.scans: ScanQueue = ScanQueue(self.configuration.home / "crawls" / f"{plan.job.name}.scans.sqlite")
+        self._scan_reader = ScanReader(self, self.scans, self._note)
+        self.harvest = Harvest(self, plan, self._scan_reader.fetch, self._take_turn, self._note) if plan.oai else None
         self._visited = 0
         self._allowed = plan.max_pages or math.inf
 
     @property
     def problems(self) -> list[str]:
-        return self.seeds.problems + (self.harvest.problems if self.harvest else [])
+        return self.seeds.problems + (self.harvest.problems if self.harvest else []) + self._scan_reader.problems
 
     def left(self) -> int:
-        """How many known pages and records await another run."""
-        return self.frontier.left() + (self.harvest.store.count_due() if self.harvest else 0)
+        """How many known pages, records and scans await another run. A record is due for as long as its scan waits."""
+        due = self.harvest.store.count_due() if self.harvest else 0
+        return self.frontier.left() + max(due, self._scan_reader.left)
 
     async def run(self) -> None:
         self.count("frontier/resumed", int(self.frontier.resumed))
         self.stop_after(self.plan.max_time, "time_limit")
-        await self._follow_frontier()
-        if self.harvest and not self.ended:
+        reading = self.spawn(self._scan_reader.run())
+        is_finished = await self._follow_frontier()
+        if self.harvest and is_finished:
             await self.harvest.run()
-            if not self.harvest.is_finished:
-                self.stop("page_limit")
+            is_finished = self.harvest.is_finished
+        self._scan_reader.expects_more = False
+        await reading  # at the page limit too, which has counted these pages already
+        if not is_finished:
+            self.stop("page_limit")
 
-    async def _follow_frontier(self) -> None:
+    async def on_closed(self, reason: str) -> None:
+        await super().on_closed(reason)
+        self._scan_reader.close()
+
+    async def _follow_frontier(self) -> bool:
+        """Returns False if the page limit has left some unvisited."""
         size = TAKEN_AHEAD * self.settings.getint("CONCURRENT_REQUESTS")
         queues = HostQueues(size, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         seeding = self.spawn(self.seeds.enqueue(self.frontier))
@@ -86,9 +103,11 @@ class CorpusSpider(PageSpider):
                 self.count("frontier/waits", quiet)  # on other workers, which is not to be frozen
                 await asyncio.sleep(POLL_SECONDS)
         if not self._allowed and (not seeding.done() or await self.in_thread(self.frontier.left) > 0):
-            self.stop("page_limit")
-        elif not self.seeds.topics_remain:
+            seeding.cancel()
+            return False
+        if not self.seeds.topics_remain:
             await self.in_thread(self.frontier.end_pass)
+        return True
 
     def may_redirect_to(self, url: str) -> bool:
         return self.plan.domains.admit(url)
@@ -105,7 +124,7 @@ class CorpusSpider(PageSpider):
         return wanted
 
     async def _visit(self, entry: FrontierEntry) -> None:
-        page = await self.fetch_page(entry.url)
+        page = await self._scan_reader.fetch(entry.url, None)
         await self.in_thread(lambda: self.frontier.finish(entry, self._entries_from(entry, page)))
         self._note(page)
 
@@ -114,6 +133,9 @@ class CorpusSpider(PageSpider):
         return self._allowed >= 0
 
     def _note(self, page: PageOutcome) -> None:
+        if page.status == "queued":
+            logger.info("Queued for OCR: %s", page.final_url)
+            return
         if page.status != "lost":
             logger.info("Stored (%s): %s", page.status, page.final_url)
         else:  # dead links must not crowd out the errors that someone can mend

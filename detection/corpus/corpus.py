@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from detection.corpus.candidates import Counts, find_candidates
 from detection.corpus.keys import source_parts
 from detection.corpus.neighbours import Neighbours, embedded, embedder
+from detection.corpus.pages import part_url
 from detection.corpus.records import (
     as_source,
     derivation,
@@ -30,6 +31,7 @@ from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
+from detection.urls import has_web_scheme
 from index.batching import batched
 from index.private import make_private_folder
 from index.records import (
@@ -155,7 +157,10 @@ class Corpus:
         return TemporaryFile(dir=self._home)
 
     def remove(self, urls: Iterable[str]) -> None:
-        self.store.remove([_id(url) for url in urls])
+        """A page goes together with the part of it that is kept beside it."""
+        urls = list(urls)
+        parts = self.look_up(part_url(url) for url in urls if has_web_scheme(url))
+        self.store.remove([*(part.id for part in parts if part), *map(_id, urls)])
 
     def metadata(self, url: str) -> DocumentMetadata | None:
         """A stored page's dates, validators and links."""

@@ -1,7 +1,8 @@
 """Put the pages of dumps into the index, each under its own address.
 
-Nothing records how far a dump has been read. The index shows it: a page that it holds from the same time or a later
-one is passed by unread. So a killed run catches up quickly, and a newer dump costs only what has changed.
+Nothing records how far a dump has been read. The index shows it: a page that it holds from the same time is passed by
+unread. So a killed run catches up quickly, and a newer dump costs only what has changed. An older capture is read,
+since the stored one may be only a part of it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,14 +10,15 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from detection.corpus.captures import store_captures
 from detection.corpus.corpus import Corpus
-from detection.corpus.pages import CatalogueEntry
+from detection.corpus.pages import CUT_OFF, CatalogueEntry, part_mark
 from detection.corpus.records import make_record
 from detection.library.batches import PASSED_OVER, Change, in_batches, on_all_cores, with_stored
 from detection.library.dumps.page import DamagedDumpError, DumpedPage
 from detection.library.dumps.reading import pages_of
 from detection.library.files import FoundFile
-from detection.library.storing import ALREADY_NEWER, store_unless_older
+from detection.library.storing import ALREADY_NEWER
 from detection.messages import Message, about
 from detection.progress import ProgressCallback
 from detection.readers.allowance import allowance
@@ -24,6 +26,7 @@ from detection.readers.errors import UnreadableError
 from index.records import DocumentMetadata, Provenance, Record
 
 WITHOUT_TEXT = "without text"
+_OUTCOMES = {"older": ALREADY_NEWER, "part": "already fuller"}
 
 
 class PageJob(NamedTuple):
@@ -45,7 +48,12 @@ def add_dumps(corpus: Corpus, files: Sequence[FoundFile], progress: ProgressCall
     results = on_all_cores(
         read_into_record, jobs(), lambda job: job.page.url, None, lambda step: progress(replace(step, detail=place))
     )
-    return in_batches(corpus, results, partial(store_unless_older, corpus))
+    return in_batches(corpus, results, partial(_store, corpus))
+
+
+def _store(corpus: Corpus, records: Sequence[Record]) -> Iterator[Change]:
+    for record, outcome in zip(records, store_captures(corpus, records), strict=True):
+        yield Change(_OUTCOMES.get(outcome, outcome), record.document.metadata.url)
 
 
 def read_into_record(job: PageJob) -> list[Record | Change]:
@@ -57,14 +65,14 @@ def read_into_record(job: PageJob) -> list[Record | Change]:
     except UnreadableError:
         return [Change(WITHOUT_TEXT, page.url)]
     provenance = replace(provenance, date=provenance.date or page.seen[:10])
-    record = make_record(page.url, extracted, fetched_at=page.seen, provenance=provenance)
+    mark = part_mark(extracted, is_cut_off=page.is_cut_off)
+    record = make_record(page.url, extracted, fetched_at=page.seen, etag=mark, provenance=provenance)
     return [record if len(record.terms) else Change(WITHOUT_TEXT, page.url)]
 
 
 def _job(page: DumpedPage, stored: DocumentMetadata | None, file: FoundFile) -> PageJob | Change:
-    if stored and stored.visit.last_seen > page.seen:
-        return Change(ALREADY_NEWER, page.url)
-    if stored and stored.visit.last_seen == page.seen and CatalogueEntry("", file.provenance).is_applied_to(stored):
+    is_held = stored and stored.visit.last_seen == page.seen and (page.is_cut_off or stored.visit.etag != CUT_OFF)
+    if stored and is_held and CatalogueEntry("", file.provenance).is_applied_to(stored):
         return Change("unchanged", page.url)
     is_described = file.provenance != Provenance()
     return PageJob(page, CatalogueEntry("", file.provenance) if is_described else CatalogueEntry.kept_with(stored))

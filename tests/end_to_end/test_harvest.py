@@ -1,11 +1,14 @@
 """`copytrail crawl --oai`, against a real OAI-PMH server."""
 
+import sqlite3
 import time
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 
 from copytrail.cli.main import main
+from detection.settings import Configuration
 from index.records import Provenance
 from tests.support.crawls import ROOT, copytrail, stored
 from tests.support.documents import lines, pdf
@@ -110,3 +113,80 @@ def test_a_wrong_address_and_a_wrong_set_are_explained(repository):
     repository.intercept = lambda _: None
     run = copytrail("crawl", "--oai", repository.address, "--sets", "thesis")
     assert (run.returncode, "no records in the set thesis; its sets are theses" in run.stdout) == (3, True)
+
+
+def abstract(site, path, head="", body="", **options):
+    return site.add(path, html_page(prose("an abstract"), head=head).replace("<footer>", f"{body}<footer>"), **options)
+
+
+def test_dspace_gives_all_of_a_records_own_files_and_no_others(repository):
+    site = repository
+    cited, neighbour = paper(site, "/bitstream/7/9/1/cited.pdf"), landing(site, "/handle/7/9", "/cited.pdf")
+    references = f'<a href="{cited}">A source</a><a href="/bitstreams/cited/download">Another</a>'
+
+    first = paper(site, "/bitstream/7/6/1/one.pdf")
+    second = paper(site, "/bitstream/handle/7/6/two.pdf?sequence=2&isAllowed=y")
+    listed = ("one.pdf?sequence=1&isAllowed=y", "two.pdf?sequence=2&isAllowed=y", "license.txt?sequence=3")
+    links = "".join(f'<a href="/bitstream/handle/7/6/{name}">View</a>' for name in listed)
+    six = abstract(site, "/handle/7/6", f'<meta name="citation_pdf_url" content="{first}">', links + references)
+    site.publish("7/6", title="Six", identifier=[neighbour, six], relation=[neighbour, cited])
+
+    chapters = {name: paper(site, f"/server/api/core/bitstreams/{name}/content") for name in "abcd"}
+    for name, url in chapters.items():
+        site.redirect(f"/bitstreams/{name}/download", url)
+    head = '<meta name="citation_pdf_url" content="/bitstreams/a/download">' + "".join(
+        f'<link rel="item" type="{kind}" href="/bitstreams/{name}/download">'
+        for name, kind in (("a", "application/pdf"), ("b", "application/pdf"), ("photo", "image/png"))
+    )
+    header = {"Link": '</bitstreams/c/download> ; rel="item" ; type="application/pdf" , </x> ; rel="describedby"'}
+    seven = site.redirect("/handle/7/7", abstract(site, "/items/seven", head, references, headers=header))
+    site.publish("7/7", title="Seven", creator="Li Wei", identifier=seven, relation=cited)
+    site.redirect("/bitstreams/closed/download", abstract(site, "/login"))
+    links = "".join(
+        f'<ds-file-download-link><a href="/bitstreams/{name}/download">{name}.pdf (1 MB)</a></ds-file-download-link>'
+        for name in ("d", "closed")
+    )
+    site.publish("7/5", title="Early seven", identifier=abstract(site, "/items/five", body=links + references))
+
+    site.add("/server/api/core/bitstreams/b/content", status=500)
+    run = copytrail("crawl", "--oai", site.address)
+    assert "5 indexed, 0 unchanged, 2 failed" in run.stdout, run
+    paper(site, "/server/api/core/bitstreams/b/content")
+    assert "1 indexed" in copytrail("crawl", "--oai", site.address).stdout
+    held = stored()
+    titles = {first: "Six", second: "Six", chapters["d"]: "Early seven"} | {chapters[name]: "Seven" for name in "abc"}
+    assert {url: one.title for url, one in held.items()} == titles
+    assert len({(one.title, one.provenance.work) for one in held.values() if one.provenance.work}) == 3
+    assert not [visit.path for visit in site.requests if "cited" in visit.path or visit.path == "/handle/7/9"]
+
+
+def test_ojs_gives_its_galleys_and_never_its_abstracts(repository):
+    site, head = repository, '<meta name="generator" content="Open Journal Systems 3.4.0.5">'
+    framed = site.add("/j/article/download/1/11/21?inline=1", html_page(prose("a galley")))
+    viewer = site.add("/j/article/view/1/11", f'<html><body><iframe name="htmlFrame" src="{framed}"></iframe></body>')
+    printed = paper(site, "/j/article/download/1/12")
+    galleys = [viewer, site.redirect("/j/article/view/1/12", printed)]
+    names = [("ru", "Ли, Вэй"), ("en", "Li, Wei")]
+    site.publish("article/1", creator=names, identifier=abstract(site, "/j/article/view/1", head), relation=galleys)
+    site.publish("article/2", identifier=abstract(site, "/j/article/view/2", head))
+    closed = abstract(site, "/j/article/view/3", head)
+    site.redirect("/j/article/download/3/31", closed)
+    site.publish("article/3", identifier=closed, relation=site.redirect("/j/article/view/3/31", closed))
+    site.publish("untagged", identifier=abstract(site, "/record/4"))
+    site.publish("long", identifier=(long := site.add("/record/5", html_page(prose("a long text", 40)))))
+    run = copytrail("crawl", "--oai", site.address)
+    assert "3 indexed, 0 unchanged, 3 failed (no_full_text 2, wall 1)" in run.stdout, run
+    authors = {url: one.provenance.author for url, one in stored().items()}
+    assert authors == {framed: "Ли, Вэй = Li, Wei", printed: "Ли, Вэй = Li, Wei", long: ""}
+
+
+def test_a_harvest_of_format_1_is_put_right(repository):
+    cited, own = paper(repository, "/cited.pdf"), paper(repository, "/own.pdf")
+    repository.publish("one", title="Tides", creator="Li Wei", identifier=cited)
+    copytrail("crawl", "--oai", repository.address)
+    repository.publish("one", title="Tides", creator="Li Wei", identifier=own, relation=cited)
+    (path,) = Configuration.load().home.glob("crawls/*.oai.sqlite")
+    with closing(sqlite3.connect(path)) as file:
+        file.execute("PRAGMA user_version = 1")
+    assert copytrail("crawl", "--oai", repository.address).returncode == 0
+    assert list(stored()) == [own]

@@ -10,7 +10,7 @@ CAPTURED = "2021-03-04T05:06:07Z"
 
 
 def warc(*pages, packed=True):
-    """Each page is a dict of `url` and `body`, and maybe `date`, `status`, `headers`, or the `kind` of its record."""
+    """Each page has `url` and `body`, and maybe `date`, `status`, `headers`, and its record's `kind` and `marks`."""
     file = io.BytesIO()
     writer = WARCWriter(file, gzip=packed)
     writer.write_record(writer.create_warcinfo_record("sample.warc", {"software": "a test"}))
@@ -21,7 +21,7 @@ def warc(*pages, packed=True):
             StatusAndHeaders(page.get("status", "200 OK"), fields, protocol="HTTP/1.1") if kind == "response" else None
         )
         payload = io.BytesIO(body if isinstance(body, bytes) else body.encode())
-        dated = {"WARC-Date": page.get("date", CAPTURED)}
+        dated = {"WARC-Date": page.get("date", CAPTURED)} | page.get("marks", {})
         media = "text/plain" if kind == "conversion" else ""
         writer.write_record(
             writer.create_warc_record(

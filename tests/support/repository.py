@@ -10,6 +10,7 @@ from lxml import etree
 from tests.support.web import Answer, Site
 
 DC, OAI_DC = "http://purl.org/dc/elements/1.1/", "http://www.openarchives.org/OAI/2.0/oai_dc/"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 LONG_AGO = datetime(2020, 5, 1, tzinfo=UTC)
 
 
@@ -34,6 +35,7 @@ class Repository(Site, oai_repo.DataInterface):
         self.add("/robots.txt", "User-agent: *\nDisallow: /cgi/")
 
     def publish(self, name, *, sets=("theses",), changed=LONG_AGO, **fields):
+        """A field's value is a text, a language with a text, or a list of those."""
         listed = [
             (tag, one) for tag, value in fields.items() for one in (value if isinstance(value, list) else [value])
         ]
@@ -73,7 +75,8 @@ class Repository(Site, oai_repo.DataInterface):
     def get_record_metadata(self, identifier, metadataprefix):
         root = etree.Element(f"{{{OAI_DC}}}dc", nsmap={"oai_dc": OAI_DC, "dc": DC})
         for tag, text in self.items[identifier].fields:
-            etree.SubElement(root, f"{{{DC}}}{tag}").text = text
+            language = {XML_LANG: text[0]} if isinstance(text, tuple) else {}
+            etree.SubElement(root, f"{{{DC}}}{tag}", language).text = text[1] if language else text
         return root
 
     def get_record_abouts(self, identifier):

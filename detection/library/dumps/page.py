@@ -13,6 +13,8 @@ class DumpedPage(NamedTuple):
     read: Callable[[], ExtractedText]
     """Does the slow work, and can be pickled. Raises `UnreadableError`."""
     size: int
+    is_cut_off: bool = False
+    """The dump shows that it holds only a part of the page."""
 
 
 class DamagedDumpError(Exception):

@@ -13,6 +13,7 @@ from detection.corpus.records import parsed_time
 from detection.library.dumps.page import DamagedDumpError, DumpedPage
 from detection.readers import read_page
 from detection.readers.limits import MEGABYTE, refuse_past_bytes
+from detection.readers.web.cut_off import breaks_off, is_partial_range
 from detection.text.characters import shortened
 from detection.text.extracted import ExtractedText
 from detection.urls import is_web_address
@@ -45,14 +46,27 @@ def _page(record: Any) -> DumpedPage | None:
     if record.rec_type not in ("response", "resource", "conversion") or not is_web_address(url):
         return None
     content_type = (http.get_header("Content-Type") if http else record.content_type) or ""
-    if (http and http.get_statuscode() != "200") or url.endswith("/robots.txt"):
+    if (http and http.get_statuscode() not in ("200", "206")) or url.endswith("/robots.txt"):
         return None
     if any(kind in content_type.lower().partition(";")[0] for kind in _NOT_TEXT):
         return None
     body = record.content_stream().read(LARGEST_PAGE + 1)
     is_extract = record.rec_type == "conversion"
     read = partial(_read_extract, body) if is_extract else partial(_read_page, url, body, content_type)
-    return DumpedPage(url, parsed_time(record.rec_headers.get_header("WARC-Date")), read, len(body))
+    seen = parsed_time(record.rec_headers.get_header("WARC-Date"))
+    return DumpedPage(url, seen, read, len(body), _is_cut_off(record, body))
+
+
+def _is_cut_off(record: Any, body: bytes) -> bool:
+    """The rest of a segmented record is in `continuation` records, often of another file. Those are not read."""
+    if any(record.rec_headers.get_header(name) is not None for name in ("WARC-Truncated", "WARC-Segment-Number")):
+        return True
+    if not (http := record.http_headers):
+        return False
+    if is_partial_range(int(http.get_statuscode()), http.get_header("Content-Range", "")):
+        return True
+    stated = http.get_header("Content-Length", "").strip()
+    return int(stated) > record.payload_length if stated.isdecimal() else breaks_off(body)
 
 
 def _read_page(url: str, body: bytes, content_type: str) -> ExtractedText:

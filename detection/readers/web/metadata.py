@@ -1,6 +1,7 @@
 """What a page's markup declares: its authors, its date, and where a paper's full text is. Nothing is guessed."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +16,8 @@ DATES = (
     *("citation_publication_date", "citation_date", "dcterms.issued", "dc.date.issued", "dc.date"),
     *("ld:datepublished", "article:published_time", "datepublished", "pubdate", "date"),
 )
-FULL_TEXTS = ("citation_pdf_url", "citation_fulltext_html_url")
+CATALOGUE_TAGS = ("citation_", "bepress_citation_", "eprints.")
+_CATALOGUE_PROGRAM = re.compile("DSpace|EPrints|Open (?:Journal Systems|Preprint Systems|Monograph Press)")
 
 
 class PageMetadata:
@@ -41,12 +43,17 @@ class PageMetadata:
 
     @property
     def is_catalogue_page(self) -> bool:
-        """Whether it describes a paper, in the tags that repositories write for Google Scholar."""
-        return any(name.startswith("citation_") and values for name, values in self._values.items())
+        """Whether it has the tags that repositories write for Google Scholar, or names one's program as its maker."""
+        is_tagged = any(name.startswith(CATALOGUE_TAGS) and values for name, values in self._values.items())
+        return is_tagged or any(map(_CATALOGUE_PROGRAM.search, self._values["generator"]))
 
     @property
-    def full_texts(self) -> list[str]:
-        return next(filter(None, (self._values[name] for name in FULL_TEXTS)), [])
+    def full_text_files(self) -> list[str]:
+        return self._values["citation_pdf_url"]
+
+    @property
+    def full_text_pages(self) -> list[str]:
+        return self._values["citation_fulltext_html_url"]
 
 
 def _dated_works(script: str) -> Iterator[dict[str, Any]]:

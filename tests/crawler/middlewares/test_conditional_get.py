@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.checks import BEES, KEEPERS
 from tests.support.fetching import ALLOWED, fetch, prose
 from tests.support.web import Site, html_page
 
@@ -42,3 +43,26 @@ def test_three_runs_over_one_site(tmp_path):
     assert "final versions" in third.pages[edited]["text"]
     assert third.pages[removed]["vanished"]
     assert third.pages[removed]["stored"]
+
+
+@pytest.mark.slow
+def test_a_part_neither_replaces_the_whole_nor_is_taken_for_current(tmp_path):
+    text = f"{BEES}\n{KEEPERS}"
+    page, unframed = html_page(text), {"Content-Length": None}
+    cut = page[: page.index(KEEPERS[:20])]
+    with Site() as site:
+        urls = [site.add(path, page) for path in ("/dropped", "/range", "/teaser")]
+        urls.append(site.add("/mended", cut, headers=unframed, etag='"1"'))
+        assert KEEPERS not in fetch(urls, tmp_path, ALLOWED).pages[urls[3]]["text"]
+        site.add("/dropped", cut, headers=unframed)
+        site.add("/range", cut, status=206, headers={"Content-Range": f"bytes 0-{len(cut) - 1}/{len(page)}"})
+        site.add("/teaser", html_page(f"{BEES}\nOur members get the other half."))
+        site.add("/mended", page, etag='"1"')
+        pages = fetch(urls, tmp_path, ALLOWED | {"COPYTRAIL_FRESH_DAYS": 0}).pages
+    assert [pages[url]["cause"] or pages[url]["status"] for url in urls] == [
+        "unchanged",
+        "connection",
+        "unchanged",
+        "indexed",
+    ]
+    assert all(pages[url]["text"].split() == text.split() for url in urls if url != urls[1])

@@ -1,6 +1,7 @@
 import pytest
 
 from crawler.oai.protocol import OaiError, OaiReply
+from detection.people import Author, People
 
 LIST = b"""
 <?xml version="1.0" encoding="UTF-8"?><!DOCTYPE x [<!ENTITY secret SYSTEM "file:///etc/hostname">]>
@@ -23,3 +24,24 @@ def test_a_list_is_read_despite_control_characters_and_without_its_entities():
 def test_what_is_not_a_whole_reply_never_reads_as_the_end_of_a_list(body):
     with pytest.raises(OaiError):
         OaiReply(body)
+
+
+@pytest.mark.parametrize(
+    ("creators", "author"),
+    [
+        ("ru:Ли, Вэй|ru:Петров, И.|en:Li, Wei|en:Petrov, I.", "Ли, Вэй = Li, Wei; Петров, И. = Petrov, I."),
+        ("en:Li, Wei|de:Li, Wei", "Li, Wei"),
+        (":Li, Wei|:Petrov, I.", "Li, Wei; Petrov, I."),
+        ("en:Li, Wei|en:Petrov, I.|ru:Петров, И.", "Li, Wei; Petrov, I.; Петров, И."),
+    ],
+)
+def test_an_author_in_several_languages_is_one_person(creators, author):
+    pairs = (one.split(":") for one in creators.split("|"))
+    fields = "".join(f'<dc:creator xml:lang="{language}">{name}</dc:creator>' for language, name in pairs)
+    assert OaiReply(LIST.replace(b"<dc:title>", f"{fields}<dc:title>".encode())).records[0].author == author
+
+
+def test_either_spelling_is_that_person():
+    names = ("Ли, Вэй", "Li, Wei", "Wei Li", "Wang, Wei")
+    found = [People().identity(Author("Ли, Вэй = Li, Wei"), Author(name)) for name in names]
+    assert found == ["same", "same", "unconfirmed", "different"]

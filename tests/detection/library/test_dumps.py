@@ -131,3 +131,20 @@ def test_only_the_last_revision_of_each_article_is_a_page():
 )
 def test_wikitext_reads_as_it_is_shown(wikitext, shown):
     assert read_article("A", wikitext, {"файл", "категория"}).text == shown
+
+
+@pytest.mark.slow
+def test_a_copy_of_what_a_later_capture_cut_off_is_still_found(tmp_path, capsys):
+    whole = {"url": "http://a.test/", "body": html_page(f"{BEES}\n{KEEPERS}")}
+    cut = whole | {"body": html_page(BEES), "date": LATER, "marks": {"WARC-Truncated": "length"}}
+    for name, page in (("cut.warc", cut), ("whole.warc", whole), ("cut.warc", cut)):
+        (tmp_path / name).write_bytes(warc(page))
+        assert main(["add", str(tmp_path / name)]) == 0
+    assert [line.partition(".")[0] for line in capsys.readouterr().out.splitlines()] == [
+        "1 new",
+        "1 changed",
+        "1 already fuller",
+    ]
+    with copytrail.Library() as library:
+        report = library.check(write(tmp_path / "essay.txt", KEEPERS), engines="none").to_dict()
+    assert report["shares"]["borrowed"] == 1
