@@ -163,7 +163,7 @@ def _by_typed_number(one: Author, other: Author) -> Identity | None:
 
 def _by_name(one: Author, other: Author) -> Identity | None:
     """A name proves identity if the operator gave both, or within one course. A group's name is no person's."""
-    if _spellings(one.name).isdisjoint(_spellings(other.name)) or one.id(MOODLE_GROUP) or other.id(MOODLE_GROUP):
+    if spellings(one.name).isdisjoint(spellings(other.name)) or one.id(MOODLE_GROUP) or other.id(MOODLE_GROUP):
         return None
     if all(id_.startswith((GIVEN_ID, BLACKBOARD)) for id_ in (*one.ids, *other.ids)):  # Blackboard's names are ids
         return "same"
@@ -203,7 +203,8 @@ def are_alike(one: str, other: str) -> bool:
     return any(_are_spelt_alike(*pair) for pair in product(one.split(SAME_AS), other.split(SAME_AS)))
 
 
-def _spellings(name: str) -> set[str]:
+def spellings(name: str) -> set[str]:
+    """Folded, for comparing."""
     return set(map(folded_name, name.split(SAME_AS)))
 
 

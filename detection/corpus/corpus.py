@@ -28,6 +28,7 @@ from detection.errors import CopytrailError
 from detection.languages import apertium
 from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
+from detection.people import SAME_AS, spellings
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
@@ -42,9 +43,11 @@ from index.records import (
     Record,
     StoredDocument,
     Visit,
+    folded_name,
     identify,
     label,
     name_words,
+    parted_names,
 )
 from index.store import Store
 
@@ -229,10 +232,16 @@ class Corpus:
         return self.all_metadata(self.chosen_ids(author, collection))
 
     def chosen_ids(self, author: str = "", collection: str = "") -> list[int]:
-        chosen = [set(self.labelled("author", author))] if author else []
+        chosen = [{*self.labelled("author", author), *self._also_spelt(author)}] if author else []
         if collection:
             chosen.append({*self.labelled("collection", collection), *self.labelled("templates", collection)})
         return sorted(set.intersection(*chosen)) if chosen else [*self.ids()]
+
+    def _also_spelt(self, author: str) -> Iterator[int]:
+        """The documents by an author who has this name among several spellings, which are filed as one name."""
+        for metadata in self.all_metadata(self.search(f"{author}{SAME_AS}")):
+            if any(folded_name(author) in spellings(name) for name in parted_names(metadata.provenance.author)):
+                yield metadata.id
 
     def ids(self, *, not_by: str | None = None) -> Iterator[int]:
         """Of every document, or of those whose analyser is not `not_by`, rising."""

@@ -178,6 +178,8 @@ def test_ojs_gives_its_galleys_and_never_its_abstracts(repository):
     assert "3 indexed, 0 unchanged, 3 failed (no_full_text 2, wall 1)" in run.stdout, run
     authors = {url: one.provenance.author for url, one in stored().items()}
     assert authors == {framed: "Ли, Вэй = Li, Wei", printed: "Ли, Вэй = Li, Wei", long: ""}
+    with Configuration.load().open_corpus() as corpus:
+        assert [len(corpus.chosen_ids(name)) for name in ("li, wei", "Ли, Вэй", "Wei")] == [2, 2, 0]
 
 
 def test_a_harvest_of_format_1_is_put_right(repository):
