@@ -3,13 +3,16 @@
 import argparse
 import json
 from contextlib import suppress
+from functools import partial
 
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import say
 from copytrail.monitoring.health import failures
-from copytrail.monitoring.index_size import snapshots
 from copytrail.monitoring.server import Dashboard
 from copytrail.monitoring.status import as_json, as_lines
+from copytrail.monitoring.watching import snapshots
+from copytrail.web.queue_state import read_service
+from copytrail.web.site import Site
 from crawler.history.store import History
 from detection.errors import UsageError
 from detection.settings import Configuration
@@ -30,7 +33,7 @@ def run_status(arguments: argparse.Namespace, configuration: Configuration) -> E
         history.forget(arguments.forget)
         say(f"No longer watching {arguments.forget}, unless it runs again.", error=True)
         return ExitCode.COMPLETE
-    snapshot = snapshots(history, configuration)()
+    snapshot = snapshots(history, configuration, partial(read_service, Site(configuration)))()
     if arguments.json:
         print(json.dumps(as_json(snapshot, arguments.runs), indent=2))
     else:
@@ -52,7 +55,7 @@ def run_dashboard(arguments: argparse.Namespace, configuration: Configuration) -
     if not 0 <= arguments.port <= 65535:
         raise UsageError(f"--port must be from 0 to 65535, not {arguments.port}")
     history = History(configuration.home)
-    snapshot = snapshots(history, configuration)
+    snapshot = snapshots(history, configuration, partial(read_service, Site(configuration)))
     snapshot()  # a history or a setting that cannot be used is one line now, not an error page later
     dashboard = Dashboard(arguments.host, arguments.port, history, snapshot, arguments.allow_host)
     with dashboard, suppress(KeyboardInterrupt):

@@ -8,6 +8,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from copytrail.monitoring.health import rule_results
+from copytrail.monitoring.service import ServiceState
 from copytrail.monitoring.snapshot import Snapshot
 from crawler.history.counts import REPLIES, Counts, added, figures
 from crawler.history.runs import State
@@ -28,6 +29,8 @@ class _Collector:
 
     def collect(self) -> Iterator[Metric]:
         yield from _gauges(self.snapshot)
+        if self.snapshot.service:
+            yield from _service_gauges(self.snapshot.service, self.snapshot.now)
         yield from _counters({spider: self.totals.get(spider, {}) for spider in SPIDERS})
 
 
@@ -59,6 +62,19 @@ def _gauges(snapshot: Snapshot) -> Iterator[Metric]:
         "crawl",
         {(r.job.name,): run.seconds for r in snapshot.watched for run in snapshot.ended.get(r.job.name, ())[:1]},
     )
+
+
+def _service_gauges(service: ServiceState, now: float) -> Iterator[Metric]:
+    yield _gauge("database_up", "1 if the web service's database answers.", "", {(): not service.error})
+    if service.error:
+        return
+    jobs: Samples = {("waiting",): service.waiting, ("running",): service.running}
+    yield _gauge("queue_jobs", "The web service's jobs.", "state", jobs)
+    oldest = "How long the oldest waiting job has waited; 0 if none waits."
+    yield _gauge("queue_oldest_job_age_seconds", oldest, "", {(): service.longest_wait(now)})
+    states = [worker.state for worker in service.workers]
+    workers: Samples = {(state,): states.count(state) for state in ("running", "silent")}
+    yield _gauge("workers", "The web service's workers, on all machines.", "state", workers)
 
 
 def _counters(totals: Mapping[str, Counts]) -> Iterator[Metric]:

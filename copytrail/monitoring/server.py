@@ -1,6 +1,7 @@
 """Serve the dashboard and /metrics. Nothing that a client sends changes anything."""
 
 import ipaddress
+import re
 import socket
 import sys
 from collections.abc import Callable, Iterable
@@ -15,6 +16,7 @@ from copytrail.monitoring.page import render
 from copytrail.monitoring.snapshot import Snapshot
 from crawler.history.store import History
 from detection.errors import EXPECTED_ERRORS, CopytrailError
+from detection.messages import LANGUAGES
 
 DEFAULT_PERIOD = "30d"
 _TEXT = "text/plain; charset=utf-8"
@@ -23,16 +25,32 @@ _HEADERS = {"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosnif
 
 
 def answer(
-    path: str, query: str, history: History, snapshot: Callable[[], Snapshot], back: tuple[str, str] | None = None
+    path: str,
+    query: str,
+    history: History,
+    snapshot: Callable[[], Snapshot],
+    language: str,
+    back: tuple[str, str] | None = None,
 ) -> tuple[HTTPStatus, str, str]:
-    """The status, the type and the body. `back` is the address and the name of a page to link to."""
-    period = PERIODS.get(parse_qs(query).get("period", [DEFAULT_PERIOD])[0])
-    if path not in ("/", "/metrics") or period is None:
+    """The status, the type and the body. The query's `lang` overrides `language`.
+
+    `back` is the address and the name of a page to link to.
+    """
+    given = {name: values[0] for name, values in parse_qs(query).items() if name in ("period", "lang")}
+    period, language = PERIODS.get(given.get("period", DEFAULT_PERIOD)), given.get("lang", language)
+    if path not in ("/", "/metrics") or period is None or language not in LANGUAGES:
         return HTTPStatus.NOT_FOUND, _TEXT, "The pages here are / and /metrics.\n"
     if path == "/metrics":
         metrics = exposition(snapshot(), history.totals()).decode()
         return HTTPStatus.OK, "text/plain; version=0.0.4; charset=utf-8", metrics
-    return HTTPStatus.OK, "text/html; charset=utf-8", render(history, snapshot(), period, back)
+    return HTTPStatus.OK, "text/html; charset=utf-8", render(history, snapshot(), period, language, given, back)
+
+
+def preferred_language(header: str) -> str:
+    """The one of ours that an Accept-Language header rates highest, or else English."""
+    wishes = re.findall(r"(?:^|,)\s*([a-z]+)[\w-]*\s*(?:;\s*q=([01](?:\.[0-9]+)?))?", header.lower())
+    rated = [(float(weight or 1), language) for language, weight in wishes if language in LANGUAGES]
+    return str(max([(0.0, "en"), *rated], key=lambda wish: wish[0])[1])
 
 
 class Dashboard(ThreadingHTTPServer):
@@ -92,7 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.server.answers_to(self.headers.get("Host", "")):
             return HTTPStatus.FORBIDDEN, _TEXT, "Unknown host name. Start the dashboard with --allow-host NAME.\n"
         path, _, query = self.path.partition("?")
-        return answer(path, query, self.server.history, self.server.snapshot)
+        language = preferred_language(self.headers.get("Accept-Language", ""))
+        return answer(path, query, self.server.history, self.server.snapshot, language)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Log nothing: a line for every scrape would bury the journal."""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from copytrail.monitoring.service import ServiceState
 from crawler.history.counts import Figures, Replies, added, figures
 from crawler.history.runs import OVERDUE_AFTER, CrawlJobRecord, Run, State
 from crawler.history.store import History
@@ -32,8 +33,8 @@ class EngineHealth:
 
     @property
     def state(self) -> str:
-        """`ok`, `blocked`, `failing` or `dropped`. A rate limit that passed after a pause is not a block."""
-        if not self.latest.closed and self.latest.answered * 2 > self.latest.asked:
+        """`ok`, `blocked`, `failing` or `dropped`."""
+        if self.latest.went_well:
             return "ok"
         if not self.is_in_use:
             return "dropped"
@@ -51,7 +52,14 @@ class Snapshot:
     was_filled: bool = False
     """Some command has written to the index from this home."""
     named_engines: Collection[str] = ()
-    """What COPYTRAIL_ENGINES says now."""
+    """Those that the settings give a run now. Empty if that is not known."""
+    service: ServiceState | None = None
+    """None where the web service has never run."""
+
+    @property
+    def is_new(self) -> bool:
+        """Nothing was ever done in this home. That is no fault, unless it is the wrong home."""
+        return not (self.runs or self.was_filled or self.service)
 
     @cached_property
     def recent_runs(self) -> list[Run]:
@@ -106,7 +114,9 @@ class Snapshot:
         return running + [run for run in self.runs if run.state is not State.RUNNING][:most]
 
 
-def take_snapshot(history: History, index: IndexSize, named_engines: Collection[str] = ()) -> Snapshot:
+def take_snapshot(
+    history: History, index: IndexSize, named_engines: Collection[str] = (), service: ServiceState | None = None
+) -> Snapshot:
     home, was_filled = str(history.path.parent), bool(history.sizes())
     runs = history.runs()
-    return Snapshot(history.clock(), home, index, runs, history.jobs(), was_filled, named_engines)
+    return Snapshot(history.clock(), home, index, runs, history.jobs(), was_filled, named_engines, service)

@@ -5,8 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from copytrail.monitoring.health import failures
+from copytrail.monitoring.service import ServiceState
 from copytrail.monitoring.snapshot import RECENT, Snapshot
-from copytrail.monitoring.wording import counted, duration, file_size, listed, moment, shares
+from copytrail.monitoring.wording import ago, counted, duration, file_size, listed, moment, shares
+from crawler.history.phrases import phrase
 from crawler.history.runs import Run, State
 
 FORMAT = 1
@@ -15,20 +17,28 @@ FORMAT = 1
 def as_lines(snapshot: Snapshot, most_runs: int) -> Iterator[str]:
     failing = failures(snapshot)
     yield f"UNHEALTHY: {counted(len(failing), 'problem')}" if failing else "Healthy"
-    told = [((one.rule, f"{one.subject}: {one.problem}"), ("", f"To mend it, {one.remedy}.")) for one in failing]
+    told = [
+        ((one.rule, f"{one.subject}: {one.problem}"), ("", phrase("to_mend", remedy=one.remedy))) for one in failing
+    ]
     yield from _table([("", *row) for rows in told for row in rows], "<<<")
+    if snapshot.is_new:
+        yield phrase("nothing_yet", home=snapshot.home)
 
     index = snapshot.index
     size = "no answer" if index.documents is None else counted(index.documents, "document")
     yield ""
     yield "Index: " + ", ".join(filter(None, (size, file_size(index.bytes) if index.bytes else "", index.location)))
     for record in snapshot.watched:
-        success = f"{duration(snapshot.now - record.last_success)} ago" if record.last_success else "never"
+        success = ago(snapshot.now - record.last_success) if record.last_success else "never"
         yield f"Job {record.job.name}: last success {success}"
     if snapshot.recent.pages.failed:
         yield f"Failed pages, last {duration(RECENT)}: {listed(snapshot.recent.pages.failed)}"
     if snapshot.recent.extractors:
         yield f"Extractors, last {duration(RECENT)}: {shares(snapshot.recent.extractors)}"
+
+    if snapshot.service:
+        yield ""
+        yield from _service_lines(snapshot.service, snapshot.now)
 
     if snapshot.engines:
         rows = [(f"Engine, last {duration(RECENT)}", "State", "Asked", "Answered", "Blocked", "Latency")]
@@ -52,6 +62,7 @@ def as_json(snapshot: Snapshot, most_runs: int) -> dict[str, Any]:
         "healthy": not failing,
         "problems": [{"rule": f.rule, "subject": f.subject, "message": f.problem, "remedy": f.remedy} for f in failing],
         "index": asdict(snapshot.index),
+        "service": _service_json(snapshot.service, snapshot.now) if snapshot.service else None,
         "jobs": [
             {
                 "name": record.job.name,
@@ -78,6 +89,39 @@ def as_json(snapshot: Snapshot, most_runs: int) -> dict[str, Any]:
             for run in snapshot.shown(most_runs)
         ],
     }
+
+
+def _service_lines(service: ServiceState, now: float) -> Iterator[str]:
+    if service.error:
+        yield "Queue: no answer"
+        return
+    oldest = f"; the oldest has waited {duration(service.longest_wait(now))}" if service.waiting else ""
+    yield f"Queue: {service.waiting:,} waiting, {service.running:,} running{oldest}"
+    yield f"Workers: {len(service.running_workers) or 'none'} running"
+    rows = [(w.host, str(w.pid), w.state, f"{w.jobs} of {w.size}", ago(now - w.seen)) for w in service.workers]
+    if rows:
+        yield from _table([("Machine", "Process", "State", "Jobs", "Last seen"), *rows], "<><><")
+
+
+def _service_json(service: ServiceState, now: float) -> dict[str, Any]:
+    known = {
+        "waiting": service.waiting,
+        "running": service.running,
+        "oldest_job_age_seconds": round(service.longest_wait(now), 1),
+        "workers": [
+            {
+                "host": worker.host,
+                "pid": worker.pid,
+                "state": worker.state,
+                "jobs": worker.jobs,
+                "size": worker.size,
+                "started": _iso(worker.started),
+                "seen": _iso(worker.seen),
+            }
+            for worker in service.workers
+        ],
+    }
+    return {**(dict.fromkeys(known) if service.error else known), "error": service.error}
 
 
 def _iso(seconds: float) -> str:

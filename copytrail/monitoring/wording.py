@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
+from crawler.history.phrases import number, phrase
 from crawler.history.runs import DAY, HOUR
 
 
@@ -10,20 +11,30 @@ def moment(seconds: float, pattern: str = "%Y-%m-%d %H:%M") -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime(pattern)
 
 
-def duration(seconds: float) -> str:
+def duration(length: float) -> str:
     """A length of time, in the largest unit of which there are at least two."""
-    for length, unit in ((DAY, "days"), (HOUR, "h"), (60, "min")):
-        if seconds >= 2 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return f"{max(seconds, 0):.0f} s"
+    for size, unit in ((DAY, "days"), (HOUR, "hours"), (60, "minutes")):
+        if length >= 2 * size:
+            return phrase(unit, number=number(length / size))
+    return seconds(max(length, 0), ".0f")
 
 
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+def seconds(length: float, pattern: str = ".2f") -> str:
+    return phrase("seconds", number=number(length, pattern))
+
+
+def ago(length: float) -> str:
+    return phrase("ago", time=duration(length))
+
+
+def counted(count: float, noun: str) -> str:
+    """In English alone, for the terminal."""
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
 
 
 def file_size(size: int) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"
+    unit, bytes_in_unit = ("gigabytes", 1e9) if size >= 1e9 else ("megabytes", 1e6)
+    return phrase(unit, number=number(size / bytes_in_unit, ",.1f"))
 
 
 def listed(counts: Mapping[str, int]) -> str:

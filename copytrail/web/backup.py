@@ -82,7 +82,9 @@ def restore(site: Site, path: Path, scratch: Path, progress: ProgressCallback) -
 
 
 def _dump(alias: str, scratch: Path) -> None:
-    call_command("dumpdata", "web", database=alias, format="jsonl", output=str(scratch / "rows.jsonl"), verbosity=0)
+    """Without the workers, which will not be running where it is restored."""
+    rows = str(scratch / "rows.jsonl")
+    call_command("dumpdata", "web", exclude=["web.Worker"], database=alias, format="jsonl", output=rows, verbosity=0)
 
 
 def _load(alias: str, scratch: Path) -> None:

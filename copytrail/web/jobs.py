@@ -35,6 +35,7 @@ def _order(job: Job) -> checking.Order:
         engines=works.engines_of(work),
         people=persons.answered(),
         min_words=work.assignment.min_words if work.min_words is None else work.min_words,
+        lease=job.lease,
     )
 
 

@@ -381,5 +381,19 @@ class Job(models.Model):
     total = models.PositiveIntegerField(null=True)
 
 
+class Worker(models.Model):
+    """A worker on any machine. It renews its row every few seconds, and deletes it when it is stopped."""
+
+    key = models.CharField(primary_key=True, max_length=32)
+    host = models.TextField()
+    pid = models.PositiveBigIntegerField()
+    started = models.DateTimeField()
+    seen = models.DateTimeField()
+    jobs = models.PositiveIntegerField()
+    """How many it is doing."""
+    size = models.PositiveIntegerField()
+    """How many it usually does at once."""
+
+
 def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -9,7 +9,7 @@ from django.db.models import Case, Count, Exists, F, Q, QuerySet, When
 from django.utils import timezone
 
 from copytrail.web.limits import LEASE
-from copytrail.web.models import Examiner, Job, new_key
+from copytrail.web.models import Examiner, Job, Worker, new_key
 
 CLASS_WAIT = timedelta(minutes=2)
 """The longest that a class's checks wait for one file that is being read. What it shares then shows as late."""
@@ -74,12 +74,8 @@ def places(examiners: set[int]) -> dict[str, int]:
 
 
 def is_unattended() -> bool:
-    """Whether jobs have waited for a while with no worker at any."""
-    before = timezone.now() - 2 * LEASE
-    is_worked = (
-        Job.objects.filter(renewed__gt=before).exists() or Examiner.objects.filter(served_at__gt=before).exists()
-    )
-    return not is_worked and Job.objects.filter(due__lt=before).exists()
+    """Whether no worker is running, on any machine."""
+    return not Worker.objects.filter(seen__gt=timezone.now() - LEASE).exists()
 
 
 def _next(only_for_idle: bool) -> Job | None:

@@ -6,7 +6,7 @@ A child that hangs, crashes or runs out of memory costs only its own job.
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -16,15 +16,18 @@ from django.db.models import F
 from django.utils import timezone
 
 from copytrail.web import erasure, queue
+from copytrail.web.heartbeat import Heartbeat, forget_silent_workers
 from copytrail.web.jobs import KINDS
 from copytrail.web.models import Job
 from copytrail.web.site import Site
 from copytrail.web.tasks import Failed, Task, run_task
 from crawler.history.runs import STALLED_AFTER
+from crawler.history.store import History
 from detection.errors import CopytrailError
 from detection.messages import Message
 from detection.progress import Progress
 from detection.workers import MOST_WORKERS, Worker, WorkerError, WorkerPool, core_count
+from index.errors import StoreError
 
 logger = logging.getLogger(__name__)
 
@@ -61,9 +64,11 @@ class QueueWorker:
         self._size = site.configuration.workers or usual
         self._running: set[Running] = set()
         self._children = WorkerPool(run_task, self._size)
+        self._heartbeat, self._history = Heartbeat(self._size), History(site.configuration.home)
         self._guard, self._stopped = threading.Lock(), threading.Event()
 
     def __enter__(self) -> Self:
+        self._beat()
         threading.Thread(target=self._keep_claiming, name="claims", daemon=True).start()
         threading.Thread(target=self._keep_watch, name="leases", daemon=True).start()
         return self
@@ -71,10 +76,13 @@ class QueueWorker:
     def __exit__(self, *_: object) -> None:
         """Jobs under way go back into the queue at once, and their end is not held against them."""
         self._stopped.set()
-        self._children.close()
+        with self._guard, self._cancelling([one for one in self._running if one.child], "shutdown"):
+            self._children.close()
         with self._guard, _logging_failure("give its jobs back"):
             for running in self._running:
                 _held(running.job).update(lease="")
+        with _logging_failure("sign off"):
+            self._heartbeat.end()
 
     def _keep_claiming(self) -> None:
         while not self._stopped.is_set():
@@ -146,7 +154,13 @@ class QueueWorker:
                 if time.monotonic() - swept > SWEEP_EVERY:
                     swept = time.monotonic()
                     erasure.sweep()
+                    forget_silent_workers()
+            self._beat()
             self._stopped.wait(RENEW_EVERY)
+
+    def _beat(self) -> None:
+        with _logging_failure("say that it runs"):
+            self._heartbeat.beat(len(self._running))
 
     def _renew(self, running: Running) -> None:
         """Keep the job's lease and show its progress. End its process if it was cancelled, or gets nowhere."""
@@ -154,8 +168,27 @@ class QueueWorker:
         is_held = _held(running.job).update(renewed=timezone.now(), stage=step.stage, done=step.done, total=step.total)
         running.has_stalled = time.monotonic() - running.advanced > STALLED_AFTER
         with self._guard:
-            if running.child and (running.has_stalled or not is_held):
+            if running.child and not is_held:
+                with self._cancelling([running], "cancelled"):
+                    running.child.kill()
+            elif running.child and running.has_stalled:
                 running.child.kill()
+
+    @contextmanager
+    def _cancelling(self, jobs: Sequence[Running], reason: str) -> Iterator[None]:
+        """The block ends these jobs' processes on purpose, so the history must not show their runs as killed.
+
+        It is told before, so that no reader sees a kill meanwhile, and again after, for a run that began in between.
+        """
+
+        def record() -> None:
+            for running in jobs:
+                with _logging_failure("record a cancelled check"):
+                    self._history.cancel(running.job.lease, reason)
+
+        record()
+        yield
+        record()
 
 
 @contextmanager
@@ -163,7 +196,7 @@ def _logging_failure(action: str) -> Iterator[None]:
     """The worker outlives any error. A full disk or a lost database is no fault of the program, so it gets one line."""
     try:
         yield
-    except (DatabaseError, InterfaceError, OSError) as error:
+    except (DatabaseError, InterfaceError, OSError, StoreError) as error:
         logger.error("The worker cannot %s: %s", action, str(error).strip().partition("\n")[0])
     except Exception:
         logger.exception("The worker cannot %s", action)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from crawler.history.phrases import listed_causes, phrase
+
 PREFIX = "copytrail/"
 REPLIES = ("results", "empty", "blocked", "unrecognised", "failed")
 EXPECTED_LOSSES = frozenset(
@@ -51,8 +53,9 @@ class Pages:
         return errors > MOST_ERRORS * self.tried and (errors >= LEAST_ERRORS or not self.held)
 
     def describe_errors(self) -> str:
-        causes = ", ".join(f"{cause} {count:,}" for cause, count in self.errors.items())
-        return f"{sum(self.errors.values()):,} of {self.tried:,} pages failed ({causes})"
+        return phrase(
+            "pages_failed", count=sum(self.errors.values()), tried=self.tried, causes=listed_causes(self.errors)
+        )
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,11 @@ class Replies:
     @property
     def asked(self) -> int:
         return self.answered + self.blocked + self.unrecognised + self.failed
+
+    @property
+    def went_well(self) -> bool:
+        """A rate limit that passed after a pause is not a block."""
+        return not self.closed and self.answered * 2 > self.asked
 
     @property
     def latency(self) -> float:

@@ -3,15 +3,17 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.history.runs import BEAT_EVERY, CrawlJob, State
 from crawler.history.store import History, RunLock
-from detection.corpus.records import encodable
 from detection.errors import CancelledError, CopytrailError
 from detection.progress import Progress, ProgressCallback
 from index.errors import StoreError
+
+_KEY = ContextVar("key", default="")
 
 
 @dataclass
@@ -35,12 +37,22 @@ class Recording:
 
 
 @contextmanager
+def cancellable_as(key: str) -> Iterator[None]:
+    """The run that is recorded within this block gets the key, by which `History.cancel` finds it."""
+    token = _KEY.set(key)
+    try:
+        yield
+    finally:
+        _KEY.reset(token)
+
+
+@contextmanager
 def recorded_run(home: Path, spider: str, job: CrawlJob | None, progress: ProgressCallback) -> Iterator[Recording]:
     """A run that fails if its block raises. A history that cannot be written costs one message, never the run."""
     history, run, opened, failed = History(home), Recording(progress), None, False
     ended = threading.Event()
     try:
-        opened = history.begin(spider, job)
+        opened = history.begin(spider, job, _KEY.get())
         run.id = opened.id
         heart = threading.Thread(target=_keep_beating, args=(history, opened, run, ended), name="beat", daemon=True)
         heart.start()
@@ -62,7 +74,7 @@ def recorded_run(home: Path, spider: str, job: CrawlJob | None, progress: Progre
             heart.join()
             with suppress(StoreError):
                 input_at_fault = run.input_at_fault and bool(run.problem)
-                history.end(opened, state, run.reason, encodable(run.problem), input_at_fault=input_at_fault)
+                history.end(opened, state, run.reason, run.problem, input_at_fault=input_at_fault)
         if run.documents is not None:
             history.note_size(run.documents)
 

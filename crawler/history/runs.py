@@ -26,6 +26,8 @@ class State(StrEnum):
     INCOMPLETE = "incomplete"
     FAILED = "failed"
     KILLED = "killed"
+    CANCELLED = "cancelled"
+    """The service ended it on purpose: an examiner cancelled the check, or its worker was stopped."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Run:
     reason: str
     """Scrapy's finish reason, such as `finished`, `page_limit` or `interrupted`."""
     message: str
+    """It keeps its translations, if it had any."""
     counts: Counts
     beat: float = 0
     """When a running run's process last showed that it lives."""

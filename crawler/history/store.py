@@ -20,11 +20,14 @@ from filelock import FileLock, Timeout
 
 from crawler.history.counts import Counts
 from crawler.history.runs import DAY, HOUR, INPUT_AT_FAULT, CrawlJob, CrawlJobRecord, Run, State
+from detection.corpus.records import encodable
 from detection.errors import UsageError
+from detection.messages import every_wording, stored_message
 from index.errors import StoreError
 from index.sqlite.database import Database, Schema
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 had no cancelled runs, and kept messages in English alone."""
 FILE_NAME = "history.sqlite"
 KEPT_SECONDS = 400 * DAY  # a year's charts, with room to spare
 KEPT_RUNS = 200  # of each job, and of checks, so that a day of checks cannot push the nightly crawl out
@@ -35,7 +38,8 @@ KILLED = f"runs/{State.KILLED}"
 _TABLES = (
     """CREATE TABLE runs (
         id INTEGER PRIMARY KEY AUTOINCREMENT, spider TEXT, job TEXT, pid INTEGER, started REAL, updated REAL,
-        state TEXT, reason TEXT DEFAULT '', message TEXT DEFAULT '', counts TEXT DEFAULT '{}', lock TEXT)""",
+        state TEXT, reason TEXT DEFAULT '', message TEXT DEFAULT '', counts TEXT DEFAULT '{}', lock TEXT,
+        wordings TEXT DEFAULT '{}')""",
     """CREATE TABLE jobs (
         name TEXT PRIMARY KEY, named INTEGER, overdue_after REAL, first_started REAL, last_started REAL,
         last_success REAL)""",
@@ -44,7 +48,14 @@ _TABLES = (
     "CREATE TABLE sizes (hour INTEGER PRIMARY KEY, documents INTEGER)",
 )
 # Without a write-ahead log, so that the dashboard needs only to read the file.
-_SCHEMA = Schema("run history", FORMAT, _TABLES, if_damaged="delete the file to start a new history", on_creation=())
+_SCHEMA = Schema(
+    "run history",
+    FORMAT,
+    _TABLES,
+    if_damaged="delete the file to start a new history",
+    on_creation=(),
+    migrations={1: ("ALTER TABLE runs ADD COLUMN wordings TEXT DEFAULT '{}'",)},
+)
 
 
 @dataclass(frozen=True)
@@ -63,12 +74,13 @@ class History:
         self.clock = clock
         self._locks = home / "running"
 
-    def begin(self, spider: str, job: CrawlJob | None = None) -> RunLock:
+    def begin(self, spider: str, job: CrawlJob | None = None, key: str = "") -> RunLock:
+        """With a `key`, which no other run may have, another process can `cancel` it."""
         now = self.clock()
         with self._writing() as database:
             self._mark_killed(database)
             self._prune(database, now)
-            lock = FileLock(self._locks / f"{uuid.uuid4().hex}.lock", thread_local=False)
+            lock = FileLock(self._locks / f"{key or uuid.uuid4().hex}.lock", thread_local=False)
             lock.acquire()
             row = (spider, job.name if job else "", os.getpid(), now, now, State.RUNNING, Path(lock.lock_file).name)
             (run_id,) = database.execute(
@@ -95,20 +107,21 @@ class History:
             self._count(database, run_id, counts, self.clock())
 
     def end(self, run: RunLock, state: State, reason: str, message: str = "", *, input_at_fault: bool = False) -> None:
-        now = self.clock()
         try:
             with self._writing() as database:
-                blame = {INPUT_AT_FAULT: 1} if input_at_fault else {}
-                self._count(database, run.id, {f"runs/{state}": 1, **blame}, now)
-                (job,) = database.execute(
-                    "UPDATE runs SET state = ?, reason = ?, message = ? WHERE id = ? RETURNING job",
-                    (state, reason, message, run.id),
-                ).fetchone() or ("",)
-                if state is State.COMPLETE:
-                    database.execute("UPDATE jobs SET last_success = ? WHERE name = ?", (now, job))
+                self._end(database, run.id, state, reason, message, {INPUT_AT_FAULT: 1} if input_at_fault else {})
         finally:
             run.lock.release()
-            Path(run.lock.lock_file).unlink(missing_ok=True)
+            _discard(Path(run.lock.lock_file))
+
+    def cancel(self, key: str, reason: str) -> None:
+        """Record that the run which began with this key is ended on purpose. It may not have begun, or be over."""
+        if (lock := self._locks / f"{key}.lock").exists():
+            with self._writing() as database:
+                for (run_id,) in database.execute("SELECT id FROM runs WHERE lock = ?", (lock.name,)).fetchall():
+                    self._end(database, run_id, State.CANCELLED, reason, "", {})
+            if _last_beat(lock) is None:
+                _discard(lock)
 
     def note_size(self, documents: int) -> None:
         """It is only for a chart, so it never fails."""
@@ -127,11 +140,13 @@ class History:
         # Locks first, rows second: a run that ends in between has written its end by then.
         running = self._read("SELECT id, lock FROM runs WHERE state = ?", State.RUNNING)
         beats = {run_id: _last_beat(self._locks / lock) for run_id, lock in running}
-        columns = "id, spider, job, pid, started, updated, state, reason, message, counts"
+        columns = "id, spider, job, pid, started, updated, state, reason, message, wordings, counts"
+        rows = self._read(f"SELECT {columns} FROM runs ORDER BY id DESC")
         runs = []
-        for *fields, written, reason, message, counts in self._read(f"SELECT {columns} FROM runs ORDER BY id DESC"):
+        for *fields, written, reason, english, wordings, counts in rows:
             beat = beats.get(fields[0], self.clock()) if written == State.RUNNING else 0
             state = State.KILLED if beat is None else State(written)
+            message = stored_message({"en": english, **json.loads(wordings)})
             runs.append(Run(*fields, state, reason, message, json.loads(counts), beat or 0))  # type: ignore[call-arg]
         return runs
 
@@ -171,6 +186,20 @@ class History:
         """Those that the next run will count, since a reader does not write."""
         return [run for run in self.runs() if run.state is State.KILLED and KILLED not in run.counts]
 
+    def _end(
+        self, database: sqlite3.Connection, run_id: int, state: State, reason: str, message: str, counts: Counts
+    ) -> None:
+        """Only a run's first end counts: one that was cancelled may still finish before its process is ended."""
+        now, wordings = self.clock(), {language: encodable(text) for language, text in every_wording(message).items()}
+        ended = database.execute(
+            "UPDATE runs SET state = ?, reason = ?, message = ?, wordings = ? WHERE id = ? AND state = ? RETURNING job",
+            (state, reason, wordings.pop("en"), json.dumps(wordings, ensure_ascii=False), run_id, State.RUNNING),
+        ).fetchall()
+        for (job,) in ended:
+            self._count(database, run_id, {f"runs/{state}": 1, **counts}, now)
+            if state is State.COMPLETE:
+                database.execute("UPDATE jobs SET last_success = ? WHERE name = ?", (now, job))
+
     def _count(self, database: sqlite3.Connection, run_id: int, counts: Counts, now: float) -> None:
         """Store a run's counts, and add what they have grown by to this hour's and to the totals."""
         row = database.execute("SELECT spider, counts FROM runs WHERE id = ?", (run_id,)).fetchone()
@@ -193,7 +222,7 @@ class History:
             if _last_beat(self._locks / lock) is None:
                 self._count(database, run_id, {KILLED: 1}, updated)
                 database.execute("UPDATE runs SET state = ? WHERE id = ?", (State.KILLED, run_id))
-                (self._locks / lock).unlink(missing_ok=True)
+                _discard(self._locks / lock)
 
     def _prune(self, database: sqlite3.Connection, now: float) -> None:
         oldest = now - KEPT_SECONDS
@@ -218,6 +247,11 @@ class History:
             return []
         with closing(Database(self.path, _SCHEMA)) as file:
             return file.query(query, *values)
+
+
+def _discard(lock: Path) -> None:
+    with suppress(OSError):  # Windows refuses while a reader is looking at it
+        lock.unlink()
 
 
 def _last_beat(lock: Path) -> float | None:

@@ -20,6 +20,33 @@ groups:
           summary: "The index cannot be used"
           description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
 
+      - alert: CopytrailDatabaseDown
+        expr: copytrail_health_failing{rule="database_down"} == 1
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The web service's database cannot be read"
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
+
+      - alert: CopytrailNoWorker
+        expr: copytrail_health_failing{rule="no_worker"} == 1
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "No worker of the web service is running, so nothing is checked"
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
+
+      - alert: CopytrailQueueStalled
+        expr: copytrail_health_failing{rule="queue_stalled"} == 1
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Jobs wait, and the web service's workers take none"
+          description: "`copytrail status` on {{ $labels.instance }}, or its dashboard, gives the cause and the remedy."
+
       - alert: CopytrailNoRecentSuccess
         expr: copytrail_health_failing{rule="no_recent_success"} == 1
         for: 5m

@@ -3,10 +3,13 @@
 import json
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from copytrail.monitoring.health import RULES
+from crawler.history.runs import CrawlJob, State
+from crawler.history.store import History
 from tests.support.crawls import ROOT, SCRIPTS, add_article, list_file, runs, surroundings
 from tests.support.requirements import program
 from tests.support.web import Site
@@ -61,9 +64,12 @@ def test_the_cron_lines_crawl_and_print_only_when_something_is_wrong(tmp_path):
         (tmp_path / name).write_text(moved(name))
     crawl, status = re.findall(r"^(?:[\d*]+ ){5}copytrail (.*)$", moved("copytrail.cron"), re.MULTILINE)
     environment = surroundings(PATH=f"{SCRIPTS}:/usr/bin:/bin")
+    assert passes("sh", "-c", status, env=environment) == ""
+    history = History(Path(environment["COPYTRAIL_HOME"]))
+    history.end(history.begin("corpus", CrawlJob("news")), State.FAILED, "failed")
     assert "UNHEALTHY" in passes("sh", "-c", status, env=environment)
     with Site() as site:
         list_file(tmp_path, [add_article(site, "/otters")], "news.txt")
         assert passes("sh", "-c", crawl, env=environment) == ""
     assert passes("sh", "-c", status, env=environment) == ""
-    assert [(run.job, run.figures.pages.indexed) for run in runs()] == [("news", 1)]
+    assert [(run.job, run.figures.pages.indexed) for run in runs()] == [("news", 1), ("news", 0)]

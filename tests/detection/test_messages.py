@@ -18,7 +18,7 @@ def placeholders(name, language):
     }
 
 
-@pytest.mark.parametrize("name", ["messages", "report", "service"])
+@pytest.mark.parametrize("name", ["messages", "monitoring", "report", "service"])
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_every_language_has_every_phrase(name, language):
     assert placeholders(name, language) == placeholders(name, "en")

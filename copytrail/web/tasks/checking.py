@@ -13,6 +13,7 @@ from copytrail.checking import check
 from copytrail.options import Options
 from copytrail.web.site import Site
 from copytrail.web.tasks.intake import StoredFile
+from crawler.history.recording import cancellable_as
 from crawler.web_search import search_in_child_process
 from detection.corpus.corpus import Corpus
 from detection.corpus.layout import Layout
@@ -45,6 +46,8 @@ class Order:
     engines: list[str]
     people: People
     min_words: int
+    lease: str
+    """The job's. If the worker cancels the check, it finds the run in the history by this."""
 
 
 class Read(NamedTuple):
@@ -64,19 +67,21 @@ def read(order: Order, site: Site, progress: ProgressCallback) -> Read:
 def check_work(order: Order, site: Site, progress: ProgressCallback) -> Judgement:
     with site.configuration.open_corpus() as corpus:
         work, _ = _stored_work(order, corpus, site, progress)
-    configuration = site.configuration.with_engines(",".join(order.engines) or NO_ENGINE)
+    # These are among the engines that the settings offer, so the history must not take them for a flag's own choice.
+    configuration = replace(site.configuration, engines=tuple(order.engines) or (NO_ENGINE,))
     rules = Rules(people=order.people, min_words=order.min_words, exclude_own_address=False)
     options = replace(Options.load({}, configuration), rules=rules)
     results: list[Judgement | Failure] = []
-    check(
-        [],
-        options,
-        configuration,
-        search_web=search_in_child_process,
-        deliver=results.append,
-        progress=progress,
-        kept=work,
-    )
+    with cancellable_as(order.lease):
+        check(
+            [],
+            options,
+            configuration,
+            search_web=search_in_child_process,
+            deliver=results.append,
+            progress=progress,
+            kept=work,
+        )
     (judgement,) = results
     assert isinstance(judgement, Judgement)
     return judgement

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from pathlib import PurePath
 from typing import Any
 
@@ -15,16 +15,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from copytrail.monitoring import server
-from copytrail.monitoring.index_size import snapshots
+from copytrail.monitoring.watching import snapshots
 from copytrail.web import accounts, erasure, uploads
 from copytrail.web.models import Assignment, Examiner, LibraryUpload
-from copytrail.web.templating import words
+from copytrail.web.queue_state import read_service
+from copytrail.web.templating import language
 from copytrail.web.uploads import RefusalError
 from copytrail.web.views.common import absolute, ask_first, show_once, tell, typed, typed_number, typed_provenance
 from copytrail.web.views.errors import View, refusing
 from crawler.history.store import History
 from detection.corpus.corpus import Corpus
 from detection.errors import EXPECTED_ERRORS, UsageError
+from detection.messages import LANGUAGES, catalogue, stored_message
 from detection.people import People
 from detection.urls import LIBRARY, SUBMISSIONS, file_labels, is_web_address
 from index.records import DocumentMetadata
@@ -148,9 +150,9 @@ def _corpus() -> Iterator[Corpus]:
 @administrators_only
 def dashboard(request: HttpRequest, path: str = "") -> HttpResponse:
     history, snapshot = _watched()
-    back = reverse("assignments"), words()["assignments"]
+    back = reverse("assignments"), stored_message({one: catalogue("service", one)["assignments"] for one in LANGUAGES})
     status, content_type, body = server.answer(
-        f"/{path}", request.META.get("QUERY_STRING", ""), history, snapshot, back
+        f"/{path}", request.META.get("QUERY_STRING", ""), history, snapshot, language(), back
     )
     return HttpResponse(body, content_type, status, headers={"Content-Security-Policy": server.POLICY})
 
@@ -158,7 +160,9 @@ def dashboard(request: HttpRequest, path: str = "") -> HttpResponse:
 @cache
 def _watched() -> tuple[History, Any]:
     history = History(settings.SITE.configuration.home)
-    return history, snapshots(history, settings.SITE.configuration)
+    return history, snapshots(
+        history, settings.SITE.configuration, partial(read_service, settings.SITE, is_serving=True)
+    )
 
 
 def _is_removable(url: str) -> bool:

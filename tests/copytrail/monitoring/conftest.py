@@ -15,6 +15,7 @@ class Past(History):
         super().__init__(home, lambda: self.now)
         self.now = NOON
         self.index = INDEX
+        self.service = None
 
     def ran(self, job, counts=None, state=State.COMPLETE, reason="finished", message=""):
         """`job` is a CrawlJob, a name, or None for a check."""
@@ -24,7 +25,7 @@ class Past(History):
         self.end(run, state, reason, message)
 
     def snapshot(self):
-        return take_snapshot(self, self.index)
+        return take_snapshot(self, self.index, service=self.service)
 
 
 @pytest.fixture

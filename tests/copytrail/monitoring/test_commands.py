@@ -8,6 +8,7 @@ import signal
 import socket
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -23,9 +24,9 @@ from tests.support.crawls import add_article, ended, list_file, runs, started, u
 from tests.support.web import Site
 
 
-def test_status_of_a_new_home_fails_and_makes_no_index(capsys):
-    assert main(["status"]) == 1
-    assert "no run is recorded" in capsys.readouterr().out
+def test_status_of_a_new_home_passes_says_so_and_makes_no_index(capsys):
+    assert main(["status"]) == 0
+    assert f"Healthy\nNothing has run in {os.environ['COPYTRAIL_HOME']} yet" in capsys.readouterr().out
     assert not list(Path(os.environ["COPYTRAIL_HOME"]).iterdir())
 
 
@@ -77,6 +78,33 @@ def test_an_index_that_hangs_is_reported_in_time_and_without_its_password():
     refused = IndexGauge(configuration, patience=200).measure()
     assert "cannot be reached" in refused.error
     assert "secret" not in repr(refused)
+
+
+@pytest.mark.parametrize(
+    ("settings", "code"),
+    [
+        ({"BRAVE_KEY": "refused"}, 1),
+        ({"ENGINES": "brave"}, 1),
+        ({}, 0),
+        ({"ENGINES": "none", "BRAVE_KEY": "refused"}, 0),
+    ],
+)
+def test_an_engine_is_dropped_by_its_name_or_by_its_key(settings, code):
+    history = History(Path(os.environ["COPYTRAIL_HOME"]))
+    history.update((run := history.begin("check")).id, {"configured/brave": 1, "engine/brave/blocked": 1})
+    history.end(run, State.INCOMPLETE, "finished")
+    assert main(["status", *(f"-sCOPYTRAIL_{name}={value}" for name, value in settings.items())]) == code
+
+
+def test_a_service_database_that_cannot_be_read_is_a_problem_and_its_password_is_not_shown(tmp_path, capsys):
+    (folder := Path(os.environ["COPYTRAIL_HOME"], "service")).mkdir()
+    (folder / "service.sqlite").write_text("not a database, " * 20)
+    no_server = f"postgresql://user:secret@{quote(str(tmp_path), safe='')}/copytrail"
+    for address in ("", no_server, "postgresql://user:secret/[@/copytrail"):
+        assert main(["status", "--json", "-s", f"COPYTRAIL_DATABASE_URL={address}"]) == 1
+        status = json.loads(output := capsys.readouterr().out)
+        assert [problem["rule"] for problem in status["problems"]] == ["database_down"]
+        assert (status["service"]["waiting"], "secret" in output) == (None, False)
 
 
 def test_a_history_that_cannot_be_written_costs_a_run_one_line(past):

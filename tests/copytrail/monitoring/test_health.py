@@ -1,8 +1,10 @@
 import os
+from dataclasses import replace
 
 import pytest
 
 from copytrail.monitoring.health import failures
+from copytrail.monitoring.service import ServiceState, WorkerState
 from copytrail.monitoring.snapshot import IndexSize, take_snapshot
 from crawler.history.runs import DAY, HOUR, CrawlJob, State
 
@@ -11,8 +13,55 @@ def failing(past):
     return {(failure.rule, failure.subject) for failure in failures(past.snapshot())}
 
 
-def test_a_home_in_which_nothing_has_run_is_not_healthy(past):
-    assert failing(past) == {("no_recent_success", "history")}
+def test_a_new_home_is_healthy_and_so_is_a_service_that_has_not_started(past):
+    assert not failing(past)
+    past.service = ServiceState()
+    assert not failing(past)
+
+
+def worker(past, age=HOUR, is_running=True):
+    return WorkerState("host", 7, past.now - age, past.now, 0, 2, is_running)
+
+
+def test_a_worker_is_needed_while_there_are_jobs_or_the_server_takes_them(past):
+    for work in ({"waiting": 1, "oldest": past.now}, {"running": 1}, {"is_serving": True}):
+        for workers in ([], [worker(past, is_running=False)]):
+            past.service = ServiceState(**work, workers=workers)
+            assert failing(past) == {("no_worker", "service")}
+            past.service = ServiceState(**work, workers=[*workers, worker(past)])
+            assert not failing(past)
+
+
+def test_a_long_queue_is_healthy_only_while_it_moves(past):
+    stalled = ServiceState(waiting=500, oldest=past.now - DAY, last_taken=past.now - HOUR, workers=[worker(past)])
+    past.service = stalled
+    assert failing(past) == {("queue_stalled", "service")}
+    for change in ({"running": 1}, {"last_taken": past.now - 9}, {"oldest": past.now}, {"workers": [worker(past, 9)]}):
+        past.service = replace(stalled, **change)
+        assert not failing(past)
+
+
+def test_cancelled_checks_raise_no_alarm_and_hide_no_kills(past):
+    def check(key, is_cancelled):
+        run = past.begin("check", key=key)
+        if is_cancelled:
+            past.cancel(key, "cancelled")
+        run.lock.release()
+        past.now += 1
+
+    for at in range(5):
+        check(f"first{at}", is_cancelled=True)
+    assert not failing(past)
+    for at in range(10):
+        check(f"later{at}", is_cancelled=at % 2)
+    assert failing(past) == {("no_recent_success", "checks")}
+
+
+def test_checks_that_a_dropped_engine_cut_short_leave_no_alarm_behind(past):
+    for _ in range(5):
+        past.ran(None, {"configured/brave": 1, "engine/brave/failed": 2}, State.INCOMPLETE)
+    assert failing(past) == {("engine_blocked", "brave")}
+    assert not failures(take_snapshot(past, past.index, ["none"]))
 
 
 def test_each_job_is_overdue_after_its_own_time_whatever_else_succeeds(past):

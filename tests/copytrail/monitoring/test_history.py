@@ -30,6 +30,23 @@ def test_a_run_without_its_lock_is_killed_although_its_process_id_is_in_use(past
     assert not list((past.path.parent / "running").iterdir())
 
 
+def test_a_cancelled_run_ends_once_and_leaves_nothing_behind(past):
+    past.cancel("unknown", "cancelled")
+    assert not past.path.parent.exists()
+    ended, finishing, other = (past.begin("check", key=key) for key in ("ended", "finishing", "other"))
+    past.cancel("ended", "shutdown")
+    ended.lock.release()
+    past.cancel("ended", "shutdown")
+    past.cancel("finishing", "cancelled")
+    for run in (finishing, other):
+        past.end(run, State.COMPLETE, "finished")
+    past.cancel("other", "cancelled")
+    endings = [(run.state, run.reason) for run in past.runs()]
+    assert endings == [("complete", "finished"), ("cancelled", "cancelled"), ("cancelled", "shutdown")]
+    assert past.totals()["check"] == {"runs/cancelled": 2, "runs/complete": 1}
+    assert not list((past.path.parent / "running").iterdir())
+
+
 def test_counts_fall_into_the_hour_in_which_they_grew(past):
     start = past.now
     run = past.begin("corpus", CrawlJob("news"))
@@ -78,9 +95,9 @@ def test_runs_may_begin_together_in_a_new_home(past):
 def test_a_newer_or_damaged_history_is_refused_by_name(past):
     past.ran("news")
     with closing(sqlite3.connect(past.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     for use in (past.runs, lambda: past.begin("check")):
-        with pytest.raises(StoreError, match=r"has format 2.*upgrade"):
+        with pytest.raises(StoreError, match=r"has format 3.*upgrade"):
             use()
     past.path.write_text("not a database, " * 20)
     with pytest.raises(StoreError, match=r"history\.sqlite.*delete the file"):

@@ -1,5 +1,6 @@
 """Kills, hangs, a full queue, several machines, and a backup."""
 
+import json
 import os
 import resource
 import signal
@@ -125,6 +126,10 @@ def test_two_workers_on_postgresql_redis_and_a_search_server_and_their_backup_on
             examiners = service.administrator(), service.examiner("colleague")
             for machine in (one, other):
                 machine.start("worker").stdout.readline()
+            seen = json.loads(service.run("status", "--json").stdout)["service"]["workers"]
+            assert {(worker["pid"], worker["state"]) for worker in seen} == {
+                (machine.processes[0].pid, "running") for machine in (one, other)
+            }
             assignments = [examiner.assignment("Essay", engines="searxng") for examiner in examiners]
             assert "will go to: searxng" in examiners[0].get(assignments[0]).text
             assert examiners[0].post(f"{assignments[0]}upload", {"a.txt": BEES}).status_code == 409
@@ -150,6 +155,8 @@ def test_two_workers_on_postgresql_redis_and_a_search_server_and_their_backup_on
     with Service(tmp_path / "restored") as restored:
         assert restored.run("restore", tmp_path / "all.zip").returncode == 0
         assert "has accounts already" in restored.run("restore", tmp_path / "all.zip").stderr
+        status = json.loads(restored.run("status", "--json").stdout)
+        assert (status["problems"], status["service"]["workers"]) == ([], [])
         admin, token.url = Client(restored.serve().url), restored.url
         admin.post("/login", username="admin", password=PASSWORD)
         assert admin.table(assignments[0]) == before
