@@ -15,6 +15,8 @@ class WorkerState:
     size: int
     """How many it usually does at once."""
     is_running: bool
+    engines: Sequence[str] = ()
+    """Those that its settings offer, or `none`."""
 
     @property
     def state(self) -> str:

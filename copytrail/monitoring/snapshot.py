@@ -52,7 +52,7 @@ class Snapshot:
     was_filled: bool = False
     """Some command has written to the index from this home."""
     named_engines: Collection[str] = ()
-    """Those that the settings give a run now. Empty if that is not known."""
+    """What COPYTRAIL_ENGINES says now."""
     service: ServiceState | None = None
     """None where the web service has never run."""
 
@@ -77,9 +77,13 @@ class Snapshot:
             run.job: names for run in runs if (names := run.engines_from("configured") | run.engines_from("asked_for"))
         }
 
+        # The workers know of a key or an address that was removed, which this process may never have been given.
+        workers = self.service.running_workers if self.service else []
+        named = self.named_engines or {name for worker in workers for name in worker.engines}
+
         def is_in_use(name: str, run: Run) -> bool:
             """Not if the job, or the checks, have since searched without it, or the settings no longer name it."""
-            is_unnamed = name in run.engines_from("configured") and name not in (self.named_engines or [name])
+            is_unnamed = name in run.engines_from("configured") and name not in (named or [name])
             return name in chosen.get(run.job, [name]) and not is_unnamed
 
         return [

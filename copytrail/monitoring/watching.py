@@ -1,7 +1,6 @@
 """Take snapshots of one installation: its history, its index, its settings and its web service."""
 
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from collections.abc import Callable
 
 from copytrail.monitoring.gauge import PATIENCE, Gauge
 from copytrail.monitoring.index_size import IndexGauge
@@ -10,7 +9,6 @@ from copytrail.monitoring.snapshot import Snapshot, take_snapshot
 from copytrail.monitoring.wording import seconds
 from crawler.history.phrases import phrase
 from crawler.history.store import History
-from detection.errors import UsageError
 from detection.settings import Configuration
 
 
@@ -23,19 +21,6 @@ def snapshots(
 
     def take() -> Snapshot:
         index, service = index_gauge.start(), service_gauge.start()
-        snapshot = take_snapshot(history, index(), configuration.engines, service())
-        if configuration.engines or all(engine.latest.went_well for engine in snapshot.engines):
-            return snapshot
-        return replace(snapshot, named_engines=_default_engines(configuration))
+        return take_snapshot(history, index(), configuration.engines, service())
 
     return take
-
-
-def _default_engines(configuration: Configuration) -> Collection[str]:
-    """Without COPYTRAIL_ENGINES, an engine is dropped by taking away its key or its address."""
-    from crawler.engines.choice import choose_engines  # it loads Scrapy, which a healthy status need not wait for
-
-    try:
-        return [engine.name for engine in choose_engines(configuration)]
-    except UsageError:
-        return ()

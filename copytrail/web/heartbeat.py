@@ -10,14 +10,18 @@ from django.utils import timezone
 from copytrail.web.limits import LEASE
 from copytrail.web.models import Worker, new_key
 from copytrail.web.queue_state import SILENT_WORKER_KEPT
+from copytrail.web.works import offered_engines
+from detection.settings import NO_ENGINE
 
 BEAT_EVERY = LEASE / 5
 
 
 class Heartbeat:
     def __init__(self, size: int) -> None:
-        now = timezone.now()
-        self._row = Worker(key=new_key(), host=socket.gethostname(), pid=os.getpid(), started=now, size=size)
+        now, engines = timezone.now(), ",".join(offered_engines()) or NO_ENGINE
+        self._row = Worker(
+            key=new_key(), host=socket.gethostname(), pid=os.getpid(), started=now, size=size, engines=engines
+        )
         self._guard, self._has_ended = threading.Lock(), False
 
     def beat(self, jobs: int) -> None:

@@ -393,6 +393,8 @@ class Worker(models.Model):
     """How many it is doing."""
     size = models.PositiveIntegerField()
     """How many it usually does at once."""
+    engines = models.TextField()
+    """Those that its settings offer, as COPYTRAIL_ENGINES would name them."""
 
 
 def _digest(secret: str) -> str:

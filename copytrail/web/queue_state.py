@@ -18,6 +18,7 @@ from copytrail.web.limits import LEASE
 from copytrail.web.site import Site
 from crawler.history.phrases import phrase
 from crawler.history.runs import HOUR
+from detection.settings import parse_names
 
 SILENT_WORKER_KEPT = HOUR
 """For how long a worker that went without a word is still listed."""
@@ -76,10 +77,12 @@ def _state(execute: Callable[[str], Any], list_tables: str, is_serving: bool) ->
     ((last_taken,),) = execute("SELECT max(served_at) FROM web_examiner")
 
     # After an upgrade, the table of workers is missing until the service starts.
-    query = "SELECT host, pid, started, seen, jobs, size FROM web_worker ORDER BY host, started"
+    query = "SELECT host, pid, started, seen, jobs, size, engines FROM web_worker ORDER BY host, started"
     workers = [
-        WorkerState(host, pid, _seconds(started), _seconds(seen), jobs, size, is_running=_seconds(seen) > lapsed)
-        for host, pid, started, seen, jobs, size in (execute(query) if "web_worker" in tables else ())
+        WorkerState(
+            host, pid, _seconds(started), _seconds(seen), jobs, size, _seconds(seen) > lapsed, parse_names(engines)
+        )
+        for host, pid, started, seen, jobs, size, engines in (execute(query) if "web_worker" in tables else ())
         if _seconds(seen) > now - SILENT_WORKER_KEPT
     ]
     return ServiceState(len(waiting), running, min(waiting, default=None), _seconds(last_taken), workers, is_serving)

@@ -17,6 +17,7 @@ class Migration(migrations.Migration):
                 ("seen", models.DateTimeField()),
                 ("jobs", models.PositiveIntegerField()),
                 ("size", models.PositiveIntegerField()),
+                ("engines", models.TextField()),
             ],
         ),
     )

@@ -80,22 +80,6 @@ def test_an_index_that_hangs_is_reported_in_time_and_without_its_password():
     assert "secret" not in repr(refused)
 
 
-@pytest.mark.parametrize(
-    ("settings", "code"),
-    [
-        ({"BRAVE_KEY": "refused"}, 1),
-        ({"ENGINES": "brave"}, 1),
-        ({}, 0),
-        ({"ENGINES": "none", "BRAVE_KEY": "refused"}, 0),
-    ],
-)
-def test_an_engine_is_dropped_by_its_name_or_by_its_key(settings, code):
-    history = History(Path(os.environ["COPYTRAIL_HOME"]))
-    history.update((run := history.begin("check")).id, {"configured/brave": 1, "engine/brave/blocked": 1})
-    history.end(run, State.INCOMPLETE, "finished")
-    assert main(["status", *(f"-sCOPYTRAIL_{name}={value}" for name, value in settings.items())]) == code
-
-
 def test_a_service_database_that_cannot_be_read_is_a_problem_and_its_password_is_not_shown(tmp_path, capsys):
     (folder := Path(os.environ["COPYTRAIL_HOME"], "service")).mkdir()
     (folder / "service.sqlite").write_text("not a database, " * 20)

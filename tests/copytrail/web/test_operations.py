@@ -55,11 +55,14 @@ def test_the_queue_and_the_workers_are_shown_and_a_dropped_engine_clears_its_ala
         )
         assert failing(service) == ["engine_blocked"]
         assert failing(service, COPYTRAIL_ENGINES="none") == []
-        assert failing(service, COPYTRAIL_ENGINES="", COPYTRAIL_SEARXNG_URL="") == []
+        assert failing(service, COPYTRAIL_ENGINES="", COPYTRAIL_SEARXNG_URL="") == ["engine_blocked"]
 
         worker.terminate()
         worker.wait()
         assert snapshot(service).service.workers == []
+        service.env |= {"COPYTRAIL_ENGINES": "", "COPYTRAIL_SEARXNG_URL": ""}
+        service.start("worker").stdout.readline()
+        assert failing(service) == []
 
 
 class SilentServer(SearchServer):
