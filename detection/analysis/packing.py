@@ -26,7 +26,7 @@ def pack(analysed: AnalysedText) -> bytes:
     parts = [
         rows[order[is_new]].T.ravel(),
         numbers,
-        analysed.starts - np.append(0, analysed.ends)[:-1],
+        analysed.starts - np.append([0], analysed.ends)[:-1],
         analysed.ends - analysed.starts,
         np.diff(analysed.sentence_words),
         analysed.starts[analysed.sentence_words[:-1]] - analysed.sentence_starts,
@@ -46,7 +46,7 @@ def unpack(text: str, data: bytes) -> AnalysedText:
     forms, terms, alternates, tenths = (column[numbers] for column in distinct.reshape(4, -1))
     ends = np.cumsum(gaps + lengths, dtype=np.int32)
     starts = ends - lengths
-    sentence_words = np.append(0, sentence_lengths).cumsum(dtype=np.int32)
+    sentence_words = np.append([0], sentence_lengths).cumsum(dtype=np.int32)
     rarities = tenths.astype(np.uint8)
     pair_characters(forms, terms, rarities, sentence_words)
     return AnalysedText(

@@ -34,8 +34,8 @@ def find_sentences(text: str, words: Words, paragraph_starts: Sequence[int]) -> 
     first_letters, last_letters = words.starts[firsts[:-1]], words.ends[firsts[1:] - 1]
     # A sentence takes in its punctuation, out to the nearest cut or word on each side.
     left = cuts[np.searchsorted(cuts, first_letters, "right") - 1]
-    left = np.where(left >= np.append(0, last_letters[:-1]), left, first_letters)
-    right = np.minimum(cuts[np.searchsorted(cuts, last_letters)], np.append(left[1:], len(text)))
+    left = np.where(left >= np.append([0], last_letters[:-1]), left, first_letters)
+    right = np.minimum(cuts[np.searchsorted(cuts, last_letters)], np.append(left[1:], [len(text)]))
     starts = [
         end - len(text[start:end].lstrip()) for start, end in zip(left.tolist(), first_letters.tolist(), strict=True)
     ]

@@ -134,7 +134,10 @@ class _Read(NamedTuple):
             for step in (-1, 0, 1)
         }
         return cls(
-            np.pad(vectors, ((0, 1), (0, 0), (0, 0))), np.append(text.lengths[wanted], 0), text.numbers(wanted), places
+            np.pad(vectors, ((0, 1), (0, 0), (0, 0))),
+            np.append(text.lengths[wanted], [0]),
+            text.numbers(wanted),
+            places,
         )
 
     def joined(self, step: int) -> tuple[Vectors, Weights]:
