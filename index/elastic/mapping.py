@@ -25,12 +25,17 @@ _KEPT_ONLY = {"type": "object", "enabled": False}
 DOCUMENTS: Json = {"exists": {"field": "analyser"}}
 _COLUMN = {"type": "long", "index": False}
 
+MOST_PARTS = 1_000_000
+ARRAY_OBJECTS_BY_DEFAULT = 50_000
+ARRAY_SETTINGS: Json = {"index.mapping.array_objects.limit": MOST_PARTS}
+"""Since 9.5, Elasticsearch counts a document's parts against this limit too. Other servers refuse the setting."""
+
 # Elastic's serverless projects allow only these, and manage the rest themselves.
 SERVERLESS_SETTINGS: Json = {"refresh_interval": "30s"}  # reads refresh for themselves
 SETTINGS: Json = SERVERLESS_SETTINGS | {
     "auto_expand_replicas": "0-1",
     "merge.policy.expunge_deletes_allowed": 0,
-    "mapping.nested_objects.limit": 1_000_000,
+    "mapping.nested_objects.limit": MOST_PARTS,
     # Deleted entries are kept for replicas that fall behind, and can be wiped only once these leases move on.
     "soft_deletes.retention_lease.period": "1m",
 }

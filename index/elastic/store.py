@@ -58,6 +58,7 @@ class ElasticStore:
             raise
 
     def write(self, records: Sequence[Record]) -> list[Outcome]:
+        self._allow_parts(records)
         olds = self._find([record.document.metadata.id for record in records])
         named_apart = self._get([*map(mapping.names_id, olds)], "_source=false")
         outcomes, actions = [], []
@@ -75,6 +76,7 @@ class ElasticStore:
         return outcomes
 
     def rederive(self, records: Sequence[Record]) -> None:
+        self._allow_parts(records)
         olds = self._find([record.document.metadata.id for record in records])
         actions = []
         for record in records:
@@ -211,6 +213,11 @@ class ElasticStore:
         self._server.wait_for_shard()
         if "named_up_to" in meta:
             self._name_old_documents(meta["named_up_to"])
+
+    def _allow_parts(self, records: Sequence[Record]) -> None:
+        """Raise the limit on arrays when a document needs that, since the index may be older than the server."""
+        if any(len(record.parts) > mapping.ARRAY_OBJECTS_BY_DEFAULT for record in records):
+            self._server.call("PUT", "/_settings", mapping.ARRAY_SETTINGS, allow=[HTTPStatus.BAD_REQUEST])
 
     def _mark(self, **progress: int) -> Json:
         """Give the index this format's fields and number, which shuts earlier releases out, and note how far it is."""

@@ -223,6 +223,25 @@ def test_a_serverless_project_gets_only_what_it_allows(tmp_path):
                 store.wipe()
 
 
+@pytest.mark.parametrize("has_limit", [True, False])
+def test_a_document_of_very_many_parts_is_stored_whether_or_not_the_server_limits_arrays(server, has_limit):
+    limit = {"index.mapping.array_objects.limit": 50_000}
+
+    def as_elasticsearch_9_5(request):
+        if request.path.endswith("/_settings"):
+            limit.update(json.loads(request.body))
+            return 200, b'{"acknowledged": true}'
+        if request.body.count(b'{"keys":') > limit["index.mapping.array_objects.limit"]:
+            return 200, json.dumps({"errors": True, "items": [{"index": MALFORMED}]}).encode()
+        return None
+
+    if has_limit:
+        server.intercept = as_elasticsearch_9_5
+    url, last = f"long-{has_limit}", 900_000 + has_limit
+    assert server.store.write([record(url, parts=[[800_000]] * 50_000 + [[last]])]) == ["new"]
+    assert [hit.id for hit in server.store.rank([query([last])], 5)[0]] == [identify(url)]
+
+
 def test_an_older_clusters_authority_is_trusted_where_python_is_strict(tmp_path, monkeypatch):
     def strict_as_in_python_3_13(**options):
         context = lenient(**options)
