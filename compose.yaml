@@ -9,6 +9,8 @@
 #   export COPYTRAIL_INDEX_PASSWORD=... COPYTRAIL_DATABASE_PASSWORD=...   # the latter of letters and digits
 #   docker compose --profile service up --detach --wait
 #   docker compose logs server
+#
+# The server and the workers get every setting in the file .env beside this one, such as an engine's URL and key.
 x-copytrail: &copytrail
   profiles: [service]
   build: {context: ., dockerfile: deploy/Dockerfile}
@@ -18,11 +20,15 @@ x-copytrail: &copytrail
     elasticsearch: {condition: service_healthy}
     postgres: {condition: service_healthy}
     redis: {condition: service_started}
+  env_file:
+    - {path: .env, required: false}
   environment:
+    COPYTRAIL_HOME: /var/lib/copytrail
     COPYTRAIL_INDEX: elasticsearch+http://elastic@elasticsearch:9200/copytrail
     COPYTRAIL_INDEX_PASSWORD: ${COPYTRAIL_INDEX_PASSWORD:-}
     COPYTRAIL_DATABASE_URL: postgresql://copytrail:${COPYTRAIL_DATABASE_PASSWORD:-}@postgres/copytrail
     COPYTRAIL_REDIS_URL: redis://redis:6379/0
+    # For these four, the shell's value comes before that in .env.
     COPYTRAIL_PUBLIC_URL: ${COPYTRAIL_PUBLIC_URL:-}
     COPYTRAIL_ENGINES: ${COPYTRAIL_ENGINES:-}
     COPYTRAIL_CONTACT: ${COPYTRAIL_CONTACT:-}

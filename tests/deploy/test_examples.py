@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 from copytrail.monitoring.health import RULES
 from crawler.history.runs import CrawlJob, State
 from crawler.history.store import History
+from detection.settings import Configuration
 from tests.support.crawls import ROOT, SCRIPTS, add_article, list_file, runs, surroundings
 from tests.support.requirements import program
 from tests.support.web import Site
@@ -52,6 +54,32 @@ def test_systemd_finds_no_fault_in_the_units(tmp_path):
         (tmp_path / unit.name).write_text(unit.read_text().replace("/opt/copytrail/bin", str(SCRIPTS)))
     units = [unit.name.replace("@", "@news") for unit in (DEPLOY / "systemd").iterdir()]
     assert "copytrail" not in passes(program("systemd-analyze"), "verify", *(tmp_path / unit for unit in units))
+
+
+@pytest.mark.parametrize("unit", ["copytrail.service", "copytrail-crawl@.service"])
+def test_a_unit_that_starts_the_browser_lets_its_setuid_sandbox_work(unit):
+    # systemd turns NoNewPrivileges on by itself for the others.
+    barring = r"NoNewPrivileges|DynamicUser|SystemCall\w+|Restrict\w+|ProtectKernel\w+|PrivateDevices|LockPersonality"
+    assert not re.findall(rf"^(?:{barring})=", (DEPLOY / "systemd" / unit).read_text(), re.MULTILINE)
+
+
+def test_compose_passes_on_any_setting_but_keeps_its_own_servers(tmp_path, monkeypatch):
+    def settings_of(service):
+        words = program("docker-compose"), "--profile", "service", "config", "--format", "json"
+        shell = {"COPYTRAIL_INDEX_PASSWORD": "secret", "COPYTRAIL_CONTACT": "the shell's"}
+        return json.loads(passes(*words, cwd=tmp_path, env=shell))["services"][service]["environment"]
+
+    shutil.copy(ROOT / "compose.yaml", tmp_path)
+    assert settings_of("worker")["COPYTRAIL_CONTACT"] == "the shell's"
+    given = {"COPYTRAIL_ENGINES": "brave", "COPYTRAIL_BRAVE_KEY": "key", "COPYTRAIL_DATABASE_PASSWORD": "word"}
+    lines = [f"{name}={value}" for name, value in (given | {"COPYTRAIL_HOME": "/elsewhere"}).items()]
+    (tmp_path / ".env").write_text("\n".join(lines))
+    for settings in map(settings_of, ("server", "worker")):
+        assert given.items() <= settings.items()
+        assert settings["COPYTRAIL_HOME"] == "/var/lib/copytrail"
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    assert Configuration.load().engine_settings["brave"].key == "key"
 
 
 @pytest.mark.slow
