@@ -14,6 +14,8 @@ from filelock import FileLock
 from index.errors import StoreError, require_format
 from index.private import make_private_folder, private_file_mode
 
+OLDEST_SQLITE = (3, 35)
+"""The first with RETURNING."""
 _REMEDIES = {
     "SQLITE_FULL": "free some disk space and run the command again; all that was stored is safe",
     "SQLITE_IOERR": "check that the disk has room and works, and run the command again",
@@ -38,10 +40,19 @@ class Schema:
     """For each earlier format, the statements and functions that make it the current one, in one transaction."""
 
 
+def require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and copytrail needs {'.'.join(map(str, OLDEST_SQLITE))}"
+            " or later: install copytrail with a Python that brings its own, such as conda-forge's"
+        )
+
+
 class Database:
     """A file that is made if it is missing. Each transaction has its own connection, so reads never wait for writes."""
 
     def __init__(self, path: Path, schema: Schema) -> None:
+        require_recent_sqlite()
         self.path, self._schema = path, schema
         self._idle: deque[sqlite3.Connection] = deque()
         self._thread = threading.local()
@@ -104,7 +115,9 @@ class Database:
                     self.close()
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, self._schema.lock_wait, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self.path, timeout=self._schema.lock_wait, isolation_level=None, check_same_thread=False
+        )
         connection.execute(f"PRAGMA synchronous = {self._schema.synchronous}")
         connection.execute("PRAGMA secure_delete = ON")  # always, so that a text's older versions go too
         connection.execute("PRAGMA journal_size_limit = 67108864")
