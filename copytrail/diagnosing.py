@@ -21,9 +21,11 @@ from detection.readers.ocr import tesseract
 from detection.readers.ocr.pictures import as_pgm
 from detection.report.certificate import require_typesetter
 from detection.settings import Configuration
+from detection.system import IS_WINDOWS
 from index.errors import MissingIndexError
 
 OCR_LANGUAGES = ("en", "ru", "be", "zh")
+_ON_WINDOWS = "; on Windows, see docs/installing.md"
 
 State = Literal["ok", "off", "wrong"]
 Verdict = tuple[State, str]
@@ -47,9 +49,10 @@ def diagnose(configuration: Configuration, *, with_engines: bool) -> Iterator[Di
     }
     for part, trial in trials.items():
         try:
-            yield Diagnosis(part, *trial(configuration))
+            state, detail = trial(configuration)
         except EXPECTED_ERRORS as error:
-            yield Diagnosis(part, "wrong", str(error))
+            state, detail = "wrong", str(error)
+        yield Diagnosis(part, state, detail + (_ON_WINDOWS if IS_WINDOWS and "apt install" in detail else ""))
     try:
         names = ", ".join(engine.name for engine in choose_engines(configuration))
     except CopytrailError as error:

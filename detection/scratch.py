@@ -1,12 +1,13 @@
 """Folders for texts that are needed for a while. One that a killed process left behind is known by its free lock."""
 
-import fcntl
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import lock_descriptor
 
 PREFIX = "copytrail-scratch-"
 _LOCK = ".lock"
@@ -17,27 +18,30 @@ _SECONDS_TO_LOCK = 60
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A private folder, by default in the system's temporary one, which is gone after the block."""
     sweep(parent)
-    with tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent) as name, holding(Path(name)):
+    # Windows keeps a file that some process still has open. A later sweep gets it.
+    with (
+        tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent, ignore_cleanup_errors=True) as name,
+        holding(Path(name)),
+    ):
         yield Path(name)
 
 
 @contextmanager
 def holding(folder: Path) -> Iterator[None]:
     """Mark a folder as in use, for as long as this process lives or the block lasts."""
-    draft = folder / f"{_LOCK}.new"
-    with draft.open("wb") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        draft.rename(folder / _LOCK)  # so that nobody sees it before it is held
+    with (folder / _LOCK).open("wb", buffering=0) as lock:
+        lock_descriptor(lock.fileno())
+        lock.write(b"held")  # an empty lock may be one that its maker is about to take
         yield
 
 
 def is_abandoned(folder: Path) -> bool:
-    with suppress(OSError):  # it is held, gone, or another user's
-        if not (folder / _LOCK).exists():
-            return folder.stat().st_mtime < time.time() - _SECONDS_TO_LOCK
-        with (folder / _LOCK).open("r+b") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return True
+    with suppress(OSError):  # it is gone, or another user's
+        is_old = folder.stat().st_mtime < time.time() - _SECONDS_TO_LOCK
+        if not (path := folder / _LOCK).exists():
+            return is_old
+        with path.open("r+b") as lock:
+            return (is_old or path.stat().st_size > 0) and lock_descriptor(lock.fileno(), blocking=False)
     return False
 
 

@@ -1,5 +1,6 @@
 """What counts as a web address, and how a file's is shown. Every part of the program asks here."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -25,6 +26,18 @@ def is_web_address(url: str) -> bool:
         return has_web_scheme(url) and bool(parts.hostname) and parts.port != 0 and len(url) <= LONGEST_ADDRESS
     except ValueError:
         return False
+
+
+def is_path(url: str) -> bool:
+    """Whether the address is a file's. The service's begin with a slash on every system, as do those from Linux."""
+    return url.startswith("/") or os.path.isabs(url)
+
+
+def file_address(path: str | PurePath) -> str:
+    """The address of a file or a folder. Windows would put the service's own on a drive."""
+    spelt = PurePath(path).as_posix()
+    is_of_service = f"{spelt}/".startswith((f"{SUBMISSIONS}/", f"{LIBRARY}/")) and not os.path.lexists(path)
+    return spelt if is_of_service else os.path.realpath(path)
 
 
 def wiki_name(title: str) -> str:

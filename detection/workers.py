@@ -8,6 +8,7 @@ caller's script again in each worker. Neither suits a library that is called fro
 """
 
 import contextlib
+import math
 import os
 import pickle
 import queue
@@ -21,10 +22,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
+from io import BufferedReader
 from typing import IO, Any, Generic, Self, TypeVar, cast
 
 from detection.errors import EXPECTED_ERRORS, CopytrailError, as_copytrail_error
 from detection.progress import ProgressCallback
+from detection.system import OWN_PROCESS_GROUP
+from detection.time_limits import LAST_WORDS, send_last_words_to, time_limit
 
 MOST_WORKERS = 8  # by default: each holds the language models, and more would wait for downloads or for the index
 CALLS_PER_WORKER = 10_000  # then it is replaced, so that what parsers cache or leak does not add up over a long crawl
@@ -74,7 +78,7 @@ class Worker(Generic[Result]):
             stderr=subprocess.DEVNULL,
             # Scrapyd puts the project on the path at run time. NumPy would start a thread a core in each worker.
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-            process_group=0,  # out of reach of the terminal's Ctrl-C
+            **OWN_PROCESS_GROUP,
         )
 
     def call(self, *arguments: object, progress: ProgressCallback | None = None) -> Result:
@@ -95,8 +99,9 @@ class Worker(Generic[Result]):
         match reply:
             case "result", result:
                 return cast(Result, result)
-            case "died", _ if 0 < self._seconds <= time.monotonic() - began:
-                raise WorkerTimeoutError(f"it took over {self._seconds:g} s")
+            case "late", _:  # by the pool's limit, or by a shorter one that the function set itself
+                seconds = min(round(time.monotonic() - began, 1), self._seconds or math.inf)
+                raise WorkerTimeoutError(f"it took over {seconds:g} s")
             case "died", cause:
                 raise WorkerError(cause, exit_code=self.process.returncode)
             case "error", _, None:
@@ -118,8 +123,12 @@ class Worker(Generic[Result]):
             pass
 
     def _receive(self) -> Any:
+        replies = cast(BufferedReader, self.process.stdout)
         try:
-            return pickle.load(self.process.stdout)  # type: ignore[arg-type]
+            if replies.peek(1)[:1] == LAST_WORDS[:1]:  # no pickle begins so
+                self.close()
+                return "late", "it ran out of time"
+            return pickle.load(replies)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.close()
             return "died", f"the worker died with code {self.process.returncode}"
@@ -189,35 +198,36 @@ def _send(pipe: IO[bytes] | None, *message: object) -> None:
 def _serve(module: str, name: str, seconds: str) -> None:
     """The worker's side."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a service manager signals us all, and the parent decides
-    # The system itself ends a call that is out of time, even one stuck in a library with the interpreter locked.
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, (signal.SIGALRM,))
-    reply = partial(_send, os.fdopen(os.dup(1), "wb"))
-    os.dup2(2, 1)  # a library that prints must not write among the results
+    # The pipes are moved away from the standard streams. A library that prints must not write among the results, and
+    # on Windows one that looks at standard input while it loads would wait for the thread that is reading it.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    send_last_words_to(replies.fileno())
+    reply = partial(_send, replies)
     try:
         function = getattr(import_module(module), name)
     except Exception as error:  # noqa: BLE001 - told to the parent
         return reply("error", repr(error))
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
     reply("ready")
     while True:
         arguments, with_progress = calls.get()
-        signal.setitimer(signal.ITIMER_REAL, float(seconds))
         try:
-            answer: Any = "result", function(*arguments, *([partial(reply, "progress")] if with_progress else []))
+            with time_limit(float(seconds)) if float(seconds) else contextlib.nullcontext():
+                answer: Any = "result", function(*arguments, *([partial(reply, "progress")] if with_progress else []))
         except Exception as error:  # noqa: BLE001 - told to the parent
             expected = as_copytrail_error(error) if isinstance(error, EXPECTED_ERRORS) else None
             answer = "error", traceback.format_exc(), expected
-        signal.setitimer(signal.ITIMER_REAL, 0)
         reply(*answer)
 
 
-def _listen(calls: queue.SimpleQueue[Any]) -> None:
+def _listen(requests: IO[bytes], calls: queue.SimpleQueue[Any]) -> None:
     """Queue the calls. The pipe closes when the parent goes, even by `kill -9`, and the worker then goes too."""
     try:
         while True:
-            calls.put(pickle.load(sys.stdin.buffer))
+            calls.put(pickle.load(requests))
     finally:
         os._exit(0)
 

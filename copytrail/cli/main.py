@@ -11,6 +11,7 @@ from importlib.metadata import version
 from copytrail.cli.exit_codes import ExitCode, run_command
 from copytrail.cli.flags import add_settings_flag
 from detection.settings import Configuration
+from detection.system import print_in_unicode
 
 # Each command's module and summary. The module has `add_NAME_flags(parser)` and `run_NAME(arguments, configuration)`.
 # Only the chosen one is imported, so that no command waits for another's libraries.
@@ -44,6 +45,7 @@ def main(words: Sequence[str] | None = None) -> int:
         # Matching makes millions of small objects and few circles, which the collector would go over again and again.
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
+    print_in_unicode()
     return run_command(lambda: _run(sys.argv[1:] if words is None else words))
 
 

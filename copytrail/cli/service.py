@@ -4,7 +4,7 @@ Django's models can be imported only after `set_up`, so each command imports wha
 """
 
 import argparse
-import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -33,18 +33,18 @@ def run_serve(arguments: argparse.Namespace, configuration: Configuration) -> Ex
         raise UsageError(f"--port must be from 0 to 65535, not {arguments.port}")
     site = _ready(configuration)
     from copytrail.web.accounts import setup_path
-    from copytrail.web.server import listen
+    from copytrail.web.server import address_of, listen
     from copytrail.web.worker import QueueWorker
 
     server = listen(arguments.host, arguments.port)
-    port = int(getattr(server, "effective_port", arguments.port))
+    site.note_listening(*address_of(server))
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         settings.FILE_UPLOAD_TEMP_DIR = stack.enter_context(scratch_folder(configuration.home))
         if not arguments.no_worker:
             stack.enter_context(QueueWorker(site))
-        say(f"copytrail is at {site.link('/', port)}")
+        say(f"copytrail is at {site.link('/')}")
         if path := setup_path():
-            say(f"Open this one-time link to make the administrator: {site.link(path, port)}")
+            say(f"Open this one-time link to make the administrator: {site.link(path)}")
         server.run()
     return ExitCode.COMPLETE
 
@@ -59,7 +59,8 @@ def run_worker(_: argparse.Namespace, configuration: Configuration) -> ExitCode:
 
     with QueueWorker(site), suppress(KeyboardInterrupt):
         say("The worker is waiting for checks.")
-        threading.Event().wait()
+        while True:  # on Windows, Ctrl-C ends a sleep, but no wait for an event
+            time.sleep(3600)
     return ExitCode.COMPLETE
 
 

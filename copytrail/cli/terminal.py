@@ -10,6 +10,7 @@ from typing import Self, TextIO
 from tqdm import tqdm
 
 from detection.progress import Progress
+from detection.system import is_broken_pipe
 
 logger = logging.getLogger(__name__)
 logger.addHandler(logging.NullHandler())
@@ -37,7 +38,9 @@ def say(*lines: str, error: bool = False) -> None:
         try:
             tqdm.write(line, stream)
             stream.flush()
-        except BrokenPipeError:
+        except OSError as failure:
+            if not is_broken_pipe(failure):
+                raise
             discard(stream)
 
 

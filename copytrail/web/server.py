@@ -5,11 +5,13 @@ from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server
+from waitress.server import BaseWSGIServer
 from waitress.utilities import RequestEntityTooLarge
 
 from copytrail.web.limits import MAX_REQUEST_BYTES
 from detection.errors import CopytrailError
 from detection.readers.limits import MEGABYTE
+from detection.system import IS_WINDOWS
 
 THREADS = 8
 
@@ -17,6 +19,8 @@ THREADS = 8
 def listen(host: str, port: int) -> Any:
     """A server that has its port, and answers once it is `run`."""
     RequestEntityTooLarge.to_response = _too_large  # it is refused before a byte is read, and Django never sees it
+    if IS_WINDOWS:  # there the option would let a second server take the same port, with no error
+        BaseWSGIServer.set_reuse_addr = lambda _: None
     try:
         options = {"threads": THREADS, "max_request_body_size": MAX_REQUEST_BYTES, "ident": "copytrail"}
         return create_server(get_wsgi_application(), host=host, port=port, **options)
@@ -24,6 +28,12 @@ def listen(host: str, port: int) -> Any:
         raise CopytrailError(
             f"cannot listen on {host}, port {port} ({error}): choose another --port or --host"
         ) from error
+
+
+def address_of(server: Any) -> tuple[str, int]:
+    """The host and the port that it got. A name such as `localhost` may have given it several."""
+    host, port = (getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)])[0]
+    return host, int(port)
 
 
 def _too_large(*_: object) -> tuple[str, list[tuple[str, str]], bytes]:

@@ -6,12 +6,15 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from urllib.parse import urlsplit
+
+from yarl import URL
 
 from detection.errors import UsageError
+from detection.saving import replacing
 from detection.settings import Configuration
+from detection.system import once_closed
 from detection.urls import is_web_address
 
 DEFAULT_PORT = 8480
@@ -36,29 +39,44 @@ class Site:
 
     @cached_property
     def public_url(self) -> str:
-        """Without a closing slash. Empty if the service is reached only on loopback."""
-        url = self.configuration.public_url.rstrip("/")
-        if url and (not is_web_address(url) or urlsplit(url).path):
-            raise UsageError(
-                "COPYTRAIL_PUBLIC_URL must be an address with no path, such as https://copytrail.example.edu"
-            )
-        return url
+        """As a browser sends it: in lower case and Punycode, without a default port or a closing slash.
+
+        It is empty if the service is reached only on loopback.
+        """
+        if not (given := self.configuration.public_url.rstrip("/")):
+            return ""
+        with suppress(ValueError):
+            if is_web_address(given) and str(url := URL(given)) == str(url.origin()):
+                return str(url)
+        raise UsageError("COPYTRAIL_PUBLIC_URL must be an address with no path, such as https://copytrail.example.edu")
+
+    @property
+    def public_host(self) -> str:
+        """As Django compares it with a request's: an IPv6 address in brackets, and a name without a closing dot."""
+        return (URL(self.public_url).host_subcomponent or "").rstrip(".")
 
     @property
     def has_run(self) -> bool:
         return (self.files / "secret").exists()
 
-    def link(self, path: str, port: int = DEFAULT_PORT) -> str:
-        return f"{self.public_url or f'http://127.0.0.1:{port}'}{path}"
+    def note_listening(self, host: str, port: int) -> None:
+        """Remember where the server is on this machine, for the links that other commands print."""
+        with replacing(self.folder / "address") as file:
+            file.write(f"http://{'[::1]' if host in ('::', '::1') else '127.0.0.1'}:{port}".encode())
+
+    def link(self, path: str) -> str:
+        noted = self.folder / "address"
+        local = noted.read_text(encoding="utf-8") if noted.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+        return (self.public_url or local) + path
 
     def discard(self, paths: Iterable[str]) -> None:
         """Delete files and folders of the areas, if they are there. A path may end in `*`."""
         for path in [found for one in paths for found in (self.files.glob(one) if "*" in one else [self.files / one])]:
             if path.is_dir():
                 with suppress(FileNotFoundError):  # another process is at it too
-                    shutil.rmtree(path)
+                    once_closed(partial(shutil.rmtree, path))
             else:
-                path.unlink(missing_ok=True)
+                once_closed(partial(path.unlink, missing_ok=True))
 
 
 def save(path: Path, chunks: Iterable[bytes]) -> None:

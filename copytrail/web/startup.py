@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import dj_database_url
 import django
@@ -23,6 +22,7 @@ from detection.errors import StorageError, UsageError
 from detection.saving import replacing
 from detection.settings import Configuration
 from index.private import make_private_folder
+from index.sqlite.database import require_recent_sqlite
 
 _SQLITE_OPTIONS = {
     "timeout": 60,
@@ -34,6 +34,7 @@ _VALIDATORS = ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "Nu
 
 def set_up(configuration: Configuration, spare_database: Path | None = None) -> Site:
     """A process can do this once. `spare_database` is a SQLite file for a backup, under the alias `spare`."""
+    require_recent_sqlite()  # even with PostgreSQL, the run history needs it
     site = Site(configuration)
     for folder in (configuration.home, site.folder, site.files):
         make_private_folder(folder)
@@ -91,7 +92,7 @@ def _secret(site: Site) -> str:
     if not (path := site.files / "secret").exists():
         with replacing(path, 0o600) as file:
             file.write(secrets.token_urlsafe(50).encode())
-    return path.read_text()
+    return path.read_text(encoding="utf-8")
 
 
 def _name_tried(request: Any, credentials: dict[str, str] | None) -> str:
@@ -110,7 +111,7 @@ def _settings(site: Site) -> dict[str, Any]:
     is_secure = site.public_url.startswith("https:")
     return {
         "SITE": site,
-        "ALLOWED_HOSTS": ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(site.public_url).hostname])],
+        "ALLOWED_HOSTS": ["127.0.0.1", "localhost", "[::1]", *filter(None, [site.public_host])],
         "CSRF_TRUSTED_ORIGINS": [*filter(None, [site.public_url])],
         "CSRF_COOKIE_SECURE": is_secure,
         "CSRF_COOKIE_HTTPONLY": True,

@@ -21,6 +21,7 @@ from detection.library.archives import is_archive
 from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE
 from detection.report.writing import numbered
 from detection.scratch import holding
+from detection.system import allowed_name
 from index.records import Provenance
 
 LONGEST_STEM = 200  # bytes; file systems allow 255 for a name
@@ -138,4 +139,4 @@ def _name(upload: UploadedFile) -> str:
     """Django has removed its folders and its control characters. One that begins with a dot would be passed over."""
     stem, suffix = os.path.splitext(upload.name)
     stem = stem.encode(errors="replace")[:LONGEST_STEM].decode(errors="ignore").lstrip(".") or "file"
-    return stem + suffix.encode(errors="replace")[:20].decode(errors="ignore")
+    return allowed_name(stem + suffix.encode(errors="replace")[:20].decode(errors="ignore"))

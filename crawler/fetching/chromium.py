@@ -124,6 +124,7 @@ class _Visit:
 
     def __init__(self, crawler: Crawler, url: str, markup: str) -> None:
         self._crawler = crawler
+        self._reactor_loop = asyncio.get_running_loop()  # on Windows, the browser calls back in another
         self._markup = markup
         self._host = urlsplit(url).hostname
         self._asked = 0
@@ -170,7 +171,8 @@ class _Visit:
         }
         try:
             request = Request(wanted.url, NO_CALLBACK, wanted.method, headers, wanted.post_data_buffer, meta=meta)
-            response = await self._crawler.engine.download_async(request)
+            download = self._crawler.engine.download_async(request)
+            response = await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(download, self._reactor_loop))
         except Exception as error:  # noqa: BLE001 - to the page, any of them is a failed request
             logger.debug("The browser did not get %s: %s", wanted.url, error)
             return None

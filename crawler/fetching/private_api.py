@@ -88,10 +88,11 @@ def pages_in_pipelines(crawler: Crawler) -> int:
 async def launch_browser(handler: Any, options: dict[str, Any]) -> None:
     """Start scrapy-playwright's handler in mid-run. It expects to be built, and so launched, with the engine."""
     handler.config.launch_options = options
-    await handler._launch()
-    await handler._maybe_launch_browser()
+    # On Windows, Playwright runs in a thread with a loop of its own, since the reactor's cannot start a process.
+    await handler._maybe_future_from_coro(handler._launch())
+    await handler._maybe_future_from_coro(handler._maybe_launch_browser())
 
 
 async def close_browser_context(handler: Any, name: str) -> None:
     if wrapper := handler.context_wrappers.get(name):
-        await wrapper.context.close()
+        await handler._maybe_future_from_coro(wrapper.context.close())

@@ -5,7 +5,6 @@ address, and each earlier one that is kept has the path and a suffix, as in `/in
 """
 
 import hashlib
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,6 +16,7 @@ from detection.corpus.records import storable_url
 from detection.people import may_be_one_work
 from detection.source import Source
 from detection.text.analysed import AnalysedText
+from detection.urls import is_path
 from index.records import Provenance
 
 REVISION_OVERLAP = 0.7
@@ -33,7 +33,7 @@ def earlier_url(path: str, text: str, provenance: Provenance = Provenance()) -> 
 
 def path_of(url: str) -> str:
     """The address as the index spells it, without the suffix of an earlier text."""
-    return storable_url(_SUFFIX.sub("", url) if os.path.isabs(url) else url)
+    return storable_url(_SUFFIX.sub("", url) if is_path(url) else url)
 
 
 def has_same_words(one: AnalysedText, other: AnalysedText) -> bool:

@@ -8,7 +8,7 @@ from detection.corpus.versions import is_revision, is_same_work, path_of
 from detection.document import Document
 from detection.people import People
 from detection.source import Source
-from detection.urls import has_web_scheme
+from detection.urls import has_web_scheme, is_path
 from detection.verdicts import Standing
 from index.records import DocumentMetadata, Provenance
 
@@ -78,8 +78,8 @@ def covers(pattern: str, url: str) -> bool:
 
     The scheme, `www.`, a closing slash, a fragment and percent-encoding make no difference.
     """
-    if PurePath(pattern).is_absolute() or not has_web_scheme(url):
-        return PurePath(pattern).is_absolute() and PurePath(url).is_relative_to(pattern)
+    if is_path(pattern) or not has_web_scheme(url):
+        return is_path(pattern) and PurePath(url).is_relative_to(pattern)
     try:
         host, port, path, query = web_parts(pattern)
         its_host, its_port, its_path, its_query = web_parts(url)

@@ -18,7 +18,7 @@ MISSING = Message("no_translator")
 def installed() -> bool:
     if not shutil.which("apertium"):
         return False
-    return PAIR in subprocess.run(["apertium", "-l"], capture_output=True, text=True, check=False).stdout.split()
+    return PAIR.encode() in subprocess.run(["apertium", "-l"], capture_output=True, check=False).stdout.split()
 
 
 def translate(words: Sequence[str]) -> list[str]:

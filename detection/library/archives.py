@@ -14,6 +14,7 @@ from detection.readers import formats
 from detection.readers.errors import UnreadableError, damaged, locked
 from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE, refuse_past, refuse_past_bytes
 from detection.readers.plain import decode_names
+from detection.system import allowed_name
 
 MAX_FILES = 20_000
 MAX_BYTES = 10_000 * MEGABYTE
@@ -100,7 +101,8 @@ def _names(entries: list[ZipInfo]) -> Iterator[PurePosixPath]:
         text = (entry.filename if entry.flag_bits & _NAMED_IN_UTF8 else next(decoded, entry.filename)).replace(
             "\\", "/"
         )
-        name = first = PurePosixPath(*(part for part in text.split("/") if part.strip(".") and not text.endswith("/")))
+        parts = (allowed_name(part) for part in text.split("/") if part.strip(".") and not text.endswith("/"))
+        name = first = PurePosixPath(*parts)
         numbers = count(2)
         while name.name and name in taken:
             name = first.with_stem(f"{first.stem} ({next(numbers)})")

@@ -20,7 +20,8 @@ def stored_files(corpus: Corpus, collection: str) -> list[Document]:
 def as_documents(corpus: Corpus, ids: Sequence[int]) -> list[Document]:
     """Those of these files that are stored, as they were read."""
     stored = sorted(corpus.documents(ids), key=lambda one: one.metadata.url)
-    root = os.path.commonprefix([one.metadata.url for one in stored]).rpartition("/")[0]  # noqa: RUF071 - cut at a slash
+    urls = [one.metadata.url.replace(os.sep, "/") for one in stored]
+    root = os.path.commonprefix(urls).rpartition("/")[0]  # noqa: RUF071 - cut at a slash
     files = []
     for one in stored:
         metadata, layout = one.metadata, Layout.loads(one.layout)

@@ -20,6 +20,7 @@ from detection.readers import SUFFIXES
 from detection.readers.errors import UnreadableError
 from detection.report.ownership import is_report_file
 from detection.scratch import scratch_folder
+from detection.urls import file_address
 from index.records import Provenance
 
 DEEPEST_ARCHIVE = 3
@@ -50,7 +51,7 @@ class FoundFile:
 
     @property
     def url(self) -> str:
-        return os.path.realpath(self.path)
+        return file_address(self.path)
 
     def read(self, progress: ProgressCallback = lambda _: None) -> Document:
         """Raises `UnreadableError`."""

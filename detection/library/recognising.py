@@ -1,6 +1,5 @@
 """Recognise the files of a check among those that the library holds, even after their folder has moved."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from detection.document import Document
 from detection.library.submissions import Submission
 from detection.people import may_be_one_work
 from detection.provenance import filled
+from detection.urls import is_path
 
 FEWEST_MOVED = 2
 """Files that must stand unchanged in another folder, besides being half of the batch. One alone is as likely a copy."""
@@ -29,9 +29,7 @@ def recognised(corpus: Corpus, submissions: Sequence[Submission]) -> list[Submis
 def _moves(corpus: Corpus, document: Document) -> Iterator[tuple[PurePath, PurePath]]:
     """For each stored copy of the file under its name, the folder that it lies in now and the one that it lay in."""
     here = PurePath(storable_url(document.url))
-    for twin in corpus.twins(
-        document.analysed, lambda one: os.path.isabs(one.url) and PurePath(one.url).name == here.name
-    ):
+    for twin in corpus.twins(document.analysed, lambda one: is_path(one.url) and PurePath(one.url).name == here.name):
         now, then = here, PurePath(twin.url)
         while now.name == then.name != "":
             now, then = now.parent, then.parent

@@ -9,7 +9,7 @@ from detection.corpus.versions import path_of
 from detection.errors import CopytrailError, UsageError
 from detection.library.batches import Change
 from detection.library.templates import SCHEME
-from detection.urls import has_web_scheme
+from detection.urls import file_address, has_web_scheme
 
 
 def remove(corpus: Corpus, urls: Collection[str]) -> Iterator[Change]:
@@ -25,10 +25,10 @@ def stored_under(corpus: Corpus, targets: Sequence[str], *, below: bool = False)
     urls: set[str] = set()
     for target in targets:
         is_page = has_web_scheme(target)
-        address = storable_url(target if is_page or target.startswith(SCHEME) else os.path.realpath(target))
+        address = storable_url(target if is_page or target.startswith(SCHEME) else file_address(target))
         found = {address} if corpus.metadata(address) else set()
         if below or not is_page:
-            separator = "/" if is_page else os.sep
+            separator = "/" if is_page or address.startswith("/") else os.sep
             inside = address.rstrip(separator) + separator
             near = (metadata.url for metadata in corpus.all_metadata(corpus.store.below(address)))
             found |= {url for url in near if url.startswith(inside) or path_of(url) == address}

@@ -1,6 +1,5 @@
 """Store files' records so that no text is lost because another took its path."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +14,7 @@ from detection.people import People, may_be_one_work
 from detection.provenance import filled
 from detection.structure.title_pages import useful_title
 from detection.text.extracted import ExtractedText
+from detection.urls import is_path
 from index.records import DocumentMetadata, Record, StoredDocument
 
 KEPT_BESIDE, ALREADY_NEWER = "kept as an earlier text", "already newer"
@@ -26,7 +26,7 @@ def store(corpus: Corpus, records: Sequence[Record]) -> list[Change]:
     A file that `add` has read has a fingerprint, and a work that a check has kept has none. That is never replaced.
     """
     with corpus.writing_paths():
-        files = [record.document.metadata for record in records if os.path.isabs(record.document.metadata.url)]
+        files = [record.document.metadata for record in records if is_path(record.document.metadata.url)]
         olds = corpus.store.read([metadata.id for metadata in files])
         moved: dict[str, Record] = {}
         wanted = []
@@ -90,7 +90,7 @@ def titled(extracted: ExtractedText) -> ExtractedText:
 
 def _is_former_copy(file: Document, stored: DocumentMetadata) -> bool:
     ours, theirs = file.provenance, stored.provenance
-    was_kept = os.path.isabs(stored.url) and not stored.visit.etag
+    was_kept = is_path(stored.url) and not stored.visit.etag
     is_authors = People().are_one_work(ours, theirs) and ours.moment == theirs.moment and not theirs.work
     return was_kept and bool(is_authors or (stored.url == file.former_url and may_be_one_work(ours, theirs)))
 
@@ -103,7 +103,7 @@ def _succeeding(old: DocumentMetadata, new: DocumentMetadata) -> DocumentMetadat
 
 def is_another_text(old: StoredDocument, new: StoredDocument) -> bool:
     """Whether both must be kept, although they have one path."""
-    if not os.path.isabs(old.metadata.url):
+    if not is_path(old.metadata.url):
         return False
     # Adding the same text again corrects its author. A check that keeps it has been handed it by somebody else.
     is_correction = old.text == new.text and new.metadata.visit.etag

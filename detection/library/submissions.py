@@ -42,9 +42,12 @@ def read_submissions(
     with found_files(paths, author_list) as files:
         if given.author and len({file.provenance.author for file in files} - {""}) > 1:
             raise UsageError("--author would make one work of several authors' files: leave it out, or check one work")
-        root = os.path.commonpath([Path(os.path.abspath(file.path)).parent for file in files])
+        folders = [Path(os.path.abspath(file.path)).parent for file in files]
+        # On Windows, files on two drives have no folder in common.
+        root = os.path.commonpath(folders) if len({folder.drive.lower() for folder in folders}) == 1 else ""
         for file in tracked(files, "reading", progress):
-            name, provenance = os.path.relpath(file.path, root), filled(given, file.provenance)
+            name = Path(os.path.relpath(file.path, root) if root else os.path.abspath(file.path)).as_posix()
+            provenance = filled(given, file.provenance)
             try:
                 submissions.append(replace(file.read(progress), name=name, provenance=provenance))
             except CopytrailError as error:

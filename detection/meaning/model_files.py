@@ -72,7 +72,7 @@ def _within(folder: str, file: str) -> str:
 def _located(name: str, file: str) -> Path:
     from huggingface_hub import hf_hub_download
 
-    if os.path.isdir(folder := os.path.expanduser(name)) or name.startswith(("/", "~", ".")):
+    if os.path.isdir(folder := os.path.expanduser(name)) or name.startswith(("/", "~", ".")) or os.path.isabs(name):
         return Path(folder, file).resolve(strict=True)
     repository = name if "/" in name else f"sentence-transformers/{name}"
     with suppress(OSError):  # A model that is here is used as it is: a newer one would not fit the stored vectors.

@@ -1,7 +1,6 @@
 """Read a user's file in a worker process, so that one which hangs a parser or crashes it costs only itself."""
 
 import atexit
-import signal
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,10 +11,9 @@ from detection.readers.allowance import allowance
 from detection.readers.errors import UnreadableError
 from detection.readers.ocr import Ocr
 from detection.readers.ocr.tesseract import find_program
+from detection.system import EXITS_AT_A_LIMIT
 from detection.text.extracted import ExtractedText
-from detection.workers import MOST_WORKERS, WorkerError, WorkerPool
-
-_OUT_OF_ALLOWANCE = (-signal.SIGXCPU, -signal.SIGABRT, -signal.SIGTRAP, -signal.SIGILL)
+from detection.workers import MOST_WORKERS, WorkerError, WorkerPool, WorkerTimeoutError
 
 
 def read_isolated(path: Path, progress: ProgressCallback, doubted_pages: Sequence[int] = ()) -> ExtractedText:
@@ -28,7 +26,7 @@ def read_isolated(path: Path, progress: ProgressCallback, doubted_pages: Sequenc
     except WorkerError as error:
         if isinstance(error.expected, UnreadableError):
             raise error.expected from None
-        if error.exit_code in _OUT_OF_ALLOWANCE:
+        if isinstance(error, WorkerTimeoutError) or error.exit_code in EXITS_AT_A_LIMIT:
             raise UnreadableError(about(name, Message("too_demanding")), "too_large") from None
         raise UnreadableError(about(name, Message("reader_failed", cause=error.last_line[:100])), "damaged") from None
 

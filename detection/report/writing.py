@@ -17,6 +17,7 @@ from detection.report.ownership import is_replaceable, replaceable_files, table_
 from detection.report.serialising import as_json
 from detection.report.wording import interface_language
 from detection.saving import replacing
+from detection.system import allowed_name
 from index.records import Provenance
 
 _REPORT_FILES = ("report.*", "report-*")
@@ -71,7 +72,8 @@ class BatchWriter:
 
 def slug(name: str, author: str = "") -> str:
     """A folder's name for a work: its author, or else its file's path without the suffix."""
-    return re.sub(r"[^\w.]+", "-", author or os.path.splitext(name)[0]).strip("-.")[:LONGEST_NAME] or "document"
+    words = re.sub(r"[^\w.]+", "-", author or os.path.splitext(name)[0]).strip("-.")
+    return allowed_name(words[:LONGEST_NAME]) or "document"
 
 
 def numbered(name: str) -> Iterator[str]:

@@ -20,6 +20,8 @@ def work(job, progress=None):
             os.kill(os.getpid(), signal.SIGKILL)
         case "hang":
             re.match(r"(a+)+$", "a" * 80 + "b")
+        case "nap":
+            time.sleep(1)
         case "raise":
             raise ValueError("on purpose")
         case "print":
@@ -28,3 +30,13 @@ def work(job, progress=None):
             job.write_text(f"{os.getpid()}\n")
             time.sleep(600)
     return job
+
+
+def within_allowance(job, more_seconds):
+    """Do the job as a reader of an empty file would, whose own allowance is shorter than a nap."""
+    from detection.readers import allowance
+
+    allowance.SECONDS = 0.1
+    with allowance.allowance(0):
+        allowance.allow_more(more_seconds)
+        return work(job)

@@ -3,12 +3,9 @@
 Each task may be run again after a crash, and then leaves the same files and the same index.
 """
 
-import os
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from copytrail.web.site import Site, is_out_of_room
@@ -16,6 +13,7 @@ from detection.errors import EXPECTED_ERRORS
 from detection.messages import Message, without_name
 from detection.progress import ProgressCallback
 from detection.readers.errors import UnreadableError
+from detection.system import give_way
 
 Task = Callable[[Site, ProgressCallback], Any]
 
@@ -42,7 +40,5 @@ def run_task(job: tuple[Task, Site], progress: ProgressCallback) -> Any:
 
 @cache
 def _yield_to_the_server() -> None:
-    """Pages get the processor first, and if memory runs out, Linux ends this process and not theirs."""
-    os.nice(5)
-    with suppress(OSError):
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    """Pages come before checks. Each call would lower the priority further."""
+    give_way()

@@ -160,7 +160,7 @@ def _named(group: Sequence[FoundFile], folder: Path) -> Iterator[tuple[FoundFile
     """Each file with its name. It keeps its folders only where nothing else tells it apart."""
     is_plain = group[0].provenance.author and len({file.path.name for file in group}) == len(group)
     for file in group:
-        yield file, (file.path.name if is_plain else str(file.path.relative_to(folder))).replace("\0", "")
+        yield file, (file.path.name if is_plain else file.path.relative_to(folder).as_posix()).replace("\0", "")
 
 
 def _stored(file: FoundFile, name: str, site: Site, stem: str) -> StoredFile:
@@ -202,5 +202,5 @@ def _about_upload(error: CopytrailError, folder: Path) -> UnreadableError:
 def _without_folder(problem: str, folder: Path) -> str:
     if isinstance(problem, Message) and problem.code == "about":
         return about(PurePath(problem.arguments["name"]).name, problem)
-    places = re.compile(rf"{re.escape(str(folder))}/?|{LIBRARY}/[0-9a-f]+/")
+    places = re.compile(rf"{re.escape(str(folder))}[/\\]?|{LIBRARY}/[0-9a-f]+/")
     return places.sub("", problem) if places.search(problem) else problem

@@ -36,10 +36,12 @@ def find_program() -> str:
 @cache
 def models(program: str) -> dict[str, str]:
     """For each language whose own model is installed, those that read it."""
-    listed = subprocess.run([program, "--list-langs"], capture_output=True, text=True, check=False).stdout.split()
+    listed = subprocess.run([program, "--list-langs"], capture_output=True, check=False).stdout.split()
     wanted = {code: language.tesseract.split("+") for code, language in LANGUAGES.items()}
     return {
-        code: "+".join(name for name in names if name in listed) for code, names in wanted.items() if names[0] in listed
+        code: "+".join(name for name in names if name.encode() in listed)
+        for code, names in wanted.items()
+        if names[0].encode() in listed
     }
 
 

@@ -102,6 +102,16 @@ def test_the_shell_is_downloaded_once_and_the_browser_says_who_it_is(rendered):
     assert all(visit.headers["User-Agent"].startswith("copytrail/") for visit in rendered.site.requests)
 
 
+def test_a_page_is_rendered_where_the_browser_has_a_thread_of_its_own_as_on_windows(tmp_path):
+    settings = {"COPYTRAIL_BROWSER": program("chromium"), "_PLAYWRIGHT_THREADED_LOOP": True} | NO_SANDBOX | ALLOWED
+    with Site() as site:
+        site.add("/data", prose("loaded data"))
+        url = site.add("/app", shell("fetch('/data').then(answer => answer.text()).then(show)"))
+        run = fetch([url], tmp_path, settings)
+    assert (run.code, run.errors) == (0, "")
+    assert "Survey 7 of loaded data" in run.pages[url]["text"]
+
+
 def test_a_page_that_stays_empty_is_lost(rendered):
     assert rendered.pages["empty"]["cause"] == "no_text"
 
