@@ -18,12 +18,12 @@ _SECONDS_TO_LOCK = 60
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A private folder, by default in the system's temporary one, which is gone after the block."""
     sweep(parent)
-    # Windows keeps a file that some process still has open. A later sweep gets it.
-    with (
-        tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent, ignore_cleanup_errors=True) as name,
-        holding(Path(name)),
-    ):
-        yield Path(name)
+    folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
+    try:
+        with holding(folder):
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)  # Windows keeps a file that is still open, and a later sweep gets it
 
 
 @contextmanager

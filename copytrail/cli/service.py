@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connections
 
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import ProgressBar, say
@@ -142,4 +143,7 @@ def _scratch(configuration: Configuration) -> Iterator[Path]:
     """In the home, since the whole index may not fit in the temporary folder."""
     make_private_folder(configuration.home)
     with scratch_folder(configuration.home) as folder, database_errors():
-        yield folder
+        try:
+            yield folder
+        finally:
+            connections.close_all()  # Windows would not delete the spare database while it is open

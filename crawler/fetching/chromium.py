@@ -67,7 +67,7 @@ class Chromium:
         options = {"executable_path": program, "args": _ARGUMENTS, "handle_sigint": False, "handle_sigterm": False}
         try:
             await launch_browser(chromium._handler, options | {"chromium_sandbox": sandbox})
-        except PlaywrightError as error:
+        except Exception as error:  # noqa: BLE001 - Playwright raises a bare Exception when its driver cannot run
             logger.info("The browser did not start: %s", error)
             await chromium.close()
             if sandbox and _SANDBOX_FAILURE.search(str(error)):
