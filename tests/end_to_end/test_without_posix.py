@@ -1,5 +1,7 @@
 """The main commands work, and time limits hold, without the modules and names that Windows lacks."""
 
+import sys
+
 import pytest
 
 from detection.workers import WorkerPool, WorkerTimeoutError
@@ -17,7 +19,7 @@ def variables(tmp_path):
 
 @pytest.fixture
 def in_workers(variables, monkeypatch):
-    monkeypatch.syspath_prepend(variables["PYTHONPATH"])  # a worker gets its parent's path
+    monkeypatch.setattr(sys, "path", [variables["PYTHONPATH"], *sys.path])  # a worker gets its parent's path
 
 
 @pytest.mark.parametrize("tour", [add_compare_and_check, serve_a_class])
