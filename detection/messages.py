@@ -10,7 +10,7 @@ LANGUAGES = ("en", "ru", "zh")
 
 
 @cache
-def catalogue(name: Literal["messages", "report", "service"], language: str) -> dict[str, str]:
+def catalogue(name: Literal["messages", "monitoring", "report", "service"], language: str) -> dict[str, str]:
     return tomllib.loads((files("detection") / "wordings" / name / f"{language}.toml").read_text(encoding="utf-8"))
 
 

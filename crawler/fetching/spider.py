@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 
 from crawler.fetching.errors import FetchError, as_fetch_error
 from crawler.fetching.lifecycle import StoppableSpider
-from crawler.fetching.meta import ENTRY, MAY_BE_PAYWALLED, OUTCOME, PAGE, WITH_OCR
+from crawler.fetching.meta import CITED, ENTRY, MAY_BE_PAYWALLED, OUTCOME, PAGE, WITH_OCR
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.scan_queue import ScanQueue
 from crawler.history.counts import PREFIX
@@ -86,6 +86,7 @@ class PageSpider(StoppableSpider):
         may_be_paywalled: bool = False,
         entry: CatalogueEntry | None = None,
         with_ocr: bool = False,
+        is_cited: bool = False,
     ) -> PageOutcome:
         """Take one page through the scheduler and the pipelines. When this returns, it is durably stored or lost."""
         outcome: asyncio.Future[PageOutcome] = asyncio.get_running_loop().create_future()
@@ -95,6 +96,7 @@ class PageSpider(StoppableSpider):
             MAY_BE_PAYWALLED: may_be_paywalled,
             ENTRY: entry,
             WITH_OCR: with_ocr,
+            CITED: is_cited,
             "handle_httpstatus_list": [304],
         }
         request = Request(

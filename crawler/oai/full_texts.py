@@ -51,6 +51,15 @@ async def full_texts(
     return found[:MOST_FILES], loss or (None if found else FetchError("no_full_text", Message("no_full_text")))
 
 
+async def catalogued_files(spider: PageSpider, url: str) -> list[FullText] | None:
+    """The files of the paper that a page describes. None if it is no catalogue's page, or cannot be had."""
+    try:
+        page = await spider.in_thread(_landing_page, await _download(spider, url))
+    except FetchError:
+        return None
+    return (await _galley_files(spider, page.galleys) or page.files) if page and page.describes_a_paper else None
+
+
 def is_no_full_text(url: str, record: OaiRecord) -> bool:
     """Whether the address is an abstract page, or that of a work which the record only refers to."""
     is_cited = url in _addresses(record.relations) and url not in _own_links(record)

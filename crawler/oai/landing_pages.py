@@ -76,8 +76,12 @@ class LandingPage:
         self._metadata = PageMetadata(self._root)
 
     @property
+    def describes_a_paper(self) -> bool:
+        return self._metadata.is_catalogue_page or bool(LANDING_PATH.search(urlsplit(self._url).path))
+
+    @property
     def is_the_text_itself(self) -> bool:
-        if self._metadata.is_catalogue_page or LANDING_PATH.search(urlsplit(self._url).path):
+        if self.describes_a_paper:
             return False
         prose = (block.text for block in html.blocks(self._root) if not block.is_links and not block.in_chrome)
         return sum(map(weighted_length, prose)) >= SHORTEST_FULL_TEXT

@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from crawler.fetching.component import Component
 from crawler.fetching.headers import header
-from crawler.fetching.meta import MAY_BE_PAYWALLED, OUTCOME, PAGE
+from crawler.fetching.meta import CITED, MAY_BE_PAYWALLED, OUTCOME, PAGE
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import Page
 from crawler.middlewares.conditional_get import FRESH
@@ -54,16 +54,16 @@ class IndexingPipeline(Component):
                 outcome = replace(outcome, source=await self.spider.in_thread(self.spider.corpus.source, item.url))
         else:
             outcome = await self.spider.in_thread(self._revisited, outcome, item.response)
-        self._count(outcome)
+        self._count(outcome, meta[CITED])
         if not meta[OUTCOME].done():  # a stop cancels it
             meta[OUTCOME].set_result(outcome)
         return outcome
 
-    def _count(self, outcome: PageOutcome) -> None:
+    def _count(self, outcome: PageOutcome, is_cited: bool) -> None:
         """A scan that waits is counted when it has been read."""
         if outcome.status not in ("lost", "queued"):
             self.spider.count("pages/indexed" if outcome.status == "indexed" else "pages/unchanged")
-        elif outcome.cause not in ("", "stopped"):
+        elif outcome.cause not in ("", "stopped") and not is_cited:
             self.spider.count(f"pages/failed/{outcome.cause}")
 
     async def _write(self, record: Record) -> CaptureOutcome:

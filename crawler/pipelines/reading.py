@@ -1,8 +1,8 @@
 """The work that a worker process does on one page: decode it, read it, analyse it, and list its links."""
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 from crawler.pipelines.links import links_in
 from detection.corpus.pages import CatalogueEntry, part_mark
@@ -15,10 +15,11 @@ from detection.readers.formats import binary_format, is_html
 from detection.readers.plain import decode
 from detection.readers.web.cut_off import breaks_off
 from detection.readers.web.metadata import PageMetadata
+from detection.system import give_way
 from detection.text.extracted import ExtractedText
 from index.records import Record
 
-OCR_NICENESS = 10
+_give_way_once = cache(give_way)
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,7 @@ def extract(download: DownloadedPage) -> ExtractedPage:
 
 def recognise(download: DownloadedPage) -> ExtractedPage:
     """Read a file as `add` would, with OCR. Its process gives way to those that extract pages."""
-    if hasattr(os, "nice"):
-        os.nice(max(0, OCR_NICENESS - os.nice(0)))
+    _give_way_once()
     try:
         with allowance(len(download.body)):
             extracted = read_bytes(download.body, name=download.url)

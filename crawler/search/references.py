@@ -4,10 +4,12 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
+from crawler.fetching.addresses import site_of
 from crawler.fetching.outcome import PageOutcome
 from crawler.fetching.spider import PageSpider
+from crawler.oai.full_texts import catalogued_files
 from crawler.search.dois import DoiFacts, DoiServices
 from crawler.search.plan import WebSearch
 from crawler.search.results import MOST_LOST
@@ -25,9 +27,17 @@ from detection.urls import is_web_address
 MOST_LINKS = 300
 """Of one work: a thesis has fewer, and more would let its author keep the checker busy."""
 MOST_COPIES = 3  # of one DOI, tried until one is fetched
+LONGEST_ABSTRACT_PAGE = 10_000  # characters, with the list of references that many such pages have
 LONGEST_ENTRY = 300  # characters
 _NOT_TRIED = ("robots", "private_address", "bad_address", "stopped")
 _ENDED = Message("stopped")
+
+
+class _Fetched(NamedTuple):
+    page: PageOutcome
+    is_abstract: bool = False
+    is_behind_page: bool = False
+    """It is the paper that the cited page links to."""
 
 
 class CitedPages:
@@ -38,7 +48,7 @@ class CitedPages:
         self._arxiv = spider.configuration.arxiv_url.rstrip("/")
         if not is_web_address(self._arxiv):
             raise UsageError("COPYTRAIL_ARXIV_URL must be an address that starts with http:// or https://")
-        self._pages: dict[str, asyncio.Task[PageOutcome]] = {}
+        self._pages: dict[str, asyncio.Task[_Fetched]] = {}
         self._facts: dict[str, asyncio.Task[DoiFacts]] = {}
         self._hosts: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -72,7 +82,7 @@ class CitedPages:
             unasked = Message("resolver_silent", cause=facts.trouble) if facts.exists is None else Message("no_copy")
             return replace(cited, state="failed", cause=unasked)
         page = await self._first_of(cited, [facts.page], may_be_paywalled=True)
-        if page.state != "fetched":
+        if page.state != "fetched" or self._pages[facts.page].result().is_behind_page:
             return page
         cause = Message("catalogue_silent", cause=facts.trouble) if facts.trouble else Message("publishers_page")
         return replace(page, may_be_part=True, cause=cause)
@@ -82,17 +92,28 @@ class CitedPages:
         losses = []
         for url in urls:
             if url not in self._pages:
-                self._pages[url] = self._spider.spawn(self._fetch(url, may_be_paywalled))
-            if (page := await self._pages[url]).status != "lost":
-                return replace(cited, state="fetched", url=page.final_url, cause="")
+                self._pages[url] = self._spider.spawn(self._text_at(url, may_be_paywalled))
+            page, is_abstract, _ = await self._pages[url]
+            if page.status != "lost":
+                cause = Message("only_abstract") if is_abstract else ""
+                return replace(cited, state="fetched", url=page.final_url, may_be_part=is_abstract, cause=cause)
             losses.append(page)
         return replace(cited, state=_state_after(losses[0]), cause=losses[0].detail) if losses else cited
 
-    async def _fetch(self, url: str, may_be_paywalled: bool) -> PageOutcome:
+    async def _text_at(self, url: str, may_be_paywalled: bool) -> _Fetched:
+        """The page, or the paper itself if the page is a catalogue's and shows only its abstract."""
         # One page of a host at a time, or a slow host's would take every place in the downloader from the search.
-        async with self._hosts[urlsplit(url).netloc.lower() if is_web_address(url) else ""]:
-            page = await self._spider.fetch_page(url, may_be_paywalled=may_be_paywalled)
-        return replace(page, source=None)
+        async with self._hosts[site_of(url) if is_web_address(url) else ""]:
+            page = await self._spider.fetch_page(url, may_be_paywalled=may_be_paywalled, is_cited=True)
+            is_short = (
+                len(page.source.analysed.text) < LONGEST_ABSTRACT_PAGE if page.source else page.cause == "no_text"
+            )
+            files = await catalogued_files(self._spider, page.final_url) if is_short else None
+            for file in (files or ())[:MOST_COPIES]:
+                paper = await self._spider.fetch_page(file.url, may_be_paywalled=True, is_cited=True)
+                if paper.status != "lost":
+                    return _Fetched(replace(paper, source=None), is_behind_page=True)
+        return _Fetched(replace(page, source=None), is_abstract=files is not None)
 
 
 class ReferenceRetrieval:

@@ -50,13 +50,18 @@ class SourceNames:
 
     def title(self, source: ReportedSource) -> str:
         """A student's work goes by its author, since a whole class's files have one name and often one title."""
-        author = source.provenance.author if source.provenance.work else ""
+        author = source.provenance.author if _is_handed_in(source) else ""
         return self._concealed.get(source.id) or showable(author or source.title.strip()) or self.address(source.url)
+
+
+def _is_handed_in(source: ReportedSource) -> bool:
+    """A repository's record of several files is a work too, but has a title of its own."""
+    return bool(source.provenance.work) and not has_web_scheme(source.url)
 
 
 def byline(source: ReportedSource) -> str:
     known = source.provenance
-    author = "" if known.work else known.author
+    author = "" if _is_handed_in(source) else known.author
     return showable(" · ".join(filter(None, (author, known.course, known.collection, to_the_minute(known.moment)))))
 
 

@@ -6,6 +6,7 @@ import signal
 import pytest
 
 import copytrail
+from crawler.history.store import History
 from detection.judging.storing import dumps, loads
 from detection.report.html import report_page
 from examples.demo import COPYTRAIL
@@ -64,7 +65,9 @@ def test_each_entry_says_what_became_of_it_and_each_passage_whether_it_cites_its
     with Site() as site, Registry() as registry:
         site.add("/robots.txt", "User-agent: *\nDisallow: /closed", content_type="text/plain")
         abstract = site.add("/abstract", html_page("We look at how tides shaped harbours, and why piers decay. " * 6))
-        registry.register("10.5555/bees.1", "The dance of the forager", abstract, site.add("/bees", html_page(BEES)))
+        tag = f'<meta name="citation_pdf_url" content="{site.add("/bees.txt", BEES, content_type="text/plain")}">'
+        record = html_page("A catalogue's summary of a paper about insects, and how they talk. " * 6, head=tag)
+        registry.register("10.5555/bees.1", "The dance of the forager", abstract, site.add("/record", record))
         registry.register("10.5555/tide.2", "Tides and the <i>harbour</i>", abstract)
         registry.deny("10.5555/none.3")
         registry.add("/arxiv/pdf/2399.00001", html_page(GLACIERS))
@@ -100,6 +103,7 @@ def test_each_entry_says_what_became_of_it_and_each_passage_whether_it_cites_its
     assert "follows what it cites (web addresses: 5, DOIs for the resolver and OpenAlex: 3" in run.err
     assert "The DOI 10.5555/none.3 is not registered." in run.out
     assert "not the rest of the web" in run.out
+    assert not History(tmp_path).runs()[0].figures.pages.failed  # dead links raise no operator's alarm
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert page.count("<tr data-state=") == 9
     assert "DOI of another title" in page
@@ -120,7 +124,7 @@ def test_a_registry_that_is_down_or_is_another_server_never_says_that_a_doi_does
     assert "3 of 3 cited sources could not be fetched" in run.out
 
 
-def test_cited_addresses_are_guarded_and_limited_and_a_class_asks_for_each_once(tmp_path):
+def test_cited_addresses_are_guarded_and_limited_and_a_class_follows_each_once(tmp_path):
     with Site() as site, Registry() as registry:
         entries = [f"Reed, B. Part. 2020. {site.add(f'/{at}', html_page(BREAD + str(at)))}" for at in range(3)]
         registry.register("10.5555/in.1", "Inside", site.url("/0"), site.url("/1"))
@@ -135,7 +139,12 @@ def test_cited_addresses_are_guarded_and_limited_and_a_class_asks_for_each_once(
         finish(
             start([*command, "check", tmp_path / "class", "--out", tmp_path / "out"], registry.environment(tmp_path))
         )
-        assert [site.hits(path) for path in ("/gone", "/0", "/1", "/2")] == [1, 1, 1, 0]
+        assert [site.hits(path) for path in ("/gone", "/0", "/1", "/2")] == [
+            1,
+            2,
+            2,
+            0,
+        ]  # a short page is asked for its paper
     reports = [json.loads(path.read_text(encoding="utf-8")) for path in (tmp_path / "out").glob("*/report.json")]
     assert [[link["state"] for link in links_of(one)] for one in reports] == [
         ["dead", "fetched", "fetched", "not_tried"]

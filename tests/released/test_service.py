@@ -46,9 +46,8 @@ def test_works_reports_reviews_and_links_open_and_go_on(opened, tmp_path):
     for key, report in old["reports"].items():
         assert as_far_as(report, program.get(f"/api/v1/checks/{key}/report").json()) == report
         now, then = page_data(examiner.get(f"/works/{key}/report").text), page_data(pages[key])
-        assert [now[name] for name in ("passages", "attribution")] == [
-            then[name] for name in ("passages", "attribution")
-        ]
+        assert as_far_as(then["passages"], now["passages"]) == then["passages"]
+        assert now["attribution"] == then["attribution"]
     first = f"/works/{old['checks'][0]['id']}/"
     assert old["note"] in examiner.get(f"{first}report").text
     assert "After review 40.3%" in certificate(Client(service.url).get(f"{old['link']}certificate.pdf"))
