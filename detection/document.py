@@ -68,7 +68,8 @@ class Document:
     @classmethod
     def of(cls, extracted: ExtractedText, name: str, url: str, stored: AnalysedText | None = None) -> Self:
         """The text, analysed unless its analysis is `stored`."""
-        analysed = replace(stored, hidden=extracted.hidden) if stored else analyse(extracted.text, extracted.hidden)
+        text, hidden = extracted.text, extracted.hidden
+        analysed = replace(stored, hidden=hidden) if stored else analyse(text, hidden, programs=extracted.programs)
         if not analysed.language:
             raise UnreadableError(about(url, Message("no_words")), "no_text")
         # OCR mixes up look-alike letters by itself.

@@ -10,13 +10,14 @@ Standing = Literal["ordinary", "own", "template", "draft", "excluded_source", "o
 Verdict = Literal[
     "borrowed", "quoted", "own",
     "template", "bibliography", "contents", "title_page", "front_matter", "keywords", "declaration", "licence",
-    "acknowledgements", "task_form", "heading", "caption", "formula", "section",
+    "acknowledgements", "task_form", "heading", "caption", "formula",
+    "boilerplate", "generated", "comment", "unused", "section",
     "earlier_review", "too_short", "draft", "excluded_source", "own_address",
 ]  # fmt: skip
 """What matched text is, the gravest first. Each after `own` is the status `excluded`, and names its reason."""
 
-SCATTERED: tuple[Verdict, ...] = ("heading", "caption", "formula")
-"""The reasons that hold for single lines all through a text, and only where a source has them too."""
+SCATTERED: tuple[Verdict, ...] = ("heading", "caption", "formula", "boilerplate", "comment", "unused")
+"""The reasons that hold for single lines all through a text."""
 
 
 class Region(NamedTuple):

@@ -10,6 +10,7 @@ from detection.report.percent import percent
 from detection.report.wording import wording
 
 SOURCES_SHOWN = 10
+ATTACHMENTS_SHOWN = 5
 
 
 def summarise(report: Judgement, page: Path | None = None) -> list[str]:
@@ -61,6 +62,11 @@ def _cautions(report: Judgement) -> Iterator[str]:
         yield "  Flags: " + ", ".join(f"{words.get(kind, kind).lower()} ({count})" for kind, count in flags.items())
     if reasons := dict.fromkeys(region.verdict for region in report.exclusions):
         yield "  Left out: " + ", ".join(words[reason].lower() for reason in reasons)
+    if attachments := report.document.attachments:
+        names = ", ".join(one.name for one in attachments[:ATTACHMENTS_SHOWN]) + ", …" * (
+            len(attachments) > ATTACHMENTS_SHOWN
+        )
+        yield f"  {words['attachments'].format(count=sum(one.files for one in attachments))} ({names})"
     if weaker := report.borrowed_by_meaning:
         yield f"  {percent(weaker)} of the text matched by meaning alone, which is weaker evidence."
     if translated := report.borrowed_through(lambda passage: passage.kind == "translated"):

@@ -63,6 +63,7 @@ class Planner:
             (document.unjudged, False),
             (document.outline.sentences_in_lists, True),
             (unwanted, False),
+            (document.outline.code, False),  # a program is not for the engines' eyes, and they would not find it
         ):
             for start, end in spans:
                 wanted[start:end] = is_wanted

@@ -12,11 +12,12 @@ from detection.analysis.words import Words, find_words, visible_text, without_hi
 from detection.languages import LANGUAGES, first_language, language_of
 from detection.languages.chinese import pair_characters
 from detection.languages.identification import identify
+from detection.programs.listings import with_listings
 from detection.text.analysed import AnalysedText
 from detection.text.paragraphs import paragraph_starts
-from detection.text.spans import LanguageSpan, Span
+from detection.text.spans import LanguageSpan, Program, Span, overlapping
 
-ANALYSER_VERSION = 4
+ANALYSER_VERSION = 5
 """Raise it with any change to what `analyse` returns. An index of an earlier version is then analysed again."""
 
 
@@ -25,10 +26,13 @@ def analyser_version() -> str:
     return f"{ANALYSER_VERSION} {','.join(sorted(LANGUAGES))}"
 
 
-def analyse(text: str, hidden: Sequence[Span] = (), language: str = "") -> AnalysedText:
+def analyse(
+    text: str, hidden: Sequence[Span] = (), language: str = "", programs: Sequence[Program] = ()
+) -> AnalysedText:
     """The text's words, terms, sentences and languages. `hidden` spans are read as if they were not there.
 
-    `language` is for a few loose words, whose language cannot be told from them.
+    `language` is for a few loose words, whose language cannot be told from them. `programs` are those that
+    the text's reader has marked.
     """
     visible = visible_text(text, hidden)
     words = find_words(visible)
@@ -39,6 +43,14 @@ def analyse(text: str, hidden: Sequence[Span] = (), language: str = "") -> Analy
     forms, terms, rarities = entries["form"].copy(), entries["term"].copy(), entries["rarity"].copy()
     pair_characters(forms, terms, rarities, sentences.words)
     translations = {language_of(language_span.language).translation for language_span in language_spans}
+    seen = without_hidden(text, hidden)
+    programs = with_listings(seen, programs)
+    # A program's names may mix digits and letters as they please.
+    flags = (
+        flag
+        for flag in evasion_flags(seen, words, entries["disguised"])
+        if not overlapping((flag.start, flag.end), programs)
+    )
     return AnalysedText(
         text=text,
         starts=words.starts,
@@ -51,9 +63,10 @@ def analyse(text: str, hidden: Sequence[Span] = (), language: str = "") -> Analy
         sentence_starts=sentences.starts,
         sentence_ends=sentences.ends,
         language_spans=language_spans,
-        flags=evasion_flags(without_hidden(text, hidden), words, entries["disguised"]),
+        flags=tuple(flags),
         untranslated=any(translation and not translation.is_installed() for translation in translations),
         hidden=tuple(hidden),
+        programs=programs,
     )
 
 

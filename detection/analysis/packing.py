@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from detection.languages.chinese import pair_characters
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
-from detection.text.spans import Flag, LanguageSpan
+from detection.text.spans import Flag, LanguageSpan, Program
 from index.ranges import firsts_of_runs
 
 
@@ -34,13 +34,14 @@ def pack(analysed: AnalysedText) -> bytes:
     ]
     flags = [(flag.kind, flag.start, flag.end) for flag in analysed.flags]
     sizes = [len(part) for part in parts]
-    header = json.dumps([sizes, analysed.language_spans, flags, analysed.untranslated], separators=(",", ":"))
+    about = [sizes, analysed.language_spans, flags, analysed.untranslated, *analysed.programs]
+    header = json.dumps(about, separators=(",", ":"))
     return zlib.compress(header.encode() + b"\n" + _by_planes(np.concatenate(parts)), 4)
 
 
 def unpack(text: str, data: bytes) -> AnalysedText:
     header, _, body = zlib.decompress(data).partition(b"\n")
-    sizes, language_spans, flags, untranslated = json.loads(header)
+    sizes, language_spans, flags, untranslated, *programs = json.loads(header)
     distinct, numbers, *steps = np.split(_from_planes(body), np.cumsum(sizes[:-1]))
     gaps, lengths, sentence_lengths, lead_ins, lead_outs = (step.view(np.int32) for step in steps)
     forms, terms, alternates, tenths = (column[numbers] for column in distinct.reshape(4, -1))
@@ -63,6 +64,7 @@ def unpack(text: str, data: bytes) -> AnalysedText:
         language_spans=tuple(LanguageSpan(*language_span) for language_span in language_spans),
         flags=tuple(Flag(*flag) for flag in flags),
         untranslated=untranslated,
+        programs=tuple(Program(*program) for program in programs),
     )
 
 

@@ -3,6 +3,8 @@
 A key is the hash of two neighbouring content words' terms, in either order, so it survives inflection, a changed
 function word and most reordering. A source is filed in overlapping parts and a document asks in windows, so a short
 excerpt stands out however long both texts are, and chance keys scattered through a book add up to nothing.
+
+A program's keys are hashes of runs of its tokens, which renaming does not change.
 """
 
 from dataclasses import dataclass
@@ -10,12 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from detection.programs.tokens import Tokens, tokens_of
 from detection.text.analysed import AnalysedText, Hashes, Positions
 from detection.text.hashing import HASHED
 from detection.text.spans import Span
 from index.ranges import distinct
 
-KEYS_VERSION = 1
+KEYS_VERSION = 2
 """Raise it whenever a source's keys or parts change."""
 SHINGLE_WORDS = 4
 PART_KEYS = 128
@@ -24,6 +27,10 @@ WINDOW_KEYS = 32
 """Keys in a window. Fewer isolate shorter excerpts; more gather reworded text's evidence and cost fewer queries."""
 PART_OVERLAP = 16
 """Keys that neighbouring parts share, so that a border does not halve a short excerpt."""
+PROGRAM_KEY_TOKENS = 14
+"""About two statements. Fewer are in most programs, and more are broken by any added line."""
+PROGRAM_KEY_STEP, PROGRAM_KEY_WEIGHT = 3, 60
+"""One run in so many is a key, chosen by its hash. Each weighs less than a pair of words, since they overlap."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +93,31 @@ def document_windows(analysed: AnalysedText) -> list[Window]:
 
 def keys_in_order(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64], Positions]:
     """The keys in the text's order, with their weights and their offsets."""
+    keys, weights, offsets = _word_keys(analysed)
+    if not analysed.programs:
+        return keys, weights, offsets
+    more_keys, more_offsets = _program_keys(tokens_of(analysed))
+    offsets, weights = np.append(offsets, more_offsets), np.append(weights, np.full(len(more_keys), PROGRAM_KEY_WEIGHT))
+    order = offsets.argsort(kind="stable")
+    return np.append(keys, more_keys)[order], weights[order], offsets[order]
+
+
+def _program_keys(tokens: Tokens) -> tuple[Hashes, Positions]:
+    shingles = tokens.shingles(PROGRAM_KEY_TOKENS)
+    keys = pair_hashes((shingles >> np.uint64(32)).astype(np.uint32), shingles.astype(np.uint32))
+    own = tokens.own(np.arange(len(keys)), np.arange(len(keys)) + PROGRAM_KEY_TOKENS)
+    kept = (2 * own > PROGRAM_KEY_TOKENS) & (keys % PROGRAM_KEY_STEP == 0)
+    return keys[kept], tokens.starts[: len(keys)][kept]
+
+
+def _word_keys(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64], Positions]:
     content = analysed.terms != 0
+    # A listing keeps the keys of its words, since its source may be a page where it is not recognised as one.
+    if files := [program for program in analysed.programs if program.is_whole]:
+        comments = tokens_of(analysed).comment_lines
+        for spans, is_prose in ((files, False), ([span for _, span in comments], True)):
+            for words in (analysed.words_between(*span[:2]) for span in spans):
+                content[words] = is_prose and analysed.terms[words] != 0
     terms, rarities = analysed.terms[content], analysed.rarities[content].astype(np.int64)
     keys = pair_hashes(np.minimum(terms[:-1], terms[1:]), np.maximum(terms[:-1], terms[1:]))
     weights = np.maximum(rarities[:-1] + rarities[1:], 1)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from detection.messages import every_wording, stored_message
-from detection.text.extracted import ExtractedText, Indent, Note
-from detection.text.spans import Flag, Span
+from detection.text.extracted import Attachment, ExtractedText, Indent, Note
+from detection.text.spans import Flag, Program, Span
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Markup:
     notes: tuple[Note, ...] = ()
     indents: tuple[Indent, ...] = ()
     recognised: tuple[Span, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
 
     @classmethod
     def of(cls, extracted: ExtractedText, sha256: str) -> Self:
@@ -42,13 +43,16 @@ class Layout(NamedTuple):
     page_starts: tuple[int, ...] = ()
     hidden: tuple[Span, ...] = ()
     markup: Markup | None = None
+    programs: tuple[Program, ...] | None = None
 
     def plain(self) -> dict[str, Any]:
         return {name: msgspec.to_builtins(value) for name, value in self._asdict().items() if value is not None}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Layout":
-        return msgspec.convert([plain["page_starts"], plain["hidden"], plain.get("markup")], Layout)
+        return msgspec.convert(
+            [plain["page_starts"], plain["hidden"], plain.get("markup"), plain.get("programs")], Layout
+        )
 
     def dumps(self) -> str:
         return msgspec.json.encode(self.plain()).decode()
@@ -61,7 +65,7 @@ class Layout(NamedTuple):
         """Whether every offset lies within the text."""
         marks = self.markup or Markup()
         places = (*self.hidden, *marks.block_quotes, *marks.headings, *marks.superscripts)
-        places += marks.recognised
+        places += (*marks.recognised, *(Span(*one[:2]) for one in self.programs or ()))
         ranges = (*(indent[:2] for indent in marks.indents), *((flag.start, flag.end) for flag in marks.flags))
         return all(0 <= at <= len(text) for at in chain(self.page_starts, *places, *marks.notes, *ranges))
 
@@ -70,4 +74,4 @@ class Layout(NamedTuple):
         marks = self.markup or Markup(flags=tuple(Flag("hidden_text", *span) for span in self.hidden))
         problems = tuple(map(stored_message, marks.problems))
         fields = {name: getattr(marks, name) for name in _AS_EXTRACTED}
-        return ExtractedText(text, title, self.page_starts, problems=problems, **fields)
+        return ExtractedText(text, title, self.page_starts, problems=problems, programs=self.programs or (), **fields)

@@ -62,7 +62,8 @@ def make_record(
 ) -> Record:
     """A page or file for `Corpus.add`, analysed unless it has been. `fetched_at` is ISO 8601, and now by default."""
     moment = timestamp(datetime.fromisoformat(fetched_at)) if fetched_at else now()
-    layout = Layout(extracted.page_starts, extracted.hidden, Markup.of(extracted, sha256) if sha256 else None)
+    markup = Markup.of(extracted, sha256) if sha256 else None
+    layout = Layout(extracted.page_starts, extracted.hidden, markup, extracted.programs or None)
     visit = Visit(
         moment, encodable(etag), encodable(last_modified), None if links is None else tuple(map(encodable, links))
     )
@@ -73,7 +74,7 @@ def make_record(
 
 
 def derive(metadata: DocumentMetadata, text: str, layout: Layout) -> Record:
-    return assemble(metadata, analyse(encodable(text), layout.hidden), layout)
+    return assemble(metadata, analyse(encodable(text), layout.hidden, programs=layout.programs or ()), layout)
 
 
 def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout) -> Record:

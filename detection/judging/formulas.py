@@ -32,13 +32,11 @@ DISTINCT_WEIGHT, VERY_LONG = 30.0, 600
 """Unless their words weigh less than this, as names and academic wording do. Past the length, even that counts."""
 CLOSE = 0.85
 LONG_CODE = 1200
-"""The same for a program. The frame that every window or socket needs has about 800."""
-UNBROKEN_CODE, RARE_UNBROKEN_CODE, MOSTLY = 450, 200, 0.95
-"""A shorter program counts if nearly every line of it matches: whoever holds it, or if few do. Frames have gaps."""
-RENAMED = 0.7
-"""The similarity that a program keeps when its variables are renamed."""
-RARE_CODE = 400
-"""Of code that few others hold, in all that is shared with one source: about fifteen lines."""
+"""The same for a program. What every window or socket needs beside its boilerplate is shorter."""
+UNBROKEN_CODE, MOSTLY = 450, 0.95
+"""A shorter program counts whoever holds it, if nearly every line of it matches. Frames have gaps."""
+RARE_CODE, RARE_CODE_SHARE = 300, 0.2
+"""Of code that few others hold, in all that is shared with one source: a dozen lines, or a fifth of a short program."""
 MANY_HOLDERS = 4
 """Works that hold a short stretch before it is a formula."""
 EXACT_WORDS, EXACT_WEIGHT = 12, 12.0
@@ -73,13 +71,12 @@ def find_formulas(document: Document, findings: Sequence[Finding], left_out: Seq
     def is_borne_out(stretch: _Stretch) -> bool:
         """Whether the rest of what its source shares shows copying."""
         is_rare = 2 * stretch.rare_size > stretch.letters  # and close
-        return is_rare and (
-            rare_code[stretch.finding] >= RARE_CODE if stretch.is_code else prose[stretch.finding] >= MUCH_SHARED
-        )
+        if stretch.is_code:
+            return is_rare and rare_code[stretch.finding] >= min(RARE_CODE, RARE_CODE_SHARE * field.judged)
+        return is_rare and prose[stretch.finding] >= MUCH_SHARED
 
     kept = [span for one in stretches if one in telling or is_borne_out(one) for span in one.spans]
     others = merged(span for one in stretches for span in one.spans)
-    kept = [part for span in kept for part in without(span, document.outline.imports)]
     holes = merged([*kept, *_mosaics(stretches, field), *left_out])
     return [part for span in others for part in without(span, holes) if document.counted(*part)]
 
@@ -93,8 +90,14 @@ class _Field:
     left_out: Sequence[Span]
 
     def size(self, start: int, end: int) -> int:
-        text = self.document.extracted.text[start:end]
-        return self.document.counted(start, end) + weighted_length(text) - len(text)
+        text = self.document.extracted.text
+        parts = without(
+            Span(start, end), self.left_out if overlapping((start, end), self.document.analysed.programs) else ()
+        )
+        return sum(
+            self.document.counted(*part) + weighted_length(text[slice(*part)]) - (part.end - part.start)
+            for part in parts
+        )
 
     def holders(self, sentence: SentenceMatch) -> int:
         middle = (sentence.start + sentence.end) // 2
@@ -193,9 +196,8 @@ def _is_long(stretch: _Stretch) -> bool:
 def _is_the_same_program(stretch: _Stretch) -> bool:
     if not stretch.is_code:
         return False
-    least = RARE_UNBROKEN_CODE if stretch.rare_size == stretch.size else UNBROKEN_CODE
     whole = stretch.field.size(stretch.spans[0].start, stretch.spans[-1].end)
-    return stretch.letters >= MOSTLY * whole and stretch.size >= max(least, RENAMED * whole)
+    return stretch.letters >= MOSTLY * whole and stretch.size >= UNBROKEN_CODE
 
 
 def _is_much_of_the_work(stretch: _Stretch) -> bool:

@@ -25,6 +25,7 @@ from detection.judging.switches import find_switches, left_out, reported_section
 from detection.matching.matcher import Matches
 from detection.matching.results import Passage
 from detection.people import People
+from detection.programs.lines import line_at
 from detection.structure.title_pages import useful_title
 from detection.text.spans import Span, overlapping
 from detection.verdicts import Verdict, status_and_reason
@@ -170,14 +171,15 @@ def _reported(
         if status == "quoted" and is_quoted_exactly(document, passage):
             passage = replace(passage, kind="verbatim")
         span = Span(passage.start, passage.end)
-        our_words, their_words = shared_words(passage, document.analysed, finding.source.analysed)
+        ours, theirs = document.analysed, finding.source.analysed
+        our_words, their_words = ((), ()) if passage.is_code else shared_words(passage, ours, theirs)
         yield ReportedPassage(
             source=finding.id,
             match=passage,
             status=status,
             reason=reason,
             share=counts.share(counts.credited[number]),
-            source_text=finding.source.analysed.text[passage.source_start : passage.source_end],
+            source_text=theirs.text[passage.source_start : passage.source_end],
             page=bisect_right(document.extracted.page_starts, passage.start) or None,
             source_page=bisect_right(finding.source.page_starts, passage.source_start) or None,
             cited=lead[number] > 0,
@@ -186,4 +188,6 @@ def _reported(
             more_holders=status != "excluded" and bool(overlapping(span, crowded)),
             shared_words=our_words,
             source_shared_words=their_words,
+            line=line_at(ours.text, ours.programs, passage.start),
+            source_line=line_at(theirs.text, theirs.programs, passage.source_start),
         )

@@ -16,10 +16,12 @@ from detection.judging.cohort import CommonText
 from detection.judging.coverage import Coverage
 from detection.matching.results import Passage
 from detection.messages import Message
+from detection.programs.lines import CodeLine
 from detection.provenance import is_later
 from detection.structure.citations import Citation
 from detection.structure.sections import Kind
-from detection.text.spans import Flag, Span
+from detection.text.extracted import Attachment
+from detection.text.spans import Flag, Program, Span
 from detection.urls import file_labels, has_web_scheme
 from detection.verdicts import Region, Standing, Status, Verdict
 from index.records import Provenance
@@ -69,13 +71,15 @@ class JudgedDocument:
     recognised: tuple[Span, ...]
     headings: tuple[Span, ...]
     hidden: tuple[Span, ...]
+    programs: tuple[Program, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
 
     @classmethod
     def of(cls, work: Document) -> Self:
         files = tuple(JudgedFile(one.name, one.url, one.sha256, one in work.checked_files) for one in work.files)
-        read = ("text", "page_starts", "unreadable_pages", "recognised", "headings", "hidden")
+        read = ("text", "page_starts", "unreadable_pages", "recognised", "headings", "hidden", "attachments")
         about = work.name, work.url, work.language, work.title, work.outline.named_author, work.provenance, files
-        return cls(*about, **{name: getattr(work.extracted, name) for name in read})
+        return cls(*about, **{name: getattr(work.extracted, name) for name in read}, programs=work.analysed.programs)
 
     @property
     def checked_files(self) -> list[JudgedFile]:
@@ -134,6 +138,9 @@ class ReportedPassage:
     """The words that the other side has too, perhaps in another form or place."""
     cited_source: CitedSource | None = None
     """How the source that its citation names relates to it, if the work's references were fetched."""
+    line: CodeLine | None = None
+    source_line: CodeLine | None = None
+    """Where it begins, if that is in a program's file."""
 
 
 @dataclass(frozen=True)
@@ -285,7 +292,7 @@ class Judgement:
 
     @property
     def main_text(self) -> Shares | None:
-        """The shares without appendices and listings. None if there are none, or if there is nothing else."""
+        """The shares without appendices and programs. None if there are none, or if there is nothing else."""
         chapters = [section for section in self.sections if section.kind == "chapter"]
         counts = self.counts.within(span for one in chapters for span in self.attribution.switches[one.switch].ranges)
         return counts.shares if counts.judged and len(chapters) < len(self.sections) else None

@@ -9,6 +9,7 @@ from detection.judging.cohort import CommonText
 from detection.judging.findings import Finding
 from detection.judging.formulas import find_formulas
 from detection.judging.judgement import ReportedSection
+from detection.judging.programs import program_switches
 from detection.judging.rules import Rules
 from detection.matching.options import MatchOptions
 from detection.structure.sections import Section
@@ -37,9 +38,9 @@ def find_switches(
         switches.append(Switchable(headings, "heading", True))
     if captions := [span for span in outline.captions if overlapping(span, matched)]:
         switches.append(Switchable(captions, "caption", True))
-    # The published methods are meant to give their customary figures.
-    is_default = options.method == "sentences" and options.max_missing is None
-    if is_default and (
+    if options.is_default and document.analysed.programs:
+        switches += program_switches(document, findings, matched)
+    if options.is_default and (
         formulas := find_formulas(document, findings, merged(span for one in switches for span in one.spans))
     ):
         switches.append(Switchable(formulas, "formula", True))

@@ -14,6 +14,7 @@ from detection.library.archives import Unpacker, is_archive
 from detection.library.dumps.reading import is_dump
 from detection.library.platforms import Origin, origins
 from detection.messages import Message, about
+from detection.programs.languages import language_of_file
 from detection.progress import ProgressCallback
 from detection.provenance import filled
 from detection.readers import SUFFIXES
@@ -169,7 +170,7 @@ def _as_dump(file: FoundFile, is_wanted: bool) -> FoundFile:
 
 
 def _is_read(path: PurePath) -> bool:
-    return path.suffix.lower() in (*SUFFIXES, ".zip")
+    return path.suffix.lower() in (*SUFFIXES, ".zip") or bool(language_of_file(path.name))
 
 
 def _is_litter(names: Iterable[str]) -> bool:

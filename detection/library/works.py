@@ -83,7 +83,8 @@ def one_work(files: Sequence[Document], failures: Sequence[Failure] = ()) -> Doc
         for part in parts
         for problem in part.extracted.problems
     ]
-    whole = Document.of(joined([part.extracted for part in parts], problems), main.name, main.url)
+    names = [PurePath(part.name).name for part in parts]
+    whole = Document.of(joined([part.extracted for part in parts], names, problems), main.name, main.url)
     latest = max((part.provenance for part in parts), key=lambda one: one.moment)
     provenance = replace(main.provenance, date=latest.date, time=latest.time)
     return replace(whole, provenance=provenance, parts=tuple(parts), copies=copies)

@@ -12,6 +12,7 @@ from detection.matching.exact_only import ExactOnly
 from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
 from detection.matching.plain_rule_method import PlainRuleMethod
+from detection.matching.programs import ProgramMatcher
 from detection.matching.results import Passage
 from detection.matching.sentences_method import SentencesMethod
 from detection.matching.thesaurus import read_thesaurus, shipped_thesaurus
@@ -19,7 +20,7 @@ from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
-from detection.text.spans import Span
+from detection.text.spans import Span, without
 
 STALE_SOURCE = Message("untranslated_source")
 
@@ -46,7 +47,8 @@ class Matcher:
     def __init__(self, document: AnalysedText, options: MatchOptions) -> None:
         self._document, self._options = document, options
         self._shortest = MinimumBlock(options.block_words, options.block_characters)
-        self._method = _method(document, options, self._shortest)
+        self._programs = ProgramMatcher(document) if document.programs and options.is_default else None
+        self._method = _method(document, options, self._shortest) if document.has_prose or not self._programs else None
         self._exact_only = ExactOnly(document)
 
     def match(self, sources: Iterable[Source], between: Callable[[], object] = lambda: None) -> Matches:
@@ -61,7 +63,10 @@ class Matcher:
 
     def passages(self, source: AnalysedText, near: Sequence[int] | None = None) -> tuple[Passage, ...]:
         """The passages shared with one source, in the document's order and never overlapping there."""
-        return build_passages(self._matches(source, near), self._document, source, self._shortest)
+        prose = build_passages(self._matches(source, near), self._document, source, self._shortest)
+        if not self._programs:
+            return prose
+        return tuple(sorted([*prose, *self._programs.passages(source)], key=lambda passage: passage.start))
 
     def ratios(self, source: AnalysedText) -> tuple[float, float]:
         """The share of the document's words that matching blocks cover, and the share of both texts' words."""
@@ -81,7 +86,21 @@ class Matcher:
         return ()
 
     def _matches(self, source: AnalysedText, near: Sequence[int] | None = None) -> list[Match]:
-        return self._exact_only.correct(self._method.matches(source, near), source)
+        """Those in the document's prose."""
+        matches = self._exact_only.correct(self._method.matches(source, near), source) if self._method else []
+        return [part for match in matches for part in self._outside_programs(match)] if self._programs else matches
+
+    def _outside_programs(self, match: Match) -> Iterator[Match]:
+        """The match, or its longest part in prose if a sentence runs on into a listing."""
+        parts = without(Span(match.first, match.stop), self._program_words)
+        first, stop = max(parts, key=lambda part: part.end - part.start, default=(0, 0))
+        if 2 * (stop - first) > match.stop - match.first:
+            yield match._replace(first=first, stop=stop)
+
+    @cached_property
+    def _program_words(self) -> list[Span]:
+        words = (self._document.words_between(start, end) for start, end, *_ in self._document.programs)
+        return [Span(one.start, one.stop) for one in words]
 
     def _noting_snippets(self, sources: Iterable[Source], matches: Matches) -> Iterator[Source]:
         starts, ends = self._document.starts, self._document.ends

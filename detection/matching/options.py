@@ -23,6 +23,11 @@ class MatchOptions:
     semantic_model: str | None = None
     """A sentence model's name on Hugging Face, or its folder. It turns on matching by meaning."""
 
+    @property
+    def is_default(self) -> bool:
+        """Otherwise it is a published method, which is to give its customary figures and so knows no exceptions."""
+        return self.method == "sentences" and self.max_missing is None
+
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise UsageError(f"there is no method {self.method!r}: choose one of {', '.join(METHODS)}")
@@ -30,7 +35,7 @@ class MatchOptions:
             raise UsageError("max-missing counts words, so it cannot be negative")
         if self.max_missing is not None and self.method != "sentences":
             raise UsageError(f"max-missing belongs to the method 'sentences', not {self.method!r}")
-        if self.semantic_model and (self.method != "sentences" or self.max_missing is not None):
+        if self.semantic_model and not self.is_default:
             raise UsageError(
                 "matching by meaning belongs to the default method: unset COPYTRAIL_SEMANTIC to use another"
             )

@@ -43,6 +43,8 @@ class Passage:
     blocks: tuple[Block, ...]
     by_meaning: bool = False
     """Found by the sentence model and not by shared words: weaker evidence."""
+    is_code: bool = False
+    """It lies in a program, and its "sentences" are lines."""
 
     def blocks_between(self, start: int, end: int) -> Sequence[Block]:
         """The blocks that reach into that part of the document, found by bisection: a passage may be a whole book."""

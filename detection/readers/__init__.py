@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from detection.messages import Message, about
-from detection.readers import formats
+from detection.programs.languages import language_of_file
+from detection.readers import formats, program
 from detection.readers.accounting import with_garbage_named
 from detection.readers.errors import UnreadableError
 from detection.readers.formats import Format
@@ -44,6 +45,9 @@ def read_bytes(data: bytes, *, name: str, ocr: Ocr | None = None) -> ExtractedTe
     """The whole text of a document. Raises `UnreadableError`."""
     with _named(name), closing(ocr or Ocr()) as ocr:
         kind = _format(data, name, "")
+        if kind is formats.TEXT and (language := language_of_file(name)):
+            formats.refuse_binary(text := decode(data), name)
+            return _checked(program.read(text, language))
         extracted = _checked(kind.read(data if kind.signature else _legible(decode(data), data, name), ocr))
         return with_garbage_named(extracted) if kind.module.startswith("office") else extracted
 

@@ -15,6 +15,7 @@ from detection.text.spans import Span, overlapping
 LONGEST_SOURCE_GAP = 160
 
 _SPACES = re.compile(r"\s+")
+_BETWEEN_LINES = re.compile(r"[\r\n]\s*")
 
 
 class Likeness(IntEnum):
@@ -67,10 +68,11 @@ def aligned(passage: ReportedPassage, document: JudgedDocument) -> Iterator[Row]
             (one[2:] for one in blocks),
         )
         source: Cell = []
+        cell = _code_cell if match.is_code else _cell
         if passage.source_text:  # it has none if the viewer may not see it, or if it was erased
-            source = _cell(passage.source_text, reach.start - match.source_start, theirs)
+            source = cell(passage.source_text, reach.start - match.source_start, theirs)
             source += [("…", Likeness.UNMATCHED)] * (beside.end < gap_end)
-        yield Row(shown.start, reach.start, _cell(document.text, shown.start, ours), source)
+        yield Row(shown.start, reach.start, cell(document.text, shown.start, ours), source)
 
 
 def _sharing_a_source_span(sentences: Sequence[SentenceMatch]) -> list[tuple[list[SentenceMatch], Span]]:
@@ -99,9 +101,19 @@ def _likenesses(shown: Span, *layers: Iterable[Sequence[int]]) -> bytearray:
 
 
 def _cell(text: str, start: int, likenesses: bytearray) -> Cell:
+    return [(_SPACES.sub(" ", run), likeness) for run, likeness in _runs(text, start, likenesses)]
+
+
+def _code_cell(text: str, start: int, likenesses: bytearray) -> Cell:
+    """With its line ends, but without the indentation, for which the panel has no room."""
+    runs = _runs(text, start, likenesses[: len(text[start : start + len(likenesses)].rstrip())])
+    return [(_BETWEEN_LINES.sub("\n", run), likeness) for run, likeness in runs]
+
+
+def _runs(text: str, start: int, likenesses: bytearray) -> Cell:
     """The text from `start` on, in runs of one likeness."""
     piece = text[start : start + len(likenesses)]
     return [
-        (_SPACES.sub(" ", showable(piece[run.start() : run.end()])), Likeness(likenesses[run.start()]))
+        (showable(piece[run.start() : run.end()]), Likeness(likenesses[run.start()]))
         for run in _RUN.finditer(likenesses)
     ]

@@ -9,16 +9,18 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
 from importlib.resources import files
+from itertools import count
 from pathlib import PurePath
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from detection.judging.judgement import Judgement
 from detection.languages import language_of
 from detection.messages import translated
+from detection.programs.lines import LINE_END
 from detection.provenance import to_the_minute
 from detection.report.layout import sheets, showable
 from detection.report.overview import Work, common_passages
@@ -44,6 +46,19 @@ class Served(NamedTuple):
     """They stand above the report."""
 
 
+class LineNumbers:
+    """Puts the numbers into a sheet of a program's file. They are no text, so copying the code leaves them behind."""
+
+    def __init__(self, first: int | None) -> None:
+        self._numbers = count(first) if first else None
+
+    def opening(self) -> str:
+        return Markup(f'<i data-line="{next(self._numbers)}"></i>') if self._numbers else ""
+
+    def numbered(self, text: str) -> str:
+        return Markup(LINE_END.sub(lambda _: f"\n{self.opening()}", str(escape(text)))) if self._numbers else text
+
+
 def report_page(report: Judgement, language: str, served: Served | None = None) -> str:
     followers = defaultdict(list)
     for source in report.sources:
@@ -55,6 +70,7 @@ def report_page(report: Judgement, language: str, served: Served | None = None) 
         **values,
         language_names=language_of(report.document.language).names,
         sheets=sheets(report),
+        line_numbers=LineNumbers,
         followers=followers,
         idle=[
             one for one in followers[None] if all(its.id in report.idle_sources for its in (one, *followers[one.id]))
@@ -131,7 +147,7 @@ def overview_page(works: Sequence[Work], table: str, language: str) -> str:
         names=SourceNames([work.sources[0].url for work in works if work.sources]),
         coverages=[work.coverage for work in checked if work.coverage],
         common=common_passages(works),
-        said_of_all=[remark for remark, count in remarks.items() if count == len(checked) > 1],
+        said_of_all=[remark for remark, times in remarks.items() if times == len(checked) > 1],
     )
 
 

@@ -12,8 +12,9 @@ from detection.judging.attribution import Claim
 from detection.judging.cohort import CommonText
 from detection.judging.judgement import Judgement
 from detection.messages import Message, about
+from detection.programs.lines import line_at
 from detection.text.characters import INVISIBLE
-from detection.text.spans import Flag
+from detection.text.spans import Flag, overlapping
 
 # The browser lays out only the sheets in view. Shorter sheets make that cheaper, and the page's tree larger.
 SHEET_CHARACTERS = 4000
@@ -50,6 +51,11 @@ class Sheet(NamedTuple):
     pages: range
     """The pages that begin with this sheet. Several, if some have no text."""
     runs: list[Run]
+    is_code: bool = False
+    file: str = ""
+    """The name of the program's file that begins here, if the work has several."""
+    first_line: int | None = None
+    """Its number, in a program's file."""
 
 
 def sheets(report: Judgement) -> Iterator[Sheet]:
@@ -62,7 +68,8 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
         *((start, end, "unseen") for start, end in document.hidden if start not in flag_at),
         *((flag.start, flag.end, f"flag {flag.kind}") for flag in report.flags),
     ]
-    breaks = _sheet_breaks(document.text, document.page_starts)
+    programs = document.programs
+    breaks = _sheet_breaks(document.text, [*document.page_starts, *(at for one in programs for at in one[:2])])
     edges = sorted({*cuts, *breaks, *(offset for start, end, _ in styled for offset in (start, end))})
     styles = [""] * len(edges)
     for start, end, style in styled:
@@ -95,7 +102,11 @@ def sheets(report: Judgement) -> Iterator[Sheet]:
         pages = range(bisect_left(document.page_starts, start) + 1, bisect_right(document.page_starts, start) + 1)
         if start < end or pages:
             runs = [run(at) for at in range(bisect_left(edges, start), bisect_left(edges, end))]
-            yield Sheet(start, end - start, pages, runs)
+            program = next(iter(overlapping((start, end), programs)), None)
+            line = line_at(document.text, programs, start) if start < end else None
+            file = line.part if program and line and start == program.start else ""
+            if program or pages or not document.text[start:end].isspace():
+                yield Sheet(start, end - start, pages, runs, bool(program), file, line and line.number)
 
 
 def _labels(flags: Iterable[Flag]) -> Iterator[tuple[int, str]]:
@@ -106,9 +117,9 @@ def _labels(flags: Iterable[Flag]) -> Iterator[tuple[int, str]]:
             yield flag.start, flag.kind
 
 
-def _sheet_breaks(text: str, page_starts: Iterable[int]) -> list[int]:
+def _sheet_breaks(text: str, borders: Iterable[int]) -> list[int]:
     breaks = [0]
-    for page_end in sorted({*page_starts, len(text)} - {0}):
+    for page_end in sorted({*borders, len(text)} - {0}):
         while page_end - breaks[-1] > 2 * SHEET_CHARACTERS:
             earliest = breaks[-1] + SHEET_CHARACTERS
             ends = (pattern.search(text, earliest, earliest + SHEET_CHARACTERS) for pattern in _SHEET_ENDS)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from detection.judging.cohort import CommonText
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource
 from detection.matching.results import Passage
+from detection.programs.lines import lines_between
 from detection.provenance import to_the_minute
 from detection.report.alignment import aligned
 from detection.report.layout import showable
@@ -100,15 +101,27 @@ def _source_data(source: ReportedSource, names: SourceNames) -> dict[str, Any]:
 
 def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> dict[str, Any]:
     match, document, source_pages = passage.match, report.document, report.sources[source].page_starts
-    rows = [
-        (start, [bisect_right(document.page_starts, start), bisect_right(source_pages, source_start)], ours, theirs)
-        for start, source_start, ours, theirs in aligned(passage, document)
-    ]
+
+    def places(start: int, source_start: int) -> list[int]:
+        """On each side its line, if it is in a program's file, or else its page."""
+        line, source_line, shift = passage.line, passage.source_line, source_start - match.source_start
+        return [
+            line.number + lines_between(document.text, match.start, start)
+            if line
+            else bisect_right(document.page_starts, start),
+            source_line.number + lines_between(passage.source_text, 0, shift)
+            if source_line
+            else bisect_right(source_pages, source_start),
+        ]
+
+    rows = [(start, places(start, source_start), *cells) for start, source_start, *cells in aligned(passage, document)]
     return {
         "source": source,
         "start": match.start,
         "kind": match.kind,
         "byMeaning": match.by_meaning,
+        "code": match.is_code,
+        "files": [line and showable(line.part) for line in (passage.line, passage.source_line)],
         "similarity": match.similarity,
         "cited": passage.cited,
         "citedSource": passage.cited_source,

@@ -22,6 +22,8 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         "unreadable_pages": document.unreadable_pages,
         "recognised": [span._asdict() for span in document.recognised],
         "hidden": [span._asdict() for span in document.hidden],
+        "programs": [program._asdict() for program in document.programs],
+        "attachments": [attachment._asdict() for attachment in document.attachments],
         "files": [file._asdict() for file in document.files],
     }
     return {
@@ -106,6 +108,9 @@ def _passage(passage: ReportedPassage) -> dict[str, Any]:
         "source": passage.source,
         "kind": match.kind,
         "by_meaning": match.by_meaning,
+        "code": match.is_code,
+        "line": passage.line and passage.line._asdict(),
+        "source_line": passage.source_line and passage.source_line._asdict(),
         "status": passage.status,
         "reason": passage.reason,
         "similarity": match.similarity,

@@ -42,7 +42,7 @@ def for_outsider(report: Judgement) -> Judgement:
             elif decision.get("dismissed"):
                 review[kind][number] = {**decision, "note": ""}
     passages = (
-        replace(one, source_text="", source_shared_words=()) if one.source in private else one
+        replace(one, source_text="", source_shared_words=(), source_line=None) if one.source in private else one
         for one in report.passages
     )
     return replace(report, sources=tuple(map(shown, report.sources)), passages=tuple(passages), review=review)

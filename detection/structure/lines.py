@@ -5,16 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from detection.structure.vocabulary import squeezed
-from detection.text.characters import weighted_length
-from detection.text.paragraphs import paragraph_starts
+from detection.text.paragraphs import LINE, is_prose, paragraph_starts
 
 LONGEST_HEADING = 90
-SHORTEST_SENTENCE = 50
-"""Less is as likely a line of a form, such as "Senior lecturer J. Smith."."""
 
-_LINE = re.compile(r"\S[^\r\n\f]*")
-_SENTENCE_END = re.compile(r"(?:[^\W\dA-ZА-ЯЁІЎ]{3}|[\d\])»”\"])[.!?](?:\s|$)|[。！？]|[\u3400-\u9fff]{2}．")
-_SMALL_WORD = re.compile(r"\b[a-zа-яёіў]{2,}\b|[\u3400-\u9fff]{2}")
 SENTENCE = re.compile(r"\S.*?(?:\w\w[)»”\"]?[.!?](?=\s|$)|[。！？]|$)", re.DOTALL)
 
 
@@ -27,14 +21,11 @@ class Line(NamedTuple):
 
     @property
     def is_prose(self) -> bool:
-        """Whether it holds a whole sentence."""
-        opening = self.text[:2000]
-        is_long = weighted_length(opening) >= SHORTEST_SENTENCE
-        return is_long and bool(_SENTENCE_END.search(opening)) and len(_SMALL_WORD.findall(opening[:200])) > 5
+        return is_prose(self.text)
 
 
 def lines_of(text: str) -> list[Line]:
-    return [_line(found.start(), found[0]) for found in _LINE.finditer(text)]
+    return [_line(found.start(), found[0]) for found in LINE.finditer(text)]
 
 
 def paragraphs_of(text: str) -> list[Line]:

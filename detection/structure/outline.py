@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from detection.analysis.words import without_hidden
+from detection.programs.listings import find_statements
 from detection.structure import bibliographies, references
 from detection.structure.citations import Citation, find_citations
 from detection.structure.contents import find_contents
@@ -16,7 +17,6 @@ from detection.structure.front_matter import article_head, labelled_lines
 from detection.structure.headings import Heading, find_captions, find_headings
 from detection.structure.lines import Line, lines_of, paragraphs_of
 from detection.structure.links import Link, find_links
-from detection.structure.listings import find_imports, find_listings, find_statements
 from detection.structure.quotations import find_quotations
 from detection.structure.reach import Cited, citations_of, cited_sentences, indented_blocks
 from detection.structure.sections import Section, find_sections
@@ -46,7 +46,9 @@ class Outline:
         `prose` is judged wherever it stands. Nothing that a reader cannot see gives the text any structure.
         """
         self._extracted, self._analysed, self._prose = extracted, analysed, prose
-        self._text = without_hidden(extracted.text, extracted.hidden)
+        # A program's file has no headings or bibliography, whatever its lines look like.
+        self._program_files = [Span(*program[:2]) for program in analysed.programs if program.is_whole]
+        self._text = without_hidden(extracted.text, [*extracted.hidden, *self._program_files])
         self._files = files or [("", Span(0, len(self._text)))]
 
     @cached_property
@@ -97,20 +99,17 @@ class Outline:
 
     @cached_property
     def listings(self) -> list[Span]:
-        return list(find_listings(self._lines))
+        """All its programs, whether they are files or stand in a document."""
+        return [Span(start, end) for start, end, *_ in self._analysed.programs]
 
     @cached_property
     def code(self) -> list[Span]:
         """The listings, and the lines of code that stand outside them."""
-        return merged([*self.listings, *find_statements(self._lines)], self._text)
-
-    @cached_property
-    def imports(self) -> list[Span]:
-        return [span for span in find_imports(self._lines) if overlapping(span, self.listings)]
+        return merged([*self.listings, *find_statements(self._text)], self._text)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:
-        return tuple(find_sections(self._files, self._headings, self.listings))
+        return tuple(find_sections(self._files, self._headings, self.listings, self._program_files))
 
     @cached_property
     def citations(self) -> list[Citation]:

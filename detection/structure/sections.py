@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from detection.structure.headings import Heading
 from detection.structure.lines import Line
 from detection.text.characters import shortened
-from detection.text.spans import Span, without
+from detection.text.spans import Span, overlapping, without
 
 Kind = Literal["chapter", "appendix", "code"]
 
@@ -19,15 +19,21 @@ class Section(NamedTuple):
     """Empty for the listings, and for text that stands under no heading."""
     kind: Kind
     spans: tuple[Span, ...]
-    """In order. Listings interrupt a chapter, and those of all chapters are one section."""
+    """In order. Listings interrupt a chapter, and those of all chapters are one section. A program's file is one."""
 
 
 def find_sections(
-    files: Iterable[tuple[str, Span]], headings: Sequence[Heading], listings: Sequence[Span]
+    files: Iterable[tuple[str, Span]],
+    headings: Sequence[Heading],
+    listings: Sequence[Span],
+    program_files: Sequence[Span],
 ) -> Iterator[Section]:
     """Sections that cover the text without overlapping. Each file begins one, under the name that it is given."""
     code: list[Span] = []
     for name, file in files:
+        if file in overlapping(file, program_files):
+            yield Section(name, "code", (file,))
+            continue
         openings = list(_openings([heading for heading in headings if file.start <= heading.line.start < file.end]))
         starts = [file.start, *(line.start for line, _ in openings), file.end]
         named: list[tuple[str, Kind]] = [(name, "chapter"), *((line.text, kind) for line, kind in openings)]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.text.spans import Flag, LanguageSpan, Span, without
+from detection.text.spans import Flag, LanguageSpan, Program, Span, without
 
 Positions = NDArray[np.int32]
 Hashes = NDArray[np.uint32]
@@ -43,6 +43,14 @@ class AnalysedText:
     """It holds Belarusian that was read by spelling rules alone, because the translator was missing."""
     hidden: tuple[Span, ...] = ()
     """What was read as if it were not there. A stored analysis does not keep it."""
+    programs: tuple[Program, ...] = ()
+    """In order. Their words are among the text's too."""
+
+    @cached_property
+    def has_prose(self) -> bool:
+        """Whether any word lies outside its programs."""
+        within = (self.words_between(start, end) for start, end, *_ in self.programs)
+        return sum(words.stop - words.start for words in within) < len(self.starts)
 
     @cached_property
     def language(self) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from detection.text.spans import CONCEALING, Flag, Span
+from detection.text.spans import CONCEALING, Flag, Program, Span
 
 LEAST_INDENT = 13.0
 """Points beyond the body's own indent at which a paragraph is seen to be set in: half a centimetre."""
@@ -27,6 +27,15 @@ class Indent(NamedTuple):
     start: int
     end: int
     points: float
+
+
+class Attachment(NamedTuple):
+    """A file or a folder that was handed in with the text, and holds nothing to check."""
+
+    name: str
+    kind: Literal["data", "binary", "media", "settings", "build", "vendored", "history"]
+    files: int = 1
+    """In the folder, or of this type."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,9 @@ class ExtractedText:
     indents: tuple[Indent, ...] = ()
     recognised: tuple[Span, ...] = ()
     """Text that was read from pictures."""
+    programs: tuple[Program, ...] = ()
+    """What the format itself marks as source code, in order. Analysis finds the listings that it does not mark."""
+    attachments: tuple[Attachment, ...] = ()
     author: str = ""
     date: str = ""
     """What a fetched page's metadata says of it. The date is YYYY-MM-DD, or as much of that as is known."""
@@ -70,7 +82,7 @@ def joined_places(texts: Sequence[ExtractedText]) -> list[Span]:
     return [Span(start, start + len(one.text)) for start, one in zip(starts, texts, strict=False)]
 
 
-def joined(texts: Sequence[ExtractedText], problems: Sequence[str]) -> ExtractedText:
+def joined(texts: Sequence[ExtractedText], names: Sequence[str], problems: Sequence[str]) -> ExtractedText:
     """Several files as one text. It has no pages, since each file numbers its own."""
     placed = [(start, one) for (start, _), one in zip(joined_places(texts), texts, strict=True)]
 
@@ -86,6 +98,12 @@ def joined(texts: Sequence[ExtractedText], problems: Sequence[str]) -> Extracted
         headings=spans("headings"),
         recognised=spans("recognised"),
         superscripts=spans("superscripts"),
+        programs=tuple(
+            its._replace(start=at + its.start, end=at + its.end, name=", ".join(filter(None, (name, its.name))))
+            for (at, one), name in zip(placed, names, strict=True)
+            for its in one.programs
+        ),
+        attachments=tuple(dict.fromkeys(its for one in texts for its in one.attachments)),
         notes=tuple(Note(*(at + offset for offset in note)) for at, one in placed for note in one.notes),
         indents=tuple(Indent(at + start, at + end, points) for at, one in placed for start, end, points in one.indents),
     )

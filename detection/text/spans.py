@@ -23,6 +23,19 @@ class LanguageSpan(NamedTuple):
     language: str
 
 
+class Program(NamedTuple):
+    """Source code within a text: a whole file, a notebook's cell, or a listing in a document."""
+
+    start: int
+    end: int
+    language: str
+    """Pygments' name for it."""
+    is_whole: bool = False
+    """It is a file or a cell, whose lines have numbers, and no listing."""
+    name: str = ""
+    """Of its file, among several, and of its cell."""
+
+
 @dataclass(frozen=True)
 class Flag:
     """A sign of evasion. docs/report-format.md lists the kinds."""

@@ -46,7 +46,8 @@ def test_the_page_has_one_row_for_each_setting():
 
 
 def test_no_page_names_a_setting_that_does_not_exist():
-    assert names_in("README.md", "docs/*.md") <= ALL
+    of_compose = {"COPYTRAIL_DATABASE_PASSWORD"} & names_in("compose.yaml")
+    assert names_in("README.md", "docs/*.md") <= ALL | of_compose
 
 
 def test_the_page_gives_the_real_defaults():

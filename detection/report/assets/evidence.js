@@ -43,18 +43,21 @@ const LIKENESSES = [['span', 'unmatched'], ['span', ''], ['mark', 'word'], ['mar
 const ROWS_AT_ONCE = 100;
 
 function comparison(passage, firstRow, rowCount) {
+  const hasLines = (side) => passage.files[side] !== null;
   const heading = (name, side) => {
     const pages = rows.map((row) => row[1][side]);
     const range = [...new Set([pages.reduce((a, b) => Math.min(a, b)), pages.reduce((a, b) => Math.max(a, b))])].join('–');
-    return element('th', {}, pages[0] ? `${name} · ${say('page', { number: range })}` : name);
+    const place = pages[0] && say(hasLines(side) ? 'line' : 'page', { number: range });
+    return element('th', {}, [name, passage.files[side], place].filter(Boolean).join(' · '));
   };
   const run = ([text, likeness]) => element(LIKENESSES[likeness][0], { className: LIKENESSES[likeness][1] }, text);
   const body = element('tbody', {});
   const rows = passage.rows.slice(firstRow, firstRow + rowCount);
   rows.forEach(([, pages, ...cells], at) => {
-    const turned = pages.map((page, side) => at > 0 && page !== rows[at - 1][1][side] && say('page', { number: page }));
+    const turned = pages.map((page, side) => at > 0 && !hasLines(side) && page !== rows[at - 1][1][side] && say('page', { number: page }));
     if (turned.some(Boolean)) body.append(element('tr', { className: 'turned' }, ...turned.map((label) => element('td', {}, label))));
-    body.append(element('tr', { className: 'pair' }, ...cells.map((runs) => element('td', {}, ...runs.map(run)))));
+    const cell = (runs, side) => element('td', {}, hasLines(side) && element('i', { className: 'line' }, `${pages[side]}`), ...runs.map(run));
+    body.append(element('tr', { className: passage.code ? 'pair code' : 'pair' }, ...cells.map(cell)));
   });
   const headings = element('tr', {}, heading(words.in_document, 0), heading(words.in_source, 1));
   const turn = (name, row) => passage.rows[row] && element('button', { className: 'quiet turn', value: passage.rows[row][0] }, words[name]);
@@ -108,8 +111,8 @@ function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
       'header', {},
       element('h2', {}, say('passage', { number: passage.label })),
       ...verdicts.map((verdict) => chip(named(verdict))),
-      chip(words[passage.kind]),
-      citingChip(passage, verdicts[0]),
+      chip(words[passage.code && passage.kind === 'reworded' ? 'altered_code' : passage.kind]),
+      !passage.code && citingChip(passage, verdicts[0]),
       passage.common && chip(say(passage.common.partly ? 'partly_common_in' : 'common_in', passage.common)),
       passage.byMeaning && chip(`≈ ${words.by_meaning}`, 'warning'),
     ),

@@ -82,7 +82,7 @@ def test_a_programs_usual_opening_is_no_borrowing():
     opening = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n" + listing(2)
     rest = "\n".join(f"int depth_{word} = sound({word});" for word in sentences("code", 1)[0][:-1].split())
     report = check(work("ours", f"{opening}\n{rest}"), *holders(1, opening))
-    assert (report.shares.borrowed, reasons(report)) == (0, {"formula"})
+    assert (report.shares.borrowed, reasons(report)) == (0, {"boilerplate", "formula"})
 
 
 @pytest.mark.parametrize("lines", [3, 30])

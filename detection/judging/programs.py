@@ -1,0 +1,45 @@
+"""The parts of a program that the shares leave out."""
+
+from collections.abc import Iterator, Sequence
+
+from detection.document import Document
+from detection.judging.claims import Switchable
+from detection.judging.findings import Finding
+from detection.matching.results import Passage
+from detection.programs.boilerplate import is_import
+from detection.programs.tokens import tokens_of
+from detection.text.spans import Span, merged, without
+from detection.verdicts import Verdict
+
+LONG_COPY = 400
+"""Letters of the author's own, in one passage. The boilerplate between them, imports aside, was copied along."""
+CLOSE = 0.85
+
+
+def program_switches(document: Document, findings: Sequence[Finding], matched: Sequence[Span]) -> Iterator[Switchable]:
+    """Comments and unused functions count only where they are `matched`, so that adding them waters no share down."""
+    tokens = tokens_of(document.analysed)
+    passages = (
+        passage for finding in findings if finding.standing in ("ordinary", "own") for passage in finding.passages
+    )
+    copies = merged(span for passage in passages for span in _long_copy(document, passage, tokens.boilerplate))
+    parts: dict[Verdict, list[Span]] = {
+        "generated": tokens.generated,
+        "boilerplate": [part for span in tokens.boilerplate for part in without(span, copies)],
+        "unused": [part for span in tokens.unused for part in without(span, matched)],
+        "comment": [part for span in tokens.comments for part in without(span, matched)],
+    }
+    for reason, spans in parts.items():
+        if spans := [span for span in spans if document.counted(*span)]:
+            yield Switchable(spans, reason, True)
+
+
+def _long_copy(document: Document, passage: Passage, boilerplate: Sequence[Span]) -> list[Span]:
+    """Its lines from the first that is no boilerplate to the last, if it is a long and close copy of a program."""
+    if not passage.is_code or passage.similarity < CLOSE or passage.end - passage.start < LONG_COPY:
+        return []
+    text = document.extracted.text
+    lines = [Span(start, end) for start, end, *_ in passage.sentences if not is_import(text[start:end])]
+    sizes = [sum(document.counted(*part) for part in without(line, boilerplate)) for line in lines]
+    own = [at for at, size in enumerate(sizes) if size]
+    return lines[own[0] : own[-1] + 1] if sum(sizes) >= LONG_COPY else []

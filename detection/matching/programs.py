@@ -1,0 +1,260 @@
+"""Match programs, whatever has been renamed, laid out anew or moved.
+
+1. Find every run of tokens that has the same shape in both, with names and strings hidden.
+2. Let the longest runs vote on what each name was renamed to. A name gets one counterpart, and no two get the same.
+3. Keep what is equal under that renaming, and any run that is too long to be chance.
+4. Take the source only if these stand together somewhere. Any two programs share a loop's head or two.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.matching.blocks import BlockFinder, MinimumBlock, Run
+from detection.matching.results import Block, Passage, SentenceMatch
+from detection.programs.tokens import Tokens, tokens_of
+from detection.text.analysed import AnalysedText, Hashes
+from detection.text.spans import Span, merged, overlapping, without
+from index.ranges import Indexes, firsts_of_runs, spread
+
+# Lengths are in tokens, without boilerplate. A statement has about ten.
+SHAPE_RUN = 8
+RENAMED_RUN = 10
+LONG_RUN = 72
+"""Its shape alone is enough, so that translated strings and names that differ by function hide nothing."""
+GAP = 30
+"""The widest within a stretch of runs that stand together."""
+TELLING_STRETCH, TELLING_SHARE = 48, 0.25
+"""A source needs a stretch of this length, or of this share of a short program."""
+ODDITY_WORTH = 8
+"""What each odd name, string or comment that both have adds to that stretch."""
+SHORTEST_STRETCH = 20
+"""For the other stretches of a source that has one."""
+MOST_PLACES = 32
+"""In the source, that one place in the document is tried against. A table of numbers has thousands that are alike."""
+COPIED = 150
+"""A source that has so much in telling stretches is copied from, and then every run of the same shape counts."""
+SAME_WORDING = MinimumBlock(words=12, characters=24)
+RENAMED_SIMILARITY, VERBATIM_SIMILARITY = 0.6, 0.97
+FEWEST_IN_BLOCK = 3
+NEAR = 400  # characters between two lines of one passage, in either text
+
+_LETTER = re.compile(r"\w")
+
+
+class _Line(NamedTuple):
+    match: SentenceMatch
+    blocks: Sequence[Block]
+
+
+class ProgramMatcher:
+    """Matches one document's programs against any number of sources."""
+
+    def __init__(self, document: AnalysedText) -> None:
+        self._document, self._tokens = document, tokens_of(document)
+        shingles = self._tokens.shingles(SHAPE_RUN)
+        self._order = shingles.argsort(kind="stable")
+        self._shingles = shingles[self._order]
+        self._ranks = np.arange(len(shingles)) - self._shingles.searchsorted(self._shingles)  # among its equals
+        self._wording: BlockFinder | None = None
+
+    def passages(self, source: AnalysedText) -> list[Passage]:
+        """In the document's order, and never overlapping there."""
+        lines: list[_Line] = []
+        if source.programs and (runs := self._telling_runs(theirs := tokens_of(source))):
+            text = self._document.text  # a run may begin with the bracket that ends the line before
+            lines = [one for one in self._lines(runs, theirs) if _LETTER.search(text, *one.match[:2])]
+            lines += self._comment_lines(theirs, merged(Span(*line.match[:2]) for line in lines))
+        if source.has_prose:
+            lines += self._same_wording(source, merged(Span(*line.match[:2]) for line in lines))
+        return list(_passages(sorted(lines), self._document, source))
+
+    def _telling_runs(self, theirs: Tokens) -> list[Run]:
+        ours = self._tokens
+        firsts, source_firsts, lengths = self._same_shapes(theirs)
+        shorter = min(ours.own(0, len(ours)), max(theirs.own(0, len(theirs)), 2 * TELLING_STRETCH))
+        least = max(min(TELLING_STRETCH, TELLING_SHARE * shorter), RENAMED_RUN)
+        oddities = ODDITY_WORTH * len(ours.oddities & theirs.oddities)
+        least -= min(oddities, least / 2)
+        shaped = _longest_first(firsts, source_firsts, lengths, ours, SHAPE_RUN)
+        if not any(size >= least for _, size in _stretches(shaped, ours)):
+            return []
+
+        run, places = spread(firsts, lengths)
+        source_places = places + (source_firsts - firsts)[run]
+        is_equal = _renamed(ours, theirs, shaped)[places] == theirs.spellings[source_places]
+        kept = is_equal | (ours.own(firsts, firsts + lengths) >= LONG_RUN)[run] | ours.is_boilerplate[places]
+        equal = _diagonals(places[kept], source_places[kept])
+        stretches = list(_stretches(_longest_first(*equal, ours, RENAMED_RUN), ours))
+        if not (telling := sum(size for _, size in stretches if size >= least)):
+            return []
+        if telling >= COPIED:
+            return shaped
+        return [one for its, size in stretches if size >= min(least, SHORTEST_STRETCH) for one in its]
+
+    def _same_shapes(self, theirs: Tokens) -> tuple[Indexes, Indexes, Indexes]:
+        """(runs,): where each begins in the two, and its length. They may overlap."""
+        shingles = theirs.shingles(SHAPE_RUN)
+        order = shingles.argsort(kind="stable")
+        lows, highs = (shingles[order].searchsorted(self._shingles, side) for side in ("left", "right"))
+        counts = np.minimum(highs - lows, MOST_PLACES)
+        ours, places = spread(
+            np.minimum(np.maximum(lows + self._ranks - MOST_PLACES // 2, lows), highs - counts), counts
+        )
+        firsts, source_firsts = self._order[ours], order[places]
+        by_diagonal = np.lexsort((firsts, source_firsts - firsts))
+        firsts, source_firsts, lengths = _diagonals(firsts[by_diagonal], source_firsts[by_diagonal])
+        return firsts, source_firsts, lengths + SHAPE_RUN - 1
+
+    def _lines(self, runs: Sequence[Run], theirs: Tokens) -> Iterator[_Line]:
+        """The runs, cut at the ends of the document's lines."""
+        ours = self._tokens
+        firsts, source_firsts, lengths = np.array(runs).T
+        run, places = spread(firsts, lengths)
+        source_places = places + (source_firsts - firsts)[run]
+        is_same = ours.spellings[places] == theirs.spellings[source_places]
+        begins_line = firsts_of_runs(run) | ours.begins_line[places]
+
+        def offsets(begins: NDArray[np.bool_]) -> tuple[Indexes, Indexes, list[list[int]]]:
+            (heads,) = begins.nonzero()
+            lasts = np.append(heads[1:], len(places)) - 1
+            sides = (
+                ours.starts[places[heads]],
+                ours.ends[places[lasts]],
+                theirs.starts[source_places[heads]],
+                theirs.ends[source_places[lasts]],
+            )
+            return heads, lasts - heads + 1, np.array(sides).T.tolist()
+
+        heads, sizes, lines = offsets(begins_line)
+        same = np.add.reduceat(is_same.astype(np.int64), heads) / sizes
+        # Renaming changes about every third token.
+        similarities = np.maximum(same, RENAMED_SIMILARITY).round(3).tolist()
+        blocks: list[list[Block]] = [[] for _ in lines]
+        block_heads, block_sizes, pieces = offsets(begins_line | firsts_of_runs(is_same.view(np.int8)))
+        line_of = begins_line.cumsum()[block_heads] - 1
+        for at in np.flatnonzero(
+            is_same[block_heads] & (block_sizes >= np.minimum(FEWEST_IN_BLOCK, sizes[line_of]))
+        ).tolist():
+            blocks[line_of[at]].append(Block(*pieces[at]))
+        return (
+            _Line(SentenceMatch._make([*line, similarity]), its)
+            for line, similarity, its in zip(lines, similarities, blocks, strict=True)
+        )
+
+    def _comment_lines(self, theirs: Tokens, taken: Sequence[Span]) -> Iterator[_Line]:
+        held = dict(reversed(theirs.comment_lines))
+        for words, span in self._tokens.comment_lines:
+            if words in held and not overlapping(span, taken):
+                yield _exact(span, held[words])
+
+    def _same_wording(self, source: AnalysedText, taken: Sequence[Span]) -> Iterator[_Line]:
+        """The words that the source has outside its programs: an essay in a comment, or a snippet on a page."""
+        document = self._document
+        self._wording = self._wording or BlockFinder(document.forms, SAME_WORDING)
+        for first, source_first, length in self._wording.runs(source.forms):
+            theirs = Span(int(source.starts[source_first]), int(source.ends[source_first + length - 1]))
+            whole = Span(int(document.starts[first]), int(document.ends[first + length - 1]))
+            for program in overlapping(whole, document.programs) if without(theirs, source.programs) else ():
+                for part in without(Span(max(whole.start, program.start), min(whole.end, program.end)), taken):
+                    words = document.words_between(*part)
+                    if 2 * (words.stop - words.start) >= SAME_WORDING.words:
+                        shift = source_first - first
+                        yield _exact(
+                            Span(int(document.starts[words.start]), min(int(document.ends[words.stop - 1]), part.end)),
+                            Span(int(source.starts[words.start + shift]), int(source.ends[words.stop - 1 + shift])),
+                        )
+
+
+def _exact(ours: Span, theirs: Span) -> _Line:
+    return _Line(SentenceMatch(*ours, *theirs, 1.0), [Block(*ours, *theirs)])
+
+
+def _diagonals(places: Indexes, source_places: Indexes) -> tuple[Indexes, Indexes, Indexes]:
+    """Pairs of places as runs: where each begins in the two, and how many pairs follow each other in it."""
+    (heads,) = (firsts_of_runs(places - np.arange(len(places))) | firsts_of_runs(source_places - places)).nonzero()
+    return places[heads], source_places[heads], np.diff(heads, append=len(places))
+
+
+def _longest_first(firsts: Indexes, source_firsts: Indexes, lengths: Indexes, ours: Tokens, least: int) -> list[Run]:
+    """Greedy tiling: each run takes what the longer ones have left of the document, if that is long enough."""
+    is_wanted = (lengths >= least) & (2 * ours.own(firsts, firsts + lengths) >= least)
+    firsts, source_firsts, lengths = firsts[is_wanted], source_firsts[is_wanted], lengths[is_wanted]
+    order = np.lexsort((source_firsts, firsts, -lengths))
+    taken, runs = bytearray(len(ours)), []
+    for first, source_first, length in np.array([firsts[order], source_firsts[order], lengths[order]]).T.tolist():
+        # A run that was taken is no shorter, so it can only cut off an end of this one.
+        start, stop = taken.find(0, first, first + length), taken.rfind(0, first, first + length) + 1
+        if start >= 0 and stop - start >= least:
+            taken[start:stop] = b"\1" * (stop - start)
+            runs.append(Run(start, source_first + start - first, stop - start))
+    return sorted(runs)
+
+
+def _renamed(ours: Tokens, theirs: Tokens, runs: Sequence[Run]) -> Hashes:
+    """(tokens,): the document's spellings, with each name as the source seems to have it."""
+    firsts, source_firsts, lengths = np.array(runs).T
+    run, places = spread(firsts, lengths)
+    run, places = run[ours.is_renamable[places]], places[ours.is_renamable[places]]
+    pairs = zip(
+        ours.spellings[places].tolist(), theirs.spellings[places + (source_firsts - firsts)[run]].tolist(), strict=True
+    )
+    votes: Counter[tuple[int, int]] = Counter()
+    for pair, weight in zip(pairs, np.sqrt(lengths)[run].tolist(), strict=True):
+        votes[pair] += weight
+    counterparts: dict[int, int] = {}
+    taken: set[int] = set()
+    for (name, counterpart), _ in votes.most_common():
+        if name not in counterparts and counterpart not in taken:
+            counterparts[name] = counterpart
+            taken.add(counterpart)
+    names, of_token = ours.vocabulary
+    return np.array([counterparts.get(name, 0 if name in taken else name) for name in names], np.uint32)[of_token]
+
+
+def _stretches(runs: Sequence[Run], ours: Tokens) -> Iterator[tuple[Sequence[Run], int]]:
+    """The runs that stand together, with their length."""
+    start = size = 0
+    for at, (first, _, length) in enumerate(runs, 1):
+        size += int(ours.own(first, first + length))
+        if at == len(runs) or runs[at].first - first - length > GAP:
+            yield runs[start:at], size
+            start, size = at, 0
+
+
+def _passages(lines: Sequence[_Line], document: AnalysedText, source: AnalysedText) -> Iterator[Passage]:
+    """Lines that are near each other in both texts, and in one program of each."""
+    numbers, low, high = [0], 0, 0
+    for before, line in zip([None, *lines], lines, strict=False):
+        start, _, source_start, source_end, _ = line.match
+        if before is None or not (
+            start - before.match.end <= NEAR
+            and max(source_start - high, low - source_end) <= NEAR
+            and len(overlapping((before.match.start, start + 1), document.programs)) == 1
+            and len(overlapping((min(low, source_start), max(high, source_end)), source.programs)) <= 1
+        ):
+            numbers[-1] += 1
+            low, high = source_start, source_end
+        low, high = min(low, source_start), max(high, source_end)
+        numbers.append(numbers[-1])
+    for _, group in groupby(zip(numbers, lines, strict=False), key=lambda pair: pair[0]):
+        matches, blocks = zip(*(line for _, line in group), strict=True)
+        similarity = sum((one.end - one.start) * one.similarity for one in matches) / sum(
+            one.end - one.start for one in matches
+        )
+        yield Passage(
+            matches[0].start,
+            matches[-1].end,
+            min(one.source_start for one in matches),
+            max(one.source_end for one in matches),
+            "verbatim" if similarity >= VERBATIM_SIMILARITY else "reworded",
+            round(similarity, 3),
+            matches,
+            tuple(block for its in blocks for block in its),
+            is_code=True,
+        )

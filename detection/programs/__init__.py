@@ -1,0 +1,1 @@
+"""Programs: their languages, their tokens, where they stand in a document, and what every program has."""
