@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from crawler.fetching.addresses import site_of
 from crawler.fetching.outcome import PageOutcome
@@ -21,6 +22,7 @@ from detection.messages import Message
 from detection.progress import Progress
 from detection.structure.links import Link
 from detection.structure.references import NUMBER
+from detection.text.characters import weighted_length
 from detection.text.spans import Span, overlapping
 from detection.urls import is_web_address
 
@@ -28,14 +30,17 @@ MOST_LINKS = 300
 """Of one work: a thesis has fewer, and more would let its author keep the checker busy."""
 MOST_COPIES = 3  # of one DOI, tried until one is fetched
 LONGEST_ABSTRACT_PAGE = 10_000  # characters, with the list of references that many such pages have
+LITTLE_TEXT = 2000  # letters: an abstract, or a teaser above a paywall
 LONGEST_ENTRY = 300  # characters
+PAGE_FOOT = 20  # characters between a page's last entry and the next page
 _NOT_TRIED = ("robots", "private_address", "bad_address", "stopped")
 _ENDED = Message("stopped")
 
 
 class _Fetched(NamedTuple):
     page: PageOutcome
-    is_abstract: bool = False
+    doubt: str = ""
+    """Why it may not be all that was cited."""
     is_behind_page: bool = False
     """It is the paper that the cited page links to."""
 
@@ -53,7 +58,7 @@ class CitedPages:
         self._hosts: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def start(self, link: Link, entry: str, *, is_legible: bool) -> asyncio.Task[CitedLink]:
-        """`entry` is the text that holds the link. It is not legible if OCR has read it, and may have misread it."""
+        """`entry` is the text that holds the link. It is not legible if OCR read it or a page's end may cut it."""
         if link.kind == "doi":
             return self._spider.spawn(self._follow_doi(link, entry, is_legible))
         addresses = [f"{self._arxiv}/pdf/{one}" for one in link.spellings] if link.kind == "arxiv" else link.spellings
@@ -75,17 +80,25 @@ class CitedPages:
             is_sure = is_legible and not link.is_cut and doi == link.spellings[0]
             fact = "other_title" if is_sure and is_another_work(entry, record) else cited.doi
             cited = replace(cited, doi=fact, title=record.title)
+        return await self._paper(cited, facts)
+
+    async def _paper(self, cited: CitedLink, facts: DoiFacts) -> CitedLink:
+        """An open copy, or else the publisher's page. That alone is a failure if a copy may be had another time."""
         copy = await self._first_of(cited, facts.open_copies[:MOST_COPIES], may_be_paywalled=True)
-        if copy.state == "fetched":
+        if copy.state == "fetched" and not copy.may_be_part:
             return copy
+        if facts.exists is None:
+            return replace(copy, state="failed", cause=Message("resolver_silent", cause=facts.trouble))
         if not facts.page:
-            unasked = Message("resolver_silent", cause=facts.trouble) if facts.exists is None else Message("no_copy")
-            return replace(cited, state="failed", cause=unasked)
+            return copy if copy.url else replace(cited, state="failed", cause=Message("no_copy"))
         page = await self._first_of(cited, [facts.page], may_be_paywalled=True)
-        if page.state != "fetched" or self._pages[facts.page].result().is_behind_page:
+        if page.state != "fetched":
+            return copy if copy.url else page
+        if self._pages[facts.page].result().is_behind_page:
             return page
-        cause = Message("catalogue_silent", cause=facts.trouble) if facts.trouble else Message("publishers_page")
-        return replace(page, may_be_part=True, cause=cause)
+        if trouble := facts.trouble or (copy.cause if copy.state == "failed" else ""):
+            return replace(page, state="failed", may_be_part=True, cause=Message("copy_lost", cause=trouble))
+        return replace(page, may_be_part=True, cause=Message("publishers_page"))
 
     async def _first_of(self, cited: CitedLink, urls: Sequence[str], *, may_be_paywalled: bool = False) -> CitedLink:
         """The link with the first of the pages that can be fetched, or else with the loss of the first."""
@@ -93,10 +106,9 @@ class CitedPages:
         for url in urls:
             if url not in self._pages:
                 self._pages[url] = self._spider.spawn(self._text_at(url, may_be_paywalled))
-            page, is_abstract, _ = await self._pages[url]
+            page, doubt, _ = await self._pages[url]
             if page.status != "lost":
-                cause = Message("only_abstract") if is_abstract else ""
-                return replace(cited, state="fetched", url=page.final_url, may_be_part=is_abstract, cause=cause)
+                return replace(cited, state="fetched", url=page.final_url, may_be_part=bool(doubt), cause=doubt)
             losses.append(page)
         return replace(cited, state=_state_after(losses[0]), cause=losses[0].detail) if losses else cited
 
@@ -113,7 +125,7 @@ class CitedPages:
                 paper = await self._spider.fetch_page(file.url, may_be_paywalled=True, is_cited=True)
                 if paper.status != "lost":
                     return _Fetched(replace(paper, source=None), is_behind_page=True)
-        return _Fetched(replace(page, source=None), is_abstract=files is not None)
+        return _Fetched(replace(page, source=None), Message("only_abstract") if files is not None else _doubt(page))
 
 
 class ReferenceRetrieval:
@@ -128,7 +140,8 @@ class ReferenceRetrieval:
     async def run(self, pages: CitedPages) -> None:
         extracted = self._document.extracted
         for entry, link in self.chosen:
-            is_legible = not overlapping(entry, extracted.recognised)
+            turns_page = any(entry.start < start <= entry.end + PAGE_FOOT for start in extracted.page_starts)
+            is_legible = not (turns_page or overlapping(entry, extracted.recognised))
             self._tasks[entry, link] = pages.start(link, self._around(entry), is_legible=is_legible)
         await asyncio.gather(*self._tasks.values())
 
@@ -153,6 +166,8 @@ class ReferenceRetrieval:
             )
             # Every old bibliography has some such links, so beside a search of the web they leave a check complete.
             (problems if len(failed) > MOST_LOST * len(links) and not coverage.engines else notes).append(lost)
+        elif links and not coverage.fetched_links and not self.is_under_way:
+            (notes if coverage.engines else problems).append(Message("no_link_fetched", count=len(links)))
         if self._beyond_limit:
             notes.append(Message("links_beyond_limit", most=MOST_LINKS, count=len(links)))
         return replace(
@@ -177,6 +192,12 @@ class ReferenceRetrieval:
         extracted = self._document.extracted
         may_be_parted = extracted.page_starts and not NUMBER.match(extracted.text, entry.start)
         return extracted.text[max(entry.start - LONGEST_ENTRY, 0) if may_be_parted else entry.start : entry.end]
+
+
+def _doubt(page: PageOutcome) -> str:
+    if page.source and urlsplit(page.url).path.strip("/") and not urlsplit(page.final_url).path.strip("/"):
+        return Message("led_home")
+    return Message("little_text") if page.source and weighted_length(page.source.analysed.text) < LITTLE_TEXT else ""
 
 
 def _untried(link: Link) -> CitedLink:

@@ -55,7 +55,7 @@ class CitedLink:
     url: str = ""
     """Of the page that was fetched for it."""
     may_be_part: bool = False
-    """That page is a publisher's, which may show only an abstract."""
+    """That page may show only an abstract."""
     doi: Literal["", "registered", "other_title", "missing", "unverified"] = ""
     title: str = ""
     """The one that its DOI is registered for."""
@@ -100,7 +100,7 @@ class Coverage:
 
     @property
     def fetched_links(self) -> int:
-        return sum(bool(link.url) for link in self.links)
+        return sum(link.state in ("matched", "fetched") for link in self.links)
 
     @property
     def doubtful_dois(self) -> int:

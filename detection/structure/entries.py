@@ -19,6 +19,7 @@ _NUMBER = re.compile(
     r"|[\[［〔(（]{1,2} ?(?:\d{1,3}|[①-⑳]+) ?[\]］〕)）]{1,2})"
 )
 _DIGITS = re.compile(r"\d+")
+_OTHERS = re.compile(r"\bet\s+al|и\s+др|і\s+інш|и\s+соавт|等")
 _NAME = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d_]{2,}")
 
 
@@ -46,8 +47,23 @@ class Entries:
         return next((entries[number] for _, entries in lists if number in entries), None)
 
     def by_name(self, author: str, year: str = "") -> Span | None:
-        entries = (entry for name in _NAME.findall(folded(author)) for entry in self._by_name.get(name[:STEM], ()))
-        return next((entry for entry in entries if year in self._text[entry.start : entry.end]), None)
+        """Of several that fit, the one with the most of the names, and then with the fewest other authors.
+
+        `year` may have a letter, as in 2019b.
+        """
+        names = [name[:STEM] for name in _NAME.findall(folded(author))]
+        texts = {entry: self._text[entry.start : entry.end] for name in names for entry in self._by_name.get(name, ())}
+        dated = [entry for entry in texts if year in texts[entry]] or [
+            entry for entry in texts if year[:4] in texts[entry]
+        ]
+        has_others = bool(_OTHERS.search(author))
+
+        def fit(entry: Span) -> tuple[bool, int, int]:
+            authors = texts[entry].partition(year[:4])[0] if year else texts[entry][:NAME_REACH]
+            its = [name[:STEM] for name in _NAME.findall(folded(authors))]
+            return its[:1] == names[:1], len({*names} & {*its}), len(its) if has_others else -len(its)
+
+        return max(dated, key=fit, default=None)
 
 
 def _numbered(text: str, bibliography: Span) -> dict[int, Span]:

@@ -37,6 +37,13 @@ _ARXIV = re.compile(
     r"(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?!\d)",
     re.IGNORECASE,
 )
+# What an entry has after a link, with no space between: a date, another identifier, a dash, or the rest of Markdown.
+_NEXT_FIELD = re.compile(
+    r"(?:[.,;\[(]+\d{4}-\d\d-\d\d\b(?![-_.]\w)|[(\[](?:дата|date|access|last)[^)\]]*$|[.,;](?:EDN|PMID|PMCID|ISBN|ISSN)\b(?![.-])"
+    r"|\.[-—]$|\]\().*",
+    re.IGNORECASE,
+)
+_LABEL_AND_LINKS = re.compile(r"[\W\d]{0,6}(?:[^\W\d]+(?: [^\W\d]+){0,2}[:：] ?)?(?:(?:https?://|www\.)\S++\s*+)+")
 _BRACKETS = {")": "(", "]": "[", ">": "<"}
 _DASHES = str.maketrans("‐‑–−∼˜：", "----~~:", "\u00ad\u200b")
 
@@ -59,6 +66,11 @@ def find_links(text: str, entry: Span) -> list[Link]:
     return list({(link.kind, link.spellings[0].lower()): link for link in links}.values())
 
 
+def is_only_links(line: str) -> bool:
+    """Whether the line has nothing but addresses, after a bullet or a label such as "Sources:"."""
+    return ("://" in line or "www." in line) and bool(_LABEL_AND_LINKS.fullmatch(line))
+
+
 def _spellings(head: str, text: str, at: int) -> tuple[list[str], int]:
     """What the link that begins with `head` may be, the likeliest first, and where that one ends."""
     likeliest, others = head, []
@@ -69,6 +81,9 @@ def _spellings(head: str, text: str, at: int) -> tuple[list[str], int]:
             break
         if not _continues(likeliest, piece[1]):
             others += [likeliest + piece[1]] if _NO_WORD.search(piece[1]) or piece[1].islower() else []
+            others += (
+                [f"{likeliest}%20{piece[1]}"] if _REST_OF_PATH.search(piece[1]) else []
+            )  # a space in a file's name
             break
         # A link that is surely cut short is not tried: it would lead to a site's home page, or to another site.
         if likeliest[-1] in "./" and not _SURELY_CUT.fullmatch(likeliest) and not _REST_OF_PATH.search(piece[1]):
@@ -93,7 +108,7 @@ def _link(written: list[str]) -> Link | None:
     if numbers := tuple(found[1] for one in spellings if (found := _ARXIV.match(one))):
         return Link("arxiv", numbers[-1:])
     if dois := tuple(dict.fromkeys(doi for one in spellings for doi in _dois(one))):
-        return Link("doi", dois, is_cut=dois[0][-1] in "-_/(")
+        return Link("doi", dois, is_cut=dois[0][-1] in "-_/()")
     addresses = (one if "://" in one else f"http://{one}" for one in spellings if not one.startswith(("10.", "arxiv:")))
     return Link("address", whole) if (whole := tuple(addresses)) else None
 
@@ -107,7 +122,7 @@ def _dois(spelling: str) -> Iterator[str]:
 
 def _trimmed(written: str) -> str:
     """Without the sentence's punctuation, and without a bracket that it does not itself open."""
-    written = re.sub(r"[.,;]?[\[(]\d{4}-\d\d-\d\d[\])].*|\]\(.*", "", written)  # a date of access, or Markdown
+    written = _NEXT_FIELD.sub("", written)
     while written:
         last = written[-1]
         if not (last in ".,;:!?'’" or (last in _BRACKETS and written.count(last) > written.count(_BRACKETS[last]))):

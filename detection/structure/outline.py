@@ -16,7 +16,7 @@ from detection.structure.forms import find_forms
 from detection.structure.front_matter import article_head, labelled_lines
 from detection.structure.headings import Heading, find_captions, find_headings
 from detection.structure.lines import Line, lines_of, paragraphs_of
-from detection.structure.links import Link, find_links
+from detection.structure.links import Link, find_links, is_only_links
 from detection.structure.quotations import find_quotations
 from detection.structure.reach import Cited, citations_of, cited_sentences, indented_blocks
 from detection.structure.sections import Section, find_sections
@@ -125,13 +125,17 @@ class Outline:
 
     @cached_property
     def references(self) -> list[tuple[Span, list[Link]]]:
-        """Each entry of the bibliographies and each note that names a source, in order, with what it points to."""
+        """The bibliographies' entries, the notes that name a source and the lines of links, each with its links."""
         entries = sorted(self._entries)
         notes = (Span(start, end) for _, start, end in self._extracted.notes)
         entries += (
             note
             for note in [note for note in notes if not overlapping(note, entries)]
             if references.names_a_source(self._text[note.start : note.end]) or find_links(self._text, note)
+        )
+        known = merged([*entries, *self.code, *(Span(start, end) for start, end, _ in self.unjudged)])
+        entries += (
+            Span(*line[:2]) for line in self._lines if is_only_links(line.text) and not overlapping(line, known)
         )
         return [(entry, find_links(self._text, entry)) for entry in sorted(entries)]
 

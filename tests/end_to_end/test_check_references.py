@@ -23,11 +23,15 @@ from tests.support.checks import (
     start,
     write,
 )
+from tests.support.prose import sentences
 from tests.support.web import Site, html_page
 
 pytestmark = pytest.mark.slow
 
 OWN = "My own view is that these trades have more in common than anybody who practises them would care to admit today."
+
+
+LONG = "\n".join([BREAD, *sentences("bakers", 40)])
 
 
 class Registry(Site):
@@ -75,7 +79,7 @@ def test_each_entry_says_what_became_of_it_and_each_passage_whether_it_cites_its
             f"Reed, B. Keepers. 2020. {site.add('/keepers', html_page(KEEPERS))}.",
             "Marsh, A. (2019). The dance of the forager. Apiary Letters, 4(2). DOI: 10.5555/bees.1",
             "Stone, C. Ice. arXiv:2399.00001, 2023.",
-            f"Hall, D. A history of sourdough starters and their bakers. 2020. {site.add('/bread', html_page(BREAD))}",
+            f"Hall, D. A history of sourdough starters and their bakers. 2020. {site.add('/bread', html_page(LONG))}",
             f"Moss, E. Gone. 2020. {site.url('/gone')}",
             "Lake, F. (2021). Neural networks that count hives. Apiary Letters, 9(1). doi:10.5555/none.3",
             "Wood, G. (2022). Counting glaciers from orbit with radar. Polar Notes, 3(1). doi:10.5555/tide.2",
@@ -122,6 +126,17 @@ def test_a_registry_that_is_down_or_is_another_server_never_says_that_a_doi_does
     assert {(link["state"], link["doi"]) for link in links_of(report)} == {("failed", "unverified")}
     assert report["status"] == "incomplete"
     assert "3 of 3 cited sources could not be fetched" in run.out
+
+
+def test_an_abstract_in_place_of_a_lost_open_copy_or_no_source_at_all_is_incomplete(tmp_path):
+    with Site() as site, Registry() as registry:
+        registry.register(
+            "10.5555/a.1", "Lights", site.add("/abstract", html_page(BREAD)), site.add("/copy", status=403)
+        )
+        for entry, problem in (("doi:10.5555/a.1", "An open copy could not be had"), (site.url("/gone"), "None of")):
+            essay = work(tmp_path, [KEEPERS], [f"Marsh, A. (2019). Lights. {entry}"])
+            check(essay, "--out", tmp_path, env=registry.environment(tmp_path))
+            assert problem in report_in(tmp_path)["problems"][0]
 
 
 def test_cited_addresses_are_guarded_and_limited_and_a_class_follows_each_once(tmp_path):

@@ -17,6 +17,7 @@ from detection.text.extracted import ExtractedText
 HYPHENS = (LINE_END_HYPHEN, "-", "\u2010", "\xad")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 LAST_LETTERS = re.compile(r"[^\W\d_]+$")
+ADDRESS = re.compile(r"://|www\.|\b10\.\d{4,9}/|/.*/|\.(?:html?|pdf|php)\b")
 CLOSED_DASH = re.compile(r"\w[-\u2010\u2013\u2014\ufffe]")
 """With no space before it, it has none after it: `20-е`, `1924–1925`."""
 UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
@@ -94,11 +95,16 @@ def _joined(line: Line, below: Line | None, hyphens: _Hyphens) -> list[Run]:
         # Only a word in one letter case is ever hyphenated: not `Coca-Cola`, `IT-компания` or Chinese.
         around = line.text[-2] + below.text[0]
         one_case = all(map(str.islower, around)) or all(map(str.isupper, around))
-        kept = last[-1] != "\xad" and (not one_case or hyphens.belongs(*split))
+        kept = last[-1] != "\xad" and (not one_case or _is_in_address(line, below) or hyphens.belongs(*split))
         runs[-1] = (last[:-1] + "-" * kept, concealment)
     elif _broke_at_space(line, below):
         runs.append((" ", ""))
     return runs
+
+
+def _is_in_address(line: Line, below: Line) -> bool:
+    """A web address or a DOI is not hyphenated, and breaks at a hyphen of its own."""
+    return bool(ADDRESS.search(line.text[-200:].split()[-1] + below.text[:200].split()[0]))
 
 
 def _broke_at_space(line: Line, below: Line) -> bool:

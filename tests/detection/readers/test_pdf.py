@@ -56,6 +56,11 @@ def test_line_end_hyphens(end, start, joined):
     assert f"all of the {joined} as far" in read(page).text
 
 
+def test_an_address_keeps_the_hyphen_at_which_it_breaks():
+    page = lines(["The low-water mark is known to all from doi:10.5555/annu-", "al as far as the weir."])
+    assert "doi:10.5555/annu-al as far" in read(page).text
+
+
 def test_running_heads_page_numbers_and_a_footnote_do_not_break_a_sentence():
     def page(number, content):
         return shown("Rivers and trade", y=800, size=9) + content + shown(f"- {number} -", x=280, y=40)

@@ -34,6 +34,11 @@ def links(text):
         ("DOI 10.5555/(SICI)12:4<7::AID-X>3.0.CO;2-B.", "doi", "10.5555/(SICI)12:4<7::AID-X>3.0.CO;2-B"),
         ("http://dx.doi.org/10.5555/a%2Fb1 (doi: 10.5555/A/B1).", "doi", "10.5555/A/B1"),
         ("DOI：10.5555/j.issn.1007‑1423.2016.03.006。", "doi", "10.5555/j.issn.1007-1423.2016.03.006"),
+        ("URL:http://a.example/ru(дата обращения: 03.05.2026).", "address", "http://a.example/ru"),
+        ("Режим доступа: http://a.example/ru.– Дата доступа: 03.05.2026.", "address", "http://a.example/ru"),
+        ("灯塔[EB/OL].http://a.example/zh.2019-04-01/2026-05-03.", "address", "http://a.example/zh"),
+        ("http://a.example/news,2019-04-01.html", "address", "http://a.example/news,2019-04-01.html"),
+        ("DOI:10.5555/ru.2019.EDN:ABCDEF", "doi", "10.5555/ru.2019"),
         ("arXiv preprint arXiv:2399.00001v2, 2023.", "arxiv", "2399.00001v2"),
         ("CoRR, abs/2399.00001, 2023. URL http://arxiv.org/abs/2399.00001.", "arxiv", "2399.00001"),
         ("https://doi.org/10.48550/arXiv.2399.00001", "arxiv", "2399.00001"),
@@ -79,6 +84,21 @@ def test_only_the_bibliography_and_the_notes_count_and_nothing_that_is_hidden():
     work = Document.of(ExtractedText(text, notes=(Note(5, start, start + len(note)),), flags=flags), "work", "/work")
     found = [[link.spellings[0] for link in links] for _, links in work.outline.references]
     assert found == [["https://note.example/a"], ["https://entry.example/a"], []]
+
+
+@pytest.mark.parametrize("form", ["{}\n{}", "Links I used\n\n- {}\n- {}", "Sources: {}, {}"])
+def test_a_bare_list_of_links_is_followed(form):
+    addresses = ["https://a.example/1", "https://a.example/2"]
+    work = Document.of(ExtractedText(f"{KEEPERS}\n\n{form.format(*addresses)}"), "work", "/work")
+    assert [link.spellings[0] for _, links in work.outline.references for link in links] == addresses
+
+
+@pytest.mark.parametrize(("mark", "number"), [("Marsh & Hale, 2019", 0), ("Marsh, 2019", 1), ("Reed, 2019b", 3)])
+def test_a_citation_is_tied_to_the_right_one_of_an_authors_entries_for_a_year(mark, number):
+    heads = ("Marsh, A., & Hale, J. (2019)", "Marsh, A. (2019)", "Reed, B. (2019a)", "Reed, B. (2019b)")
+    entries = "\n\n".join(f"{head}. Lights. Harbour Notes, 4(2), 1–9." for head in heads)
+    work = Document.of(ExtractedText(f"{KEEPERS[:-1]} ({mark}).\n\nReferences\n\n{entries}"), "work", "/work")
+    assert [one.entries for one in work.outline.citations] == [(work.outline.references[number][0],)]
 
 
 RECORD = Registration(("Fog signals of the <i>northern</i> rock stations",), ("Müller", "Reed"), ("2019",))
