@@ -33,6 +33,10 @@ def run(home: Path, *words: object, code: Path = ROOT, **settings: str) -> Cost:
     command = [sys.executable, "-P", "-c", f"import sys, {module}; sys.exit({module}.main())", *map(str, words)]
     named = {f"COPYTRAIL_{name}": value for name, value in {"HOME": str(home), "SEMANTIC": "off", **settings}.items()}
     environment = os.environ | named | {"PYTHONPATH": str(code), "PYTHONDONTWRITEBYTECODE": ""}
+    return measured(command, environment)
+
+
+def measured(command: list[str], environment: dict[str, str] | None = None) -> Cost:
     began = time.perf_counter()
     seconds, kilobytes = map(
         float, subprocess.check_output([sys.executable, "-c", METER, *command], env=environment).split()

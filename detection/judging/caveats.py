@@ -49,7 +49,8 @@ def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
 def too_little(document: Document, counts: ShareCounts) -> Iterator[str]:
     """A few words in which nothing was found must not read as an original work."""
     text = document.extracted.text
-    if 0 < counts.judged < FEWEST_JUDGED_LETTERS * len(text) / weighted_length(text) and not counts.held:
+    is_stock = "formula" in counts.reasons  # as most of a short exercise's answer may be
+    if 0 < counts.judged < FEWEST_JUDGED_LETTERS * len(text) / weighted_length(text) and not (counts.held or is_stock):
         yield Message("too_little")
 
 

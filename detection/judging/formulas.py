@@ -90,14 +90,18 @@ class _Field:
     left_out: Sequence[Span]
 
     def size(self, start: int, end: int) -> int:
-        text = self.document.extracted.text
-        parts = without(
-            Span(start, end), self.left_out if overlapping((start, end), self.document.analysed.programs) else ()
-        )
-        return sum(
-            self.document.counted(*part) + weighted_length(text[slice(*part)]) - (part.end - part.start)
-            for part in parts
-        )
+        if overlapping((start, end), self.document.analysed.programs):
+            return self._judged_before[end] - self._judged_before[start]
+        text = self.document.extracted.text[start:end]
+        return self.document.counted(start, end) + weighted_length(text) - len(text)
+
+    @cached_property
+    def _judged_before(self) -> list[int]:
+        """(characters + 1,): the letters before each offset that are not left out, as boilerplate is amid a program."""
+        counts = np.diff(self.document.letters_before)
+        for start, end in self.left_out:
+            counts[start:end] = 0
+        return [0, *counts.cumsum().tolist()]
 
     def holders(self, sentence: SentenceMatch) -> int:
         middle = (sentence.start + sentence.end) // 2

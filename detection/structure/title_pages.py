@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import PurePath
 
+from detection.programs.languages import language_of_file
 from detection.structure.lines import Line, paragraphs_of
 from detection.structure.vocabulary import AUTHOR, INSTITUTION, KNOWN_HEADING, SUPERVISOR, TASK, TOPIC, WORK, folded
 from detection.text.characters import shortened, weighted_length
@@ -80,7 +82,12 @@ def author_on_title_page(text: str) -> str:
 
 def useful_title(given: str, text: str) -> str:
     """A text's title: its title page's, or else the one `given` with it unless that says nothing, or its first line."""
-    paragraphs = paragraphs_of(text[: 2 * LONGEST_PAGE])
+    return PurePath(given).name if " " not in given and language_of_file(given) else _title(given, text[: 2 * LONGEST_PAGE])
+
+
+@lru_cache(maxsize=512)  # each work of a class names the others
+def _title(given: str, opening: str) -> str:
+    paragraphs = paragraphs_of(opening)
     if title := _title_on(title_page(paragraphs)):
         return shortened(title.strip(' «»"“”:：.'), LONGEST_TITLE)
     if not _NO_TITLE.fullmatch(given.strip()):
