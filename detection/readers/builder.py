@@ -7,7 +7,7 @@ from typing import Literal
 from detection.readers.limits import MAX_CHARACTERS, refuse_past
 from detection.readers.visibility import DOUBTFUL, SPACED, SUPERSCRIPT, WHITE_TEXT
 from detection.text.extracted import ExtractedText, Indent, Note
-from detection.text.spans import Flag, Span, merged
+from detection.text.spans import Flag, Program, Span, merged
 
 Role = Literal["text", "heading", "quote"]
 QUOTE_STYLES = frozenset({"quote", "intense quote", "block text", "quotations", "block quotation", "цитата", "引用"})
@@ -25,7 +25,7 @@ PARAGRAPH_BREAK = "\n\n"
 
 
 class TextBuilder:
-    """Builds a text from runs. Space is written only between words, so no paragraph is empty or has a blank line."""
+    """Builds a text from runs. Space is written only between words, so no prose is empty or has a blank line."""
 
     def __init__(self) -> None:
         self.length = 0
@@ -42,6 +42,7 @@ class TextBuilder:
         self._anchors: dict[str, list[int]] = {}
         self._notes: dict[str, Span] = {}
         self._open_note: str | None = None
+        self._programs: list[Program] = []
 
     def paragraph(self, runs: Sequence[Run], role: Role = "text") -> None:
         among_visible = any(concealment in ("", SPACED) and any(map(str.isalpha, text)) for text, concealment in runs)
@@ -50,6 +51,16 @@ class TextBuilder:
                 concealment = WHITE_TEXT if among_visible else ""
             self.add(text, concealment)
         self.end_paragraph(role)
+
+    def program(self, code: str, language: str, *, is_whole: bool = False, name: str = "") -> None:
+        """Append source code, apart from the paragraphs around it. Its indents and blank lines are kept."""
+        self.end_paragraph()
+        if code := code.rstrip():
+            self._write(PARAGRAPH_BREAK if self.length else "")
+            self._paragraph_start, self._last_concealment = self.length, ""
+            self._programs.append(Program(self.length, self.length + len(code), language, is_whole, name))
+            self._write(code)
+            self.end_paragraph()
 
     def add(self, text: str, kind: str = "") -> int:
         """Append a run, and return the offset at which its words begin."""
@@ -97,6 +108,7 @@ class TextBuilder:
             superscripts=tuple(merged(noted[SUPERSCRIPT])),
             recognised=tuple(merged([*noted[RECOGNISED], *noted[FALSE_LAYER]], text)),
             indents=tuple(self._indents),
+            programs=tuple(self._programs),
         )
 
     def _add_text(self, text: str, concealment: str) -> int:

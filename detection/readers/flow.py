@@ -1,4 +1,4 @@
-"""What every reader of flowing text gives, which is paragraphs and pictures, and how they become one text."""
+"""What every reader of flowing text gives, which is paragraphs, pictures and code, and how they become one text."""
 
 import base64
 from collections import Counter
@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from detection.messages import Message
-from detection.readers.builder import INDENT, RECOGNISED, Role, Run, TextBuilder
+from detection.readers.builder import INDENT, PARAGRAPH_BREAK, RECOGNISED, Role, Run, TextBuilder
 from detection.readers.errors import UnreadableError
 from detection.readers.ocr import Ocr, Recognition, joined_lines
 from detection.readers.visibility import TextStyle
@@ -34,7 +34,20 @@ class Picture(NamedTuple):
     """The shares that are cut off at the left, top, right and bottom."""
 
 
-Item = Paragraph | Picture
+class Code(NamedTuple):
+    """A listing or a notebook's cell. The fields after its text are those of a `Program`."""
+
+    text: str
+    language: str
+    is_whole: bool = False
+    name: str = ""
+
+
+class NewPage:
+    """Stands before each page, the first too, in a format that has pages."""
+
+
+Item = Paragraph | Picture | Code | NewPage
 
 
 class OpenParagraph:
@@ -99,11 +112,16 @@ def assemble(items: Iterable[Item], ocr: Ocr, title: str = "") -> ExtractedText:
     body = _body_style(paragraphs) if any(paragraph.role == "quote" for paragraph in paragraphs) else None
     builder = TextBuilder()
     unread: dict[str, list[int]] = {}
+    page_breaks: list[int] = []
     for item in listed:
         if isinstance(item, Paragraph):
             # A style's name alone excuses nothing: the reader must see a quotation.
             role = "text" if item.role == "quote" and not (body and item.style.stands_out_from(body)) else item.role
             builder.paragraph([(str(item.style.indent), INDENT), *item.runs] if item.style.indent else item.runs, role)
+        elif isinstance(item, Code):
+            builder.program(item.text, item.language, is_whole=item.is_whole, name=item.name)
+        elif isinstance(item, NewPage):
+            page_breaks.append(builder.length)
         elif item in pending:
             recognition = ocr.result(pending[item])
             for lines in recognition.paragraphs:
@@ -114,7 +132,8 @@ def assemble(items: Iterable[Item], ocr: Ocr, title: str = "") -> ExtractedText:
     problems = [_unread(extracted.text, places, ocr.explain(trouble)) for trouble, places in unread.items()]
     if pictures and not extracted.text:
         raise UnreadableError(problems[0], "scan") if problems else UnreadableError(Message("no_prose"), "no_prose")
-    return replace(extracted, problems=tuple(problems))
+    page_starts = tuple(min(at + len(PARAGRAPH_BREAK), builder.length) if at else 0 for at in page_breaks)
+    return replace(extracted, problems=tuple(problems), page_starts=page_starts)
 
 
 def _body_style(paragraphs: Sequence[Paragraph]) -> TextStyle | None:
