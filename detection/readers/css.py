@@ -1,7 +1,9 @@
 """As much CSS as word processors write and as it takes to hide text: inline styles, and rules for a class or tag."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import tinycss2
 from lxml.html import HtmlElement
@@ -13,21 +15,14 @@ Declarations = dict[str, str]
 
 SIMPLE_SELECTOR = re.compile(r"\w*(?:[.#][\w-]+)?")
 BLOCKQUOTE_INDENT = 30.0  # points, as browsers give it
-SIZE = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(pt|px|em|in|cm|%|)(?![a-z])")
+SIZE = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(pt|px|r?em|in|cm|%|)(?![a-z\d.])")
 
 
 class StyleSheet:
-    def __init__(self, root: HtmlElement) -> None:
-        self._rules: dict[str, Declarations] = {}
-        self.page = TextStyle()
-        for rule in tinycss2.parse_stylesheet(" ".join(style.text or "" for style in root.iter("style"))):
-            body = tinycss2.serialize(getattr(rule, "content", None) or [])
-            # Rules within @media may not apply.
-            for selector in tinycss2.serialize(rule.prelude).split(",") if rule.type == "qualified-rule" else ["@"]:
-                if SIMPLE_SELECTOR.fullmatch(selector.strip()):
-                    self._rules.setdefault(selector.strip(), {}).update(_declarations(body))
-                elif "background" in body:
-                    self.page = TextStyle(background=None)
+    def __init__(self, root: HtmlElement, linked: Sequence[str] = ()) -> None:
+        """`linked` are the texts of the style sheets that came with the page."""
+        own = (style.text or "" for style in root.iter("style"))
+        self._rules, self.page = _parsed(" ".join([*linked, *own]))
 
     def text_style(self, element: HtmlElement, around: TextStyle) -> TextStyle:
         tag = element.tag
@@ -43,6 +38,22 @@ class StyleSheet:
         return _applied(around, style | _declarations(element.get("style", "")))
 
 
+@lru_cache(4)  # the chapters of a book share their styles
+def _parsed(sheet: str) -> tuple[dict[str, Declarations], TextStyle]:
+    """The rules by their selectors, and the style that the page begins with."""
+    rules: dict[str, Declarations] = {}
+    page = TextStyle()
+    for rule in tinycss2.parse_stylesheet(sheet):
+        body = tinycss2.serialize(getattr(rule, "content", None) or [])
+        # Rules within @media may not apply.
+        for selector in tinycss2.serialize(rule.prelude).split(",") if rule.type == "qualified-rule" else ["@"]:
+            if SIMPLE_SELECTOR.fullmatch(selector.strip()):
+                rules.setdefault(selector.strip(), {}).update(_declarations(body))
+            elif "background" in body:
+                page = TextStyle(background=None)
+    return rules, page
+
+
 def is_undisplayed(element: HtmlElement) -> bool:
     return _declarations(element.get("style", "")).get("display") == "none"
 
@@ -54,7 +65,7 @@ def _applied(text_style: TextStyle, style: Declarations) -> TextStyle:
     background = style.get("background-color") or style.get("background-image") or style.get("background", "none")
     size = SIZE.match(style.get("font-size", ""))
     margin = SIZE.match(style.get("margin-left", ""))
-    units = POINTS | {"": POINTS["px"], "em": text_style.points, "%": text_style.points / 100}
+    units = POINTS | {"": POINTS["px"], "em": text_style.points, "rem": TextStyle.points, "%": text_style.points / 100}
     return replace(
         text_style,
         hidden=text_style.hidden or any(value in ("none", "hidden", "0", "transparent") for value in unseen),

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -13,13 +14,15 @@ from lxml.html import HtmlElement, HTMLParser
 
 from detection.messages import Message
 from detection.readers.accounting import accounted
-from detection.readers.builder import Role, Run
+from detection.readers.builder import NOTE_MARK, Role, Run
 from detection.readers.css import BLOCKQUOTE_INDENT, StyleSheet, is_undisplayed
 from detection.readers.errors import UnreadableError
-from detection.readers.flow import Item, Paragraph, Picture, assemble, from_base64
+from detection.readers.flow import Code, Item, Paragraph, Picture, assemble, from_base64
+from detection.readers.marked_code import language_named, listing
 from detection.readers.ocr import Ocr
 from detection.readers.visibility import TextStyle
 from detection.text.extracted import ExtractedText
+from detection.text.spans import CONCEALING
 
 NOT_TEXT = frozenset(
     {
@@ -51,6 +54,8 @@ EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 GENERATED = re.compile(r"""(?<![\w-])content\s*:\s*(["'])([^"'\n]*)\1""")
 FEWEST_WORDS_SHOWN = 5
 """Fewer words in a form's field or a style sheet are the page's furniture."""
+MOST_CLASSES = 4
+"""Of a listing, among which its language is looked for."""
 PLAIN = TextStyle()
 LOOKS: dict[str, dict[str, Any]] = {"sup": {"raised": True}, "i": {"italic": True}, "em": {"italic": True}}
 
@@ -70,10 +75,17 @@ class Block:
     """That of its first words."""
     pictures: list[str] = field(default_factory=list)
     """The addresses of those that are shown."""
+    code: Code | None = None
+    """Its text with the lines kept, if it is a listing."""
 
     @cached_property
     def text(self) -> str:
         return " ".join("".join(text for text, _ in self.runs).split())
+
+    @property
+    def item(self) -> Item:
+        is_seen = not any(kind in CONCEALING for _, kind in self.runs)
+        return self.code if self.code and is_seen else Paragraph(self.runs, self.role, self.style or PLAIN)
 
     @property
     def is_links(self) -> bool:
@@ -93,34 +105,45 @@ def read(markup: str, ocr: Ocr, pictures: Mapping[str, bytes] | None = None) -> 
     """`pictures` came with the page, by file name. Others are read if they are written out in it: no file is opened."""
     root = parse(markup)
     extracted = assemble(_items(root, pictures or {}), ocr, title(root))
-    return accounted(extracted, _crude(root))
+    return accounted(extracted, crude(root))
 
 
 def items_of(markup: str, pictures: Mapping[str, bytes] | None = None) -> list[Item]:
     return list(_items(parse(markup), pictures or {}))
 
 
-def _crude(root: HtmlElement) -> Iterator[str]:
+def crude(root: HtmlElement) -> Iterator[str]:
     """Every text node, and the sentences that a browser shows from an attribute or a style sheet."""
     generated = (found[2] for style in root.iter("style") for found in GENERATED.finditer(style.text or ""))
     values = root.xpath("//input[not(@type) or @type='text']/@value")
     yield from (text for text in (*generated, *values) if len(text.split()) >= FEWEST_WORDS_SHOWN)
     for frame in root.xpath("//iframe/@srcdoc"):
-        yield from _crude(parse(frame))
-    etree.strip_elements(root, *NOT_TEXT, with_tail=False)
-    yield from root.itertext()
+        yield from crude(parse(frame))
+    shown = deepcopy(root)
+    etree.strip_elements(shown, *NOT_TEXT, with_tail=False)
+    yield from shown.itertext()
 
 
 def _items(root: HtmlElement, pictures: Mapping[str, bytes]) -> Iterator[Item]:
     # Scripts and outside style sheets may show what the markup hides, as with tabs and menus.
     is_live = bool(root.xpath("//script | //link[@rel='stylesheet']"))
-    for block in blocks(root, None if is_live else StyleSheet(root)):
-        yield Paragraph(block.runs, block.role, block.style or PLAIN)
+
+    def picture(address: str) -> Picture | None:
+        found = pictures.get(posixpath.basename(unquote(address)))
+        return Picture(partial(bytes, found)) if found else None
+
+    return items_in(blocks(root, None if is_live else StyleSheet(root)), picture)
+
+
+def items_in(found: Iterable[Block], picture: Callable[[str], Picture | None]) -> Iterator[Item]:
+    """`picture` gives the one that came with the page under an address."""
+    for block in found:
+        yield block.item
         for address in block.pictures:
             if address.startswith("data:image"):
                 yield Picture(partial(from_base64, address.partition(",")[2]))
-            elif picture := pictures.get(posixpath.basename(unquote(address))):
-                yield Picture(partial(bytes, picture))
+            elif held := picture(address):
+                yield held
 
 
 def parse(markup: str) -> HtmlElement:
@@ -138,12 +161,16 @@ def title(root: HtmlElement) -> str:
 
 def written(paragraphs: Iterable[Block], heading: str) -> ExtractedText:
     """The blocks of a fetched page, whose pictures are not read."""
-    items = (Paragraph(block.runs, block.role, block.style or PLAIN) for block in paragraphs)
-    return assemble(items, Ocr(looks_at_pictures=False), heading)
+    return assemble((block.item for block in paragraphs), Ocr(looks_at_pictures=False), heading)
 
 
-def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block]:
-    """The page's blocks. Without a style sheet, only words hidden in the middle of a paragraph count as concealed."""
+def blocks(
+    root: HtmlElement, sheet: StyleSheet | None = None, note_marks: Mapping[HtmlElement, str] | None = None
+) -> Iterator[Block]:
+    """The page's blocks. Without a style sheet, only words hidden in the middle of a paragraph count as concealed.
+
+    `note_marks` gives the key of the note that an element cites.
+    """
     contexts = [_Context(root, sheet.page if sheet else PLAIN)]
     block = Block(root, "text", False)
     walk = etree.iterwalk(root, events=("start", "end"))
@@ -162,11 +189,15 @@ def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block
         context = contexts[-1]
         if event == "start" and tag in ("br", "img"):
             _add_empty_element(element, block, context.text_style)
+        elif event == "start" and note_marks and element in note_marks:
+            block.runs.append((note_marks[element], NOTE_MARK))
         # Two line breaks part paragraphs as well as a tag does.
-        if tag in BLOCKS or (tag == "br" and _ends_with_blank_line(block)):
+        if tag in BLOCKS or (tag == "br" and not block.code and _ends_with_blank_line(block)):
             yield from _unless_empty(block)
             block = Block(context.block, context.role, context.in_chrome)
-        for number, piece in enumerate(BLANK_LINE.split(text) if text and context.in_pre else [text] if text else ()):
+            block.code = _listing(element) if tag == "pre" and event == "start" else None
+        is_parted = context.in_pre and not block.code
+        for number, piece in enumerate(BLANK_LINE.split(text) if text and is_parted else [text] if text else ()):
             if number:
                 yield from _unless_empty(block)
                 block = Block(context.block, context.role, context.in_chrome)
@@ -174,6 +205,15 @@ def blocks(root: HtmlElement, sheet: StyleSheet | None = None) -> Iterator[Block
             block.style = block.style or (context.text_style if piece.strip() else None)
             block.linked += context.in_link and len(piece.strip())
     yield from _unless_empty(block)
+
+
+def _listing(pre: HtmlElement) -> Code | None:
+    if next(pre.iterdescendants(*BLOCKS, *NOT_TEXT), None) is not None:
+        return None
+    text = "".join(node if isinstance(node, str) else "\n" for node in pre.xpath(".//text() | .//br"))
+    classes = " ".join(pre.xpath("@class | code/@class")).split()
+    names = (name.removeprefix("language-").removeprefix("lang-") for name in classes[:MOST_CLASSES])
+    return listing(text.replace("\xa0", " "), next(filter(language_named, names), ""))
 
 
 def _add_empty_element(element: HtmlElement, block: Block, text_style: TextStyle) -> None:

@@ -15,8 +15,11 @@ FAINT = 32
 """Of 255, in every channel. #E0E0E0 on white is flagged; the light grey of a form's hints, #D9D9D9, is not."""
 THINNEST = 0.25
 """Letters squeezed under this share of their width are a smear, whatever their height."""
+FAINTEST_OPACITY = 0.05
 
 HIDDEN_TEXT = "hidden_text"
+HIDDEN_SLIDE = HIDDEN_TEXT
+"""The kind of all the text on a slide that the show skips."""
 WHITE_TEXT = "white_text"
 TINY_TEXT = "tiny_text"
 DOUBTFUL = "doubtful"

@@ -24,6 +24,7 @@ TABLE_DEFINITION = 0xD608
 
 # An OfficeArtBlip's header and length, for JPEG and PNG, and then the picture's own signature after its 17 or 33 bytes.
 _BLIP = re.compile(rb"[\x1d\x1e\x2a]\xf0(....)(?:.{17}|.{33})(?=\x89PNG|\xff\xd8\xff)", re.DOTALL)
+_OTHER_FILES = (("PowerPoint Document", "old_slides"), ("Workbook", "spreadsheet"), ("Book", "spreadsheet"))
 
 Modifiers = tuple[tuple[int, bytes], ...]
 """A grpprl: property codes (sprms) with their operands."""
@@ -73,7 +74,7 @@ class WordFile:
             if container.exists("EncryptedPackage"):
                 raise locked()
             if not container.exists("WordDocument"):
-                raise unsupported("not_word")
+                raise unsupported(next((code for name, code in _OTHER_FILES if container.exists(name)), "not_word"))
             self._document: bytes = container.openstream("WordDocument").read()
             version, flags = struct.unpack_from("<2xH6xH", self._document)
             if flags & ENCRYPTED:

@@ -1,4 +1,4 @@
-"""Documents that are one XML file: Word's flat OPC, Word 2003's XML and flat ODT. Each is packed as its usual form."""
+"""Documents that are one XML file: Word's flat OPC, Word 2003's XML, flat ODT and ODP. Each is packed as usual."""
 
 import io
 import zipfile
@@ -7,8 +7,9 @@ from lxml import etree
 
 from detection.readers.flow import LONGEST_RUNNING_HEAD, from_base64
 from detection.readers.ocr import Ocr
-from detection.readers.office import docx, odt
+from detection.readers.office import docx, open_document
 from detection.readers.office.docx_styles import attribute
+from detection.readers.office.odt_styles import settings_of
 from detection.readers.office.package import Element, local_name, parsed
 from detection.text.extracted import ExtractedText
 
@@ -18,7 +19,7 @@ _LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships
 def read(data: bytes, ocr: Ocr) -> ExtractedText:
     root = parsed(data, "XML")
     reader, split = {"package": (docx, _opc_parts), "wordDocument": (docx, _word_2003_parts)}.get(
-        local_name(root), (odt, _odt_parts)
+        local_name(root), (open_document, _odt_parts)
     )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -62,7 +63,8 @@ def _word_2003_parts(root: Element) -> dict[str, bytes]:
 def _odt_parts(root: Element) -> dict[str, bytes]:
     content = _written(root)
     root[:] = [child for child in root if local_name(child) != "body"]
-    return {"content.xml": content, "styles.xml": _written(root), "meta.xml": _written(root)}
+    media_type = settings_of(root).get("mimetype", "").encode()
+    return {"mimetype": media_type, "content.xml": content, "styles.xml": _written(root), "meta.xml": _written(root)}
 
 
 def _written(element: Element) -> bytes:

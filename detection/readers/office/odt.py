@@ -2,29 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from lxml import etree
 
-from detection.readers.accounting import accounted
 from detection.readers.builder import NOTE_MARK, NOTE_TEXT, Role
-from detection.readers.errors import locked
 from detection.readers.flow import (
     Item,
     OpenParagraph,
     Picture,
-    assemble,
     from_base64,
     unless_running_head,
     with_first_run,
 )
-from detection.readers.ocr import Ocr
-from detection.readers.office import crude
 from detection.readers.office.numbering import LEVELS, ListCounter
-from detection.readers.office.odt_styles import Styles, points_of, settings_of, whole_number
+from detection.readers.office.odt_styles import Settings, Styles, applied, points_of, settings_of, whole_number
 from detection.readers.office.package import Element, Package, local_name
 from detection.readers.visibility import TextStyle
-from detection.text.extracted import ExtractedText
 
 _INDEXES = ("table-of-content", "illustration-index", "table-index", "object-index", "user-index", "alphabetical-index")
 _NOT_SHOWN = (
@@ -36,17 +31,10 @@ _SIGNS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
-def read(data: bytes, ocr: Ocr) -> ExtractedText:
-    package = Package(data, "ODT")
-    if next(package.tree("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
-        raise locked()
-    return accounted(assemble(_items(package), ocr, package.title("meta.xml")), crude.odt_text(package))
-
-
-def _items(package: Package) -> Iterator[Item]:
+def items_of(package: Package) -> Iterator[Item]:
     walker, shared = None, package.tree("styles.xml")
     for block in package.blocks("content.xml", "text", ("p", "h", "table"), "table-row"):
-        walker = walker or _Walker(package, Styles(shared, block.getroottree().getroot()))
+        walker = walker or Walker(package, Styles(shared, block.getroottree().getroot()))
         parent = block.getparent()
         yield from walker.block(block, walker.styles.text_style(local_name(parent), parent, walker.styles.page))
     if walker:
@@ -56,10 +44,12 @@ def _items(package: Package) -> Iterator[Item]:
                 yield from unless_running_head(walker.block(margin, walker.styles.page))
 
 
-class _Walker:
+class Walker:
     def __init__(self, package: Package, styles: Styles) -> None:
         self.styles = styles
         self.endnotes: list[Item] = []
+        self.level_styles: list[Settings] = []
+        """What each level of a list changes, in a slide's outline."""
         self._package = package
         self._counters: dict[str, ListCounter] = {}
         self._list, self._level, self._label = "", -1, ""
@@ -116,6 +106,8 @@ class _Walker:
         self._list, self._level = settings.get("style-name", self._list), self._level + 1
         if not self._level and settings.get("continue-numbering") != "true" and "continue-list" not in settings:
             self._counters.pop(self._list, None)
+        if self._level < len(self.level_styles):
+            style = replace(applied(style, self.level_styles[self._level]), background=style.background)
         for item in element:
             if local_name(item) == "list-item" and len(item) and local_name(item[0]) != "list":
                 self._label = self._next_label(
@@ -137,13 +129,16 @@ class _Walker:
         (self.endnotes if settings_of(note).get("note-class") == "endnote" else into.attached).extend(items)
 
     def _embedded(self, holder: Element, style: TextStyle) -> list[Item]:
-        """The text of a document, a sheet or a drawing that stands in a frame. Charts and formulas hold no prose."""
-        part = settings_of(holder).get("href", "").removeprefix("./").rstrip("/") + "/content.xml"
-        if part in self._parts_read and not len(holder):  # it must not hold itself
-            return []
-        self._parts_read.add(part)
-        root = holder[0] if len(holder) else self._package.tree(part)
-        bodies = (body for body in root.iterfind("{*}body/*") if local_name(body) != "chart")
+        """The text of a document, a sheet or a drawing that stands in a frame. Of a chart, only the titles."""
+        if (root := holder.find("{*}document")) is None:
+            part = settings_of(holder).get("href", "").removeprefix("./").rstrip("/") + "/content.xml"
+            if part in self._parts_read:  # it must not hold itself
+                return []
+            self._parts_read.add(part)
+            root = self._package.tree(part)
+        bodies = [body for body in root.iterfind("{*}body/*") if local_name(body) != "chart"]
+        for chart in root.iterfind("{*}body/{*}chart"):
+            bodies += (text for title in chart.iter("{*}title", "{*}subtitle") for text in title)
         return [item for body in bodies for item in self.block(body, style)]
 
     def _picture(self, image: Element) -> list[Item]:

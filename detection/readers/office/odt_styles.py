@@ -1,4 +1,4 @@
-"""How the text of an ODT file looks, once its styles are applied, and how its lists are numbered."""
+"""How the text of an ODT or ODP file looks, once its styles are applied, and how its lists are numbered."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from detection.readers.builder import QUOTE_STYLES
 from detection.readers.office.numbering import BULLET, LEVELS, ListCounter, written
 from detection.readers.office.package import Element, local_name
-from detection.readers.visibility import HIDDEN_TEXT, POINTS, TextStyle, from_hex, overfull
+from detection.readers.visibility import FAINTEST_OPACITY, HIDDEN_TEXT, POINTS, TextStyle, from_hex, overfull
 
 MEASURE = re.compile(r"(-?\d{1,9}(?:\.\d+)?)(pt|in|cm|mm|%)")
 
@@ -32,17 +32,20 @@ def points_of(measure: str | None, whole: float) -> float:
     return float(found[1]) * (whole / 100 if found[2] == "%" else POINTS[found[2]])
 
 
-def _applied(text_style: TextStyle, settings: Settings) -> TextStyle:
+def applied(text_style: TextStyle, settings: Settings) -> TextStyle:
     background = from_hex(settings.get("background-color")) or text_style.background
     if settings.get("fill", "none") != "none":
         background = from_hex(settings.get("fill-color")) if settings["fill"] == "solid" else None
     colour = from_hex(settings["color"]) if "color" in settings else text_style.colour
+    if settings.get("use-window-font-color") == "true" or settings.get("text-outline") == "true":
+        colour = None
+    is_transparent = colour is not None and points_of(settings.get("text-opacity"), 1.0) <= FAINTEST_OPACITY
     return TextStyle(
-        hidden=text_style.hidden or settings.get("display") == "none",
+        hidden=text_style.hidden or settings.get("display") == "none" or is_transparent,
         points=points_of(settings.get("font-size"), text_style.points),
         width=points_of(settings["text-scale"], 1.0) if "text-scale" in settings else text_style.width,
         spacing=points_of(settings.get("letter-spacing"), text_style.spacing),
-        colour=None if settings.get("use-window-font-color") == "true" else colour,
+        colour=colour,
         background=background,
         italic=settings.get("font-style", "italic" if text_style.italic else "") in ("italic", "oblique"),
         bordered=any(name in ("border", "border-left") and "none" not in value for name, value in settings.items()),
@@ -89,7 +92,7 @@ class Styles:
         }
         self.page = TextStyle()
         for layout in roots[0].iterfind(".//{*}page-layout-properties"):
-            self.page = replace(self.page, background=_applied(self.page, settings_of(layout)).background)
+            self.page = replace(self.page, background=applied(self.page, settings_of(layout)).background)
         self._looks: dict[tuple[str, str, TextStyle], TextStyle] = {}
 
     def text_style(self, name: str, element: Element, around: TextStyle) -> TextStyle:
@@ -104,29 +107,36 @@ class Styles:
             around = replace(around, hidden=True)
         key = (family, own.get("style-name", ""), around)
         if key not in self._looks:
-            self._looks[key] = _applied(around, self._inherited(family, key[1]))
+            self._looks[key] = applied(around, self.inherited(family, key[1]))
         return self._looks[key]
 
     def is_quotation(self, paragraph: Element) -> bool:
-        name, seen = settings_of(paragraph).get("style-name", ""), set()
-        while name and name not in seen:
-            seen.add(name)
-            style = self._styles.get(("paragraph", name))
-            name = "" if style is None else settings_of(style).get("parent-style-name", "")
-        return not QUOTE_STYLES.isdisjoint(name.replace("_20_", " ").lower() for name in seen)
+        names = self.lineage("paragraph", settings_of(paragraph).get("style-name", ""))
+        return not QUOTE_STYLES.isdisjoint(name.replace("_20_", " ").lower() for name in names)
 
-    def _inherited(self, family: str, name: str) -> Settings:
+    def lineage(self, family: str, name: str) -> list[str]:
+        """The names of the style and of those that it takes after, the nearest first."""
+        names: dict[str, None] = {}
+        while name and name not in names:
+            names[name] = None
+            style = self._styles.get((family, name))
+            name = "" if style is None else settings_of(style).get("parent-style-name", "")
+        return list(names)
+
+    def inherited(self, family: str, name: str) -> Settings:
+        lineage = reversed(self.lineage(family, name))
+        return {key: value for one in lineage for key, value in self.own(family, one).items()}
+
+    def own(self, family: str, name: str) -> Settings:
         settings: Settings = {}
-        seen = set()
-        while (family, name) in self._styles and name not in seen:
-            seen.add(name)
-            style = self._styles[family, name]
-            for properties in style:
-                own = settings_of(properties)
-                if "color" in own:
-                    own.setdefault("use-window-font-color", "false")
-                settings = own | settings
-            name = settings_of(style).get("parent-style-name", "")
+        for properties in self._styles.get((family, name), ()):
+            own = settings_of(properties)
+            if local_name(properties) == "text-properties":
+                opacity = own.pop("opacity", "100%")  # a fill's has the same name
+                own |= {"text-opacity": opacity} if "color" in own else {}
+            if "color" in own:
+                own.setdefault("use-window-font-color", "false")
+            settings = own | settings
         return settings
 
 

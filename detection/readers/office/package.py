@@ -1,4 +1,4 @@
-"""The ZIP container of DOCX and ODT files."""
+"""The ZIP container of office files and EPUB books."""
 
 import io
 import lzma
@@ -31,6 +31,7 @@ Element: TypeAlias = etree._Element  # noqa: SLF001
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError, ValueError)
 # Without `huge_tree`, libxml2 stops at a depth of 256 or a text of 10 MB. The readers keep limits of their own.
 _PARSING = {"resolve_entities": False, "remove_comments": True, "remove_pis": True, "huge_tree": True}
+_MARKUP = (".xml", ".xhtml", ".html", ".htm", ".css")
 _PASSES = 2
 """The reader and the crude route each parse the text once."""
 
@@ -52,7 +53,7 @@ class Package:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
         self._entries = {entry.filename.lower().replace("\\", "/"): entry for entry in self._archive.infolist()}
         # zipfile never yields more than an entry's stated size, so a false statement gains nothing.
-        markup = [entry for name, entry in self._entries.items() if name.endswith(".xml")]
+        markup = [entry for name, entry in self._entries.items() if name.endswith(_MARKUP)]
         unpacked = sum(entry.file_size for entry in markup)
         refuse_past_bytes(MAX_UNPACKED_BYTES, unpacked, "megabytes_of_text")
         if unpacked > max(
@@ -77,12 +78,12 @@ class Package:
 
     def tree(self, name: str) -> Element:
         """A part's XML, or an empty tree if it is absent."""
-        return parsed(self._markup(name) or b"<absent/>", self._kind)
+        return parsed(self.markup(name) or b"<absent/>", self._kind)
 
     def elements(self, name: str, tags: Sequence[str]) -> Iterator[Element]:
         """Each element with one of these local names, as soon as it is whole, and at last the root."""
         with _explained(self._kind):
-            parser = etree.iterparse(io.BytesIO(self._markup(name)), tag=[f"{{*}}{tag}" for tag in tags], **_PARSING)
+            parser = etree.iterparse(io.BytesIO(self.markup(name)), tag=[f"{{*}}{tag}" for tag in tags], **_PARSING)
             yield from (element for _, element in parser)
             yield parser.root
 
@@ -109,7 +110,8 @@ class Package:
     def title(self, part: str) -> str:
         return str(self.tree(part).findtext(".//{http://purl.org/dc/elements/1.1/}title") or "")
 
-    def _markup(self, name: str) -> bytes:
+    def markup(self, name: str) -> bytes:
+        """A part's bytes, counted against the limits on unpacked text."""
         self._room -= len(data := self.read(name))  # a part may be named many times, or have any suffix
         refuse_past_bytes(MAX_UNPACKED_BYTES, MAX_UNPACKED_BYTES - self._room // _PASSES, "megabytes_of_text")
         refuse_past(MAX_PARAGRAPHS, data.count(b":p/>") + data.count(b":p>") // 2, "paragraphs")

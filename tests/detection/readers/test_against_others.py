@@ -5,6 +5,7 @@ import re
 import subprocess
 import zipfile
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -13,8 +14,8 @@ from detection.readers.accounting import accounted
 from detection.readers.errors import UnreadableError
 from detection.readers.ocr import Ocr
 from detection.text.extracted import ExtractedText
-from tests.support import prose
-from tests.support.documents import docx, flat_odt, paragraph, run, save_as
+from tests.support import prose, publications, slides
+from tests.support.documents import docx, flat_odt, paragraph, refusal, run, save_as, seen
 from tests.support.fuzzing import mutants
 from tests.support.requirements import program, public_data
 from tests.support.texts import RUSSIAN
@@ -164,8 +165,61 @@ def test_nothing_is_lost_after_a_deep_markdown_list():
 @pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["docx", "odt", "rtf"])
 def test_mutated_markup_is_read_or_refused_and_never_crashes(folder, suffix):
+    assert_mutants_are_read_or_refused((folder / f"open0.{suffix}").read_bytes(), suffix)
+
+
+@pytest.fixture(scope="module")
+def decks(tmp_path_factory, profile):
+    """Our PPTX file, and what LibreOffice makes of it."""
+    folder = tmp_path_factory.mktemp("decks")
+    (folder / "talk.pptx").write_bytes(slides.TALK)
+    (folder / "tricks.pptx").write_bytes(
+        slides.pptx(*(slides.slide(shapes, **rest) for shapes, rest, _ in slides.CASES.values()))
+    )
+    originals = sorted(folder.iterdir())
+    save_as("odp", *originals, profile=profile)
+    for suffix in ("pdf", "fodp", "ppsx", "ppt"):
+        save_as(suffix, *originals[: 1 + (suffix == "ppsx")], profile=profile)
+    return folder
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["pptx", "ppsx", "odp", "fodp"])
+def test_slides_give_the_words_that_are_printed_and_the_notes(decks, suffix):
+    extracted = read_file(decks / f"talk.{suffix}")
+    printed = shown(decks / "talk.pdf").replace(slides.FOOTER, "").replace(slides.MOTTO, "")
+    assert (words(seen(extracted)), extracted.problems) == (words(f"{printed} {slides.NOTES}"), ())
+    assert [extracted.text[start:].split()[0] for start in extracted.page_starts] == ["Tides", "Spare", "Harbours"]
+    assert [extracted.text[start:end] for start, end in extracted.headings] == ["Tides", "Spare", "Harbours"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["odp", "ppsx"])
+def test_the_same_text_is_unseen_once_libreoffice_has_saved_the_slides(decks, suffix):
+    extracted = read_file(decks / f"tricks.{suffix}")
+    pages = pairwise([*extracted.page_starts, len(extracted.text)])
+    found = {
+        name: "".join(flag.kind for flag in extracted.flags if flag.start < end and flag.end > start)
+        for name, (start, end) in zip(slides.CASES, pages, strict=True)
+    }
+    assert found == {name: kind for name, (_, _, kind) in slides.CASES.items()}
+
+
+@pytest.mark.slow
+def test_old_slides_are_refused_by_name(decks):
+    assert "save them as PPTX" in str(refusal((decks / "talk.ppt").read_bytes()))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["pptx", "odp", "epub", "nxml", "ipynb"])
+def test_mutated_slides_books_articles_and_notebooks_never_crash(decks, suffix):
+    samples = {"epub": publications.BOOK, "nxml": publications.ARTICLE, "ipynb": publications.NOTEBOOK}
+    assert_mutants_are_read_or_refused(samples.get(suffix) or (decks / f"talk.{suffix}").read_bytes(), suffix)
+
+
+def assert_mutants_are_read_or_refused(original, suffix):
     outcomes = Counter()
-    for data in mutants((folder / f"open0.{suffix}").read_bytes(), 150):
+    for data in mutants(original, 150):
         try:
             read_bytes(data, name=f"work.{suffix}").text.encode()
             outcomes["read"] += 1
