@@ -82,7 +82,11 @@ def author_on_title_page(text: str) -> str:
 
 def useful_title(given: str, text: str) -> str:
     """A text's title: its title page's, or else the one `given` with it unless that says nothing, or its first line."""
-    return PurePath(given).name if " " not in given and language_of_file(given) else _title(given, text[: 2 * LONGEST_PAGE])
+    return (
+        PurePath(given).name
+        if " " not in given and language_of_file(given)
+        else _title(given, text[: 2 * LONGEST_PAGE])
+    )
 
 
 @lru_cache(maxsize=512)  # each work of a class names the others

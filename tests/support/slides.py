@@ -221,6 +221,13 @@ CASES = {
     ),
     "white in a dark cell": (table(WHITE, paint("tx2")), {}, ""),
     "white in a white cell": (table(WHITE, paint("bg1")), {}, "white_text"),
+    "white over a dark table": (table("<a:p/>", paint("tx2")) + shape(WHITE, (50, 300, 500, 30)), {}, ""),
+    "black beside a black triangle": (
+        shape(box=(0, 0, 720, 540), fill=paint("tx1")).replace('"rect"', '"rtTriangle"')
+        + shape(line(look=paint("tx1")), (450, 50, 250, 60)),
+        {},
+        "",
+    ),
     "tiny": (shape(line(size="200")), {}, "tiny_text"),
     "transparent": (shape(line(look=paint("000000", '<a:alpha val="0"/>'))), {}, "hidden_text"),
     "off the slide": (shape(line(), (800, 100, 300, 60)), {}, "hidden_text"),

@@ -98,6 +98,8 @@ def _set_out_head(root: Element) -> None:
             element.tail = ", "
     for element in root.xpath("//contrib/*[following-sibling::*] | //aff/*"):
         element.tail = element.tail or " "
+    for element in root.xpath("//contrib-group | //contrib[not(following-sibling::contrib)] | //contrib/*[last()]"):
+        element.tail = (element.tail or "").strip()
     for mark in root.xpath("//aff/sup | //aff/label/sup"):
         mark.tag = "span"  # raised after a name, it would be read as a citation
     for element in root.xpath("//aff[preceding-sibling::*] | //contrib-group[preceding-sibling::contrib-group]"):

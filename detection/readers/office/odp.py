@@ -79,7 +79,7 @@ class _Drawing:
         is_painted = name not in _LINES and (":drawing:" in element.tag or name == "scene")
         fill = CLEAR if not is_painted else _fill(self.settings(element), CLEAR if name == "frame" else None)
         if name == "frame" and element.find("{*}text-box") is None:
-            fill = None if element.find("{*}table") is None else CLEAR
+            fill = None
         outline = next((settings_of(one).get("type") for one in element.iterfind("{*}enhanced-geometry")), name)
         is_rectangle = outline in ("frame", "rect", "rectangle", "ooxml-rect") and "transform" not in own
         is_photo = any(
@@ -94,6 +94,7 @@ class _Drawing:
             fill,
             partial(self._content, element),
             has_text=any(text.strip() for text in element.itertext()),
+            is_table=element.find("{*}table") is not None,
             role="title" if kind == "title" else "footer" if kind in crude.ODP_FOOTERS else "other",
             is_hidden=is_hidden,
             is_opaque=is_rectangle and is_solid,

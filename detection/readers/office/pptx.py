@@ -144,16 +144,19 @@ class _Drawing:
         size = _pair(frame, "ext", "cx", "cy")
         box = None if frame is None else slides.bounds(*size, _placing(frame, place))
         fill = self._fill(lineage)
+        groups = (group.find("{*}grpSpPr/{*}xfrm") for group in element.iterancestors("{*}grpSp"))
+        is_turned = any(number(_get(one, "rot")) for one in (frame, *groups))
         outline = _first(lineage, "{*}spPr/{*}prstGeom")
-        is_rectangle = outline is not None and outline.get("prst") == "rect" and not number(_get(frame, "rot"))
+        is_rectangle = outline is not None and outline.get("prst") == "rect" and not is_turned
         photo = element.find("{*}blipFill/{*}blip")
         is_photo = photo is not None and self._part.target(photo).lower().endswith((".jpg", ".jpeg"))
         is_solid = isinstance(fill, tuple) or (is_photo and photo.find("{*}alphaModFix") is None)
         return Shape(
             box,
-            CLEAR if element.find(".//{*}tbl") is not None else fill,
+            fill,
             partial(self._content, lineage, box.right - box.left if box else 0),
             has_text=local_name(element) == "graphicFrame" or element.find(".//{*}t") is not None,
+            is_table=element.find(".//{*}tbl") is not None,
             role=_ROLES.get(_get(mark, "type"), "other"),
             is_opaque=is_rectangle and is_solid,
         )

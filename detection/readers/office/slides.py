@@ -56,6 +56,8 @@ class Shape:
     content: Callable[[TextStyle], list[Item]]
     """Its text and pictures, given what is behind them and whether they are hidden."""
     has_text: bool = False
+    is_table: bool = False
+    """Its cells have colours of their own, and where they have none, what is behind it shows."""
     role: Literal["title", "footer", "other"] = "other"
     is_hidden: bool = False
     is_opaque: bool = False
@@ -128,14 +130,14 @@ def _covers(upper: Shape, lower: Shape) -> bool:
 
 def _behind(shape: Shape, lower: Sequence[Shape], background: Colour | None) -> Colour | None:
     """The one colour that is behind all of the shape's text, if there is one."""
-    if shape.fill != CLEAR:
+    if shape.fill != CLEAR and not shape.is_table:
         return shape.fill
     colours = []
     for other in reversed(lower):
         share = shape.box.share_in(other.box) if shape.box and other.box else PARTLY
         if share >= PARTLY and other.fill != CLEAR:
             colours.append(other.fill)
-        if share >= WHOLLY and not other.is_animated:
+        if share >= WHOLLY and other.is_opaque and not other.is_animated:
             break
     else:
         colours.append(background)
