@@ -33,7 +33,7 @@ def _package(data, chance):
 
 def _xml(markup, chance):
     root = etree.fromstring(markup)
-    elements = list(root.iterdescendants())
+    elements = list(root.iterdescendants("*"))
     for element in chance.sample(elements, min(len(elements), chance.choice([1, 10, 100]))):
         other, action = chance.choice(elements), chance.randrange(5)
         if action == 0:

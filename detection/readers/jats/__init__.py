@@ -121,7 +121,7 @@ def _set_out_labels(root: Element) -> None:
             if item.find("label") is None and items.get("list-type") != "simple":
                 item.insert(0, label := item.makeelement("label"))
                 label.text = f"{number}." if items.get("list-type") == "order" else BULLET
-    for label in list(root.iter("label")):
+    for label in reversed(list(root.iterdescendants("label"))):  # one may hold another, which goes first
         _run_in(label)
 
 

@@ -27,7 +27,7 @@ def set_out(root: Element) -> None:
         for one in reference.iterdescendants("label", "p", "note"):
             one.tag, one.tail = "span", f" {one.tail or ''}"
         reference.text = f"[{number}] {reference.text or ''}"
-    for link in root.xpath("//ref//ext-link | //ref//uri | //fn//ext-link | //fn//uri | //pub-id"):
+    for link in reversed(root.xpath("//ref//ext-link | //ref//uri | //fn//ext-link | //fn//uri | //pub-id")):
         _write_address(link)
     for citation in list(root.iter(*_CITATIONS)):
         write_names(citation)
@@ -36,7 +36,7 @@ def set_out(root: Element) -> None:
         for title in citation.iter("article-title", "trans-title", "subtitle"):
             title.tag = "span"
         citation.tail = f" {citation.tail or ''}"
-    for mark in root.xpath("//xref[@ref-type='bibr']"):
+    for mark in root.xpath("//xref[@ref-type='bibr'][not(ancestor::xref)]"):
         if _is_number(mark):
             _bracket(mark, numbers)
 

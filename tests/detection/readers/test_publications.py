@@ -98,6 +98,18 @@ def test_an_articles_structure_is_recognised():
     )
 
 
+@pytest.mark.parametrize(
+    "nest",
+    [
+        "<sec><label>1<label>2</label></label><title>Tides</title></sec>",
+        '<p>Tides <xref ref-type="bibr">1</xref><xref ref-type="bibr"><xref ref-type="bibr">2</xref></xref></p>',
+        '<fn><p>Tides <uri xlink:href="http://a.example/"><pub-id>1</pub-id></uri></p></fn>',
+    ],
+)
+def test_marks_within_marks_are_read(nest):
+    assert "Tides" in read_bytes(jats(nest), name="a.xml").text.partition("Keywords")[2]
+
+
 def test_plain_entities_are_written_out():
     article = read_bytes(
         jats("<p>The &bay; is 5&ndash;6 m deep.</p>", subset=' [<!ENTITY bay "long bay">]'), name="a.xml"
