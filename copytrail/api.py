@@ -16,7 +16,7 @@ from detection.errors import EXPECTED_ERRORS, CancelledError, CopytrailError, Us
 from detection.judging.judgement import Judgement
 from detection.library.adding import add_files
 from detection.library.files import found_files
-from detection.library.submissions import Failure, is_batch
+from detection.library.submissions import Failure, is_batch, is_one_work
 from detection.progress import Progress, ProgressCallback
 from detection.provenance import provenance_of
 from detection.settings import NO_ENGINE, PREFIX, SCRAPY_SETTINGS, Configuration
@@ -81,7 +81,7 @@ class Library:
             changes = list(add_files(self._corpus, files, _callback(progress, cancel), given))
             History(self._configuration.home).note_size(len(self._corpus))
             problems = [change.problem for change in changes if change.problem]
-        problems += [file.problem for file in files if file.is_other_type]
+        problems += [file.problem for file in files if file.is_other_type and not file.attachment]
         stored = [
             tuple(url for outcome, url, _ in changes if outcome == kind) for kind in ("new", "changed", "unchanged")
         ]
@@ -99,8 +99,10 @@ class Library:
         cancel: Event | None = None,
         **options: Unpack[OptionValues],
     ) -> Report:
-        """Check one file against the web and the index. `engines="none"` keeps its text on this machine."""
-        if is_batch([user_path(path)]):
+        """Check one file or project against the web and the index. `engines="none"` keeps its text on this machine."""
+        with _public_errors():
+            is_class = is_batch([user_path(path)]) and not is_one_work(user_path(path))
+        if is_class:
             raise UsageError(
                 f"{path} is a folder or an archive: check it with check_batch, which gives a report for each work"
             )

@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 
 from copytrail.options import Options
-from detection.document import Document
 from detection.errors import CopytrailError, UsageError
 from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Comparison, Judgement
 from detection.judging.rules import Rules
 from detection.library.files import FoundFile, found_files
+from detection.library.works import read_work
 from detection.matching.matcher import Matcher
 from detection.messages import about
 from detection.progress import Progress, ProgressCallback, tracked
@@ -23,7 +23,7 @@ from detection.source import Source
 
 def compare_files(path: Path, source_paths: Sequence[Path], options: Options, progress: ProgressCallback) -> Judgement:
     """Compare a document with files and folders. One that cannot be read is a problem; if none can, it is an error."""
-    document = replace(Document.read(path, progress), provenance=options.provenance)
+    document = replace(read_work(path, progress), provenance=options.provenance)
     matcher = Matcher(document.analysed, options.matching)
     comparisons: list[Comparison] = []
     problems: list[str] = []
@@ -47,7 +47,7 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
             raise CopytrailError("; ".join(errors))
 
     with found_files(source_paths, options.author_list) as files:
-        if skipped := [file.path for file in files if file.is_other_type]:
+        if skipped := [file.path for file in files if file.is_other_type and not file.attachment]:
             message = f"Files of other types passed over: {len(skipped)}, such as {skipped[0]}"
             progress(Progress("reading", message=message))
         # `compare a.txt *.txt` names the document among its sources by accident, but `compare a.txt a.txt` means it.

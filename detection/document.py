@@ -49,6 +49,8 @@ class Document:
     """Where it lay when it was kept, if its class has moved since."""
     parts: tuple["Document", ...] = ()
     """The files that the text was joined from, if the work has several."""
+    part_names: tuple[str, ...] = ()
+    """Their paths within the work."""
     copies: tuple["Document", ...] = ()
     """The work's files that are not checked: the same text in another format, or an earlier attempt."""
     dressed_prose: tuple[Span, ...] = ()
@@ -100,7 +102,7 @@ class Document:
     @cached_property
     def outline(self) -> Outline:
         places = joined_places([part.extracted for part in self.parts])
-        names = (PurePath(part.name).name for part in self.parts)
+        names = self.part_names or (PurePath(part.name).name for part in self.parts)
         return Outline(self.extracted, self.analysed, list(zip(names, places, strict=True)), self.dressed_prose)
 
     def moment_at(self, offset: int) -> str:

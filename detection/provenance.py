@@ -67,6 +67,7 @@ def filled(given: Provenance, known: Provenance) -> Provenance:
         course=given.course or known.course,
         date=dated.date,
         time=dated.time,
+        work=named.work if named.author else given.work or known.work,
     )
 
 

@@ -14,6 +14,7 @@ from copytrail.options import Options
 from detection.document import Document
 from detection.errors import CopytrailError, UsageError
 from detection.judging.judge import judge
+from detection.library.works import read_work
 from detection.matching.matcher import Matcher
 from detection.readers.plain import decode
 from detection.report.serialising import as_json, failure_as_json
@@ -33,7 +34,7 @@ class DocumentCache:
 
     def get(self, name: str) -> Document:
         if name not in self._kept:
-            self._kept[name] = Document.read(name)
+            self._kept[name] = read_work(Path(name))
             self._room -= len(self._kept[name].extracted.text)
         self._kept.move_to_end(name)
         return self._kept[name]

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from django.conf import settings
@@ -15,9 +15,9 @@ from copytrail.web import erasure, limits
 from copytrail.web.models import Assignment, Examiner, Job, LibraryUpload, new_key
 from copytrail.web.queue import enqueue
 from copytrail.web.site import save
-from copytrail.web.tasks.intake import StoredFile, originals_of, suffix_for
-from detection.document import file_hash
+from copytrail.web.tasks.intake import StoredFile, originals_of, stored_files
 from detection.library.archives import is_archive
+from detection.library.files import found_files, holds_several_works
 from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE
 from detection.report.writing import numbered
 from detection.scratch import holding
@@ -52,19 +52,28 @@ def files_of_work(
     if len(uploads) > limits.MAX_FILES_OF_WORK:
         raise RefusalError("too_many_files", 413, limit=limits.MAX_FILES_OF_WORK)
     for upload in uploads:
-        if is_archive(Path("/", _name(upload))):
-            raise RefusalError("one_work_only", name=upload.name)
         if upload.size > MAX_FILE_BYTES:
             raise RefusalError("too_large", 413, limit=MAX_FILE_BYTES // MEGABYTE)
     with _new_upload() as folder:
-        stored = []
-        for number, (upload, name) in enumerate(zip(uploads, _distinct_names(uploads), strict=True)):
-            path = f"{originals_of(folder)}{number}{suffix_for(name)}"
-            save(settings.SITE.files / path, upload.chunks())
-            stored.append(StoredFile(name, path, file_hash(settings.SITE.files / path), moment=moment))
+        paths = [settings.SITE.files / folder / name for name in _distinct_names(uploads)]
+        for upload, path in zip(uploads, paths, strict=True):
+            save(path, upload.chunks())
+        stored = [file._replace(moment=moment, handed_in="") for file in _one_work(paths, folder)]
         with transaction.atomic():
             yield stored
     erasure.discard_upload(folder)
+
+
+def _one_work(paths: Sequence[Path], folder: str) -> list[StoredFile]:
+    """An archive is opened, unless it holds a class: its students must not become one work."""
+    with found_files(paths, most_bytes=MAX_FILE_BYTES, with_lists=False) as found:
+        for archive in filter(is_archive, paths):
+            members = [file for file in found if file.path.is_relative_to(archive)]
+            if holds_several_works(members, archive) or all(file.path == archive for file in members):
+                raise RefusalError("one_work_only", name=archive.name)
+        files = [replace(file, provenance=Provenance("one author")) for file in found]
+        stems = {file: f"{originals_of(folder)}{number}" for number, file in enumerate(files)}
+        return stored_files(files, settings.SITE.files / folder, settings.SITE, stems)
 
 
 def fingerprint(files: Sequence[StoredFile], given: Provenance, engines: Sequence[str] | None) -> str:

@@ -8,11 +8,14 @@ from django.db import transaction
 
 from copytrail.web import erasure, persons, reports, works
 from copytrail.web.models import Examiner, File, Upload, Version, Work
-from copytrail.web.tasks.intake import StoredFile
+from copytrail.web.tasks.intake import ATTACHMENTS, StoredFile
 from detection.messages import every_wording, stored_message
 from detection.people import Author, authors_of, bare_name
+from detection.programs.languages import language_of_file
 
 Change = Literal["replaced", "added", "new"]
+MOST_NAMED = 5
+"""Of its files in a work's name. Documents come before programs."""
 
 
 def create_work(
@@ -132,6 +135,9 @@ def _new_file(work: Work, file: StoredFile, upload: Upload) -> File:
 
 def _describe(work: Work) -> None:
     current = work.current_files
-    work.name, work.moment = ", ".join(file.name for file in current), max(file.moment for file in current)
+    names = [file.name for file in current if not file.path.endswith(ATTACHMENTS)]
+    names.sort(key=lambda name: bool(language_of_file(name)))
+    work.name = ", ".join(names[:MOST_NAMED]) + (f" (+{len(names) - MOST_NAMED})" if len(names) > MOST_NAMED else "")
+    work.moment = max(file.moment for file in current)
     work.first_moment = min(work.files.values_list("moment", flat=True))
     work.save()

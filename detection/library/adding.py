@@ -41,7 +41,7 @@ def add_files(
     """Store the files that are new or changed. Those of other types are the caller's to mention."""
     upgrade(corpus, progress)
     yield from (Change(PASSED_OVER, problem=file.problem) for file in files if file.problem and not file.is_other_type)
-    wanted = [replace(file, provenance=filled(given, file.provenance)) for file in files if not file.problem]
+    wanted = [_with_provenance(file, given) for file in files if not file.problem]
     documents, dumps = [file for file in wanted if not file.is_dump], [file for file in wanted if file.is_dump]
     if documents or not dumps:
         jobs = _jobs(corpus, documents)
@@ -49,6 +49,12 @@ def add_files(
         yield from in_batches(corpus, results, lambda batch: store(corpus, batch))
     if dumps:
         yield from add_dumps(corpus, dumps, progress)
+
+
+def _with_provenance(file: FoundFile, given: Provenance) -> FoundFile:
+    """The folders of a collection may be its students'. Those of a library are only its shelves."""
+    is_shelf = file.root and file.root.is_guess and not (given.collection or file.provenance.collection)
+    return replace(file, provenance=filled(given, replace(file.provenance, work="") if is_shelf else file.provenance))
 
 
 def read_into_record(job: FileJob) -> list[Record | Change]:

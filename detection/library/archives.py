@@ -4,13 +4,17 @@ import lzma
 import os
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from detection.readers import formats
+from detection.library.attachments import LITTER, Entry, Verdict, sifted
+from detection.messages import Message
+from detection.readers import formats, latex
 from detection.readers.errors import UnreadableError, damaged, locked
 from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE, refuse_past, refuse_past_bytes
 from detection.readers.plain import decode_names
@@ -19,6 +23,10 @@ from detection.system import allowed_name
 MAX_FILES = 20_000
 MAX_BYTES = 10_000 * MEGABYTE
 """Of all the documents that one command unpacks. A thousand illustrated theses take half of it."""
+MAX_ENTRIES = 500_000
+"""Of all the archives of one command, with those that are not unpacked."""
+MAX_NESTING = 100
+LARGEST_LATEX_PART = 10 * MEGABYTE
 
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 _HEAD_BYTES = 1 << 14
@@ -33,6 +41,7 @@ class Member(NamedTuple):
     location: Path | None = None
     """Where its bytes now lie, if it was wanted and could be unpacked."""
     problem: str = ""
+    verdict: Verdict = "read"
 
 
 def is_archive(path: Path) -> bool:
@@ -56,23 +65,63 @@ def _is_document(path: Path) -> bool:
 class Unpacker:
     """Unpacks archives into one folder, within one limit. Members get numbers for names, so none can escape it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._numbers = folder, count()
-        self._files = self._bytes = 0
+    def __init__(self, folder: Path, most_bytes: int = 0) -> None:
+        self._folder, self._numbers, self._most_bytes = folder, count(), most_bytes or MAX_BYTES
+        self._entries = self._files = self._bytes = self._searched = 0
 
-    def unpack(self, path: Path, is_wanted: Callable[[PurePosixPath], bool]) -> list[Member]:
-        """Every file of the archive. Raises `UnreadableError` before anything is written if there is too much."""
+    def unpack(self, path: Path) -> list[Member]:
+        """The archive's files, of which only those that are read are unpacked.
+
+        Raises `UnreadableError` before anything is written if there is too much.
+        """
         try:
             with ZipFile(path) as archive:
                 entries = archive.infolist()
-                refuse_past(MAX_FILES, self._files + len(entries), "files")
-                named = [(name, entry) for name, entry in zip(_names(entries), entries, strict=True) if name.name]
-                size = sum(entry.file_size for name, entry in named if is_wanted(name))
-                refuse_past_bytes(MAX_BYTES, self._bytes + size)
-                self._files, self._bytes = self._files + len(entries), self._bytes + size
-                return [self._member(archive, *one) if is_wanted(one[0]) else Member(one[0]) for one in named]
+                refuse_past(MAX_ENTRIES, self._entries + len(entries), "files")
+                self._entries += len(entries)
+                named = {name: entry for name, entry in zip(_names(entries), entries, strict=True) if name.name}
+                verdicts = {PurePosixPath(name): one for name, one in sifted(self._as_folder(archive, named))}
+                wanted = _wanted(verdicts, named)
+                size = sum(named[name].file_size for name in wanted)
+                refuse_past(MAX_FILES, self._files + len(wanted), "files")
+                refuse_past_bytes(self._most_bytes, self._bytes + size)
+                self._files, self._bytes = self._files + len(wanted), self._bytes + size
+                members = [
+                    (self._member(archive, name, named[name]) if name in wanted else Member(name))._replace(verdict=one)
+                    for name, one in verdicts.items()
+                ]
+                return [*sorted(members, key=lambda member: member.name), *_lone_litter(named)]
         except _BROKEN as error:
             raise damaged("ZIP") from error
+
+    def _as_folder(self, archive: ZipFile, named: dict[PurePosixPath, ZipInfo]) -> Entry:
+        files: defaultdict[tuple[str, ...], list[PurePosixPath]] = defaultdict(list)
+        folders: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
+        for name in named:
+            if len(parts := name.parts[:-1]) > MAX_NESTING:
+                raise damaged("ZIP")
+            files[parts].append(name)
+            while parts and parts[-1] not in folders[parts[:-1]]:
+                folders[parts[:-1]].add(parts[-1])
+                parts = parts[:-1]
+
+        def folder(parts: tuple[str, ...]) -> Entry:
+            return Entry(PurePosixPath(*parts), lambda _: b"", partial(within, parts))
+
+        def within(parts: tuple[str, ...]) -> list[Entry]:
+            own = (Entry(name, partial(self._head, archive, named[name])) for name in sorted(files[parts]))
+            return [*own, *(folder((*parts, name)) for name in sorted(folders[parts]))]
+
+        return folder(())
+
+    def _head(self, archive: ZipFile, entry: ZipInfo, size: int) -> bytes:
+        self._searched += min(size, entry.file_size)
+        refuse_past_bytes(3 * self._most_bytes, self._searched)
+        try:
+            with archive.open(entry) as packed:
+                return packed.read(size)
+        except (RuntimeError, *_BROKEN):  # the first is for a password
+            return b""
 
     def _member(self, archive: ZipFile, name: PurePosixPath, entry: ZipInfo) -> Member:
         location = self._folder / f"{next(self._numbers)}{name.suffix}"
@@ -87,6 +136,35 @@ class Unpacker:
         except _BROKEN:
             return Member(name, problem=str(damaged("ZIP")))
         return Member(name, location)
+
+
+def _wanted(verdicts: dict[PurePosixPath, Verdict], named: dict[PurePosixPath, ZipInfo]) -> set[PurePosixPath]:
+    """Those that are read, and those that a LaTeX document may name, such as its bibliography."""
+    has_latex = any(name.suffix.lower() in latex.SUFFIXES for name in verdicts)
+    return {
+        name
+        for name, verdict in verdicts.items()
+        if verdict == "read"
+        or (
+            has_latex
+            and verdict in ("data", "settings", "unknown", "build")
+            and name in named
+            and _is_small(named[name])
+        )
+    }
+
+
+def _is_small(entry: ZipInfo) -> bool:
+    return entry.file_size <= LARGEST_LATEX_PART
+
+
+def _lone_litter(names: Collection[PurePosixPath]) -> Iterator[Member]:
+    """A hidden file or a lock file that is all that a student handed in. Passing it over would lose the student."""
+    lone = [name for name in names if LITTER.match(name.name) and "_assignsubmission_" in name.parent.name]
+    folders = Counter(folder for name in (names if lone else ()) for folder in name.parents)
+    for name in lone:
+        if folders[name.parent] == 1 and not any(map(LITTER.match, name.parent.parts)):
+            yield Member(name, problem=Message("only_hidden"))
 
 
 def _names(entries: list[ZipInfo]) -> Iterator[PurePosixPath]:

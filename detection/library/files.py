@@ -1,24 +1,28 @@
 """From the paths that a user names to files. `check`, `compare` and `add` all walk folders and archives here."""
 
+import hashlib
 import os
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from functools import cache, partial
+from pathlib import Path
 
-from detection.document import Document
-from detection.library import author_lists
+from detection.document import Document, file_hash
+from detection.library import author_lists, projects
 from detection.library.archives import Unpacker, is_archive
+from detection.library.attachments import HEAD_BYTES, MOST_SEARCHED, Entry, Kind, Verdict, has_prose, sifted, verdict
 from detection.library.dumps.reading import is_dump
+from detection.library.latex_projects import Sources, is_source
 from detection.library.platforms import Origin, origins
 from detection.messages import Message, about
-from detection.programs.languages import language_of_file
+from detection.people import work_key
 from detection.progress import ProgressCallback
 from detection.provenance import filled
-from detection.readers import SUFFIXES
+from detection.readers import SUFFIXES, is_text_by_name
 from detection.readers.errors import UnreadableError
+from detection.readers.latex.bundle import packed
 from detection.report.ownership import is_report_file
 from detection.scratch import scratch_folder
 from detection.urls import file_address
@@ -26,9 +30,6 @@ from index.records import Provenance
 
 DEEPEST_ARCHIVE = 3
 """A class's archive, a student's within it, and one more."""
-
-_LITTER = re.compile(r"[.]|~\$|__MACOSX$|(?i:thumbs\.db|desktop\.ini|authors\.csv)$")
-"""Hidden files and folders, Word's lock files, what macOS and Windows leave in a folder, and the list of authors."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class FoundFile:
     """A platform's key for the submission that it is a part of."""
     is_dump: bool = False
     """It holds many web pages, which `add` stores under their own addresses."""
+    attachment: Kind | None = None
+    """It holds no prose, so it is of another type, and its problem is none for a work that has a text too."""
+    root: projects.Root | None = None
+    """The folder or the archive that is its work, if it has no author."""
 
     @property
     def location(self) -> Path:
@@ -54,6 +59,10 @@ class FoundFile:
     def url(self) -> str:
         return file_address(self.path)
 
+    def is_litter_of_class(self, given: Provenance = Provenance()) -> bool:
+        """A class's folder has settings and a history of its own. Other attachments may be all that a student gave."""
+        return self.attachment not in (None, "data", "binary", "media") and not work_key(filled(given, self.provenance))
+
     def read(self, progress: ProgressCallback = lambda _: None) -> Document:
         """Raises `UnreadableError`."""
         if self.problem:
@@ -61,7 +70,9 @@ class FoundFile:
         try:
             document = Document.read(self.location, progress)
         except UnreadableError as error:
-            raise UnreadableError(about(str(self.path), str(error)), error.cause) from error
+            # An empty program or page is no loss beside other files. An empty DOCX or PDF may be a failed export.
+            is_empty = error.cause == "no_text" and is_text_by_name(self.path.name)
+            raise UnreadableError(about(str(self.path), str(error)), "no_prose" if is_empty else error.cause) from error
         return replace(
             document, name=self.path.name, url=self.url, provenance=self.provenance, handed_in=self.handed_in
         )
@@ -69,28 +80,50 @@ class FoundFile:
 
 @contextmanager
 def found_files(
-    paths: Sequence[Path], author_list: Path | None = None, *, with_dumps: bool = False
+    paths: Sequence[Path],
+    author_list: Path | None = None,
+    *,
+    with_dumps: bool = False,
+    with_lists: bool = True,
+    most_bytes: int = 0,
 ) -> Iterator[list[FoundFile]]:
     """Each file once, with what a platform's name for it or a list of authors says of it.
 
     A named file is taken whatever its name, and a folder is searched at any depth, through links.
+    A LaTeX document is one file with all that it includes. `most_bytes` lowers the limit on unpacking.
     """
-    lists = [
-        author_lists.AuthorList(path) for path in ([author_list] if author_list else author_lists.lists_beside(paths))
-    ]
+    beside = author_lists.lists_beside(paths) if with_lists and not author_list else []
+    lists = [author_lists.AuthorList(path) for path in ([author_list] if author_list else beside)]
     with scratch_folder() as scratch:
-        unpacker = Unpacker(scratch)
+        unpacker = Unpacker(scratch, most_bytes)
         found: dict[str, FoundFile] = {}
         for path in paths:
-            named = _walk(path) if os.path.isdir(path) else [FoundFile(path)]
+            named = _walk(path) if os.path.isdir(path) else [_named(path, is_alone=len(paths) == 1)]
             named = [_as_dump(file, with_dumps) if is_dump(file.path) else file for file in named]
             files = [member for file in named for member in _unpacked(file, unpacker, DEEPEST_ARCHIVE)]
-            if all(file.is_other_type for file in files):
+            if all(file.is_other_type for file in files) and not (
+                len(paths) > 1 and any(one.attachment for one in files)
+            ):
                 problem = Message("no_documents", name=str(path), suffixes=" ".join(sorted(SUFFIXES)))
                 files.append(FoundFile(path, problem))
             for file in files:
                 found.setdefault(file.url, file)
-        yield list(_with_authors(list(found.values()), lists))
+        files = _with_latex_joined(list(_with_authors(list(found.values()), lists)), paths, scratch)
+        yield _with_works(files, paths)
+
+
+def holds_several_works(files: Sequence[FoundFile], top: Path) -> bool:
+    """Whether a folder or an archive that is said to be one student's looks like a class."""
+    if len({work_key(file.provenance) for file in files if file.provenance.author}) > 1:
+        return True
+    return len(files) > 1 and not any(
+        root.path == top for root, _ in projects.roots(_items(files, top), top, has_siblings=True)
+    )
+
+
+def _items(files: Sequence[FoundFile], top: Path) -> list[projects.Item]:
+    within = (file for file in files if file.path != top and file.path.is_relative_to(top))
+    return [projects.Item(file.path, bool(file.attachment), partial(_source_head, file)) for file in within]
 
 
 def _with_authors(files: Sequence[FoundFile], lists: Sequence[author_lists.AuthorList]) -> Iterator[FoundFile]:
@@ -109,26 +142,103 @@ def _with_authors(files: Sequence[FoundFile], lists: Sequence[author_lists.Autho
             )
 
 
-def _walk(top: Path) -> Iterator[FoundFile]:
-    errors: list[OSError] = []
-    walked: set[str] = set()
-    for folder, subfolders, names in os.walk(top, onerror=errors.append, followlinks=True):
-        if (real := os.path.realpath(folder)) in walked:  # a link has led back here
-            subfolders.clear()
+def _with_latex_joined(files: Sequence[FoundFile], named: Sequence[Path], scratch: Path) -> list[FoundFile]:
+    """Each LaTeX document in place of its parts. It takes nothing from another author's files."""
+    found = {file.path: file for file in files}
+    by_author: defaultdict[str, dict[Path, Path]] = defaultdict(dict)
+    for file in files:
+        by_author[work_key(file.provenance)][file.path] = file.location
+    taken: set[Path] = set()
+    for locations in by_author.values():
+        if not (paths := [path for path in locations if is_source(path) and not found[path].problem]):
             continue
-        walked.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not _LITTER.match(name))
-        for path in (Path(folder, name) for name in sorted(names) if not _LITTER.match(name)):
-            if is_report_file(path):
+        sources = Sources(locations)
+        mains = set(filter(sources.is_main, paths))
+        # A chapter that no document includes may still include others.
+        for path in sorted(paths, key=lambda path: (path not in mains, len(path.parts))):
+            if path in taken or not os.path.isfile(found[path].location):
                 continue
-            if not _is_read(path):
-                yield _of_other_type(path)
-            elif os.path.exists(path) and not path.is_file():
-                yield FoundFile(path, about(str(path), Message("not_a_file")))
-            else:
-                yield FoundFile(path)
-    for error in errors:
-        yield FoundFile(Path(error.filename), about(error.filename, Message("inaccessible", reason=error.strerror)))
+            try:
+                joined = sources.joined(path, from_disk=path in named)
+            except (UnreadableError, OSError) as error:
+                found[path] = replace(found[path], problem=about(str(path), _cause(error)))
+                continue
+            if joined.project.files:
+                bundle = scratch / f"latex-{hashlib.sha256(os.fsencode(path)).hexdigest()}.tex"
+                bundle.write_bytes(packed(joined.project).encode(errors="replace"))
+                found[path] = replace(found[path], unpacked=bundle)
+            taken |= joined.parts | joined.outside
+            for figure in joined.figures & found.keys():
+                if figure.suffix.lower() == ".pdf":
+                    found[figure] = replace(_sifted_out(figure, "media"), provenance=found[figure].provenance)
+    return [file for path, file in found.items() if path not in taken]
+
+
+def _with_works(files: Sequence[FoundFile], named: Sequence[Path]) -> list[FoundFile]:
+    """Files of nobody's get a key that their work shares. It changes with the work, since a path proves no author."""
+    found = {file.path: file for file in files}
+    unowned = [file for file in files if not (work_key(file.provenance) or file.is_dump)]
+    for top in (path for path in named if os.path.isdir(path) or is_archive(path)):
+        for root, members in projects.roots(_items(unowned, top), top, has_siblings=len(named) > 1):
+            hashes = (file_hash(found[one.path].location) for one in members if not one.is_attachment)
+            key = hashlib.sha256(os.fsencode(file_address(root.path)) + " ".join(hashes).encode()).hexdigest()[:32]
+            for file in (found[one.path] for one in members):
+                found[file.path] = replace(file, root=root, provenance=replace(file.provenance, work=f"folder:{key}"))
+    return list(found.values())
+
+
+def _source_head(file: FoundFile) -> bytes:
+    return _head(file.location, MOST_SEARCHED if is_source(file.path) else HEAD_BYTES)
+
+
+def _head(path: Path, size: int) -> bytes:
+    """A pipe is left unopened."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(size)
+    return b""
+
+
+def _named(path: Path, *, is_alone: bool) -> FoundFile:
+    """Beside other files, one that plainly holds no prose is an attachment."""
+    if (
+        is_alone
+        or not os.path.isfile(path)
+        or (kind := verdict(Entry(path, partial(_head, path)))) in ("read", "unknown")
+    ):
+        return FoundFile(path)
+    return FoundFile(path) if has_prose(Entry(path, partial(_head, path))) else _sifted_out(path, kind)
+
+
+def _walk(top: Path) -> Iterator[FoundFile]:
+    errors: dict[Path, OSError] = {}
+    walked: dict[str, Path] = {}
+
+    def entries(folder: Path) -> list[Entry]:
+        if walked.setdefault(os.path.realpath(folder), folder) != folder:  # a link has led back here
+            return []
+        try:
+            with os.scandir(folder) as listing:
+                names = sorted((one.name, os.path.isdir(one) if one.is_symlink() else one.is_dir()) for one in listing)
+        except OSError as error:
+            errors[folder] = error
+            return []
+        return [entry(folder / name, is_folder) for name, is_folder in names]
+
+    def entry(path: Path, is_folder: bool) -> Entry:
+        return Entry(path, partial(_head, path), cache(partial(entries, path)) if is_folder else None)
+
+    for name, kind in sifted(entry(top, True)):
+        if is_report_file(path := Path(name)):
+            continue
+        if kind != "read":
+            yield _sifted_out(path, kind)
+        elif os.path.exists(path) and not path.is_file():
+            yield FoundFile(path, about(str(path), Message("not_a_file")))
+        else:
+            yield FoundFile(path)
+    yield from (FoundFile(folder, about(str(folder), _cause(error))) for folder, error in errors.items())
 
 
 def _unpacked(file: FoundFile, unpacker: Unpacker, depth: int) -> Iterator[FoundFile]:
@@ -137,30 +247,21 @@ def _unpacked(file: FoundFile, unpacker: Unpacker, depth: int) -> Iterator[Found
         yield file
         return
     if not depth:
-        yield _of_other_type(file.path)
+        yield _sifted_out(file.path, "unknown")
         return
     try:
-        members = unpacker.unpack(file.location, lambda name: _is_read(name) and not _is_litter(name.parts))
+        members = unpacker.unpack(file.location)
     except (UnreadableError, OSError) as error:
-        cause = Message("inaccessible", reason=error.strerror) if isinstance(error, OSError) else str(error)
-        yield FoundFile(file.path, about(str(file.path), cause))
+        yield FoundFile(file.path, about(str(file.path), _cause(error)))
         return
-    for name, location, problem in sorted(member for member in members if not _is_litter(member.name.parts)):
+    for name, location, problem, kind in members:
         path = file.path / name
-        if location:
+        if kind != "read":
+            yield replace(_sifted_out(path, kind), unpacked=location)
+        elif location:
             yield from _unpacked(FoundFile(path, unpacked=location), unpacker, depth - 1)
         else:
-            yield FoundFile(path, about(str(path), problem)) if problem else _of_other_type(path)
-    yield from _lone_litter([file.path / member.name for member in members], file.path)
-
-
-def _lone_litter(paths: Sequence[Path], archive: Path) -> Iterator[FoundFile]:
-    """A hidden file or a lock file that is all that a student handed in. Passing it over would lose the student."""
-    folders = Counter(folder for path in paths for folder in path.parents)
-    for path in paths:
-        is_alone = folders[path.parent] == 1 and "_assignsubmission_" in path.parent.name
-        if is_alone and _LITTER.match(path.name) and not _is_litter(path.parent.relative_to(archive).parts):
-            yield FoundFile(path, about(str(path), Message("only_hidden")))
+            yield FoundFile(path, about(str(path), problem))
 
 
 def _as_dump(file: FoundFile, is_wanted: bool) -> FoundFile:
@@ -169,13 +270,11 @@ def _as_dump(file: FoundFile, is_wanted: bool) -> FoundFile:
     return replace(file, problem=about(str(file.path), Message("only_added")))
 
 
-def _is_read(path: PurePath) -> bool:
-    return path.suffix.lower() in (*SUFFIXES, ".zip") or bool(language_of_file(path.name))
+def _cause(error: Exception) -> str:
+    return Message("inaccessible", reason=error.strerror) if isinstance(error, OSError) else str(error)
 
 
-def _is_litter(names: Iterable[str]) -> bool:
-    return any(map(_LITTER.match, names))
-
-
-def _of_other_type(path: Path) -> FoundFile:
-    return FoundFile(path, about(str(path), Message("other_type")), is_other_type=True)
+def _sifted_out(path: Path, kind: Verdict) -> FoundFile:
+    if kind == "unknown" or kind == "read":
+        return FoundFile(path, about(str(path), Message("other_type")), is_other_type=True)
+    return FoundFile(path, about(str(path), Message("only_attachments")), is_other_type=True, attachment=kind)

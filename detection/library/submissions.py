@@ -8,7 +8,9 @@ from pathlib import Path
 from detection.document import Document
 from detection.errors import CopytrailError, UsageError
 from detection.library.archives import is_archive
+from detection.library.attachments import Kind
 from detection.library.files import found_files
+from detection.library.latex_projects import is_source
 from detection.messages import about
 from detection.progress import ProgressCallback, tracked
 from detection.provenance import filled
@@ -24,6 +26,7 @@ class Failure:
     problem: str
     provenance: Provenance = Provenance()
     is_mere_picture: bool = False
+    attachment: Kind | None = None
 
 
 Submission = Document | Failure
@@ -33,13 +36,22 @@ def is_batch(paths: Sequence[Path]) -> bool:
     return len(paths) != 1 or os.path.isdir(paths[0]) or is_archive(paths[0])
 
 
+def is_one_work(path: Path) -> bool:
+    """Whether a folder or an archive is one project as a whole."""
+    with found_files([path]) as files:
+        return all(file.root and file.root.path == path for file in files) or (
+            len(files) == 1 and is_source(files[0].path)
+        )
+
+
 def read_submissions(
     paths: Sequence[Path], progress: ProgressCallback, given: Provenance = Provenance(), author_list: Path | None = None
 ) -> list[Submission]:
     """Each file, named by enough of its path to tell it from the others. It is an error if none can be read."""
     submissions: list[Submission] = []
     errors: list[CopytrailError] = []
-    with found_files(paths, author_list) as files:
+    with found_files(paths, author_list) as found:
+        files = [file for file in found if not file.is_litter_of_class(given)] or found
         if given.author and len({file.provenance.author for file in files} - {""}) > 1:
             raise UsageError("--author would make one work of several authors' files: leave it out, or check one work")
         folders = [Path(os.path.abspath(file.path)).parent for file in files]
@@ -52,8 +64,13 @@ def read_submissions(
                 submissions.append(replace(file.read(progress), name=name, provenance=provenance))
             except CopytrailError as error:
                 errors.append(error)
-                submissions.append(Failure(name, about(name, str(error)), provenance, is_mere_picture(error)))
+                submissions.append(
+                    Failure(name, about(name, str(error)), provenance, is_mere_picture(error), file.attachment)
+                )
     if len(errors) == len(submissions):
+        errors = [
+            error for _, error in sorted(zip(files, errors, strict=True), key=lambda one: bool(one[0].attachment))
+        ]
         others = f" (and none of the other {len(errors) - 1} could be checked)"
         raise CopytrailError(f"{errors[0]}{others}") if len(errors) > 1 else errors[0]
     return submissions

@@ -10,7 +10,7 @@ from w3lib.encoding import html_body_declared_encoding, http_content_type_encodi
 
 from detection.messages import Message, about
 from detection.programs.languages import language_of_file
-from detection.readers import formats, program
+from detection.readers import formats, latex, program
 from detection.readers.accounting import with_garbage_named
 from detection.readers.errors import UnreadableError
 from detection.readers.formats import Format
@@ -20,8 +20,8 @@ from detection.readers.ocr import Ocr
 from detection.readers.plain import decode
 from detection.text.extracted import ExtractedText
 
-SUFFIXES = frozenset(suffix for kind in formats.FORMATS for suffix in kind.suffixes)
-PAGE_SUFFIXES = SUFFIXES - set(formats.IMAGE.suffixes)
+SUFFIXES = frozenset(suffix for kind in formats.FORMATS for suffix in kind.suffixes) | {*latex.SUFFIXES}
+PAGE_SUFFIXES = SUFFIXES - {*formats.IMAGE.suffixes, *latex.SUFFIXES}
 """Of what is read when it is fetched, which is without OCR."""
 
 
@@ -45,6 +45,9 @@ def read_bytes(data: bytes, *, name: str, ocr: Ocr | None = None) -> ExtractedTe
     """The whole text of a document. Raises `UnreadableError`."""
     with _named(name), closing(ocr or Ocr()) as ocr:
         kind = _format(data, name, "")
+        if not kind.signature and _is_latex(name):
+            formats.refuse_binary(text := decode(data), name)
+            return _checked(latex.read(text))
         if kind is formats.TEXT and (language := language_of_file(name)):
             formats.refuse_binary(text := decode(data), name)
             return _checked(program.read(text, language))
@@ -54,7 +57,17 @@ def read_bytes(data: bytes, *, name: str, ocr: Ocr | None = None) -> ExtractedTe
 
 def is_plain_text(data: bytes, name: str) -> bool:
     with _named(name):
-        return _format(data, name, "") is formats.TEXT
+        return _format(data, name, "") is formats.TEXT and not _is_latex(name)
+
+
+def is_text_by_name(name: str) -> bool:
+    """Whether it is named as a file that is typed, and that no program exports."""
+    typed = (*formats.TEXT.suffixes, *formats.HTML.suffixes, *formats.MARKDOWN.suffixes, *latex.SUFFIXES, ".rst")
+    return name.lower().endswith(typed) or bool(language_of_file(name))
+
+
+def _is_latex(name: str) -> bool:
+    return name.lower().endswith(latex.SUFFIXES)
 
 
 def read_page(url: str, body: bytes, *, content_type: str = "", text: str | None = None) -> ExtractedText:

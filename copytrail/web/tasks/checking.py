@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from copytrail.checking import check
 from copytrail.options import Options
 from copytrail.web.site import Site
-from copytrail.web.tasks.intake import StoredFile
+from copytrail.web.tasks.intake import ATTACHMENTS, StoredFile, listed_attachments
 from crawler.history.recording import cancellable_as
 from crawler.web_search import search_in_child_process
 from detection.corpus.corpus import Corpus
@@ -27,7 +27,7 @@ from detection.library.reindexing import upgrade
 from detection.library.storing import kept_record
 from detection.library.submissions import Failure
 from detection.library.works import one_work
-from detection.messages import every_wording, stored_message, without_name
+from detection.messages import Message, every_wording, stored_message, without_name
 from detection.people import People
 from detection.progress import ProgressCallback, tracked
 from detection.readers.errors import UnreadableError, is_mere_picture
@@ -105,8 +105,11 @@ def _stored_work(
     held = {one.url: one for one in as_documents(corpus, [*map(identify, order.files)])}
     if again_if_troubled:
         held = {url: one for url, one in held.items() if not one.extracted.problems}
-    documents, failures = {}, {}
+    documents, failures, attachments = {}, {}, []
     for url, file in tracked([*order.files.items()], "reading", progress):
+        if file.path.endswith(ATTACHMENTS):
+            attachments += listed_attachments(file, site)
+            continue
         if url in order.unreadable:
             problem, is_picture = order.unreadable[url]
             failures[url] = Failure(file.name, stored_message(problem), is_mere_picture=is_picture)
@@ -122,8 +125,8 @@ def _stored_work(
             document, name=file.name, url=url, provenance=order.provenances[url], handed_in=file.handed_in
         )
     if not documents:
-        raise UnreadableError(next(iter(failures.values())).problem, "no_text")
-    work = one_work([*documents.values()], [*failures.values()])
+        raise UnreadableError(next((one.problem for one in failures.values()), Message("only_attachments")), "no_text")
+    work = one_work([*documents.values()], [*failures.values()], attachments)
     checked = (documents[file.url] for file in work.checked_files)
     corpus.add(kept_record(one) for one in checked if one.url not in held or held[one.url].provenance != one.provenance)
     return work, failures

@@ -1,9 +1,11 @@
 """From what was uploaded to works, templates and documents of the library."""
 
+import json
 import os
+import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -14,20 +16,25 @@ from detection.corpus.corpus import Corpus
 from detection.document import Document, file_hash
 from detection.errors import CopytrailError
 from detection.library.adding import add_files
+from detection.library.attachments import summarised
 from detection.library.files import FoundFile, found_files
 from detection.library.templates import template_record
-from detection.library.works import gather_works
+from detection.library.works import gather_works, read_work
 from detection.messages import Message, about, without_name
 from detection.people import People, work_key
 from detection.progress import ProgressCallback, tracked
 from detection.provenance import filled
 from detection.readers.errors import UnreadableError
 from detection.report.writing import numbered
+from detection.text.extracted import Attachment
 from detection.urls import LIBRARY
 from index.records import Provenance, folded_name
 
 BY_NAME, BY_PATH = "name:", "path:"
 """How the origin of a work begins that no platform has named."""
+ATTACHMENTS = ".attachments"
+"""The suffix of the list that is stored in place of a work's attachments. `suffix_for` gives it to no other file."""
+_MOODLE_FOLDER = re.compile(r"^[^/]*_assignsubmission_[^/]*/")
 
 
 class StoredFile(NamedTuple):
@@ -68,7 +75,7 @@ def unpack(upload: str, site: Site, progress: ProgressCallback) -> list[NewWork]
     folder = site.files / upload
     try:
         with found_files([folder]) as found:
-            files = [file for file in found if file.path != folder]
+            files = [file for file in found if file.path != folder and not file.is_litter_of_class()]
             if not files:
                 raise UnreadableError(Message("other_type"), "unsupported")
             stems = {file: f"{originals_of(upload)}{number}" for number, file in enumerate(files)}
@@ -77,8 +84,8 @@ def unpack(upload: str, site: Site, progress: ProgressCallback) -> list[NewWork]
             others = {top for file, top in tops.items() if not file.submission or file.path == folder / top}
             return [
                 NewWork(
-                    group[0].provenance,
-                    [_stored(file, name, site, stems[file]) for file, name in _named(group, folder)],
+                    replace(group[0].provenance, work=""),
+                    stored_files(group, folder, site, stems),
                     _origin(group, folder),
                     is_of_class=True,
                     is_whole=others.isdisjoint(map(tops.get, group)),
@@ -89,9 +96,32 @@ def unpack(upload: str, site: Site, progress: ProgressCallback) -> list[NewWork]
         raise _about_upload(error, folder) from None
 
 
+def stored_files(
+    group: Sequence[FoundFile], folder: Path, site: Site, stems: Mapping[FoundFile, str]
+) -> list[StoredFile]:
+    """One work's files, saved under their stems. Of its attachments, which may be thousands, only a list is kept."""
+    named = [*_named(group, folder)]
+    stored = [_stored(file, name, site, stems[file]) for file, name in named if not file.attachment]
+    if not stored:
+        return [StoredFile(named[0][1], problem=without_name(group[0].problem))]
+    common = posixpath.dirname(os.path.commonprefix([name for _, name in named]))  # noqa: RUF071 - cut at a slash
+    if listed := summarised(
+        Attachment(name[len(common) :].lstrip("/"), file.attachment) for file, name in named if file.attachment
+    ):
+        first = next(file for file in group if file.attachment)
+        save(site.files / (path := stems[first] + ATTACHMENTS), [json.dumps({"format": 1, "listed": listed}).encode()])
+        sha256 = file_hash(site.files / path)
+        stored.append(StoredFile("attachments.json", path, sha256, "", first.provenance.moment, first.handed_in))
+    return stored
+
+
+def listed_attachments(file: StoredFile, site: Site) -> list[Attachment]:
+    return [Attachment(*one) for one in json.loads((site.files / file.path).read_bytes())["listed"]]
+
+
 def store_template(path: str, name: str, collection: str, site: Site, progress: ProgressCallback) -> str:
     """Returns its address in the index."""
-    record = template_record(collection, name, Document.read(site.files / path, progress).analysed.text)
+    record = template_record(collection, name, read_work(site.files / path, progress).analysed.text)
     with site.configuration.open_corpus() as corpus:
         corpus.add([record])
     return record.document.metadata.url
@@ -105,7 +135,7 @@ def fill_library(
     outcomes: Counter[str] = Counter()
     try:
         with found_files([folder], with_dumps=True) as found, site.configuration.open_corpus() as corpus:
-            problems = [file.problem for file in found if file.is_other_type]
+            problems = [file.problem for file in found if file.is_other_type and not file.attachment]
             for outcome, _, problem in add_files(corpus, list(_in_library(found, given, corpus)), progress, given):
                 outcomes.update([outcome] if outcome else [])
                 problems += [problem] if problem else []
@@ -143,7 +173,7 @@ def _in_library(files: Sequence[FoundFile], given: Provenance, corpus: Corpus) -
         names = (f"{place}/{stem}{file.path.suffix}" for stem in numbered(file.path.stem))
         url = next(same, None) or next(url for url in names if url not in known[place])
         known[place][url] = filled(provenance, known[place].get(url, Provenance()))
-        yield replace(file, path=Path(url), unpacked=file.location)
+        yield replace(file, path=Path(url), unpacked=file.location, provenance=replace(file.provenance, work=""))
 
 
 def _origin(group: Sequence[FoundFile], folder: Path) -> str:
@@ -152,15 +182,22 @@ def _origin(group: Sequence[FoundFile], folder: Path) -> str:
         return min(keys)
     if group[0].provenance.author:
         return by_name(group[0].provenance)
-    top, *within = group[0].path.relative_to(folder).with_suffix("").parts
+    path = root.path if (root := group[0].root) and root.path != folder else _first_text(group).path
+    top, *within = path.relative_to(folder).with_suffix("").parts
     return BY_PATH + ("/".join(within) or top).replace("\0", "")
 
 
+def _first_text(group: Sequence[FoundFile]) -> FoundFile:
+    return min(group, key=lambda file: bool(file.attachment))
+
+
 def _named(group: Sequence[FoundFile], folder: Path) -> Iterator[tuple[FoundFile, str]]:
-    """Each file with its name. It keeps its folders only where nothing else tells it apart."""
-    is_plain = group[0].provenance.author and len({file.path.name for file in group}) == len(group)
-    for file in group:
-        yield file, (file.path.name if is_plain else file.path.relative_to(folder).as_posix()).replace("\0", "")
+    """Each file with its name. An author's goes by its path within the work, if that tells it apart."""
+    top = os.path.commonpath([file.path.parent for file in group])
+    names = [_MOODLE_FOLDER.sub("", file.path.relative_to(top).as_posix()) for file in group]
+    is_plain = group[0].provenance.author and len(set(names)) == len(group)
+    for file, name in zip(group, names, strict=True):
+        yield file, (name if is_plain else file.path.relative_to(folder).as_posix()).replace("\0", "")
 
 
 def _stored(file: FoundFile, name: str, site: Site, stem: str) -> StoredFile:
@@ -178,7 +215,14 @@ def _grouped(files: Sequence[FoundFile], progress: ProgressCallback) -> Iterator
         author = work_key(replace(file.provenance, collection="", course=""))  # those are the assignment's
         groups[author, "" if author else os.path.splitext(file.path)[0]].append(file)
     for (author, _), group in groups.items():
-        yield from [group] if author or len(group) == 1 else _by_text(group, progress)
+        texts = [file for file in group if not file.attachment]
+        if author or len(texts) == 1:
+            yield group
+        elif texts:
+            attached = [file for file in group if file.attachment]
+            yield from (work + attached for work in _by_text(texts, progress))
+        else:
+            yield group
 
 
 def _by_text(files: Sequence[FoundFile], progress: ProgressCallback) -> Iterator[list[FoundFile]]:

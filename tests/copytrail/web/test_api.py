@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.coursework import archive
 from tests.support.prose import text
 from tests.support.service import Client
 
@@ -66,3 +67,17 @@ def test_errors_are_json_with_a_code(service, program):
     }
     for code, some in replies.items():
         assert [(400 <= reply.status_code < 500, reply.json()["code"]) for reply in some] == [(True, code)] * len(some)
+
+
+def test_a_projects_archive_is_one_work_and_a_class_is_refused(program, tmp_path):
+    main = "\\documentclass{book}\\begin{document}\\include{ch/one}\\end{document}"
+    files = {"p/main.tex": main, "p/ch/one.tex": text("project"), "p/data.csv": "1", "p/.git/HEAD": ""}
+    id_ = program.submit(archive(tmp_path / "p.zip", files).read_bytes(), "p.zip", collection="Theses").json()["id"]
+    program.ended(id_)
+    copy = program.ended(program.submit(text("project"), collection="Theses").json()["id"])
+    assert (copy["state"], copy["shares"]["borrowed"]) == ("complete", 1)
+    program.ended(id_)
+    report = program.get(f"/api/v1/checks/{id_}/report").json()
+    assert [one["name"] for one in report["document"]["attachments"]] == [".git", "data.csv"]
+    group = archive(tmp_path / "class.zip", {"ann.txt": text("a"), "bo.txt": text("b")})
+    assert program.submit(group.read_bytes(), "class.zip").json()["code"] == "one_work_only"

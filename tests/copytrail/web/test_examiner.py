@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from tests.support.coursework import archive
 from tests.support.documents import docx, paragraph, run
 from tests.support.service import (
     BORROWED,
@@ -159,3 +160,15 @@ def test_an_administrator_fills_the_library_and_looks_after_accounts(service, ex
     assert admin.get(assignment).status_code == 404
     admin.post("/admin/examiners", examiner=number, action="take_over")
     assert admin.get(assignment).status_code == 200
+
+
+def test_a_class_of_folders_without_authors_is_a_work_for_each_and_comes_again_unchanged(examiner, tmp_path):
+    assignment = examiner.assignment("Projects")
+    files = {"ann/report.txt": parts("p1", "p2"), "ann/notes.txt": parts("p1", "p3"), "ann/data.csv": "1"}
+    files |= {"bo/main.tex": "\\begin{document}\\input{a}\\end{document}", "bo/a.tex": parts("p4"), "bo/a.log": ""}
+    for _ in range(2):
+        examiner.post(f"{assignment}upload", {"c.zip": archive(tmp_path / "c.zip", files).read_bytes()})
+        assert borrowed(examiner.table(assignment)) == {
+            "c.zip/ann/notes.txt, c.zip/ann/report.txt": 0,
+            "c.zip/bo/main.tex": 0,
+        }
