@@ -47,7 +47,7 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
             raise CopytrailError("; ".join(errors))
 
     with found_files(source_paths, options.author_list) as files:
-        if skipped := [file.path for file in files if file.is_other_type and not file.attachment]:
+        if skipped := [file.path for file in files if file.is_other_type]:
             message = f"Files of other types passed over: {len(skipped)}, such as {skipped[0]}"
             progress(Progress("reading", message=message))
         # `compare a.txt *.txt` names the document among its sources by accident, but `compare a.txt a.txt` means it.

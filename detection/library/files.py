@@ -170,7 +170,8 @@ def _with_latex_joined(files: Sequence[FoundFile], named: Sequence[Path], scratc
             taken |= joined.parts | joined.outside
             for figure in joined.figures & found.keys():
                 if figure.suffix.lower() == ".pdf":
-                    found[figure] = replace(_sifted_out(figure, "media"), provenance=found[figure].provenance)
+                    problem = about(str(figure), Message("only_attachments"))
+                    found[figure] = replace(found[figure], problem=problem, is_other_type=True, attachment="media")
     return [file for path, file in found.items() if path not in taken]
 
 

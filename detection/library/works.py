@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.corpus.keys import Hashes, shingle_overlap, shingle_sequence, shingles
+from detection.corpus.keys import shingle_overlap, shingle_sequence, shingles
 from detection.corpus.versions import has_same_words, is_revision
 from detection.document import Document
 from detection.library.attachments import summarised
@@ -24,6 +24,7 @@ from detection.programs.languages import language_of_file
 from detection.progress import ProgressCallback
 from detection.readers import formats, is_text_by_name
 from detection.source import Source
+from detection.text.analysed import Hashes
 from detection.text.extracted import Attachment, joined
 
 NEW_WORDS = 40

@@ -24,13 +24,13 @@ from detection.text.extracted import ExtractedText
 
 EXPANSION, EXPANSION_A_CHARACTER = 300_000, 8
 """Characters that may be read in all. Real projects take under three for each of their own."""
-LONGEST_INLINE = 12
-"""Names and numbers of a formula within a line that are kept. They stand for words, as in "for each x in A"."""
+LONGEST_INLINE = 5
+"""Tokens of a formula that is kept. So short a one stands for a word, as in "for each x in A"."""
 PROSE_WORDS = 12
 """So many words in an unknown command of the preamble are text that the class prints, such as an abstract."""
 MOST_NAMED = 5
 
-_WORD = re.compile(r"[^\W\d_]?[a-z]{3,}|[а-яёА-ЯЁ]{2,}|.*[\u4e00-\u9fff].*")
+_WORD = re.compile(r"[^\W\d_][a-z]{3,}|[а-яёА-ЯЁ]{2,}|.*[\u4e00-\u9fff].*")
 _LISTING_OPTIONS = re.compile(r"[ \t]*(?:\[(?:[^\[\]]|\[[^\[\]]*\])*+\])?[ \t]*(?:\{([^{}\n]*)\})?")
 _END_OF_FILE = "\\end of file"
 
@@ -66,7 +66,7 @@ class Typesetter:
         """The files that are being read, each with the folder that it was imported from."""
         self._unread = {name for name in self._files if name.lower().endswith(SUFFIXES)}
         self._missing: dict[str, None] = {}
-        self._title, self._inline_left, self._documents = "", 0, 0
+        self._title, self._is_short_formula, self._documents = "", False, 0
         self._commands = self._known_commands()
 
     def read(self) -> ExtractedText | None:
@@ -181,12 +181,11 @@ class Typesetter:
     # Text
 
     def _write(self, text: str | Callable[[], str]) -> None:
-        """Of a displayed formula only the words are kept, so that it neither counts nor hides a sentence."""
+        """Of any but a short formula only the words are kept, so that it neither counts nor hides a sentence."""
         if self._in_preamble:
             return
         if (mode := self._state.mode) != "text" and isinstance(text, str):
-            if mode == "inline" and self._inline_left > 0:
-                self._inline_left -= text.isalnum()
+            if mode == "inline" and self._is_short_formula:
                 text = f" {text} " if text.isalpha() and not text.isascii() else text
             else:
                 text = text if _WORD.fullmatch(text) and mode != "drawing" else " "
@@ -268,7 +267,8 @@ class Typesetter:
             is_over = mark in ("\\)", "\\]") or (mark[0] == "$" and mode != "text")
             mode = "text" if is_over else "inline" if mark in ("$", "\\(") else "display"
             self._write("" if mark in ("$", "\\(", "\\)") else " ")
-            self._state, self._inline_left = self._state._replace(mode=mode), LONGEST_INLINE
+            self._state = self._state._replace(mode=mode)
+            self._is_short_formula = not {"$", "\\)"}.isdisjoint(stack[-LONGEST_INLINE - 1 :])
 
     def _text_in_formula(self, _: str) -> None:
         if self._state.mode != "text":

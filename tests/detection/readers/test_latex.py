@@ -46,6 +46,7 @@ def read(body, preamble="", files=None):
         ("\\let\\old\\emph\\renewcommand\\emph[1]{\\old{#1}!}", "\\emph{so}", "so!"),
         ("", "\\unknown[width=2]{kept}\\vspace*{2cm}\\includegraphics[scale=2]{a.png}\\vskip 2cm too", "kept too"),
         ("", "Let $x$ be \\[ \\sum_i \\alpha_i y^2 \\text{if odd} \\] so", "Let x be if odd so"),
+        ("", "So $\\alpha + \\beta \\sin x = y$ holds", "So holds"),
         ("", "\\[ copied\\ words\\ hidden\\ here \\]", "copied words hidden here"),
         ("", "See \\ref{b}.\\section{A}\\subsection{B}\\label{b}", "See 1.1.\n\n1 A\n\n1.1 B"),
         ("\\title{Lamps}\\author{Li}", "\\maketitle Text \\url{a_b%20c}", "Lamps\n\nLi\n\nText a_b%20c"),
