@@ -16,7 +16,7 @@ from detection.document import Document
 from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.findings import Finding
 from detection.structure.vocabulary import BIBLIOGRAPHY, CONTENTS, squeezed
-from detection.text.spans import CONCEALING, Flag, Span, merged, overlapping
+from detection.text.spans import CONCEALING, HIDDEN_SLIDE, Flag, Span, merged, overlapping
 
 FEWEST_WORDS = 3
 """Different words that must be changed or parted. Fewer are slips, and break no match."""
@@ -74,6 +74,8 @@ def signs_of_evasion(
 
 
 def _rules(kind: str) -> Iterable[Callable[[_Case, Sequence[Flag]], bool]]:
+    if kind == HIDDEN_SLIDE:
+        return ()
     if kind in CONCEALING:
         return _breaks_up_copies, _dilutes_the_share, _excuses_copies
     return (_disguises_words,) if kind in ("lookalike_letters", "invisible_characters") else (_covers_copies,)

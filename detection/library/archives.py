@@ -30,8 +30,13 @@ LARGEST_LATEX_PART = 10 * MEGABYTE
 
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 _HEAD_BYTES = 1 << 14
-_PACKAGES = ({"[Content_Types].xml", "word/document.xml"}, {"META-INF/manifest.xml", "content.xml"})
-"""DOCX and ODT files are ZIP archives too, and have these at their top."""
+_PACKAGES = (
+    {"[Content_Types].xml", "word/document.xml"},
+    {"[Content_Types].xml", "ppt/presentation.xml"},
+    {"META-INF/manifest.xml", "content.xml"},
+    {"META-INF/container.xml", "mimetype"},
+)
+"""DOCX, PPTX, OpenDocument and EPUB files are ZIP archives too, and have these at their top."""
 _BROKEN = (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error, lzma.LZMAError)
 
 

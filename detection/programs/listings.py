@@ -55,6 +55,11 @@ def with_listings(text: str, programs: Sequence[Program]) -> tuple[Program, ...]
     )
 
 
+def share_of_code(text: str) -> float:
+    """The share of its characters that are in lines of code, however few those are."""
+    return sum(end - start for start, end in _listings(text, Span(0, len(text)), 1)) / max(len(text), 1)
+
+
 def guessed_language(listing: str) -> str:
     """Only comments and letter case hang on it, so one language stands for each family."""
     counts = {language: len(signs.findall(listing)) for language, signs in _SIGNS_OF.items()}
@@ -62,7 +67,7 @@ def guessed_language(listing: str) -> str:
     return max(counts, key=counts.__getitem__)
 
 
-def _listings(text: str, within: Span) -> Iterator[Span]:
+def _listings(text: str, within: Span, fewest_lines: int = FEWEST_LINES) -> Iterator[Span]:
     run: list[tuple[int, Span]] = []
     comment_end = 0
     for at, found in enumerate(LINE.finditer(text, *within)):
@@ -74,9 +79,9 @@ def _listings(text: str, within: Span) -> Iterator[Span]:
             run.append((at, Span(found.start(), found.start() + len(line))))
             comment_end = _end_of_comment(text, Span(max(found.start(), comment_end), found.end())) or comment_end
         elif run and (at - run[-1][0] > LONGEST_GAP or is_prose(line)):
-            yield from _listing(run)
+            yield from _listing(run, fewest_lines)
             run = []
-    yield from _listing(run)
+    yield from _listing(run, fewest_lines)
 
 
 def _end_of_comment(text: str, line: Span) -> int:
@@ -88,6 +93,6 @@ def _end_of_comment(text: str, line: Span) -> int:
     return end + len(closing) if end >= 0 else 0
 
 
-def _listing(run: list[tuple[int, Span]]) -> Iterator[Span]:
-    if len(run) >= FEWEST_LINES and 2 * len(run) > run[-1][0] - run[0][0]:
+def _listing(run: list[tuple[int, Span]], fewest_lines: int) -> Iterator[Span]:
+    if len(run) >= fewest_lines and 2 * len(run) > run[-1][0] - run[0][0]:
         yield Span(run[0][1].start, run[-1][1].end)

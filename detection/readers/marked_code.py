@@ -4,7 +4,7 @@ from pygments.lexers import find_lexer_class_by_name
 from pygments.util import ClassNotFound
 
 from detection.programs.languages import languages_by_suffix
-from detection.programs.listings import FEWEST_LINES, guessed_language, with_listings
+from detection.programs.listings import guessed_language, share_of_code
 from detection.readers.flow import Code
 
 FEWEST_MARKED_LINES = 3
@@ -15,11 +15,7 @@ LEAST_CODE = 0.6
 def listing(text: str, name: str = "") -> Code | None:
     """The text as a listing, or None if it is short or is no program. `name` is what the format calls its language."""
     lines = sum(bool(line.strip()) for line in text.splitlines())
-    if lines < FEWEST_MARKED_LINES:
-        return None
-    # The finder of unmarked listings wants more lines than a marked one needs, so it is shown a short one repeated.
-    sample = f"{text}\n" * -(-2 * FEWEST_LINES // lines)
-    if sum(found.end - found.start for found in with_listings(sample, ())) < LEAST_CODE * len(sample):
+    if lines < FEWEST_MARKED_LINES or share_of_code(text) < LEAST_CODE:
         return None
     return Code(text.lstrip("\r\n"), language_named(name) or guessed_language(text))
 

@@ -18,8 +18,6 @@ THINNEST = 0.25
 FAINTEST_OPACITY = 0.05
 
 HIDDEN_TEXT = "hidden_text"
-HIDDEN_SLIDE = HIDDEN_TEXT
-"""The kind of all the text on a slide that the show skips."""
 WHITE_TEXT = "white_text"
 TINY_TEXT = "tiny_text"
 DOUBTFUL = "doubtful"

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 Place = TypeVar("Place", bound=Sequence[Any])
-CONCEALING = ("hidden_text", "white_text", "tiny_text")
+HIDDEN_SLIDE = "hidden_slide"
+"""The kind of all the text on a slide that the show skips. Speakers keep spare slides, so it is no sign of evasion."""
+CONCEALING = ("hidden_text", "white_text", "tiny_text", HIDDEN_SLIDE)
 """The kinds of flag whose text a person does not see."""
 
 

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from detection.readers.flow import Item, NewPage, Paragraph, unless_running_head
 from detection.readers.limits import refuse_past
-from detection.readers.visibility import DOUBTFUL, HIDDEN_SLIDE, Colour, TextStyle, alike
+from detection.readers.visibility import DOUBTFUL, Colour, TextStyle, alike
+from detection.text.spans import HIDDEN_SLIDE
 
 CLEAR: Literal["clear"] = "clear"
 Fill: TypeAlias = Colour | Literal["clear"] | None

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from detection.document import Document
 from detection.readers import read_bytes, read_page
 from detection.readers.office import pptx as reader
 from tests.support import prose
@@ -13,6 +14,7 @@ from tests.support.documents import docx, flagged, paragraph, refusal, run, seen
 from tests.support.pictures import printed, saved
 from tests.support.requirements import program
 from tests.support.slides import CASES, NOTES, SMART_ART, TALK, WORDS, line, picture, pptx, shape, slide
+from tests.support.texts import check, source
 
 
 def read(*slides, **options):
@@ -37,6 +39,17 @@ def test_slides_are_pages_with_the_title_first_and_the_notes_last():
     ]
     assert extracted.page_starts == tuple(map(extracted.text.index, ("Tides", "Spare", "Harbours")))
     assert [extracted.text[start:end] for start, end in extracted.hidden] == ["Spare\n\nKept for questions"]
+
+
+def test_a_hidden_slide_neither_lowers_the_share_nor_is_flagged():
+    copied = prose.text(1, 12)
+    shown = slide(shape(line(copied) + line(prose.text(2, 12))))
+    plain, padded = (
+        check(Document.of(read(shown, *more), "talk", "talk"), source("http://sea.example/", copied))
+        for more in ([], [slide(shape(line(prose.text(3, 30))), hidden=True)])
+    )
+    assert plain.shares.borrowed > 0.3
+    assert (padded.shares, padded.flags) == (plain.shares, ())
 
 
 def test_an_empty_slide_keeps_its_number():
