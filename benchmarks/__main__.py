@@ -6,7 +6,7 @@ import sys
 NAMES = (
     "matching", "growth", "translation", "false_matches", "reading", "extraction", "report_page", "queries",
     "throughput", "bulk", "grouping", "citations", "scans", "scale", "api", "service", "mosaics", "libraries",
-    "honest_texts", "foreign_web", "meaning_cost", "classes", "real_works",
+    "honest_texts", "foreign_web", "meaning_cost", "classes", "real_works", "pictures",
 )  # fmt: skip
 
 

@@ -19,6 +19,7 @@ from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
 from detection.library.collections import stored_files
 from detection.library.gathering import Gatherer
+from detection.library.inspecting import Inspection
 from detection.library.own_works import rules_for_each
 from detection.library.recognising import recognised
 from detection.library.reindexing import upgrade
@@ -76,7 +77,8 @@ def check(
             # 3. Gather the candidates: the user's own files, the web's results, the work's class, and the index's.
             pages = filter(None, map(corpus.source, [*web.pages, *(snippet.url for snippet in web.snippets)]))
             stored, cohort, crowded = gatherer.gather(work, rules)
-            candidates = chain(rules.files, pages, web.snippets, stored)
+            inspection = Inspection(work)
+            candidates = inspection.passing(chain(rules.files, pages, web.snippets, stored))
 
             # 4. Match the work against each of them.
             report_step = partial(progress, Progress("matching", done, len(submissions)))  # so that it can be cancelled
@@ -88,7 +90,17 @@ def check(
             if not (web.coverage.queries.answered or _any_source_counts(work, works, rules, corpus)):
                 problems.append(NOTHING_SEARCHED)
             coverage = replace(web.coverage, indexed=len(corpus), classmates=cohort.size - 1)
-            judgement = judge(work, matches, rules, problems, coverage, notices=notices, cohort=cohort, crowded=crowded)
+            judgement = judge(
+                work,
+                matches,
+                rules,
+                problems,
+                coverage,
+                notices=notices,
+                cohort=cohort,
+                crowded=crowded,
+                beyond_text=inspection.findings(),
+            )
 
             run.reason, run.problem = web.finish_reason, run.problem or next(iter(judgement.problems), "")
             templates.take_common_text(judgement)

@@ -7,17 +7,19 @@ from itertools import chain
 from pathlib import Path
 
 from copytrail.options import Options
+from detection.corpus.records import pictures_alone
 from detection.errors import CopytrailError, UsageError
 from detection.judging.caveats import NOTHING_SEARCHED
 from detection.judging.judge import judge
 from detection.judging.judgement import Comparison, Judgement
 from detection.judging.rules import Rules
 from detection.library.files import FoundFile, found_files
+from detection.library.inspecting import Inspection
 from detection.library.works import read_work
 from detection.matching.matcher import Matcher
 from detection.messages import about
 from detection.progress import Progress, ProgressCallback, tracked
-from detection.readers.errors import is_mere_picture
+from detection.readers.errors import is_mere_picture, pictures_in
 from detection.source import Source
 
 
@@ -25,6 +27,7 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
     """Compare a document with files and folders. One that cannot be read is a problem; if none can, it is an error."""
     document = replace(read_work(path, progress), provenance=options.provenance)
     matcher = Matcher(document.analysed, options.matching)
+    inspection = Inspection(document)
     comparisons: list[Comparison] = []
     problems: list[str] = []
     errors: list[str] = []
@@ -37,6 +40,8 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
             except CopytrailError as error:
                 errors.append(str(error))
                 problems.extend([] if is_mere_picture(error) else [about(file.path.name, str(error))])
+                if pictures := pictures_in(error):
+                    yield pictures_alone(file.url, pictures, file.provenance)
                 continue
             problems.extend(about(read.name, problem) for problem in read.extracted.problems)
             comparisons.append(Comparison(read.url, *matcher.ratios(read.analysed)))
@@ -52,10 +57,12 @@ def compare_files(path: Path, source_paths: Sequence[Path], options: Options, pr
             progress(Progress("reading", message=message))
         # `compare a.txt *.txt` names the document among its sources by accident, but `compare a.txt a.txt` means it.
         rules = offline_rules(options, exclude_own_address=len(files) > 1 or os.path.isdir(source_paths[0]))
-        matches = matcher.match(chain(rules.files, sources([file for file in files if not file.is_other_type], rules)))
+        given = sources([file for file in files if not file.is_other_type], rules)
+        matches = matcher.match(inspection.passing(chain(rules.files, given)))
     if not any(counted):
         problems.append(NOTHING_SEARCHED)
-    return replace(judge(document, matches, rules, problems), comparisons=tuple(comparisons))
+    judgement = judge(document, matches, rules, problems, beyond_text=inspection.findings())
+    return replace(judgement, comparisons=tuple(comparisons))
 
 
 def offline_rules(options: Options, *, exclude_own_address: bool) -> Rules:

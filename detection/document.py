@@ -97,7 +97,8 @@ class Document:
 
     def as_source(self) -> Source:
         title, pages = self.extracted.title or self.name, self.extracted.page_starts
-        return Source(self.url, self.analysed, title, page_starts=pages, provenance=self.provenance)
+        source = Source(self.url, self.analysed, title, page_starts=pages, provenance=self.provenance)
+        return replace(source, pictures=self.extracted.pictures, properties=self.extracted.properties)
 
     @cached_property
     def outline(self) -> Outline:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from detection.pictures.fingerprints import Fingerprint
 from detection.text.analysed import AnalysedText
+from detection.text.extracted import Properties
 from detection.urls import has_web_scheme
 from index.records import Provenance
 
@@ -23,6 +25,8 @@ class Source:
     provenance: Provenance = Provenance()
     near: Sequence[int] | None = None
     """If the index was searched by meaning: the document's sentences that have this source among their nearest."""
+    pictures: tuple[Fingerprint, ...] = ()
+    properties: Properties | None = None
 
     @property
     def tie_breaker(self) -> tuple[str, ...]:

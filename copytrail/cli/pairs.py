@@ -14,6 +14,7 @@ from copytrail.options import Options
 from detection.document import Document
 from detection.errors import CopytrailError, UsageError
 from detection.judging.judge import judge
+from detection.library.inspecting import Inspection
 from detection.library.works import read_work
 from detection.matching.matcher import Matcher
 from detection.readers.plain import decode
@@ -61,8 +62,11 @@ def compare_pairs(listing: Path, options: Options) -> ExitCode:
             problems = [f"{pair[1]}: {problem}" for problem in source.extracted.problems]
             if document not in matchers:
                 matchers[document] = Matcher(document.analysed, options.matching)
-            matches = matchers[document].match([*rules.files, source.as_source()])
-            line = as_json(judge(document, matches, rules, problems), with_text=False)
+            inspection = Inspection(document)
+            matches = matchers[document].match(inspection.passing([*rules.files, source.as_source()]))
+            line = as_json(
+                judge(document, matches, rules, problems, beyond_text=inspection.findings()), with_text=False
+            )
         except UsageError:
             raise
         except CopytrailError as error:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from detection.judging.coverage import STATES, Coverage
 from detection.judging.judgement import Judgement, ReportedSource
+from detection.pictures.fingerprints import MOST_PICTURES
+from detection.report.page_data import picture_tally
 from detection.report.percent import percent
 from detection.report.wording import wording
 
@@ -58,6 +60,10 @@ def _cautions(report: Judgement) -> Iterator[str]:
     words = wording("en")
     if report.min_words:
         yield f"  {words['min_words'].format(count=report.min_words)}."
+    if report.pictures:
+        yield f"  {words['shared_pictures']}: {picture_tally(report, 'en')}. They are counted apart from the shares."
+    if report.document.has_more_pictures:
+        yield f"  {words['more_pictures'].format(count=MOST_PICTURES)}"
     if flags := report.upheld_flags:
         yield "  Flags: " + ", ".join(f"{words.get(kind, kind).lower()} ({count})" for kind, count in flags.items())
     if reasons := dict.fromkeys(region.verdict for region in report.exclusions):
@@ -94,6 +100,10 @@ def _remarks(report: Judgement, source: ReportedSource) -> Iterator[str]:
         yield "later than the work"
     if percent(source.overlap) != percent(source.share):
         yield f"matches {percent(source.overlap)}"
+    if pictures := report.pictures_by_source[source.id]:
+        yield f"{pictures} picture{'s' if pictures > 1 else ''}"
+    if source.hints:
+        yield "file properties in common, which proves nothing"
     if source.snippet_only:
         yield "search snippet only"
     if source.mirrors:

@@ -182,6 +182,8 @@ class Work(models.Model):
     shares = models.JSONField(null=True)
     borrowed_as_found = models.FloatField(null=True)
     flags = models.PositiveIntegerField(default=0)
+    pictures = models.PositiveIntegerField(default=0)
+    """How many of its pictures other works have too."""
 
     @classmethod
     def seen_by(cls, examiner: Examiner) -> models.QuerySet:

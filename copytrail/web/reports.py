@@ -64,6 +64,7 @@ def discard(work: Work) -> None:
     _keep_lapsed(work, _take_decisions(work))
     work.overlaps.all().delete()
     work.checked_version, work.shares, work.borrowed_as_found, work.flags, work.title = None, None, None, 0, ""
+    work.pictures = 0
 
 
 def take_state(work: Work, judgement: Judgement) -> None:
@@ -73,6 +74,7 @@ def take_state(work: Work, judgement: Judgement) -> None:
 def store_figures(work: Work, judgement: Judgement) -> None:
     work.shares = asdict(judgement.shares) if judgement.counts.judged else None
     work.flags = sum(judgement.upheld_flags.values())
+    work.pictures = len(judgement.upheld_pictures)
     work.save()
     sources: dict[str, ReportedSource] = {}
     for source in sorted(judgement.sources, key=lambda one: (-judgement.overlaps[one.id], -one.overlap)):
@@ -93,7 +95,7 @@ def store_figures(work: Work, judgement: Judgement) -> None:
 
 
 def erase_sources(urls: Iterable[str]) -> None:
-    """Erase the names and the text of these documents from every report."""
+    """Erase the names, the text and the pictures of these documents from every report."""
     for ids in batched(map(source_id, urls), IDS_AT_ONCE):
         Excerpt.objects.filter(source__in=ids).delete()
 
@@ -103,7 +105,8 @@ def _key(judgement: Judgement) -> str:
     passages = [(one.source, one.match.sentences) for one in judgement.passages]
     cuts, switches = judgement.attribution.cuts, judgement.attribution.switches
     numbered = judgement.document.text, [one.id for one in judgement.sources], passages, cuts, switches, judgement.flags
-    return hashlib.sha256(ascii(numbered).encode()).hexdigest()[:32]
+    pictures = [one.id for one in judgement.pictures]
+    return hashlib.sha256(ascii((*numbered, *pictures)).encode()).hexdigest()[:32]
 
 
 def _erase_if_gone(urls: list[str]) -> None:

@@ -52,6 +52,7 @@ def record(work: Work, examiner: Examiner, sent: Changes) -> Review:
         "passages": judgement.passages,
         "sources": judgement.sources,
         "switches": judgement.attribution.switches,
+        "pictures": judgement.pictures,
         "flags": list(judgement.flag_kinds),
     }
     for change in sent.changes:

@@ -53,12 +53,14 @@ def find_candidates(
     for _ in range(ROUNDS):
         if not queries:
             break
-        ranked = _rank(store, queries, counts, set_aside, without)
+        ranked = rank_counted(store, queries, counts, set_aside, without)
         rankings += ranked
         queries = [*_without_much_copied(store, queries, ranked)]
     weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(windows)) + _mosaic_size(rankings[: len(windows)])
     crowded = merged(window.span for window, hits in zip(windows, rankings, strict=False) if _is_crowded(hits))
-    return _read(store, sorted({*choose(rankings, weak), *choose(set_aside, weak), *others} - {*without})), crowded
+    return read_in_batches(
+        store, sorted({*choose(rankings, weak), *choose(set_aside, weak), *others} - {*without})
+    ), crowded
 
 
 def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
@@ -84,7 +86,7 @@ def _mosaic_size(rankings: Sequence[Sequence[Hit]]) -> int:
     return max(2 * leaders - len(rankings), 0)
 
 
-def _rank(
+def rank_counted(
     store: Store, queries: Sequence[Query], counts: Counts, set_aside: list[list[Hit]], without: Collection[int]
 ) -> list[list[Hit]]:
     """Each query's best sources among those that count. The others that it meets are added to `set_aside`."""
@@ -119,7 +121,7 @@ def _without_much_copied(store: Store, queries: Sequence[Query], rankings: Seque
     for query, hits in zip(queries, rankings, strict=True):
         if _is_crowded(hits):
             crowded[hits[0].id].append(query)
-    for stored in _read(store, sorted(crowded)):
+    for stored in read_in_batches(store, sorted(crowded)):
         held = source_keys(as_source(stored).analysed)
         for query in crowded[stored.metadata.id]:
             rest = np.searchsorted(held, query.keys) == np.searchsorted(held, query.keys, "right")
@@ -127,6 +129,6 @@ def _without_much_copied(store: Store, queries: Sequence[Query], rankings: Seque
                 yield replace(query, keys=query.keys[rest], weights=query.weights[rest])
 
 
-def _read(store: Store, ids: Sequence[int]) -> Iterator[StoredDocument]:
+def read_in_batches(store: Store, ids: Sequence[int]) -> Iterator[StoredDocument]:
     for batch in batched(ids, READ_AT_ONCE):
         yield from (stored for _, stored in sorted(store.read(batch).items()))

@@ -6,15 +6,18 @@ only some holders are taken, and the rest are counted by their keys.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from detection.corpus.candidates import TOP, WEAK_SOURCES_A_WINDOW, as_query, choose
 from detection.corpus.keys import document_windows, keys_in_order, source_keys, source_parts
+from detection.pictures.fingerprints import Fingerprint
+from detection.pictures.matching import PictureIndex
 from detection.source import Source
-from detection.text.analysed import AnalysedText
+from detection.text.analysed import AnalysedText, Hashes
+from detection.text.extracted import Properties
 from detection.text.spans import Span, merged
 from index.hash_table import HashTable
 from index.pairs import Pairs, join, numbered, split
@@ -27,6 +30,8 @@ WEAK_CLASSMATES = 20
 """How many with only weak hits are taken. A class has far fewer chance hits than the index."""
 FEWEST_HELD_KEYS = 8
 """Sentences in a row with fewer keys than this are a stock phrase, however many hold them."""
+PICTURED_CLASSMATES, MANY_PICTURED = 4, 12
+"""How many are taken for each picture, and how many if they all share about as many keys with it as the best does."""
 
 
 class Choice(NamedTuple):
@@ -34,6 +39,10 @@ class Choice(NamedTuple):
     """Of the files to match."""
     held: dict[str, list[Span]]
     """For each of the others, the text that it shares with the work and with many more."""
+    picture_holders: Mapping[int, Collection[str]] = {}
+    """For each of the work's pictures, the files whose keys say that they have it."""
+    properties: Mapping[str, Properties] = {}
+    """Of all the files."""
 
     @property
     def crowded(self) -> list[Span]:
@@ -55,13 +64,20 @@ class Classmates:
     def __init__(self, files: Iterable[Source], works: Sequence[AnalysedText] = ()) -> None:
         wanted = HashTable(distinct(np.concatenate([*map(source_keys, works)]))) if works else None
 
+        self._properties: dict[str, Properties] = {}
+        picture_keys: dict[str, list[Hashes]] = {}
+
         def postings_of(file: Source) -> tuple[int, Pairs]:
+            picture_keys[file.url] = [picture.keys for picture in file.pictures]
+            self._properties.update({file.url: file.properties} if file.properties else {})
             pairs = numbered(parts := source_parts(file.analysed), 0)
             return len(parts), pairs[wanted.firsts(split(pairs)[0])[0]] if wanted else pairs
 
         # Ties go to the lower number, so the numbers must not depend on the order in which the files came.
         read = sorted((file.tie_breaker, file.url, file.provenance.moment, *postings_of(file)) for file in files)
         self._urls, self._dates = [one[1] for one in read], [one[2] for one in read]
+        self._pictures = PictureIndex([keys for url in self._urls for keys in picture_keys[url]])
+        self._picture_owners = [number for number, url in enumerate(self._urls) for _ in picture_keys[url]]
         self._owners: list[int] = []  # the file of each part
         postings = [np.empty(0, np.uint64)]
         for number, (*_, count, pairs) in enumerate(read):
@@ -74,7 +90,7 @@ class Classmates:
         self._common, self._holders = HashTable(held[is_common]), holders[is_common]
         self._rare = np.delete(self._all, self._common.firsts(keys)[0])
 
-    def choose(self, work: AnalysedText, among: Collection[str]) -> Choice:
+    def choose(self, work: AnalysedText, among: Collection[str], pictures: Sequence[Fingerprint] = ()) -> Choice:
         """Choose `among` these addresses."""
         numbers = {number for number, url in enumerate(self._urls) if url in among}
 
@@ -87,6 +103,14 @@ class Classmates:
         rankings = [*rank(queries, self._rare, owners, TOP), *rank(queries, self._all, owners, 1)]
         chosen = set(choose(rankings, WEAK_CLASSMATES + int(WEAK_SOURCES_A_WINDOW * len(windows))))
 
+        picture_holders = {}
+        for number, picture in enumerate(pictures):
+            proposed = [(self._picture_owners[one], keys) for one, keys in self._pictures.proposals(picture)]
+            proposed = [(file, keys) for file, keys in proposed if file in numbers]
+            alike = [file for file, keys in proposed if keys >= 0.8 * proposed[0][1]]
+            chosen.update(alike[:MANY_PICTURED], (file for file, _ in proposed[:PICTURED_CLASSMATES]))
+            picture_holders[number] = {self._urls[file] for file in alike}
+
         files, sentences, runs = self._holdings(work, numbers)
         chosen = self._with_holders(chosen, files, sentences)
         held = defaultdict(list)
@@ -94,7 +118,7 @@ class Classmates:
         for file, start, end in zip(files[runs].tolist(), starts.tolist(), ends.tolist(), strict=True):
             if file not in chosen:
                 held[self._urls[file]].append(Span(start, end))
-        return Choice({self._urls[number] for number in chosen}, dict(held))
+        return Choice({self._urls[number] for number in chosen}, dict(held), picture_holders, self._properties)
 
     def _holdings(self, work: AnalysedText, among: set[int]) -> _Holdings:
         """A file holds a sentence if half of the sentence's keys are common ones that the file has."""

@@ -14,6 +14,7 @@ from detection.corpus.candidates import Counts, find_candidates
 from detection.corpus.keys import source_parts
 from detection.corpus.neighbours import Neighbours, embedded, embedder
 from detection.corpus.pages import part_url
+from detection.corpus.pictures import picture_candidates
 from detection.corpus.records import (
     as_source,
     derivation,
@@ -29,6 +30,7 @@ from detection.languages import apertium
 from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.people import SAME_AS, spellings
+from detection.pictures.fingerprints import Fingerprint
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
@@ -199,8 +201,9 @@ class Corpus:
         without: Collection[int] = (),
         *,
         by_words_only: bool = False,
+        pictures: Sequence[Fingerprint] = (),
     ) -> Candidates:
-        """The sources that may share a passage with the text, in the same order on every store.
+        """The sources that may share a passage with the text, or one of its pictures, in the same order on every store.
 
         A source that does not `count` is given too, but takes no place from one that does. The search goes on
         as if the index were `without` the documents of those ids.
@@ -211,7 +214,8 @@ class Corpus:
             neighbours = Neighbours(
                 self.store, analysed, static_vectors(self._model), lambda one: one.id not in without and counts(one)
             )
-        stored, crowded = find_candidates(self.store, analysed, counts, neighbours.ids if neighbours else (), without)
+        others = [*(neighbours.ids if neighbours else ()), *picture_candidates(self.store, pictures, counts, without)]
+        stored, crowded = find_candidates(self.store, analysed, counts, others, without)
         sources = (
             replace(self.current_source(one), near=neighbours.sentences_near(one.metadata.id) if neighbours else None)
             for one in stored

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from detection.messages import every_wording, stored_message
-from detection.text.extracted import Attachment, ExtractedText, Indent, Note
+from detection.pictures.fingerprints import Fingerprint
+from detection.text.extracted import Attachment, ExtractedText, Indent, Note, Properties
 from detection.text.spans import Flag, Program, Span
 
 
@@ -44,15 +45,15 @@ class Layout(NamedTuple):
     hidden: tuple[Span, ...] = ()
     markup: Markup | None = None
     programs: tuple[Program, ...] | None = None
+    pictures: tuple[Fingerprint, ...] | None = None
+    properties: Properties | None = None
 
     def plain(self) -> dict[str, Any]:
         return {name: msgspec.to_builtins(value) for name, value in self._asdict().items() if value is not None}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Layout":
-        return msgspec.convert(
-            [plain["page_starts"], plain["hidden"], plain.get("markup"), plain.get("programs")], Layout
-        )
+        return msgspec.convert([plain["page_starts"], plain["hidden"], *map(plain.get, cls._fields[2:])], Layout)
 
     def dumps(self) -> str:
         return msgspec.json.encode(self.plain()).decode()
@@ -62,16 +63,18 @@ class Layout(NamedTuple):
         return cls.from_plain(msgspec.json.decode(layout))
 
     def fits(self, text: str) -> bool:
-        """Whether every offset lies within the text."""
+        """Whether every offset lies within the text, and every picture is sound."""
         marks = self.markup or Markup()
         places = (*self.hidden, *marks.block_quotes, *marks.headings, *marks.superscripts)
         places += (*marks.recognised, *(Span(*one[:2]) for one in self.programs or ()))
         ranges = (*(indent[:2] for indent in marks.indents), *((flag.start, flag.end) for flag in marks.flags))
-        return all(0 <= at <= len(text) for at in chain(self.page_starts, *places, *marks.notes, *ranges))
+        pictures = (one.offset if one.is_sound else -1 for one in self.pictures or ())
+        return all(0 <= at <= len(text) for at in chain(self.page_starts, *places, *marks.notes, *ranges, pictures))
 
     def extracted(self, text: str, title: str) -> ExtractedText:
         """The text as its reader gave it."""
         marks = self.markup or Markup(flags=tuple(Flag("hidden_text", *span) for span in self.hidden))
         problems = tuple(map(stored_message, marks.problems))
         fields = {name: getattr(marks, name) for name in _AS_EXTRACTED}
+        fields |= {"pictures": self.pictures or (), "properties": self.properties}
         return ExtractedText(text, title, self.page_starts, problems=problems, programs=self.programs or (), **fields)

@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import msgspec
+
 from detection.analysis.analyser import ANALYSER_VERSION, analyse, analyser_version
 from detection.analysis.packing import pack, unpack
 from detection.corpus.keys import KEYS_VERSION, distinct_terms, source_parts
 from detection.corpus.layout import Layout, Markup
+from detection.pictures.fingerprints import Fingerprint
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.extracted import ExtractedText
@@ -63,7 +66,8 @@ def make_record(
     """A page or file for `Corpus.add`, analysed unless it has been. `fetched_at` is ISO 8601, and now by default."""
     moment = timestamp(datetime.fromisoformat(fetched_at)) if fetched_at else now()
     markup = Markup.of(extracted, sha256) if sha256 else None
-    layout = Layout(extracted.page_starts, extracted.hidden, markup, extracted.programs or None)
+    besides = extracted.programs or None, extracted.pictures or None, extracted.properties
+    layout = Layout(extracted.page_starts, extracted.hidden, markup, *besides)
     visit = Visit(
         moment, encodable(etag), encodable(last_modified), None if links is None else tuple(map(encodable, links))
     )
@@ -71,6 +75,11 @@ def make_record(
     if analysed:
         return assemble(metadata, replace(analysed, text=encodable(analysed.text)), layout)
     return derive(metadata, extracted.text, layout)
+
+
+def pictures_alone(url: str, pictures: tuple[Fingerprint, ...], provenance: Provenance) -> Source:
+    """A file that has pictures and no prose."""
+    return Source(url, analyse(""), provenance=provenance, pictures=pictures)
 
 
 def derive(metadata: DocumentMetadata, text: str, layout: Layout) -> Record:
@@ -83,22 +92,31 @@ def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout)
     version = version_of(title, text, layout)
     analyser = derivation(untranslated=analysed.untranslated)
     metadata = replace(metadata, url=storable_url(metadata.url), title=title, version=version, analyser=analyser)
-    return Record(
-        StoredDocument(metadata, text, layout.dumps(), pack(analysed)), source_parts(analysed), distinct_terms(analysed)
-    )
+    parts = (*source_parts(analysed), *(picture.keys for picture in layout.pictures or ()))
+    return Record(StoredDocument(metadata, text, layout.dumps(), pack(analysed)), parts, distinct_terms(analysed))
 
 
 def version_of(title: str, text: str, layout: Layout) -> str:
-    return hashlib.sha256(json.dumps([title, layout[:2]]).encode() + text.encode()).hexdigest()[:32]
+    besides = msgspec.json.encode([layout.pictures, layout.properties]) if layout.pictures or layout.properties else b""
+    return hashlib.sha256(json.dumps([title, layout[:2]]).encode() + text.encode() + besides).hexdigest()[:32]
 
 
 def as_source(stored: StoredDocument) -> Source:
     metadata = stored.metadata
     analysed = unpack(stored.text, stored.analysis)
-    pages = Layout.loads(stored.layout).page_starts
+    layout = Layout.loads(stored.layout)
     # A work without a title goes by its file's name, as it does in a batch.
     title = metadata.title or (metadata.url.rpartition("/")[2] if metadata.provenance.work else "")
-    return Source(metadata.url, analysed, title, metadata.visit.last_seen, pages, provenance=metadata.provenance)
+    return Source(
+        metadata.url,
+        analysed,
+        title,
+        metadata.visit.last_seen,
+        layout.page_starts,
+        provenance=metadata.provenance,
+        pictures=layout.pictures or (),
+        properties=layout.properties,
+    )
 
 
 def encodable(text: str) -> str:

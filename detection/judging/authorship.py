@@ -29,7 +29,7 @@ def doubt_about(document: Document, finding: Finding, overlap: float, people: Pe
     source, ours, theirs = finding.source, document.provenance, finding.source.provenance
     if finding.standing != "ordinary":
         return ""
-    if overlap and any(people.pairs(ours, theirs, "unconfirmed")):
+    if (overlap or not finding.passages) and any(people.pairs(ours, theirs, "unconfirmed")):
         return "possibly_same_person"
     if has_web_scheme(source.url) or (overlap < DECISIVE_OVERLAP and path_of(source.url) != path_of(document.url)):
         return ""

@@ -1,13 +1,14 @@
 """A work's class, and the text that most of the class shares."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from detection.document import Document
 from detection.judging.findings import Finding
+from detection.text.extracted import Properties
 from detection.text.spans import Span, merged, overlapping, without
 
 FEWEST_WORKS = 3
@@ -23,10 +24,22 @@ class Cohort:
     """For each of their files and versions, by address, a name for the work."""
     unmatched: Mapping[str, Sequence[Span]] = field(default_factory=dict)
     """For the files of a large class that were not matched, the text that they hold like many others."""
+    picture_holders: Mapping[int, Collection[str]] = field(default_factory=dict)
+    """For each of the work's pictures, the files of a large class whose keys say that they have it."""
+    properties: Mapping[str, Properties] = field(default_factory=dict)
+    """Of the files of a large class."""
 
     @property
     def size(self) -> int:
         return len(set(self.work_at.values())) + 1
+
+    @property
+    def majority(self) -> int:
+        """How many works are most of the class."""
+        return max(FEWEST_WORKS, self.size // 2 + 1)
+
+    def works_at(self, urls: Iterable[str]) -> set[str]:
+        return {self.work_at[url] for url in urls if url in self.work_at}
 
 
 class CommonText(NamedTuple):
@@ -56,9 +69,7 @@ def common_text(document: Document, findings: Iterable[Finding], cohort: Cohort)
     holes = merged(given)
     return [
         CommonText(end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip()), works, size)
-        for span, works in _held_by(
-            max(FEWEST_WORKS, size // 2 + 1), [merged(spans, text) for spans in by_work.values()]
-        )
+        for span, works in _held_by(cohort.majority, [merged(spans, text) for spans in by_work.values()])
         for start, end in without(span, holes)
         if document.counted(start, end) >= FEWEST_LETTERS
     ]

@@ -9,7 +9,14 @@ from typing import Any
 
 from detection.judging.attribution import Switch
 from detection.judging.findings import source_id
-from detection.judging.judgement import DecisionKind, Judgement, ReportedPassage, ReportedSource, no_review
+from detection.judging.judgement import (
+    DecisionKind,
+    Judgement,
+    ReportedPassage,
+    ReportedPicture,
+    ReportedSource,
+    no_review,
+)
 from detection.judging.places import Place, Sentences
 from detection.judging.splitting import part_of
 from detection.matching.results import SentenceMatch
@@ -28,6 +35,8 @@ class Decision:
     """As a `Review` has them."""
     is_remainder: bool = False
     """Some of its text was found again, and this is the rest."""
+    pictures: tuple[str, ...] = ()
+    """The ids of the work's pictures that it was made on."""
 
 
 def decisions_in(report: Judgement) -> Iterator[Decision]:
@@ -41,7 +50,12 @@ def decisions_in(report: Judgement) -> Iterator[Decision]:
     for number, values in report.review["sources"].items():
         source = report.sources[number]
         places = text.places(one[:2] for one in _sentences_of(source, report))
-        yield Decision("sources", _keys(source), tuple(places), dict(values))
+        pictures = tuple(one.id for one in _pictures_of(source, report))
+        yield Decision("sources", _keys(source), tuple(places), dict(values), pictures=pictures)
+    for number, values in report.review["pictures"].items():
+        picture = report.pictures[number]
+        keys = tuple(key for copy in picture.copies for key in _keys(sources[copy.source]))
+        yield Decision("pictures", keys, (), dict(values), pictures=(picture.id,))
     for number, values in report.review["switches"].items():
         switch, cuts = report.attribution.switches[number], report.attribution.cuts
         places = text.places((cuts[first], cuts[last]) for first, last in switch.ranges)
@@ -66,12 +80,16 @@ def carried_over(decisions: Sequence[Decision], report: Judgement) -> tuple[Judg
         for cover in (one for one in covers if one.is_about(source)):
             sentences = list(_sentences_of(source, report)) if cover.decision.kind == "sources" else []
             is_a_note = not cover.decision.values.get("dismissed")
-            if sentences and (is_a_note or all(cover.holds(*one[:2]) for one in sentences)):
+            pictures = {one.id for one in _pictures_of(source, report) if cover.decision.kind == "sources"}
+            was_seen = all(cover.holds(*one[:2]) for one in sentences) and pictures <= {*cover.decision.pictures}
+            if (sentences or pictures) and (is_a_note or was_seen):
+                cover.used_pictures |= pictures
                 cover.use((0, len(report.document.text)) if is_a_note else one[:2] for one in sentences)
                 review["sources"][number] = _joined([*filter(None, [review["sources"].get(number)]), cover.values])
             else:
                 on_passages[source.id].append(cover)
     report, review["passages"] = _with_passages_decided(report, on_passages)
+    _decide_pictures(report, covers, review)
     for cover in covers:
         if cover.decision.kind == "switches":
             report = _with_switches_decided(report, cover, review["switches"])
@@ -89,6 +107,7 @@ class _Cover:
         self.decision, self.values, self._text = decision, decision.values, text
         self._found = [text.find(place) for place in decision.places]
         self._seen, self._used = bytearray(text.letter_count), bytearray(text.letter_count)
+        self.used_pictures: set[str] = set()
         for letters in filter(None, self._found):
             _mark(self._seen, letters)
 
@@ -109,11 +128,26 @@ class _Cover:
         """What was cleared and not found, since a later version may have it again. A mere note is placed once."""
         pairs = zip(self.decision.places, self._found, strict=True)
         left = tuple(place for place, letters in pairs if not (letters and 1 in self._used[letters]))
-        is_used = 1 in self._used
-        if is_used and not (left and (self.values.get("dismissed") or self.values.get("leftOut"))):
+        pictures = tuple(one for one in self.decision.pictures if one not in self.used_pictures)
+        is_used = 1 in self._used or bool(self.used_pictures)
+        if is_used and not ((left or pictures) and (self.values.get("dismissed") or self.values.get("leftOut"))):
             return None
         values = {name: value for name, value in self.values.items() if name != "group"}
-        return replace(self.decision, places=left, values=values, is_remainder=self.decision.is_remainder or is_used)
+        is_remainder = self.decision.is_remainder or is_used
+        return replace(self.decision, places=left, values=values, is_remainder=is_remainder, pictures=pictures)
+
+
+def _decide_pictures(report: Judgement, covers: Sequence[_Cover], review: dict[DecisionKind, dict[int, Any]]) -> None:
+    """Fills in the review. A picture stays dismissed only while no source has it that the examiner did not see."""
+    numbers = {source.id: number for number, source in enumerate(report.sources)}
+    for number, picture in enumerate(report.pictures):
+        its = [one for one in covers if picture.id in one.decision.pictures and picture.id not in one.used_pictures]
+        holders = (numbers[copy.source] for copy in picture.copies)
+        upheld = [report.sources[at] for at in holders if not review["sources"].get(at, {}).get("dismissed")]
+        if its and all(any(cover.is_about(source) for cover in its) for source in upheld):
+            review["pictures"][number] = _joined([cover.values for cover in its])
+            for cover in its:
+                cover.used_pictures.add(picture.id)
 
 
 def _with_passages_decided(
@@ -216,6 +250,10 @@ def _flagged(kind: str, report: Judgement) -> list[tuple[int, int]]:
 
 def _sentences_of(source: ReportedSource, report: Judgement) -> Iterator[SentenceMatch]:
     return (one for passage in report.passages if passage.source == source.id for one in passage.match.sentences)
+
+
+def _pictures_of(source: ReportedSource, report: Judgement) -> Iterator[ReportedPicture]:
+    return (one for one in report.pictures if any(copy.source == source.id for copy in one.copies))
 
 
 def _mark(flags: bytearray, letters: slice) -> None:

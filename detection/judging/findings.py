@@ -1,14 +1,17 @@
 """What was found in one source."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from detection.matching.results import Passage, SentenceMatch
 from detection.people import work_key
+from detection.pictures.fingerprints import Fingerprint
 from detection.provenance import is_later
 from detection.source import Source
+from detection.text.extracted import Properties
 from detection.verdicts import Standing
 
 _UNDATED = "~"  # sorts after every date
@@ -50,6 +53,26 @@ class Finding:
         """Sorts the better source first: a page before a snippet, then the earliest, then the fullest."""
         later = is_later(self.since, self.work_since)
         return self.source.snippet_only, later, self.since or _UNDATED, -self.explained, self.source.tie_breaker
+
+
+class Holder(NamedTuple):
+    """A source with its copy of one of the work's pictures."""
+
+    source: Source
+    picture: Fingerprint
+
+
+@dataclass(frozen=True)
+class BeyondText:
+    """What was found in all the sources besides their text."""
+
+    holders: Sequence[Sequence[Holder]] = ()
+    """Of each of the work's pictures."""
+    properties: Mapping[str, Properties] = field(default_factory=dict)
+    """By address."""
+
+
+NOTHING_BEYOND_TEXT = BeyondText()
 
 
 def by_work(findings: Iterable[Finding]) -> list[list[Finding]]:

@@ -15,9 +15,11 @@ from detection.judging.cohort import Cohort, CommonText, common_text
 from detection.judging.coverage import Coverage
 from detection.judging.dressed_prose import dressed_prose
 from detection.judging.evasion import signs_of_evasion
-from detection.judging.findings import Finding
+from detection.judging.findings import NOTHING_BEYOND_TEXT, BeyondText, Finding
 from detection.judging.judgement import JudgedDocument, Judgement, ReportedPassage, ReportedSource
 from detection.judging.mirrors import similar_labels, without_mirrors
+from detection.judging.origins import origin_hints
+from detection.judging.pictures import judge_pictures
 from detection.judging.rules import Rules
 from detection.judging.shared_words import shared_words
 from detection.judging.splitting import sentence_verdicts, split
@@ -41,6 +43,7 @@ def judge(
     notices: Iterable[str] = (),
     cohort: Cohort = Cohort(),
     crowded: Sequence[Span] = (),
+    beyond_text: BeyondText = NOTHING_BEYOND_TEXT,
 ) -> Judgement:
     """Give every passage its status, and count the shares.
 
@@ -81,7 +84,13 @@ def judge(
         *([] if counts.judged else [caveats.NOTHING_JUDGED]),
         *(caveats.too_little(document, counts) if coverage else ()),
     ]
-    sources = tuple(_ranked_sources(document, findings, passages, attribution, counts, rules.people))
+    pictures, pictured = judge_pictures(document, beyond_text.holders, findings, rules, cohort)
+    sources = tuple(_ranked_sources(document, [*findings, *pictured], passages, attribution, counts, rules.people))
+    accused = {copy.source for picture in pictures for copy in picture.copies}
+    accused |= {finding.id for finding, _, verdict in judged if verdict == "borrowed"}
+    matching = [finding for finding in (*findings, *pictured) if finding.id in accused]
+    hints = origin_hints(document, matching, beyond_text.properties, rules, cohort)
+    sources = tuple(replace(source, hints=hints.get(source.id, ())) for source in sources)
     if not coverage:  # whoever compares two files has said that they are two
         sources = tuple(replace(source, doubt="") for source in sources)
     reported = tuple(_reported(document, judged, attribution, counts, common, crowded))
@@ -112,6 +121,8 @@ def judge(
         coverage=coverage,
         semantic_model=matches.options.semantic_model,
         min_words=rules.min_words,
+        pictures=tuple(picture for picture in pictures if not picture.reason),
+        passed_over_pictures=tuple(picture for picture in pictures if picture.reason),
     )
 
 
@@ -130,7 +141,7 @@ def _ranked_sources(
     for claim in attribution.claims:
         matched[passages[claim.passage][0]] += sum(counts.sizes[claim.first : claim.last])
 
-    similar = similar_labels(findings)
+    similar = similar_labels([finding for finding in findings if finding.passages])
     leaders: dict[str, str] = {}
     for finding in sorted(findings, key=lambda f: (-credited[f], f.standing != "ordinary", f.rank)):
         source = finding.source

@@ -3,6 +3,7 @@
 docs/report-format.md describes each field as report.json holds it.
 """
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from detection.judging.cohort import CommonText
 from detection.judging.coverage import Coverage
 from detection.matching.results import Passage
 from detection.messages import Message
+from detection.pictures.fingerprints import MOST_PICTURES
 from detection.programs.lines import CodeLine
 from detection.provenance import is_later
 from detection.structure.citations import Citation
@@ -33,7 +35,8 @@ FEWEST_FOLDED = 3
 
 Doubt = Literal["", "unknown_author", "same_name_inside", "possibly_same_person", "namesake"]
 CitedSource = Literal["same", "holds_it", "holds_part", "other", "unknown"]
-DecisionKind = Literal["passages", "sources", "switches", "flags"]
+PictureReason = Literal["template", "title_page", "common", "own", "excluded_source"]
+DecisionKind = Literal["passages", "sources", "switches", "flags", "pictures"]
 Review = Mapping[DecisionKind, Mapping[int, Mapping[str, Any]]]
 """An examiner's decisions by kind and number, as assets/review.js keeps them.
 
@@ -43,7 +46,7 @@ Flags are withdrawn by kind, and are numbered as in `Judgement.flag_kinds`.
 
 
 def no_review() -> dict[DecisionKind, dict[int, Any]]:
-    return {"passages": {}, "sources": {}, "switches": {}, "flags": {}}
+    return {"passages": {}, "sources": {}, "switches": {}, "flags": {}, "pictures": {}}
 
 
 class JudgedFile(NamedTuple):
@@ -73,17 +76,34 @@ class JudgedDocument:
     hidden: tuple[Span, ...]
     programs: tuple[Program, ...] = ()
     attachments: tuple[Attachment, ...] = ()
+    picture_count: int = 0
+    """Those that were compared."""
+    has_more_pictures: bool = False
+    """A file has reached the limit, so its later pictures were not."""
 
     @classmethod
     def of(cls, work: Document) -> Self:
         files = tuple(JudgedFile(one.name, one.url, one.sha256, one in work.checked_files) for one in work.files)
         read = ("text", "page_starts", "unreadable_pages", "recognised", "headings", "hidden", "attachments")
         about = work.name, work.url, work.language, work.title, work.outline.named_author, work.provenance, files
-        return cls(*about, **{name: getattr(work.extracted, name) for name in read}, programs=work.analysed.programs)
+        return cls(
+            *about,
+            **{name: getattr(work.extracted, name) for name in read},
+            programs=work.analysed.programs,
+            picture_count=len(work.extracted.pictures),
+            has_more_pictures=any(len(file.extracted.pictures) >= MOST_PICTURES for file in work.checked_files),
+        )
 
     @property
     def checked_files(self) -> list[JudgedFile]:
         return [file for file in self.files if file.checked]
+
+
+class Hint(NamedTuple):
+    """Something that the properties of the work's file and of a source's have in common."""
+
+    kind: Literal["creator", "editor", "their_creator_our_editor", "their_editor_our_creator", "created", "revisions"]
+    value: str
 
 
 @dataclass(frozen=True)
@@ -110,6 +130,7 @@ class ReportedSource:
     authors_in_common: tuple[str, ...] = ()
     concealed: Literal["", "withheld", "erased"] = ""
     """Why neither its name nor its text is here: the viewer may not see them, or it was deleted since."""
+    hints: tuple[Hint, ...] = ()
 
     @property
     def is_later(self) -> bool:
@@ -141,6 +162,32 @@ class ReportedPassage:
     line: CodeLine | None = None
     source_line: CodeLine | None = None
     """Where it begins, if that is in a program's file."""
+
+
+@dataclass(frozen=True)
+class PictureCopy:
+    """One of the work's pictures, as a source has it."""
+
+    source: str
+    page: int | None
+    is_later: bool
+    preview: bytes = b""
+
+
+@dataclass(frozen=True)
+class ReportedPicture:
+    preview: bytes
+    offset: int
+    page: int | None
+    file: str
+    copies: tuple[PictureCopy, ...]
+    """The earliest first. A picture that is passed over names none."""
+    reason: PictureReason | None = None
+
+    @property
+    def id(self) -> str:
+        """It is the same for one picture in every check."""
+        return hashlib.sha256(self.preview).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
@@ -190,6 +237,9 @@ class Judgement:
     semantic_model: str | None = None
     min_words: int = 0
     review: Review = field(default_factory=no_review)
+    pictures: tuple[ReportedPicture, ...] = ()
+    """Those that sources have too. They change no share."""
+    passed_over_pictures: tuple[ReportedPicture, ...] = ()
 
     @property
     def status(self) -> Literal["complete", "incomplete"]:
@@ -216,6 +266,17 @@ class Judgement:
         sources = {self.sources[number].id for number in self.decided("sources", "dismissed")}
         of_sources = {number for number, passage in enumerate(self.passages) if passage.source in sources}
         return self.decided("passages", "dismissed") | of_sources
+
+    @property
+    def upheld_pictures(self) -> list[ReportedPicture]:
+        """Without those that are dismissed, by themselves or with all their sources."""
+        sources = {self.sources[number].id for number in self.decided("sources", "dismissed")}
+        kept = (one for at, one in enumerate(self.pictures) if at not in self.decided("pictures", "dismissed"))
+        return [one for one in kept if any(copy.source not in sources for copy in one.copies)]
+
+    @cached_property
+    def pictures_by_source(self) -> Counter[str]:
+        return Counter(copy.source for picture in self.pictures for copy in picture.copies)
 
     def decided(self, kind: DecisionKind, name: str, value: bool = True) -> set[int]:
         return {number for number, decision in self.review[kind].items() if decision.get(name) is value}
@@ -312,6 +373,7 @@ class Judgement:
     def idle_sources(self) -> set[str]:
         """The ids of those that have no share and match little, if there are so many that a list should fold them."""
         idle = {one.id for one in self.sources if not (one.share or one.doubt) and one.overlap < NOTABLE_OVERLAP}
+        idle -= self.pictures_by_source.keys()
         return idle if len(idle) >= FEWEST_FOLDED else set()
 
     def reasons_against(self, source: ReportedSource) -> list[str]:
@@ -319,7 +381,7 @@ class Judgement:
         if source.standing != "ordinary":
             return [source.standing]
         reasons = dict.fromkeys(passage.reason for passage in self.passages if passage.source == source.id)
-        return [] if None in reasons else list(filter(None, reasons))
+        return [] if None in reasons or source.id in self.pictures_by_source else list(filter(None, reasons))
 
     def borrowed_through(self, chosen: Callable[[Passage], bool]) -> float:
         """The part of the borrowed share that is credited to the chosen passages."""

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ import msgspec
 from detection.errors import StorageError
 from detection.judging.coverage import Reference
 from detection.judging.findings import source_id
-from detection.judging.judgement import Doubt, Judgement, ReportedSource, no_review
+from detection.judging.judgement import Doubt, Hint, Judgement, ReportedPicture, ReportedSource, no_review
 from detection.messages import every_wording, stored_message
 from index.records import Provenance
 
@@ -33,6 +33,9 @@ class _Excerpts:
     doubt: Doubt = ""
     texts: tuple[str, ...] = ()
     """Of its passages, in order."""
+    previews: tuple[bytes, ...] = ()
+    """Of its pictures, in order."""
+    hints: tuple[Hint, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,21 @@ def dumps(report: Judgement) -> StoredJudgement:
     texts = defaultdict(list)
     for passage in report.passages:
         texts[passage.source].append(passage.source_text)
+    previews = defaultdict(list)
+    for copy in (copy for picture in report.pictures for copy in picture.copies):
+        previews[copy.source].append(copy.preview)
     excerpts = {source_id(url): _Excerpts(url) for source in report.sources for url in source.mirrors}
     excerpts |= {
-        one.id: _Excerpts(one.url, one.title, one.provenance, one.doubt, tuple(texts[one.id])) for one in report.sources
+        one.id: _Excerpts(
+            one.url, one.title, one.provenance, one.doubt, tuple(texts[one.id]), tuple(previews[one.id]), one.hints
+        )
+        for one in report.sources
     }
     bare = replace(
         report,
         sources=tuple(replace(unnamed(one), mirrors=tuple(map(source_id, one.mirrors))) for one in report.sources),
         passages=tuple(replace(passage, source_text="") for passage in report.passages),
+        pictures=with_previews(report, lambda _: b""),
         review=no_review(),
     )
     wordings: dict[str, dict[str, str]] = {}
@@ -80,17 +90,29 @@ def loads(stored: StoredJudgement) -> Judgement:
         source = replace(source, mirrors=tuple(known[id_].url for id_ in source.mirrors if id_ in known))
         if not (its := known.get(source.id)):
             return replace(source, concealed="erased")
-        return replace(source, url=its.url, title=its.title, provenance=its.provenance, doubt=its.doubt)
+        return replace(
+            source, url=its.url, title=its.title, provenance=its.provenance, doubt=its.doubt, hints=its.hints
+        )
 
     report = _with_messages(body.judgement, body.wordings)
     passages = (replace(one, source_text=next(texts.get(one.source, iter(())), "")) for one in report.passages)
-    return replace(report, sources=tuple(map(named, report.sources)), passages=tuple(passages))
+    previews = {id_: iter(one.previews) for id_, one in known.items()}
+    pictures = with_previews(report, lambda source: next(previews.get(source, iter(())), b""))
+    return replace(report, sources=tuple(map(named, report.sources)), passages=tuple(passages), pictures=pictures)
+
+
+def with_previews(report: Judgement, preview_from: Callable[[str], bytes]) -> tuple[ReportedPicture, ...]:
+    """Its pictures, each copy with what the function gives for the id of its source."""
+    return tuple(
+        replace(picture, copies=tuple(replace(copy, preview=preview_from(copy.source)) for copy in picture.copies))
+        for picture in report.pictures
+    )
 
 
 def unnamed(source: ReportedSource) -> ReportedSource:
     """Only its date stays, which shows who had the text first, and the key by which decisions follow its work."""
     known = Provenance(date=source.provenance.date, time=source.provenance.time, work=source.provenance.work)
-    return replace(source, url="", title="", provenance=known, doubt="")
+    return replace(source, url="", title="", provenance=known, doubt="", hints=())
 
 
 def packed(plain: Any) -> bytes:

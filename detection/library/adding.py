@@ -23,6 +23,7 @@ from detection.readers import read_file
 from detection.readers.allowance import allowance
 from detection.readers.errors import UnreadableError, is_mere_picture
 from detection.readers.limits import MAX_FILE_BYTES
+from detection.text.extracted import ExtractedText
 from index.records import Provenance, Record
 
 _RELEASE = version("copytrail")
@@ -70,7 +71,10 @@ def read_into_record(job: FileJob) -> list[Record | Change]:
             extracted = titled(read_file(location))
     except UnreadableError as error:
         if is_mere_picture(error):
-            return [Change("without prose", url)]
+            alone = make_record(
+                url, ExtractedText("", pictures=error.pictures), etag=fingerprint, provenance=job.file.provenance
+            )
+            return [alone if error.pictures else Change("without prose", url)]
         return [Change(PASSED_OVER, url, about(url, str(error)))]
     if not has_letters(visible_text(extracted.text, extracted.hidden)):
         return [Change(PASSED_OVER, url, f"{url}: No text to add: the file holds no visible words")]

@@ -23,7 +23,7 @@ def as_documents(corpus: Corpus, ids: Sequence[int]) -> list[Document]:
     urls = [one.metadata.url.replace(os.sep, "/") for one in stored]
     root = os.path.commonprefix(urls).rpartition("/")[0]  # noqa: RUF071 - cut at a slash
     files = []
-    for one in stored:
+    for one in (one for one in stored if one.text):  # a picture's own file is a source, and no work
         metadata, layout = one.metadata, Layout.loads(one.layout)
         extracted, name = layout.extracted(one.text, metadata.title), metadata.url[len(root) + 1 :]
         files.append(

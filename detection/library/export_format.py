@@ -16,7 +16,7 @@ from detection.errors import CopytrailError
 from detection.library.batches import PASSED_OVER, Change
 from index.records import DocumentMetadata, Provenance, StoredDocument, Visit
 
-FORMAT = 2
+FORMAT = 3
 _HEADER, _COUNT = "copytrail_export", "documents"
 
 
@@ -100,7 +100,7 @@ def _document(plain: dict[str, Any]) -> ExportedDocument:
     metadata = msgspec.convert(plain | derived, DocumentMetadata)
     text, layout = msgspec.convert(plain["text"], str), Layout.from_plain(plain)
     if not metadata.url or not layout.fits(text):
-        raise ValueError("its url is empty, or an offset lies outside the text")
+        raise ValueError("its url is empty, an offset lies outside the text, or a picture is damaged")
     return ExportedDocument(metadata, text, layout)
 
 

@@ -72,7 +72,9 @@ class FoundFile:
         except UnreadableError as error:
             # An empty program or page is no loss beside other files. An empty DOCX or PDF may be a failed export.
             is_empty = error.cause == "no_text" and is_text_by_name(self.path.name)
-            raise UnreadableError(about(str(self.path), str(error)), "no_prose" if is_empty else error.cause) from error
+            raise UnreadableError(
+                about(str(self.path), str(error)), "no_prose" if is_empty else error.cause, error.pictures
+            ) from error
         return replace(
             document, name=self.path.name, url=self.url, provenance=self.provenance, handed_in=self.handed_in
         )

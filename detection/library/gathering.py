@@ -56,13 +56,20 @@ class Gatherer:
         chosen = self._corpus.documents(one.id for one in members if one.url in in_collection.urls)
 
         passed_by = {one.id for one in members} | {one.id for one in self._members(name) if self._is_kept}
-        found, crowded = self._corpus.candidates(work.analysed, lambda one: rules.surely_counts(work, one), passed_by)
+        found, crowded = self._corpus.candidates(
+            work.analysed, lambda one: rules.surely_counts(work, one), passed_by, pictures=work.extracted.pictures
+        )
         sources = chain(
             (source for source in others.values() if source.url in in_batch.urls),
             map(self._corpus.current_source, chosen),
             self._without_copies(found, work, others, rules),
         )
-        cohort = Cohort(self._work_at(work, rules), in_collection.held | in_batch.held)
+        picture_holders = {
+            number: {url for choice in (in_collection, in_batch) for url in choice.picture_holders.get(number, ())}
+            for number in range(len(work.extracted.pictures))
+        }
+        properties = {**in_collection.properties, **in_batch.properties}
+        cohort = Cohort(self._work_at(work, rules), in_collection.held | in_batch.held, picture_holders, properties)
         return Gathered(sources, cohort, merged([*crowded, *in_batch.crowded, *in_collection.crowded]))
 
     def _choose(
@@ -77,8 +84,8 @@ class Gatherer:
         counted = [file for file in files if rules.surely_counts(work, file)]
         if len({*map(_work_name, counted)}) <= SMALL_CLASS or self._by_meaning:  # a translation shares no keys
             return Choice(urls, {})
-        choice = index().choose(work.analysed, among := {file.url for file in counted})
-        return Choice(choice.urls | urls - among, choice.held)
+        choice = index().choose(work.analysed, among := {file.url for file in counted}, work.extracted.pictures)
+        return choice._replace(urls=choice.urls | urls - among)
 
     def _without_copies(
         self, stored: Iterator[Source], work: Document, others: dict[Document, Source], rules: Rules

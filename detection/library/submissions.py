@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from detection.document import Document
@@ -12,9 +12,10 @@ from detection.library.attachments import Kind
 from detection.library.files import found_files
 from detection.library.latex_projects import is_source
 from detection.messages import about
+from detection.pictures.fingerprints import Fingerprint
 from detection.progress import ProgressCallback, tracked
 from detection.provenance import filled
-from detection.readers.errors import is_mere_picture
+from detection.readers.errors import is_mere_picture, pictures_in
 from index.records import Provenance
 
 
@@ -27,6 +28,7 @@ class Failure:
     provenance: Provenance = Provenance()
     is_mere_picture: bool = False
     attachment: Kind | None = None
+    pictures: tuple[Fingerprint, ...] = field(default=(), repr=False)
 
 
 Submission = Document | Failure
@@ -65,7 +67,14 @@ def read_submissions(
             except CopytrailError as error:
                 errors.append(error)
                 submissions.append(
-                    Failure(name, about(name, str(error)), provenance, is_mere_picture(error), file.attachment)
+                    Failure(
+                        name,
+                        about(name, str(error)),
+                        provenance,
+                        is_mere_picture(error),
+                        file.attachment,
+                        pictures_in(error),
+                    )
                 )
     if len(errors) == len(submissions):
         errors = [

@@ -11,6 +11,7 @@ from detection.corpus.records import make_record
 from detection.document import Document
 from detection.judging.judgement import Judgement
 from detection.judging.rules import Rules
+from detection.source import Source
 from detection.text.extracted import ExtractedText
 from index.records import Provenance, Record, label
 
@@ -41,7 +42,7 @@ class Templates:
     def remember(self, corpus: Corpus) -> int:
         """Store them, and return how many are new."""
         records = [
-            template_record(collection, PurePath(template.url).name, template.analysed.text)
+            template_record(collection, PurePath(template.url).name, template.analysed.text, template)
             for collection in self._collections
             for template in self._rules.templates
         ]
@@ -53,7 +54,10 @@ class Templates:
         return corpus.add(records).count("new")
 
 
-def template_record(collection: str, name: str, text: str) -> Record:
+def template_record(collection: str, name: str, text: str, file: Source | None = None) -> Record:
     digest = hashlib.sha256((label("templates", collection) + text).encode(errors="replace")).hexdigest()[:8]
     provenance = Provenance(collection=collection, is_template=True)
-    return make_record(f"{SCHEME}{digest}/{name}", ExtractedText(text, name), provenance=provenance)
+    extracted = ExtractedText(
+        text, name, pictures=file.pictures if file else (), properties=file.properties if file else None
+    )
+    return make_record(f"{SCHEME}{digest}/{name}", extracted, provenance=provenance)

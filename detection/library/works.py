@@ -25,7 +25,7 @@ from detection.progress import ProgressCallback
 from detection.readers import formats, is_text_by_name
 from detection.source import Source
 from detection.text.analysed import Hashes
-from detection.text.extracted import Attachment, joined
+from detection.text.extracted import Attachment, joined, with_loose_pictures
 
 NEW_WORDS = 40
 """A file with this many words in a row that are mostly new is no copy. Fewer would mistake a reordered table."""
@@ -117,7 +117,8 @@ def one_work(
     extracted = replace(
         main.extracted, problems=problems, attachments=(*main.extracted.attachments, *listed, *attachments)
     )
-    main = replace(main, extracted=extracted)
+    loose = {PurePath(one.name).name: one.pictures for one in failures if one.pictures}
+    main = replace(main, extracted=with_loose_pictures(extracted, loose))
     if not others:
         return replace(main, copies=copies)
     parts = sorted([main, *others], key=lambda part: (bool(language_of_file(part.name)), part.name))

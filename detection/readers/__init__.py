@@ -18,6 +18,7 @@ from detection.readers.legibility import is_misdecoded
 from detection.readers.limits import MAX_CHARACTERS, MAX_FILE_BYTES, refuse_past, refuse_past_bytes
 from detection.readers.ocr import Ocr
 from detection.readers.plain import decode
+from detection.readers.properties import office_properties
 from detection.text.extracted import ExtractedText
 
 SUFFIXES = frozenset(suffix for kind in formats.FORMATS for suffix in kind.suffixes) | {*latex.SUFFIXES}
@@ -52,6 +53,7 @@ def read_bytes(data: bytes, *, name: str, ocr: Ocr | None = None) -> ExtractedTe
             formats.refuse_binary(text := decode(data), name)
             return _checked(program.read(text, language))
         extracted = _checked(kind.read(data if kind.signature else _legible(decode(data), data, name), ocr))
+        extracted = replace(extracted, properties=extracted.properties or office_properties(data))
         return with_garbage_named(extracted) if kind.module.startswith("office") else extracted
 
 
@@ -118,7 +120,7 @@ def _named(name: str) -> Iterator[None]:
     try:
         yield
     except UnreadableError as error:
-        raise UnreadableError(about(name, str(error)), error.cause) from error
+        raise error.about(name) from error
     except (MemoryError, RecursionError) as error:
         code = "nested_tags" if isinstance(error, RecursionError) else "too_demanding"
         raise UnreadableError(about(name, Message(code)), "too_large") from None

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from detection.messages import Message
+from detection.pictures.fingerprints import worth_keeping
 from detection.readers.builder import INDENT, PARAGRAPH_BREAK, RECOGNISED, Role, Run, TextBuilder
 from detection.readers.errors import UnreadableError
 from detection.readers.ocr import Ocr, Recognition, joined_lines
@@ -110,7 +111,7 @@ def assemble(items: Iterable[Item], ocr: Ocr, title: str = "") -> ExtractedText:
         one: ocr.submit_file(one.load(), one.width, one.crop) for one in pictures
     }
     body = _body_style(paragraphs) if any(paragraph.role == "quote" for paragraph in paragraphs) else None
-    builder = TextBuilder()
+    builder, shown = TextBuilder(), []
     unread: dict[str, list[int]] = {}
     page_breaks: list[int] = []
     for item in listed:
@@ -124,14 +125,19 @@ def assemble(items: Iterable[Item], ocr: Ocr, title: str = "") -> ExtractedText:
             page_breaks.append(builder.length)
         elif item in pending:
             recognition = ocr.result(pending[item])
+            if recognition.picture:
+                opens_page = builder.length and page_breaks[-1:] == [builder.length]
+                shown.append((builder.length + len(PARAGRAPH_BREAK) * bool(opens_page), recognition.picture))
             for lines in recognition.paragraphs:
                 builder.paragraph([(joined_lines(line.text for line in lines), RECOGNISED)])
             if recognition.trouble:
                 unread.setdefault(recognition.trouble, []).append(builder.length)
-    extracted = builder.extracted(title)
+    placed = (picture._replace(offset=min(offset, builder.length)) for offset, picture in shown)
+    extracted = replace(builder.extracted(title), pictures=worth_keeping(placed))
     problems = [_unread(extracted.text, places, ocr.explain(trouble)) for trouble, places in unread.items()]
     if pictures and not extracted.text:
-        raise UnreadableError(problems[0], "scan") if problems else UnreadableError(Message("no_prose"), "no_prose")
+        problem = problems[0] if problems else Message("no_prose")
+        raise UnreadableError(problem, "scan" if problems else "no_prose", extracted.pictures)
     page_starts = tuple(min(at + len(PARAGRAPH_BREAK), builder.length) if at else 0 for at in page_breaks)
     return replace(extracted, problems=tuple(problems), page_starts=page_starts)
 

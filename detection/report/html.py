@@ -20,11 +20,12 @@ from markupsafe import Markup, escape
 from detection.judging.judgement import Judgement
 from detection.languages import language_of
 from detection.messages import translated
+from detection.pictures.fingerprints import MOST_PICTURES
 from detection.programs.lines import LINE_END
 from detection.provenance import to_the_minute
 from detection.report.layout import sheets, showable
 from detection.report.overview import Work, common_passages
-from detection.report.page_data import COLOURS, SourceNames, byline, page_data
+from detection.report.page_data import COLOURS, SourceNames, byline, page_data, picture_tally
 from detection.report.percent import percent
 from detection.report.wording import shown_time, wording
 from detection.text.characters import shortened
@@ -33,7 +34,7 @@ from detection.verdicts import SCATTERED
 
 SCRIPTS = (
     "attribution.js", "format.js", "review.js", "server.js", "summary.js", "findings.js", "sections.js", "text.js",
-    "evidence.js", "printing.js", "main.js",
+    "pictures.js", "evidence.js", "printing.js", "main.js",
 )  # fmt: skip
 
 
@@ -97,7 +98,7 @@ def script_policy() -> str:
     """The page's content security policy, under which no script but its own can run."""
     digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
     return (
-        f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}';"
+        f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{digest}';"
         " base-uri 'none'; form-action 'none'"
     )
 
@@ -117,6 +118,8 @@ def _values(report: Judgement, language: str) -> dict[str, Any]:
         "translations": wording(language)[report.translation_search],
         "numbers": {source.id: number for number, source in enumerate(report.sources)},
         "scattered": SCATTERED,
+        "most_pictures": MOST_PICTURES,
+        "picture_tally": picture_tally(report, language),
         "review_summary": _review_summary(report, wording(language)),
     }
 
@@ -126,6 +129,7 @@ def _review_summary(report: Judgement, words: Mapping[str, str]) -> str:
     tallies = {
         "dismissed_passages": report.decided("passages", "dismissed"),
         "dismissed_sources": report.decided("sources", "dismissed"),
+        "dismissed_pictures": report.decided("pictures", "dismissed"),
         "withdrawn_flags": report.decided("flags", "dismissed"),
         "parts_left_out": report.decided("switches", "leftOut"),
         "parts_put_back": report.decided("switches", "leftOut", False),
@@ -141,7 +145,7 @@ def overview_page(works: Sequence[Work], table: str, language: str) -> str:
     return _render(
         "overview.html",
         language,
-        works=sorted(works, key=lambda work: (work.status != "failed", -work.most_borrowed)),
+        works=sorted(works, key=lambda work: (work.status != "failed", -work.most_borrowed, -work.pictures)),
         table=table,
         statuses=Counter(work.status for work in works),
         names=SourceNames([work.sources[0].url for work in works if work.sources]),
@@ -178,6 +182,7 @@ def _environment() -> Environment:
     environment.filters.update(
         showable=showable,
         byline=byline,
+        data_address=lambda preview: f"data:image/webp;base64,{base64.b64encode(preview).decode()}",
         to_the_minute=to_the_minute,
         short=lambda text, length: showable(shortened(text, length)),
         file_name=lambda name: showable(PurePath(name).name),

@@ -20,7 +20,7 @@ from index.records import Provenance
 COLUMNS = (
     *("document", "status", "borrowed", "quoted", "own", "original", "unverified", "total_rate", "by_meaning"),
     *("flags", "main_source", "shares_text_with", "problems", "report", "probed", "notices"),
-    *("author", "collection", "date", "main_text_borrowed", "common", "searched"),
+    *("author", "collection", "date", "main_text_borrowed", "common", "searched", "pictures"),
 )
 MOST_COMMON, LONGEST_EXCERPT = 3, 140
 # A spreadsheet runs a cell that begins so. Where the list separator is a semicolon, a cell begins after each one too.
@@ -51,6 +51,10 @@ class Work:
     common_share: float = 0.0
     common: tuple[tuple[str, int, int], ...] = ()
     """How each common passage begins, how many works have it, and of how many."""
+    pictures: int = 0
+    """How many of its pictures sources have too."""
+    picture_sources: tuple[tuple[str, int], ...] = ()
+    """Their addresses, each with how many it has."""
 
     @classmethod
     def checked(cls, name: str, page: str, report: Judgement) -> Self:
@@ -76,6 +80,13 @@ class Work:
                 (shortened(text[start:end], LONGEST_EXCERPT), works, of) for start, end, works, of in report.common
             ),
             notices=report.notices,
+            pictures=len(report.upheld_pictures),
+            picture_sources=tuple(
+                (url, count)
+                for one in report.sources
+                if (count := report.pictures_by_source[one.id])
+                for url in (one.url, *one.mirrors)
+            ),
             shares=report.shares if judged else None,
             total_rate=report.total_rate if judged else None,
             by_meaning=report.borrowed_by_meaning,
@@ -106,6 +117,11 @@ class Work:
         shared = (
             (work, max((overlaps.get(url, 0) for url in work.urls), default=0)) for work in works if work is not self
         )
+        return sorted((pair for pair in shared if pair[1]), key=lambda pair: -pair[1])
+
+    def shares_pictures_with(self, works: Sequence["Work"]) -> list[tuple["Work", int]]:
+        counts = dict(self.picture_sources)
+        shared = ((work, sum(counts.get(url, 0) for url in work.urls)) for work in works if counts and work is not self)
         return sorted((pair for pair in shared if pair[1]), key=lambda pair: -pair[1])
 
     def was_before(self, other: "Work") -> bool:
@@ -140,6 +156,7 @@ def overview_row(work: Work, language: str) -> dict[str, str]:
         "notices": "; ".join(translated(notice, language) for notice in work.notices),
         **{name: getattr(work.provenance, name) for name in ("author", "collection", "date")},
         "searched": "; ".join(_searched(work.coverage, words)) if work.coverage else "",
+        "pictures": str(work.pictures) if work.language else "",
         **_figures(work),
     }
 

@@ -66,6 +66,10 @@ def byline(source: ReportedSource) -> str:
     return showable(" · ".join(filter(None, (author, known.course, known.collection, to_the_minute(known.moment)))))
 
 
+def picture_tally(report: Judgement, language: str) -> str:
+    return wording(language)["pictures_of"].format(count=len(report.upheld_pictures), of=report.document.picture_count)
+
+
 def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str, Any]:
     numbers = {source.id: number for number, source in enumerate(report.sources)}
     return {
@@ -78,6 +82,8 @@ def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str,
         "sections": [{"switch": section.switch, "kind": section.kind} for section in report.sections],
         "flags": [flag.start for flag in report.flags],
         "flagKinds": list(report.flag_kinds.items()),
+        "pictures": [[numbers[copy.source] for copy in picture.copies] for picture in report.pictures],
+        "pictureCount": report.document.picture_count,
         "scattered": SCATTERED,
         "sources": [_source_data(source, names) for source in report.sources],
         "passages": [_passage_data(passage, numbers[passage.source], report) for passage in report.passages],

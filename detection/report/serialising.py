@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from detection.judging.coverage import Coverage
-from detection.judging.judgement import Judgement, ReportedPassage, ReportedSection, ReportedSource
+from detection.judging.judgement import Judgement, ReportedPassage, ReportedPicture, ReportedSection, ReportedSource
 from index.records import Provenance
 
 FORMAT = 1
@@ -24,6 +24,8 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         "hidden": [span._asdict() for span in document.hidden],
         "programs": [program._asdict() for program in document.programs],
         "attachments": [attachment._asdict() for attachment in document.attachments],
+        "picture_count": document.picture_count,
+        "has_more_pictures": document.has_more_pictures,
         "files": [file._asdict() for file in document.files],
     }
     return {
@@ -47,6 +49,8 @@ def as_json(report: Judgement, *, with_text: bool = True) -> dict[str, Any]:
         "common": [one._asdict() for one in report.common],
         "sources": [_source(source) for source in report.sources],
         "passages": [_passage(passage) for passage in report.passages],
+        "pictures": [_picture(picture) for picture in report.pictures],
+        "passed_over_pictures": [{**_place(one), "reason": one.reason} for one in report.passed_over_pictures],
         "exclusions": [{"start": start, "end": end, "reason": reason} for start, end, reason in report.exclusions],
         "flags": [dict(vars(flag)) for flag in report.flags],
         "coverage": _coverage(report.coverage) if report.coverage else None,
@@ -65,6 +69,7 @@ def failure_as_json(name: str, problem: str) -> dict[str, Any]:
         "total_rate": None,
         "sources": [],
         "passages": [],
+        "pictures": [],
         "flags": [],
         "coverage": None,
     }
@@ -86,7 +91,19 @@ def _source(source: ReportedSource) -> dict[str, Any]:
         **_provenance(source.provenance),
         "possibly_same_person": source.doubt == "possibly_same_person",
         "erased": source.concealed == "erased",
+        "hints": [hint._asdict() for hint in source.hints],
     }
+
+
+def _place(picture: ReportedPicture) -> dict[str, Any]:
+    return {"id": picture.id, "offset": picture.offset, "page": picture.page, "file": picture.file or None}
+
+
+def _picture(picture: ReportedPicture) -> dict[str, Any]:
+    first, *others = (
+        {"source": one.source, "source_page": one.page, "is_later": one.is_later} for one in picture.copies
+    )
+    return {**_place(picture), **first, "others": others}
 
 
 def _section(section: ReportedSection) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedSource, no_review
-from detection.judging.storing import unnamed
+from detection.judging.storing import unnamed, with_previews
 from detection.text.spans import Span, merged, without
 from detection.urls import has_web_scheme
 
@@ -24,14 +24,14 @@ def for_examiner(report: Judgement, is_closed: Callable[[str], bool]) -> Judgeme
 
 
 def for_outsider(report: Judgement) -> Judgement:
-    """For a read-only link: no other work's name or text, and only the notes that were marked for it.
+    """For a read-only link: no other work's name, text, picture or properties, and only the notes marked for it.
 
     What is on the web is public, and a template is nobody's. Any other file may be a student's.
     """
     private = {one.id for one in report.sources if not has_web_scheme(one.url) and one.standing != "template"}
 
     def shown(source: ReportedSource) -> ReportedSource:
-        source = replace(source, mirrors=tuple(filter(has_web_scheme, source.mirrors)), doubt="")
+        source = replace(source, mirrors=tuple(filter(has_web_scheme, source.mirrors)), doubt="", hints=())
         return replace(unnamed(source), concealed=source.concealed or "withheld") if source.id in private else source
 
     review = no_review()
@@ -45,6 +45,7 @@ def for_outsider(report: Judgement) -> Judgement:
         replace(one, source_text="", source_shared_words=(), source_line=None) if one.source in private else one
         for one in report.passages
     )
+    report = replace(report, pictures=with_previews(report, lambda _: b""))
     return replace(report, sources=tuple(map(shown, report.sources)), passages=tuple(passages), review=review)
 
 

@@ -1,11 +1,12 @@
 """The text that a reader extracts from a file or a page."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from detection.pictures.fingerprints import MOST_PICTURES, Fingerprint
 from detection.text.spans import CONCEALING, Flag, Program, Span
 
 LEAST_INDENT = 13.0
@@ -36,6 +37,18 @@ class Attachment(NamedTuple):
     kind: Literal["data", "binary", "media", "settings", "build", "vendored", "history"]
     files: int = 1
     """In the folder, or of this type."""
+
+
+class Properties(NamedTuple):
+    """What a file says of its own making."""
+
+    creator: str = ""
+    editor: str = ""
+    """Who saved it last."""
+    created: str = ""
+    """YYYY-MM-DD HH:MM:SS."""
+    revisions: tuple[str, ...] = ()
+    """The random ids that Word gives to each sitting at a document."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +83,21 @@ class ExtractedText:
     """What a fetched page's metadata says of it. The date is YYYY-MM-DD, or as much of that as is known."""
     extractor: str = ""
     """For a fetched page, what found its text: `trafilatura`, `jparser`, or the name of a file's format."""
+    pictures: tuple[Fingerprint, ...] = ()
+    properties: Properties | None = None
 
     @cached_property
     def hidden(self) -> tuple[Span, ...]:
         return tuple(Span(flag.start, flag.end) for flag in self.flags if flag.kind in CONCEALING)
+
+
+def with_loose_pictures(text: ExtractedText, files: Mapping[str, Sequence[Fingerprint]]) -> ExtractedText:
+    """The text with the pictures of these files, by name, which were handed in with it and have no text to stand in."""
+    pictures = {one.preview: one for one in text.pictures}
+    for name, its in sorted(files.items()):
+        for one in its:
+            pictures.setdefault(one.preview, one._replace(offset=0, file=name, is_loose=True))
+    return replace(text, pictures=tuple(pictures.values())[:MOST_PICTURES])
 
 
 def joined_places(texts: Sequence[ExtractedText]) -> list[Span]:
@@ -102,6 +126,11 @@ def joined(texts: Sequence[ExtractedText], names: Sequence[str], problems: Seque
             its._replace(start=at + its.start, end=at + its.end, name=", ".join(filter(None, (name, its.name))))
             for (at, one), name in zip(placed, names, strict=True)
             for its in one.programs
+        ),
+        pictures=tuple(
+            its._replace(offset=at + its.offset, file=its.file or name)
+            for (at, one), name in zip(placed, names, strict=True)
+            for its in one.pictures
         ),
         attachments=tuple(dict.fromkeys(its for one in texts for its in one.attachments)),
         notes=tuple(Note(*(at + offset for offset in note)) for at, one in placed for note in one.notes),

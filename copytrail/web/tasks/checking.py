@@ -6,7 +6,7 @@ their place in the queue.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from copytrail.checking import check
@@ -106,6 +106,7 @@ def _stored_work(
     if again_if_troubled:
         held = {url: one for url, one in held.items() if not one.extracted.problems}
     documents, failures, attachments = {}, {}, []
+    still_loose = {PurePath(file.name).name for url, file in order.files.items() if url in order.unreadable}
     for url, file in tracked([*order.files.items()], "reading", progress):
         if file.path.endswith(ATTACHMENTS):
             attachments += listed_attachments(file, site)
@@ -119,14 +120,27 @@ def _stored_work(
                 progress
             )
         except UnreadableError as error:
-            failures[url] = Failure(file.name, without_name(str(error)), is_mere_picture=is_mere_picture(error))
+            failures[url] = Failure(
+                file.name, without_name(str(error)), is_mere_picture=is_mere_picture(error), pictures=error.pictures
+            )
             continue
+        # Picture files are stored with the main text, and an earlier version's may be gone from this one.
+        pictures = tuple(one for one in document.extracted.pictures if not one.is_loose or one.file in still_loose)
         documents[url] = replace(
-            document, name=file.name, url=url, provenance=order.provenances[url], handed_in=file.handed_in
+            document,
+            extracted=replace(document.extracted, pictures=pictures),
+            name=file.name,
+            url=url,
+            provenance=order.provenances[url],
+            handed_in=file.handed_in,
         )
     if not documents:
         raise UnreadableError(next((one.problem for one in failures.values()), Message("only_attachments")), "no_text")
     work = one_work([*documents.values()], [*failures.values()], attachments)
-    checked = (documents[file.url] for file in work.checked_files)
-    corpus.add(kept_record(one) for one in checked if one.url not in held or held[one.url].provenance != one.provenance)
+    for part in work.checked_files:
+        alone, old = documents[part.url], held.get(part.url)
+        if not old or (old.provenance, old.extracted.pictures) != (alone.provenance, part.extracted.pictures):
+            corpus.add(
+                [kept_record(replace(alone, extracted=replace(alone.extracted, pictures=part.extracted.pictures)))]
+            )
     return work, failures

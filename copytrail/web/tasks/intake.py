@@ -121,7 +121,8 @@ def listed_attachments(file: StoredFile, site: Site) -> list[Attachment]:
 
 def store_template(path: str, name: str, collection: str, site: Site, progress: ProgressCallback) -> str:
     """Returns its address in the index."""
-    record = template_record(collection, name, read_work(site.files / path, progress).analysed.text)
+    file = read_work(site.files / path, progress).as_source()
+    record = template_record(collection, name, file.analysed.text, file)
     with site.configuration.open_corpus() as corpus:
         corpus.add([record])
     return record.document.metadata.url

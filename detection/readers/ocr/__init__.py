@@ -62,10 +62,14 @@ class Ocr:
 
     def submit_file(self, data: bytes, width: float, crop: tuple[float, float, float, float]) -> Future[Recognition]:
         def read(language: str) -> Recognition:
+            from detection.pictures.previews import fingerprint
             from detection.readers.ocr.recognising import text_and_bitmap
 
             written, bitmap = text_and_bitmap(data, crop)
-            return self._read(bitmap, width, language) if bitmap and not written.paragraphs else written
+            if not bitmap or written.paragraphs:
+                return written
+            picture, bitmap = fingerprint(bitmap, width), bitmap.convert("L")
+            return self._read(bitmap, width, language)._replace(picture=picture)
 
         key = hashlib.sha256(data).digest(), width, crop
         self._files[key] = self._files.get(key) or self._submit(read)

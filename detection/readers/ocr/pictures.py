@@ -30,7 +30,7 @@ def frames(data: bytes) -> list[Callable[[], bytes]]:
 
 
 def shown(data: bytes, crop: tuple[float, float, float, float]) -> Image.Image | None:
-    """The picture in grey, upright and cropped. None in an unknown format. Raises ValueError if it is too large."""
+    """The picture on white, upright and cropped. None in an unknown format. Raises ValueError if it is too large."""
     try:
         picture: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
     except UnidentifiedImageError:
@@ -38,15 +38,18 @@ def shown(data: bytes, crop: tuple[float, float, float, float]) -> Image.Image |
     except _BROKEN as error:
         raise ValueError from error
     try:
-        picture.draft("L", (LONGEST_SIDE // 2, LONGEST_SIDE // 2))
+        picture.draft("RGB", (LONGEST_SIDE // 2, LONGEST_SIDE // 2))
         if picture.width * picture.height > MAX_PIXELS:
             raise ValueError(picture.size)
-        picture = _on_paper(ImageOps.exif_transpose(picture))
+        ImageOps.exif_transpose(picture, in_place=True)
+        picture = _on_paper(picture, "L" if Image.getmodebase(picture.mode) == "L" else "RGB")
     except _BROKEN as error:
         raise ValueError from error
     width, height = picture.size
     left, top, right, bottom = (min(max(share, 0), 1) for share in crop)
     box = round(left * width), round(top * height), round((1 - right) * width), round((1 - bottom) * height)
+    if box == (0, 0, width, height):
+        return picture
     return picture.crop(box) if box[0] < box[2] and box[1] < box[3] else None
 
 
@@ -61,17 +64,19 @@ def as_pgm(picture: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def _on_paper(picture: Image.Image) -> Image.Image:
+def _on_paper(picture: Image.Image, mode: str) -> Image.Image:
     if not picture.has_transparency_data:
-        return picture.convert("L")
-    grey, alpha = picture.convert("RGBA").convert("LA").split()
-    return Image.composite(grey, Image.new("L", picture.size, 255), alpha)
+        return picture if picture.mode == mode else picture.convert(mode)
+    picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+    paper = Image.new(mode, picture.size, "white")
+    paper.paste(picture, mask=picture)
+    return paper
 
 
 def _frame(picture: Image.Image, number: int) -> bytes:
     try:
         picture.seek(number)
         refuse_past(MAX_PIXELS, picture.width * picture.height, "pixels")
-        return as_pgm(_on_paper(picture))
+        return as_pgm(_on_paper(picture, "L"))
     except _BROKEN as error:
         raise damaged("TIFF") from error

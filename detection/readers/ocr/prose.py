@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from detection.pictures.fingerprints import Fingerprint
 from detection.readers.ocr.tesseract import OcrLine
 from detection.text.characters import weighted_length
 
@@ -29,6 +30,8 @@ class Recognition(NamedTuple):
     trouble: Trouble = ""
     """Why prose in the picture may have been missed."""
     language: str = ""
+    picture: Fingerprint | None = None
+    """Of a picture file that is worth comparing, whatever it says."""
 
 
 def letters(lines: Sequence[OcrLine]) -> int:

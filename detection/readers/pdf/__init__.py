@@ -15,11 +15,13 @@ from detection.readers.limits import MAX_CHARACTERS, MAX_PAGES, refuse_past
 from detection.readers.ocr import Ocr
 from detection.readers.pdf.annotations import with_annotations
 from detection.readers.pdf.drawing import Drawing
+from detection.readers.pdf.figures import Figures
 from detection.readers.pdf.headers_footers import without_headers_footers
 from detection.readers.pdf.pages import Page, read_page
 from detection.readers.pdf.paragraphs import body_size, paragraphs
 from detection.readers.pdf.seeing import Look, as_seen, look_at
 from detection.readers.pdf.writing import write
+from detection.readers.properties import pdf_properties
 from detection.text.extracted import ExtractedText
 
 SAMPLED_PAGES = 3
@@ -33,10 +35,10 @@ PDFIUM = threading.Lock()
 def read(data: bytes, ocr: Ocr) -> ExtractedText:
     with PDFIUM, closing(_open(data)) as document:
         refuse_past(MAX_PAGES, len(document), "pages")
-        title = _title(document)
-        pages = _pages(document, ocr, suspected=False)
+        title, author, created = (_stated(document, name) for name in ("Title", "Author", "CreationDate"))
+        pages = _pages(document, ocr, figures := Figures(), suspected=False)
         if any(page.is_overruled for page in pages):
-            pages = _pages(document, ocr, suspected=True)
+            pages = _pages(document, ocr, figures := Figures(), suspected=True)
     faulty = defaultdict(list)
     for number, page in enumerate(pages, 1):
         if page.fault:
@@ -48,6 +50,7 @@ def read(data: bytes, ocr: Ocr) -> ExtractedText:
     size = body_size(pages)
     extracted = write(paragraphs(without_headers_footers(pages, size), size), len(pages), size, title)
     unreadable = tuple(number for number, page in enumerate(pages, 1) if page.fault and not page.has_sound_layer)
+    extracted = replace(figures.placed_in(extracted), properties=pdf_properties(author, created))
     return replace(extracted, unreadable_pages=unreadable, problems=tuple(problems))
 
 
@@ -59,14 +62,14 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         raise (locked() if protected else damaged("PDF")) from error
 
 
-def _title(document: pdfium.PdfDocument) -> str:
+def _stated(document: pdfium.PdfDocument, name: str) -> str:
     try:
-        return str(document.get_metadata_value("Title"))
+        return str(document.get_metadata_value(name))
     except UnicodeDecodeError:
         return ""
 
 
-def _pages(document: pdfium.PdfDocument, ocr: Ocr, *, suspected: bool) -> list[Page]:
+def _pages(document: pdfium.PdfDocument, ocr: Ocr, figures: Figures, *, suspected: bool) -> list[Page]:
     """Each page as a reader sees it. If the file is `suspected` of a false text layer, OCR goes over all of it."""
     total, characters = len(document), 0
     sample = {total * (2 * part + 1) // (2 * SAMPLED_PAGES) for part in range(SAMPLED_PAGES)}
@@ -84,6 +87,8 @@ def _pages(document: pdfium.PdfDocument, ocr: Ocr, *, suspected: bool) -> list[P
                     page = replace(page, fault="no_ocr") if drawing.pictures and not page.lines else page
                 elif look := look_at(page, drawing, ocr, sampled=sampled, suspected=suspected):
                     looks[index] = look
+                if ocr.looks_at_pictures:
+                    figures.take(drawing, page, index)
         except pdfium.PdfiumError:
             page = Page(fault="damaged")
         pages.append(page)

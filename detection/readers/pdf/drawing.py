@@ -58,6 +58,13 @@ class Patch:
     colour: Colour | None
 
 
+class Bitmap(NamedTuple):
+    box: Box
+    """What is shown of it."""
+    density: tuple[float, float]
+    """Its own pixels to a point, across and down the page."""
+
+
 def identity(handle: Any) -> int:
     return addressof(handle.contents) if handle else 0
 
@@ -81,6 +88,7 @@ class Drawing:
         self.box: Box = page.get_bbox()
         self.texts: list[Text] = []
         self.patches: list[Patch] = []
+        self.bitmaps: list[Bitmap] = []
         self.paths = 0
         self._channels = [c_uint() for _ in range(4)]
         self._sides = [c_float() for _ in range(4)]
@@ -139,6 +147,24 @@ class Drawing:
         bitmap.close()
         return picture, scale
 
+    def figure(self, box: Box, size: tuple[int, int]) -> "Image":
+        """A part of the page in colour and without text, `size` pixels large before it is turned as the page is."""
+        self._show(())
+        across, down = size[0] / (box[2] - box[0]), size[1] / (box[3] - box[1])
+        page = self.box
+        place = (
+            (page[0] - box[0]) * across,
+            (box[3] - page[3]) * down,
+            (page[2] - page[0]) * across,
+            (page[3] - page[1]) * down,
+        )
+        bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR)
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+        raw.FPDF_RenderPageBitmap(bitmap, self._page, *map(round, place), -self.rotation % 360 // 90, 0)
+        picture: Image = bitmap.to_pil().rotate(-self.rotation, expand=True)
+        bitmap.close()
+        return picture
+
     def crop(self, pixels: Pixels, box: Box) -> Pixels:
         if not meets(box, self.box):
             return pixels[:0, :0]
@@ -177,6 +203,7 @@ class Drawing:
                 self.texts.append(self._text(handle, order, transform, window))
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.patches.append(Patch(order, self.bounds(handle, transform), None))
+                self._take_bitmap(handle, transform, window)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
                 raw.FPDFPath_GetDrawMode(handle, self._fill, self._stroke)
                 if self._fill.value:
@@ -191,6 +218,15 @@ class Drawing:
                 windows = [*self._windows(handle, transform), *([window] if window else [])]
                 within = reduce(overlap, windows) if windows else None
                 self._collect(inner, own.multiply(transform) if transform else own, within, depth + 1)
+
+    def _take_bitmap(self, handle: Any, transform: pdfium.PdfMatrix | None, window: Box | None) -> None:
+        box, (columns, rows) = self.patches[-1].box, self._channels[:2]
+        shown = reduce(overlap, [box, self.box, window or box, *self._windows(handle, transform)])
+        if area(shown) and raw.FPDFImageObj_GetImagePixelSize(handle, columns, rows):
+            raw.FPDFPageObj_GetMatrix(handle, self._matrix)
+            matrix = pdfium.PdfMatrix.from_raw(self._matrix).multiply(transform) if transform else self._matrix
+            across, down = (columns, rows) if abs(matrix.a) >= abs(matrix.b) else (rows, columns)
+            self.bitmaps.append(Bitmap(shown, (across.value / (box[2] - box[0]), down.value / (box[3] - box[1]))))
 
     def _text(self, handle: Any, order: int, transform: pdfium.PdfMatrix | None, window: Box | None) -> Text:
         mode = raw.FPDFTextObj_GetTextRenderMode(handle)

@@ -12,6 +12,7 @@ function recount() {
   showMainPassages(counts);
   showFlags(counts);
   showSources(counts);
+  showPictures();
   showSections(counts);
   fillCertificate(counts);
   drawMap(counts);
@@ -49,6 +50,10 @@ function stepBack() {
 
 function showSource(source) {
   const its = [...passages.keys()].filter((number) => passages[number].source === source);
+  if (its.length === 0) {
+    byId(`picture-${report.pictures.findIndex((holders) => holders.includes(source))}`)?.scrollIntoView();
+    return;
+  }
   if (!its.includes(chosen)) chosen = null;
   stepForward(its);
 }
@@ -78,9 +83,10 @@ function on(id, type, selector, act) {
   });
 }
 
-// What a row in the list of sources or of flags is about: a kind of decision, and a number.
+// What a row in the list of sources, of flags or of pictures is about: a kind of decision, and a number.
 function subjectOf(node) {
-  const { source, flags } = node.closest('.source').dataset;
+  const { source, flags, picture } = node.closest('.source').dataset;
+  if (picture) return ['pictures', Number(picture)];
   return flags ? ['flags', Number(flags)] : ['sources', Number(source)];
 }
 
@@ -107,15 +113,18 @@ on('evidence', 'click', '.turn', (button) => choose(chosen, Number(button.value)
 on('evidence', 'click', '#close', () => choose(null));
 on('evidence', 'click', '[data-passage]', (button) => choose(Number(button.dataset.passage)));
 on('source-list', 'click', '[data-action=show]', (button) => showSource(subjectOf(button)[1]));
-on('lists', 'click', '[data-action=dismiss]', (button) => {
-  decide(...subjectOf(button), { dismissed: !decisionOn(...subjectOf(button)).dismissed });
-  recount();
-  button.closest('.source').querySelector('.note').focus();
-});
-on('lists', 'input', '.source input', (input) => {
-  decide(...subjectOf(input), input.type === 'checkbox' ? { shared: input.checked } : { note: input.value });
-  listDecisions();
-});
+for (const id of ['lists', 'pictures'].filter(byId)) {
+  on(id, 'click', '[data-action=dismiss]', (button) => {
+    decide(...subjectOf(button), { dismissed: !decisionOn(...subjectOf(button)).dismissed });
+    recount();
+    button.closest('.source').querySelector('.note').focus();
+  });
+  on(id, 'input', '.source input', (input) => {
+    decide(...subjectOf(input), input.type === 'checkbox' ? { shared: input.checked } : { note: input.value });
+    listDecisions();
+  });
+  on(id, 'click', '[data-offset]', (button) => revealOffset(Number(button.dataset.offset)));
+}
 on('decisions', 'click', 'button', (button) => {
   const { kind, number } = button.closest('li').dataset;
   if (button.dataset.action === 'restore') {
@@ -123,11 +132,11 @@ on('decisions', 'click', 'button', (button) => {
     else restore(kind, number);
     recount();
   } else if (kind === 'sources') showSource(Number(number));
+  else if (kind === 'pictures') byId(`picture-${number}`).scrollIntoView();
   else choose(Number(number));
 });
 on('main-passages', 'click', 'button', (button) => choose(Number(button.value)));
 on('summary', 'click', '[data-common]', () => visitNext([...document.querySelectorAll('.label.common')]));
-on('lists', 'click', '[data-offset]', (button) => revealOffset(Number(button.dataset.offset)));
 for (const id of ['summary', 'lists']) {
   on(id, 'click', '[data-flag-kind]', (button) => {
     visitNext([...document.querySelectorAll('[data-flag]')].filter((node) => node.dataset.flag === button.dataset.flagKind));

@@ -69,6 +69,7 @@ function listDecisions() {
   const rows = [
     ...Object.keys(review.sources).map((source) => row('sources', source, sourceName(Number(source)))),
     ...Object.keys(review.passages).map((passage) => row('passages', passage, passageName(Number(passage)), opening(passages[passage]))),
+    ...Object.keys(review.pictures).map((number) => row('pictures', number, pictureName(number))),
     ...Object.keys(review.flags).map((number) => row('flags', number, flagName(number))),
     ...Object.keys(review.switches).map((number) => row('switches', number, switchName(number))),
   ];

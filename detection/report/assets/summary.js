@@ -72,7 +72,7 @@ function showSources(counts) {
     const decision = decisionOn('sources', source);
     const [share, overlap] = [credited[source], matched[source]].map((size) => percent(counts.share(size)));
     showDecision(row, decision, words.dismiss);
-    row.classList.toggle('idle', !decision.dismissed && credited[source] === 0);
+    row.classList.toggle('idle', !decision.dismissed && credited[source] === 0 && !report.pictures.some((holders) => holders.includes(source)));
     row.querySelector('.share').textContent = share;
     row.querySelector('.overlap').textContent = overlap === share ? '' : say('overlap', { share: overlap });
     if (credited[source]) for (const fold of ['.similar', '#idle-sources']) row.closest(fold)?.setAttribute('open', '');
