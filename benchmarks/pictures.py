@@ -1,6 +1,6 @@
 """How many disguised copies of a picture are found, and how many look-alikes are taken for copies.
 
-`python -m benchmarks.pictures [SEED]`. The thresholds were set on seed 1, and on the real figures of odd seeds.
+`python -m benchmarks.pictures [SEED]`. The thresholds were set on seed 1. Even seeds take the other real papers.
 """
 
 import io
@@ -22,7 +22,11 @@ from benchmarks.public_data import DATA
 from detection.pictures.fingerprints import Fingerprint
 from detection.pictures.matching import difference_between
 from detection.pictures.previews import fingerprint
+from detection.readers import read_bytes
+from detection.readers.ocr import Ocr
 from tests.support import figures
+from tests.support.documents import lines, pdf
+from tests.support.pictures import with_pictures
 
 TOOLS, STUDENTS, REAL = 8, 3, 30
 LEAST_FOUND = 0.85
@@ -93,6 +97,12 @@ def disguised(picture: Image.Image, chance: random.Random) -> dict[str, Image.Im
     }
 
 
+def through_pdf(picture: Image.Image) -> Fingerprint | None:
+    """As it is read from a page that holds it as JPEG."""
+    page = with_pictures(pdf(lines(["A page with a picture."])), picture, top=680)
+    return next(iter(read_bytes(page, name="page.pdf", ocr=Ocr("")).pictures), None)
+
+
 def is_found(ours: Fingerprint | None, theirs: Fingerprint | None) -> bool:
     return bool(ours and theirs and difference_between(ours, theirs) <= 1)
 
@@ -103,6 +113,7 @@ def main(seed: int) -> int:
     for kind, pictures in (*drawn(seed), *editors(seed), *real(seed)):
         originals = [*map(fingerprint, pictures)]
         copies = {name: fingerprint(one) for name, one in disguised(pictures[0], chance).items()}
+        copies["PDF"] = through_pdf(pictures[0])
         for name, copy in copies.items():
             results[kind][name] += [is_found(copy, originals[0]), is_found(originals[0], copy)]
             results[kind]["false"] += [is_found(copy, other) for other in originals[1:]]

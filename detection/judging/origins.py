@@ -15,11 +15,11 @@ FEWEST_BYSTANDERS = 2
 """What so many classmates have too, whose works do not match, comes from a handout or a shared computer."""
 EARLIEST_YEAR = "1995"
 _NOBODY = re.compile(
-    r"(?:(?:microsoft|ms|windows|office|word|wps|default|local|guest|user|username|admin|administrator|administrateur"
+    r"(?:(?:microsoft|ms|windows|office|word|wps|default|local|guest|user|admin|administrator|administrateur"
     r"|root|owner|author|anonymous|unknown|un-?named|none|null|name|student|home|pc|computer|account|customer|benutzer"
     r"|utilisateur|usuario|autor|hp|dell|asus|acer|lenovo|samsung|huawei|honor|msi|apple|inc|пользователь|админ"
     r"|администратор|автор|студент|гость|владелец|пк|дом|учетная|запись|майкрософт|неизвестный|користувач"
-    r"|用户|微软|管理员|作者|未知|匿名|[\W\d_]))*+"
+    r"|用户|微软|管理员|作者|未知|匿名|[\W\d_]))*"
     r"|(?:python-(?:docx|pptx)|steve canny|apache poi|phpword|pptxgenjs|docx4j|aspose|openxml|pandoc|reportlab|odfpy"
     r"|libreoffice|openoffice|camscanner|latex|re\w*pack by)\b.*|\(?unspecified\)?|."
 )

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from detection.document import Document
 from detection.judging.cohort import Cohort
@@ -28,7 +29,8 @@ def judge_pictures(
     listed = {finding.source.url for finding in findings}
     reported: list[ReportedPicture] = []
     added: dict[str, Finding] = {}
-    for number, (picture, its) in enumerate(zip(document.extracted.pictures, holders, strict=False)):
+    for number, (picture, found) in enumerate(zip(document.extracted.pictures, holders, strict=False)):
+        its = [one for one in found if not _is_its_own_file(picture, one, document, rules)]
         standings = {one.source.url: rules.standing(one.source, document) for one in its}
         if set(standings.values()) <= {"own_address", "draft"}:
             continue
@@ -57,6 +59,13 @@ def judge_pictures(
         page = bisect_right(document.extracted.page_starts, picture.offset) or None
         reported.append(ReportedPicture(picture.preview, picture.offset, page, picture.file, copies, reason))
     return reported, [*added.values()]
+
+
+def _is_its_own_file(picture: Fingerprint, holder: Holder, document: Document, rules: Rules) -> bool:
+    """A picture file of the work may have been added to the library by itself, and without its author."""
+    source = holder.source
+    is_alike = picture.is_loose and not source.analysed.text and PurePath(source.url).name == picture.file
+    return is_alike and rules.people.share_an_author(source.provenance, document.provenance) is None
 
 
 def _is_on_title_page(picture: Fingerprint, document: Document) -> bool:

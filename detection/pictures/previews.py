@@ -28,9 +28,10 @@ def preview_size(width: float, height: float) -> tuple[int, int]:
 def fingerprint(picture: Image.Image, points: float = 0) -> Fingerprint | None:
     """Of an opaque picture that is shown `points` wide, if that is known. None if it is too small or too plain."""
     shown = (points, points * picture.height / picture.width) if points else LEAST_POINTS
-    if not (is_large_enough(picture.size, LEAST_PIXELS) and is_large_enough(shown, LEAST_POINTS)):
+    size = preview_size(*picture.size)
+    if not (is_large_enough(size, LEAST_PIXELS) and is_large_enough(shown, LEAST_POINTS)):
         return None
-    small = picture.resize(preview_size(*picture.size), Image.Resampling.BICUBIC, reducing_gap=3)
+    small = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
     found = landmarks(small.convert("L"))
     return Fingerprint(_compressed(small), found.tobytes()) if len(found) >= FEWEST_LANDMARKS else None
 
@@ -39,7 +40,8 @@ def opened(preview: bytes) -> Image.Image | None:
     """None if it is damaged, as it may be in an export that was edited."""
     try:
         picture = Image.open(io.BytesIO(preview), formats=["WEBP"])
-        return picture.convert("RGB") if picture.width * picture.height <= PREVIEW_PIXELS else None
+        is_sound = preview_size(*picture.size) == picture.size and min(picture.size) >= 16
+        return picture.convert("RGB") if is_sound else None
     except (OSError, ValueError, Image.DecompressionBombError):
         return None
 

@@ -61,15 +61,21 @@ def pair(ours=(SCREEN, CHART), theirs=(SCREEN, CHART), **options):
 
 
 @pytest.mark.parametrize("library", STORES, indirect=True)
-def test_the_index_finds_a_source_that_shares_only_disguised_pictures_also_after_an_export(library):
+def test_the_index_finds_a_source_that_shares_only_disguised_pictures(library):
     library.add(put("old.docx", report(text("old"), SCREEN, CHART, PHOTO)))
     disguised = figures.scaled(SCREEN, 0.7), plot(0, 1), figures.recompressed(figures.cropped(PHOTO, 0.05, 0, 0, 0.06))
     checked = library.check(put("new.docx", report(text("new"), *disguised, dialog(0, 1))))
     assert (holders(checked), checked.shares.borrowed, checked.status) == (["old.docx"] * 2, 0, "complete")
+
+
+def test_an_export_keeps_pictures_and_properties(library):
+    library.add([put("old.docx", report(text("old"), CHART, **MADE)), put("book.txt", text("book").encode())])
+    checked = library.check(put("new.docx", report(text("new"), CHART, **MADE)))
     assert [main(words) for words in (["export", "all.jsonl"], ["remove", "old.docx"])] == [0, 0]
     assert holders(library.check("new.docx")) == []
     assert main(["import", "all.jsonl"]) == 0
-    assert library.check("new.docx").pictures == checked.pictures
+    again = library.check("new.docx")
+    assert (again.pictures, holders(again), len(hints(again))) == (checked.pictures, ["old.docx"], 4)
 
 
 def test_a_picture_in_a_pdf_has_its_page(library):
@@ -108,6 +114,14 @@ def test_a_picture_that_is_a_file_of_its_own_is_compared_kept_and_added(library)
     assert holders(copytrail.compare(work, [loose, put("c.txt", text("c").encode())])) == ["chart.png"]
     library.add(put("photo.png", saved(PHOTO)))
     assert holders(library.check(put("d.docx", report(text("d"), CHART, PHOTO)))) == ["a.txt", "photo.png"]
+
+
+def test_a_works_own_picture_file_in_the_library_is_no_source(library):
+    library.add([put("work/chart.png", saved(CHART)), put("book.txt", text("book").encode())])
+    put("work/a.txt", text("a").encode())
+    (checked,) = library.check_batch("work", author="Ann Ames").reports
+    assert (checked.document.picture_count, holders(checked)) == (1, [])
+    assert [main([command]) for command in ("list", "groups", "reindex")] == [0, 0, 0]
 
 
 def test_icons_logos_and_blank_pictures_are_not_compared(library):
@@ -161,7 +175,8 @@ def test_properties_in_common_are_a_hint_only_for_works_that_match(library):
 
 
 @pytest.mark.parametrize(
-    "name", ["python-docx", "User", "Admin", "Microsoft Office User", "Пользователь Windows", "微软用户", "1"]
+    "name",
+    ["python-docx", "User", "Admin", "Administrator", "Microsoft Office User", "Пользователь Windows", "微软用户", "1"],
 )
 def test_a_programs_defaults_are_no_hint(library, name):
     made = {"creator": name, "editor": name, "created": "2013-12-23T23:15:00Z", "revisions": ["00B47730"]}

@@ -212,7 +212,7 @@ def test_import_keeps_what_is_sound_and_what_is_newer_and_names_the_rest(run, tm
     [
         (b"", "not an export"),
         ('{"copytrail_export": 1}\n'.encode("utf-16"), "not an export in UTF-8"),
-        (b'{"copytrail_export": 3}\n', "upgrade copytrail"),
+        (b'{"copytrail_export": 4}\n', "upgrade copytrail"),
         (b"\x1f\x8b not gzip after all", "damaged"),
         (gzip.compress(b'{"copytrail_export": 1}\n', mtime=0)[:-4], "ends too soon"),
         (b'{"copytrail_export": 1}\n{"documents": 2}\n', "was written with 2"),

@@ -1,0 +1,38 @@
+"""Which two pictures are one."""
+
+from functools import partial
+
+import pytest
+
+from detection.pictures.fingerprints import MOST_PICTURES, PREVIEW_BYTES, Fingerprint, worth_keeping
+from detection.pictures.matching import copies_of
+from detection.pictures.previews import fingerprint
+from detection.readers import read_bytes
+from detection.readers.ocr import Ocr
+from tests.support.figures import console, cropped, dialog, photograph, plot, recompressed, report, scaled
+
+
+@pytest.mark.parametrize(
+    "make", [partial(console, lines=1), partial(console, one_digit=True), dialog, plot, photograph]
+)
+def test_disguised_copies_match_and_a_classmates_own_picture_does_not(make):
+    picture = make(0, 0)
+    others = make(0, 1), scaled(picture, 0.6), recompressed(picture, 80), cropped(picture, 0, 0.02, 0.07, 0.05)
+    (found,) = copies_of([fingerprint(picture)], [*map(fingerprint, others)])
+    assert sorted(found) == [1, 2, 3]
+
+
+def test_what_is_kept_is_bounded():
+    assert len(fingerprint(photograph(0).effect_spread(30)).preview) <= PREVIEW_BYTES
+    assert len(worth_keeping(Fingerprint(bytes(size), b"") for size in range(300))) == MOST_PICTURES
+
+
+def test_a_damaged_preview_matches_nothing():
+    whole = fingerprint(plot(0, 0))
+    damaged = whole._replace(preview=whole.preview[:200])
+    assert copies_of([whole], [damaged]) == copies_of([damaged], [whole]) == [[]]
+
+
+def test_pictures_are_read_without_tesseract():
+    extracted = read_bytes(report("Some words.", plot(0, 0)), name="a.docx", ocr=Ocr(""))
+    assert [one.offset for one in extracted.pictures] == [len("Some words.")]
