@@ -145,7 +145,7 @@ def _in_colour(coarse: Floats, fine: Floats) -> float:
 
 def _least_squares(causes: list[Floats], effect: Floats) -> Floats:
     matrix = np.stack([cause.ravel() for cause in causes]).astype(float)
-    return np.linalg.lstsq(matrix @ matrix.T, matrix @ effect.ravel())[0]
+    return np.asarray(np.linalg.lstsq(matrix @ matrix.T, matrix @ effect.ravel())[0])
 
 
 def _blurred(shades: Floats) -> Floats:

@@ -89,7 +89,8 @@ def test_a_picture_in_a_pdf_has_its_page(library):
 @pytest.mark.parametrize("suffix", ["pdf", "odt", "doc", "rtf"])
 def test_pictures_and_properties_outlive_saving_in_another_format(suffix, tmp_path):
     body = "".join(
-        f'<text:p><draw:frame svg:width="16cm" svg:height="{16 * one.height / one.width}cm" text:anchor-type="as-char"><draw:image>'
+        f'<text:p><draw:frame svg:width="16cm" svg:height="{16 * one.height / one.width}cm"'
+        ' text:anchor-type="as-char"><draw:image>'
         f"<office:binary-data>{b64encode(saved(one)).decode()}</office:binary-data></draw:image></draw:frame></text:p>"
         for one in (SCREEN, CHART)
     )

@@ -1,5 +1,6 @@
 """Which two pictures are one."""
 
+from base64 import b64encode
 from functools import partial
 
 import pytest
@@ -9,7 +10,9 @@ from detection.pictures.matching import copies_of
 from detection.pictures.previews import fingerprint
 from detection.readers import read_bytes
 from detection.readers.ocr import Ocr
+from tests.support.documents import pdf, shown
 from tests.support.figures import console, cropped, dialog, photograph, plot, recompressed, report, scaled
+from tests.support.pictures import saved, with_pictures
 
 
 @pytest.mark.parametrize(
@@ -36,3 +39,15 @@ def test_a_damaged_preview_matches_nothing():
 def test_pictures_are_read_without_tesseract():
     extracted = read_bytes(report("Some words.", plot(0, 0)), name="a.docx", ocr=Ocr(""))
     assert [one.offset for one in extracted.pictures] == [len("Some words.")]
+
+
+def test_a_picture_is_taken_from_a_web_page_and_upright_from_a_turned_pdf_page():
+    picture = dialog(0, 0)
+    page = f'<p>Some words.</p><img src="data:image/png;base64,{b64encode(saved(picture)).decode()}">'
+    turned = pdf(f"q 0 1 -1 0 612 0 cm {shown('Some words on their side.', y=560)} Q", rotate=90)
+    files = {
+        "a.html": page.encode(),
+        "a.pdf": with_pictures(turned, picture.rotate(90, expand=True), top=700, width=250),
+    }
+    found = [one for name, data in files.items() for one in read_bytes(data, name=name, ocr=Ocr("")).pictures]
+    assert [*map(sorted, copies_of([fingerprint(picture)], found))] == [[0, 1]]

@@ -7,6 +7,7 @@ from pypdfium2 import PdfDocument
 
 from copytrail.cli.main import main
 from detection.judging.coverage import Coverage, EngineOutcome, QueryCounts
+from detection.judging.judgement import PictureCopy, ReportedPicture
 from detection.messages import LANGUAGES, Message
 from detection.report.wording import wording
 from detection.report.writing import write_certificate, write_report
@@ -82,8 +83,10 @@ def test_the_fullest_certificate_is_one_page_and_never_says_original_when_incomp
     problems = [Message("lost_source", url=f"{at}{long}", cause=long) for at in range(9)]
     report = check(work, *sources, problems=problems, coverage=coverage)
     report = replace(report, document=replace(report.document, files=report.document.files * 5))
+    shared = ReportedPicture(b"", 0, None, "", (PictureCopy(report.sources[0].id, None, False),))
+    report = replace(report, pictures=(shared,))
     sheet, words = only_page(write_certificate(write_report(report, tmp_path, language))), wording(language)
-    assert words["incomplete"] in sheet and words["signature"] in sheet
+    assert words["incomplete"] in sheet and words["signature"] in sheet and words["shared_pictures"] in sheet
     assert words["unverified"] in sheet and words["original"] not in sheet
 
 
