@@ -4,13 +4,23 @@ import io
 import re
 import struct
 import zipfile
-from datetime import UTC, datetime
-from typing import Any
+from datetime import UTC, datetime, timedelta
 
 from detection.readers.errors import UnreadableError
 from detection.text.extracted import Properties
 
 LONGEST_NAME, MOST_REVISIONS, LARGEST_PART = 100, 1000, 2 << 20
+_DAMAGE = (
+    UnreadableError,
+    zipfile.BadZipFile,
+    struct.error,
+    OSError,
+    ValueError,
+    LookupError,
+    OverflowError,
+    NotImplementedError,
+)
+_CODE_PAGE, _AUTHOR, _LAST_AUTHOR, _CREATED = 1, 4, 8, 12
 _REVISION = re.compile(rb"<(?:\w+:)?rsid(?:Root)?\s[^<>]{0,200}?val=[\"']([0-9A-Fa-f]{8})")
 _PDF_TIME = re.compile(r"(?:D:)?(\d{8})(\d{6})(?:([+-]\d\d)'?(\d\d)?)?")
 
@@ -21,7 +31,7 @@ def office_properties(data: bytes) -> Properties | None:
         if data.startswith(b"PK\x03\x04"):
             return _of_package(data)
         return _of_compound_file(data) if data.startswith(b"\xd0\xcf\x11\xe0") else None
-    except (UnreadableError, zipfile.BadZipFile, OSError, ValueError, LookupError, OverflowError, struct.error):
+    except _DAMAGE:
         return None
 
 
@@ -54,19 +64,26 @@ def _of_package(data: bytes) -> Properties | None:
 
 
 def _of_compound_file(data: bytes) -> Properties | None:
+    """The summary is parsed here, since olefile would follow a damaged count of values for minutes."""
     import olefile
 
-    code_page, author, last_author, created = 1, 4, 8, 12
     with olefile.OleFileIO(io.BytesIO(data)) as file:
-        summary: dict[int, Any] = file.getproperties("\x05SummaryInformation", convert_time=True)
+        stream = file.openstream("\x05SummaryInformation").read(LARGEST_PART)
+    section = stream[struct.unpack_from("<I", stream, 44)[0] :]
+    count = min(struct.unpack_from("<I", section, 4)[0], 64)
+    places = dict(struct.iter_unpack("<II", section[8 : 8 + 8 * count]))
 
-    def text(number: int) -> str:
-        value, page = summary.get(number), summary.get(code_page)
-        if isinstance(value, bytes):
-            return value.decode(f"cp{page & 0xFFFF if isinstance(page, int) else 1252}", "replace")
-        return str(value or "")
+    def number(name: int, layout: str) -> int:
+        """A value follows four bytes that give its type. A text begins with its length."""
+        return int(struct.unpack_from(layout, section, places[name] + 4)[0]) if name in places else 0
 
-    return _properties(text(author), text(last_author), text(created))
+    def text(name: int) -> str:
+        page, written = number(_CODE_PAGE, "<H") or 1252, section[places.get(name, 0) + 8 :][: number(name, "<I")]
+        return written.decode("utf-16-le" if page == 1200 else f"cp{page}", "replace").partition("\0")[0]
+
+    ticks = number(_CREATED, "<Q")  # tenths of a microsecond since 1601
+    created = (datetime(1601, 1, 1, tzinfo=UTC) + timedelta(seconds=ticks // 10**7)).isoformat() if ticks else ""
+    return _properties(text(_AUTHOR), text(_LAST_AUTHOR), created)
 
 
 def _properties(creator: str, editor: str, created: str, revisions: tuple[str, ...] = ()) -> Properties | None:
