@@ -125,14 +125,13 @@ def assemble(items: Iterable[Item], ocr: Ocr, title: str = "") -> ExtractedText:
             page_breaks.append(builder.length)
         elif item in pending:
             recognition = ocr.result(pending[item])
-            if recognition.picture:
-                opens_page = builder.length and page_breaks[-1:] == [builder.length]
-                shown.append((builder.length + len(PARAGRAPH_BREAK) * bool(opens_page), recognition.picture))
+            opens_page = builder.length and page_breaks[-1:] == [builder.length]
+            shown.append((builder.length + len(PARAGRAPH_BREAK) * bool(opens_page), recognition.picture))
             for lines in recognition.paragraphs:
                 builder.paragraph([(joined_lines(line.text for line in lines), RECOGNISED)])
             if recognition.trouble:
                 unread.setdefault(recognition.trouble, []).append(builder.length)
-    placed = (picture._replace(offset=min(offset, builder.length)) for offset, picture in shown)
+    placed = (picture._replace(offset=min(offset, builder.length)) for offset, picture in shown if picture)
     extracted = replace(builder.extracted(title), pictures=worth_keeping(placed))
     problems = [_unread(extracted.text, places, ocr.explain(trouble)) for trouble, places in unread.items()]
     if pictures and not extracted.text:

@@ -78,7 +78,8 @@ def _of_compound_file(data: bytes) -> Properties | None:
         return int(struct.unpack_from(layout, section, places[name] + 4)[0]) if name in places else 0
 
     def text(name: int) -> str:
-        page, written = number(_CODE_PAGE, "<H") or 1252, section[places.get(name, 0) + 8 :][: number(name, "<I")]
+        page = number(_CODE_PAGE, "<H") or 1252
+        written: bytes = section[places.get(name, 0) + 8 :][: number(name, "<I")]
         return written.decode("utf-16-le" if page == 1200 else f"cp{page}", "replace").partition("\0")[0]
 
     ticks = number(_CREATED, "<Q")  # tenths of a microsecond since 1601
