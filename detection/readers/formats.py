@@ -149,6 +149,7 @@ def is_html(data: bytes) -> bool:
 
 def refuse_binary(decoded: str, name: str) -> None:
     """Refuses what was never text: a picture, an archive, or a document that has lost its signature."""
-    if "\0" in decoded and len(CONTROL.findall(sample := decoded[:20_000])) > MOST_CONTROLS * len(sample):
+    is_data = "\0" in decoded and len(CONTROL.findall(sample := decoded[:20_000])) > MOST_CONTROLS * len(sample)
+    if is_data or decoded.startswith("PK\x03\x04"):
         named = next((kind for kind in BINARY if PurePath(name).suffix.lower() in kind.suffixes), None)
         raise damaged(named.name.upper()) if named else unsupported("unknown_format")

@@ -40,7 +40,7 @@ def test_a_name_is_changed_only_where_windows_would_refuse_it(name, allowed, on_
 def test_an_author_names_no_device_and_an_archives_member_no_drive(on_windows, tmp_path):
     assert slug("essay.txt", "Con") == "_Con"
     (tmp_path / "class.zip").write_bytes(zipped({"D:/essay.txt": "text"}))
-    (member,) = Unpacker(tmp_path).unpack(tmp_path / "class.zip", lambda _: True)
+    (member,) = Unpacker(tmp_path).unpack(tmp_path / "class.zip")
     assert PureWindowsPath("C:/class.zip", member.name).is_relative_to("C:/class.zip")
 
 

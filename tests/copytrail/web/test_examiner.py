@@ -164,8 +164,12 @@ def test_an_administrator_fills_the_library_and_looks_after_accounts(service, ex
 
 def test_a_class_of_folders_without_authors_is_a_work_for_each_and_comes_again_unchanged(examiner, tmp_path):
     assignment = examiner.assignment("Projects")
-    files = {"ann/report.txt": parts("p1", "p2"), "ann/notes.txt": parts("p1", "p3"), "ann/data.csv": "1"}
-    files |= {"bo/main.tex": "\\begin{document}\\input{a}\\end{document}", "bo/a.tex": parts("p4"), "bo/a.log": ""}
+    files = {
+        "ann/report.txt": parts("part 1", "part 2"),
+        "ann/notes.txt": parts("part 1", "part 3"),
+        "ann/data.csv": "1",
+    }
+    files |= {"bo/main.tex": "\\begin{document}\\input{a}\\end{document}", "bo/a.tex": parts("part 4"), "bo/a.log": ""}
     for _ in range(2):
         examiner.post(f"{assignment}upload", {"c.zip": archive(tmp_path / "c.zip", files).read_bytes()})
         assert borrowed(examiner.table(assignment)) == {
