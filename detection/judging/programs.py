@@ -8,7 +8,7 @@ from detection.judging.findings import Finding
 from detection.matching.results import Passage
 from detection.programs.boilerplate import is_import
 from detection.programs.tokens import tokens_of
-from detection.text.spans import Span, merged, without
+from detection.text.spans import Span, merged, overlapping, without
 from detection.verdicts import Verdict
 
 LONG_COPY = 400
@@ -19,12 +19,12 @@ CLOSE = 0.85
 def program_switches(document: Document, findings: Sequence[Finding], matched: Sequence[Span]) -> Iterator[Switchable]:
     """Comments and unused functions count only where they are `matched`, so that adding them waters no share down."""
     tokens = tokens_of(document.analysed)
-    passages = (
-        passage for finding in findings if finding.standing in ("ordinary", "own") for passage in finding.passages
-    )
+    counted = [finding for finding in findings if finding.standing in ("ordinary", "own")]
+    passages = (passage for finding in counted for passage in finding.passages)
+    by_hand = merged(span for finding in counted for span in _written_by_hand(finding)) if tokens.generated else []
     copies = merged(span for passage in passages for span in _long_copy(document, passage, tokens.boilerplate))
     parts: dict[Verdict, list[Span]] = {
-        "generated": tokens.generated,
+        "generated": [part for span in tokens.generated for part in without(span, by_hand)],
         "boilerplate": [part for span in tokens.boilerplate for part in without(span, copies)],
         "unused": [part for span in tokens.unused for part in without(span, matched)],
         "comment": [part for span in tokens.comments for part in without(span, matched)],
@@ -32,6 +32,13 @@ def program_switches(document: Document, findings: Sequence[Finding], matched: S
     for reason, spans in parts.items():
         if spans := [span for span in spans if document.counted(*span)]:
             yield Switchable(spans, reason, True)
+
+
+def _written_by_hand(finding: Finding) -> Iterator[Span]:
+    """What matches a file of the source that does not say it is generated. A tool leaves its mark in both."""
+    theirs = finding.source.analysed
+    files = [one for one in theirs.programs if one.is_whole and Span(*one[:2]) not in tokens_of(theirs).generated]
+    return (Span(*one[:2]) for one in finding.sentences if overlapping((one.source_start, one.source_end), files))
 
 
 def _long_copy(document: Document, passage: Passage, boilerplate: Sequence[Span]) -> list[Span]:

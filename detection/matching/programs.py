@@ -3,7 +3,8 @@
 1. Find every run of tokens that has the same shape in both, with names and strings hidden.
 2. Let the longest runs vote on what each name was renamed to. A name gets one counterpart, and no two get the same.
 3. Keep what is equal under that renaming, and any run that is too long to be chance.
-4. Take the source only if these stand together somewhere. Any two programs share a loop's head or two.
+4. Take the source only if enough telling tokens stand together in these. Any two programs share a loop's head or two,
+   and any two tables or menus have one shape. A token tells if it is new logic, or if names or strings bear it out.
 """
 
 import re
@@ -17,6 +18,8 @@ from numpy.typing import NDArray
 
 from detection.matching.blocks import BlockFinder, MinimumBlock, Run
 from detection.matching.results import Block, Passage, SentenceMatch
+from detection.programs.lexing import Kind
+from detection.programs.logic import REACH, near
 from detection.programs.tokens import Tokens, tokens_of
 from detection.text.analysed import AnalysedText, Hashes
 from detection.text.spans import Span, merged, overlapping, without
@@ -25,12 +28,14 @@ from index.ranges import Indexes, firsts_of_runs, spread
 # Lengths are in tokens, without boilerplate. A statement has about ten.
 SHAPE_RUN = 8
 RENAMED_RUN = 10
-LONG_RUN = 72
-"""Its shape alone is enough, so that translated strings and names that differ by function hide nothing."""
+LONG_RUN = 56
+"""So many telling tokens need only the shape, so translated strings and names that differ by function hide nothing."""
+VERBATIM_RUN = 20
+"""Every token of it tells, even in a table or a declaration."""
 GAP = 30
 """The widest within a stretch of runs that stand together."""
-TELLING_STRETCH, TELLING_SHARE = 48, 0.25
-"""A source needs a stretch of this length, or of this share of a short program."""
+TELLING_STRETCH, TELLING_SHARE, TELLING_FLOOR = 48, 0.25, 24
+"""A source needs a stretch with so many telling tokens. In a short program a share will do, down to the floor."""
 ODDITY_WORTH = 8
 """What each odd name, string or comment that both have adds to that stretch."""
 SHORTEST_STRETCH = 20
@@ -38,12 +43,13 @@ SHORTEST_STRETCH = 20
 MOST_PLACES = 32
 """In the source, that one place in the document is tried against. A table of numbers has thousands that are alike."""
 COPIED = 150
-"""A source that has so much in telling stretches is copied from, and then every run of the same shape counts."""
+"""A source that has so much in telling stretches is copied from, and then runs count by their shape."""
 SAME_WORDING = MinimumBlock(words=12, characters=24)
 RENAMED_SIMILARITY, VERBATIM_SIMILARITY = 0.6, 0.97
 FEWEST_IN_BLOCK = 3
 NEAR = 400  # characters between two lines of one passage, in either text
 
+_Mask = NDArray[np.bool_]
 _LETTER = re.compile(r"\w")
 
 
@@ -77,24 +83,31 @@ class ProgramMatcher:
     def _telling_runs(self, theirs: Tokens) -> list[Run]:
         ours = self._tokens
         firsts, source_firsts, lengths = self._same_shapes(theirs)
+        if not len(firsts):
+            return []
         shorter = min(ours.own(0, len(ours)), max(theirs.own(0, len(theirs)), 2 * TELLING_STRETCH))
-        least = max(min(TELLING_STRETCH, TELLING_SHARE * shorter), RENAMED_RUN)
+        least = max(min(TELLING_STRETCH, TELLING_SHARE * shorter), TELLING_FLOOR)
         oddities = ODDITY_WORTH * len(ours.oddities & theirs.oddities)
         least -= min(oddities, least / 2)
-        shaped = _longest_first(firsts, source_firsts, lengths, ours, SHAPE_RUN)
-        if not any(size >= least for _, size in _stretches(shaped, ours)):
-            return []
-
         run, places = spread(firsts, lengths)
         source_places = places + (source_firsts - firsts)[run]
+        is_telling, is_contradicted = _evidence(ours, theirs, places, source_places)
+        before = np.append(0, is_telling.cumsum())
+        shaped = _longest_first(firsts, source_firsts, lengths, ours, SHAPE_RUN) if before[-1] >= least else []
+        if not any(size >= least for _, size in _stretches(shaped, before)):
+            return []
+
         is_equal = _renamed(ours, theirs, shaped)[places] == theirs.spellings[source_places]
-        kept = is_equal | (ours.own(firsts, firsts + lengths) >= LONG_RUN)[run] | ours.is_boilerplate[places]
-        equal = _diagonals(places[kept], source_places[kept])
-        stretches = list(_stretches(_longest_first(*equal, ours, RENAMED_RUN), ours))
+        is_long = before[firsts + lengths] - before[firsts] >= LONG_RUN
+        near_telling = near(is_telling, GAP)
+        kept = (is_equal | is_long[run] | ours.is_boilerplate[places]) & near_telling[places]
+        equal = _longest_first(*_diagonals(places[kept], source_places[kept]), ours, RENAMED_RUN)
+        stretches = list(_stretches(equal, before))
         if not (telling := sum(size for _, size in stretches if size >= least)):
             return []
         if telling >= COPIED:
-            return shaped
+            borne_out = [one for one in shaped if near_telling[one.first : one.first + one.length].any()]
+            return _cut(borne_out, near_telling | ~is_contradicted)
         return [one for its, size in stretches if size >= min(least, SHORTEST_STRETCH) for one in its]
 
     def _same_shapes(self, theirs: Tokens) -> tuple[Indexes, Indexes, Indexes]:
@@ -120,7 +133,7 @@ class ProgramMatcher:
         is_same = ours.spellings[places] == theirs.spellings[source_places]
         begins_line = firsts_of_runs(run) | ours.begins_line[places]
 
-        def offsets(begins: NDArray[np.bool_]) -> tuple[Indexes, Indexes, list[list[int]]]:
+        def offsets(begins: _Mask) -> tuple[Indexes, Indexes, list[list[int]]]:
             (heads,) = begins.nonzero()
             lasts = np.append(heads[1:], len(places)) - 1
             sides = (
@@ -217,11 +230,33 @@ def _renamed(ours: Tokens, theirs: Tokens, runs: Sequence[Run]) -> Hashes:
     return np.array([counterparts.get(name, 0 if name in taken else name) for name in names], np.uint32)[of_token]
 
 
-def _stretches(runs: Sequence[Run], ours: Tokens) -> Iterator[tuple[Sequence[Run], int]]:
-    """The runs that stand together, with their length."""
+def _evidence(ours: Tokens, theirs: Tokens, places: Indexes, source_places: Indexes) -> tuple[_Mask, _Mask]:
+    """(tokens,): those that tell of copying, and those near a string that differs, given the places of one shape."""
+    is_same = ours.spellings[places] == theirs.spellings[source_places]
+    same = places[is_same]
+    is_shared, is_verbatim, is_matched = np.zeros((3, len(ours)), np.bool_)
+    is_shared[same] = is_matched[places] = True
+    firsts, _, lengths = _diagonals(same, source_places[is_same])
+    is_verbatim[same[np.repeat(ours.own(firsts, firsts + lengths) >= VERBATIM_RUN, lengths)]] = True
+    is_telling = ours.is_logic | near(is_shared & ours.is_landmark, REACH)
+    is_contradicted = near(is_matched & ~is_shared & (ours.kinds == Kind.STRING), REACH)
+    return (is_verbatim | is_telling & ~is_contradicted) & is_matched & ~ours.is_boilerplate, is_contradicted
+
+
+def _cut(runs: Sequence[Run], is_kept: _Mask) -> list[Run]:
+    """Their parts that are kept, where these are still long enough."""
+    firsts, source_firsts, lengths = np.array(runs).T
+    run, places = spread(firsts, lengths)
+    kept = is_kept[places]
+    parts = np.array(_diagonals(places[kept], (places + (source_firsts - firsts)[run])[kept])).T.tolist()
+    return [Run(*part) for part in parts if part[2] >= SHAPE_RUN]
+
+
+def _stretches(runs: Sequence[Run], telling_before: Indexes) -> Iterator[tuple[Sequence[Run], int]]:
+    """The runs that stand together, with how many telling tokens they have."""
     start = size = 0
     for at, (first, _, length) in enumerate(runs, 1):
-        size += int(ours.own(first, first + length))
+        size += int(telling_before[first + length] - telling_before[first])
         if at == len(runs) or runs[at].first - first - length > GAP:
             yield runs[start:at], size
             start, size = at, 0

@@ -62,6 +62,10 @@ def boilerplate(texts: Sequence[str], begins_line: Sequence[bool], defined: Sequ
         is_import = opener in _OPENERS and "(" not in texts[first + 1 : first + 2] and "=" not in texts[first:stop]
         if stop - first <= LONGEST_STATEMENT and (is_import or not frame.isdisjoint(texts[first:stop])):
             is_stock[first:stop] = True
+        elif opener == "ifndef" and list(texts[stop : stop + 3]) == ["#", "define", texts[stop - 1]]:
+            is_stock[first : stop + 3] = True  # an include guard
+        elif opener == "endif" and stop == len(texts):
+            is_stock[first:stop] = True
     for one in defined:
         if one.stop - one.first <= LONGEST_ROUTINE and _STOCK_ROUTINE.fullmatch(one.name):
             is_stock[one.first : one.stop] = True

@@ -44,6 +44,12 @@ _AS_TYPED = str.maketrans("“”„«»‘’–−\u00a0", '"""""\'\'-- ')
 _LONG_STRING = r'""".*?(?:"""|\Z)|' + r"\'\'\'.*?(?:\'\'\'|\Z)"
 _QUOTED = r"{0}(?:[^{0}\\\r\n]|\\.){{0,2000}}+{0}"
 
+FEWEST_WRAPPED = 40
+"""The lexemes that a string or a comment must hold to be read as code. Shorter ones would only break runs up."""
+_SIGNS_OF_CODE, _SHARE_OF_SIGNS = frozenset("=()[]{};"), 0.2
+_ESCAPE = re.compile(r"""\\([nrt"'\\])""")
+_UNESCAPED = {"n": "\n", "r": " ", "t": " "}
+
 
 class Lexemes(NamedTuple):
     texts: list[str]
@@ -54,10 +60,10 @@ class Lexemes(NamedTuple):
     begins_line: NDArray[np.bool_]
 
 
-def lex(text: str, syntax: Syntax) -> Lexemes:
+def lex(text: str, syntax: Syntax, offset: int) -> Lexemes:
     """Each sign is a lexeme of its own, so that `a=-b` and `a = -b` are read alike."""
     pieces = _pattern(syntax).split(text.translate(_AS_TYPED))  # gap, lexeme, gap, …, gap
-    edges = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
+    edges = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32) + np.int32(offset)
     texts = [one.lower() for one in pieces[1::2]] if syntax.ignores_case else pieces[1::2]
     kind_of = {one: _kind(one, syntax) for one in set(texts)}
     kinds = np.fromiter(map(kind_of.__getitem__, texts), np.int8, len(texts))
@@ -67,6 +73,42 @@ def lex(text: str, syntax: Syntax) -> Lexemes:
         if texts[at].startswith(('"""', "'" * 3)):  # a docstring
             kinds[at] = Kind.COMMENT
     return Lexemes(texts, kinds, edges[:-1:2], edges[1::2], begins_line)
+
+
+def unwrapped(lexemes: Lexemes, syntax: Syntax) -> Lexemes:
+    """With each long string or comment that is itself code, as in `exec("…")`, replaced by that code's lexemes."""
+    parts: list[Lexemes] = []
+    done = 0
+    is_wrapper = (lexemes.kinds == Kind.STRING) | (lexemes.kinds == Kind.COMMENT)
+    for at in np.flatnonzero(is_wrapper & (lexemes.ends - lexemes.starts > FEWEST_WRAPPED)).tolist():
+        text = lexemes.texts[at]
+        if "(" in text and len(text) == lexemes.ends[at] - lexemes.starts[at]:  # lower case may be longer
+            inner = lex(_content(text, syntax), syntax, int(lexemes.starts[at]))
+            if _is_code(inner):
+                parts += [Lexemes._make(one[done:at] for one in lexemes), inner]
+                done = at + 1
+    if not parts:
+        return lexemes
+    texts, *arrays = zip(*parts, (one[done:] for one in lexemes), strict=True)
+    return Lexemes([one for part in texts for one in part], *map(np.concatenate, arrays))
+
+
+def _content(text: str, syntax: Syntax) -> str:
+    """A string or a comment with spaces for its marks, so that every offset stays."""
+    quotes = ((mark, mark) for mark in ('"""', "'" * 3, '"', "'", "`"))
+    pairs = (*syntax.block_comments, *((mark, "") for mark in syntax.line_comments), *quotes)
+    opening, closing = next(pair for pair in pairs if text.startswith(pair[0]))
+    content = " " * len(opening) + text[len(opening) :].removesuffix(closing)
+    if opening == closing and "\n" not in content:
+        return _ESCAPE.sub(lambda escape: " " + _UNESCAPED.get(escape[1], escape[1]), content)
+    return content
+
+
+def _is_code(lexemes: Lexemes) -> bool:
+    """Data and patterns have brackets too, but no keywords."""
+    signs = sum(one in _SIGNS_OF_CODE for one in lexemes.texts)
+    count = len(lexemes.texts)
+    return count >= FEWEST_WRAPPED and signs >= _SHARE_OF_SIGNS * count and Kind.KEYWORD in lexemes.kinds
 
 
 @cache

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from detection.programs.boilerplate import boilerplate, is_generated, is_stock_comment
 from detection.programs.functions import definitions, unused
 from detection.programs.languages import syntax_of
-from detection.programs.lexing import Kind, Lexemes, lex
+from detection.programs.lexing import Kind, Lexemes, lex, unwrapped
+from detection.programs.logic import REACH, distances_back, is_new, near, operators
 from detection.text.analysed import AnalysedText, Hashes, Positions
 from detection.text.hashing import word_hash
 from detection.text.spans import Program, Span, merged, without
@@ -28,6 +29,7 @@ _MODIFIERS = frozenset({"public", "private", "protected", "static", "final", "co
 _QUALIFIERS = {"std": ["std", ":", ":"], "this": ["this", "."]}
 _SHAPES = np.array([word_hash("a name"), 0, 0, word_hash("a string"), 0, 0], np.uint32)  # by Kind
 _COMMENT_LINE = re.compile(r"\w[^\r\n]*\w|\w")
+_ESCAPED_LINE_END = re.compile(r"(?<!\\)\\u+000[aAdD]")  # Java reads it as one, even in a comment
 _WORD = re.compile(r"\w+")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -42,7 +44,9 @@ class Tokens:
     """Each as it is written."""
     shapes: Hashes
     """The same, but one value stands for every name and one for every string."""
+    kinds: NDArray[np.int8]
     is_name: NDArray[np.bool_]
+    is_operator: NDArray[np.bool_]
     is_boilerplate: NDArray[np.bool_]
     begins_line: NDArray[np.bool_]
     boilerplate: list[Span]
@@ -73,6 +77,20 @@ class Tokens:
         return self.is_name & np.isin(self.spellings, self.spellings[~follows_dot | is_assigned])
 
     @cached_property
+    def is_logic(self) -> NDArray[np.bool_]:
+        """(tokens,): near an operator, and amid a shape that has not just been seen, whatever its numbers."""
+        shapes = np.pad(self.shapes * (self.kinds != Kind.NUMBER), REACH)
+        around = np.zeros(len(self), np.uint64)
+        for offset in range(2 * REACH + 1):
+            around = around * _MULTIPLIER + shapes[offset : offset + len(self)]
+        return near(self.is_operator & is_new(around), REACH) & is_new(around)
+
+    @cached_property
+    def is_landmark(self) -> NDArray[np.bool_]:
+        """(tokens,): what renaming leaves as it is, a string or a library's method, unless it has just been seen."""
+        return np.asarray(((self.kinds == Kind.STRING) | self.is_name & ~self.is_renamable) & is_new(self.spellings))
+
+    @cached_property
     def vocabulary(self) -> tuple[list[int], NDArray[np.int64]]:
         """The distinct spellings, and each token's place among them."""
         spellings, places = np.unique(self.spellings, return_inverse=True)
@@ -100,10 +118,7 @@ class Tokens:
     @cached_property
     def _recurrences(self) -> Hashes:
         """(tokens,): how far back a name was last used, or 0."""
-        order = self.spellings.argsort(kind="stable")
-        recurrences = np.zeros(len(self), np.uint32)
-        recurrences[order[1:]] = np.diff(order) * (np.diff(self.spellings[order]) == 0)
-        return recurrences * self.is_name
+        return distances_back(self.spellings) * self.is_name
 
 
 _known: WeakKeyDictionary[AnalysedText, Tokens] = WeakKeyDictionary()
@@ -137,10 +152,8 @@ def _joined(each: list[Tokens]) -> Tokens:
 
 
 def _tokens(text: str, program: Program, *, is_alone: bool) -> Tokens:
-    whole = lex(text[program.start : program.end], syntax_of(program.language))
-    whole = whole._replace(starts=whole.starts + program.start, ends=whole.ends + program.start)
+    whole, comments = _read(text, program)
     is_comment = whole.kinds == Kind.COMMENT
-    comments = _spans(whole, is_comment)
     is_number = _line_numbers(whole, program)
     # A line's number goes with the lexeme after it.
     whole.starts[1:][is_number[:-1] & ~whole.begins_line[1:]] = whole.starts[:-1][
@@ -166,7 +179,9 @@ def _tokens(text: str, program: Program, *, is_alone: bool) -> Tokens:
         ends,
         spellings[kept],
         shapes[kept],
+        code.kinds[kept],
         is_name[kept],
+        operators(code)[kept],
         is_stock[kept],
         np.diff(code.begins_line.cumsum()[kept], prepend=0) > 0,
         merged([*_spans(code, is_stock, together=True), *stock_comments], text),
@@ -180,6 +195,20 @@ def _tokens(text: str, program: Program, *, is_alone: bool) -> Tokens:
                 *(one for one, span in comment_lines if _is_phrase(text[span.start : span.end])),
             ]
         ),
+    )
+
+
+def _read(text: str, program: Program) -> tuple[Lexemes, list[Span]]:
+    """Its lexemes and its comments. A comment that is read as code is still one, and counts only where it matches."""
+    written, syntax = text[program.start : program.end], syntax_of(program.language)
+    escapes = []
+    if program.language == "java":
+        escapes = [Span(*one.span()) for one in _ESCAPED_LINE_END.finditer(text, program.start, program.end)]
+        written = _ESCAPED_LINE_END.sub(lambda escape: "\n".ljust(len(escape[0])), written)
+    outer = lex(written, syntax, program.start)
+    whole = unwrapped(outer, syntax)
+    return whole, merged(
+        [*escapes, *(span for one in (outer, whole) for span in _spans(one, one.kinds == Kind.COMMENT))]
     )
 
 
@@ -228,7 +257,7 @@ def _in_prose(kinds: NDArray[np.int8]) -> NDArray[np.bool_]:
 
 def _plain(text: str) -> str:
     """A string is the same in any quotation marks and with any number of spaces, since a document keeps neither."""
-    return '"' + re.sub(r"\s+", " ", text.strip("\"'`")) if len(text) > 1 and text[0] in "\"'`" else text
+    return '"' + " ".join(text.strip("\"'`").split()) if len(text) > 1 and text[0] in "\"'`" else text
 
 
 def _comment_lines(text: str, comments: list[Span], stock: list[Span]) -> list[tuple[int, Span]]:

@@ -39,9 +39,12 @@ function decide(kind, number, change) {
   changed(kind, number, change, before);
 }
 
-function opening({ rows }) {
+function opening({ rows: all, code }) {
   const LETTERS = 120;
   const ROWS = 3; // the first may be only a heading
+  // Every program begins with the same boilerplate, so code is shown from its first line that counts.
+  const isJudged = ([start]) => !report.exclusions.some(([from, to]) => from <= start && start < to);
+  const rows = code ? all.slice(Math.max(all.findIndex(isJudged), 0)) : all;
   const [[, [page]]] = rows;
   const letters = [...rows.slice(0, ROWS).map(([, , runs]) => runs.map(([text]) => text).join('').trim()).join(' ')];
   const text = letters.slice(0, LETTERS).join('').trim() + (letters.length > LETTERS || rows.length > ROWS ? '…' : '');
