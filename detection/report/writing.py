@@ -9,6 +9,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from detection.errors import StorageError
 from detection.judging.judgement import Judgement
 from detection.report.certificate import certificate_pdf
@@ -29,7 +31,9 @@ def write_report(report: Judgement, folder: Path, language: str | None = None, *
     from detection.report.html import report_page  # Jinja is slow to load, and `compare` seldom needs it
 
     page = report_page(report, language or interface_language(report.document.language))
-    data = _write(folder, "report.json", json.dumps(as_json(report), ensure_ascii=False, indent=1) + "\n")
+    compact = json.dumps(as_json(report), ensure_ascii=False).encode(errors="replace")
+    # Asked to indent, json falls back on an encoder written in Python, which is several times slower.
+    data = _write(folder, "report.json", msgspec.json.format(compact, indent=1) + b"\n")
     written = _write(folder, "report.html", page)
     _remove(replaceable_files(folder, *_REPORT_FILES), keep=(data, written))
     if certificate:
