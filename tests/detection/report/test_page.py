@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+import copytrail
 from detection.judging.coverage import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
 from detection.messages import LANGUAGES, Message
 from detection.report.overview import Work
@@ -13,6 +14,7 @@ from detection.report.percent import percent
 from detection.report.wording import wording
 from detection.report.writing import write_overview, write_report
 from detection.text.spans import Flag
+from tests.support.programs import program, unrelated
 from tests.support.prose import text
 from tests.support.report_page import source_row
 from tests.support.texts import (
@@ -346,6 +348,15 @@ def test_a_flag_is_withdrawn_with_a_note_and_leaves_the_certificate(show):
     expect(page.locator("#certified-review")).to_have_text("Signs of evasion withdrawn: 1")
     page.locator("#decisions").get_by_role("button", name="Restore").click()
     expect(page.locator("#no-flags")).to_be_hidden()
+
+
+def test_a_program_is_previewed_from_its_first_line_that_counts(show, tmp_path):
+    (work := tmp_path / "Work.java").write_text(
+        program("java").replace("double water", unrelated("c") * 3 + "double water")
+    )
+    (other := tmp_path / "Other.java").write_text(program("java"))
+    page = show(copytrail.compare(work, other))
+    expect(page.locator("#main-passages q", has_text="peaks = 0")).to_have_text(re.compile("^int count_peaks"))
 
 
 def test_the_longest_passage_comes_first_and_sources_without_a_share_are_folded(show):
