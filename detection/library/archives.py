@@ -95,7 +95,7 @@ class Unpacker:
                     (self._member(archive, name, named[name]) if name in wanted else Member(name))._replace(verdict=one)
                     for name, one in verdicts.items()
                 ]
-                return [*sorted(members, key=lambda member: member.name), *_lone_litter(named)]
+                return [*sorted(members, key=lambda member: member.name), *_lone_litter(named, verdicts)]
         except _BROKEN as error:
             raise damaged("ZIP") from error
 
@@ -163,12 +163,12 @@ def _is_small(entry: ZipInfo) -> bool:
     return entry.file_size <= LARGEST_LATEX_PART
 
 
-def _lone_litter(names: Collection[PurePosixPath]) -> Iterator[Member]:
-    """A hidden file or a lock file that is all that a student handed in. Passing it over would lose the student."""
+def _lone_litter(names: Collection[PurePosixPath], listed: Collection[PurePosixPath]) -> Iterator[Member]:
+    """A resource fork or a lock file that is all that a student handed in. Passing it over would lose the student."""
     lone = [name for name in names if LITTER.match(name.name) and "_assignsubmission_" in name.parent.name]
     folders = Counter(folder for name in (names if lone else ()) for folder in name.parents)
     for name in lone:
-        if folders[name.parent] == 1 and not any(map(LITTER.match, name.parent.parts)):
+        if folders[name.parent] == 1 and name not in listed and not any(map(LITTER.match, name.parent.parts)):
             yield Member(name, problem=Message("only_hidden"))
 
 

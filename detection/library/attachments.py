@@ -11,19 +11,20 @@ from detection.programs.languages import language_of_file
 from detection.readers import SUFFIXES, formats
 from detection.text.extracted import Attachment
 
-Kind = Literal["data", "binary", "media", "settings", "build", "vendored", "history"]
+Kind = Literal["data", "binary", "media", "settings", "build", "vendored", "history", "hidden"]
 Verdict = Kind | Literal["read", "unknown"]
 """An unknown file may hold text that cannot be read, and so makes a check incomplete."""
 
 HEAD_BYTES, MOST_SEARCHED = 1 << 14, 1 << 21
 TRIVIAL_BYTES = 200
 LONGEST_LICENCE = 50_000
+LONGEST_LOCK = 500
 MINIFIED_LINE = 1000
 MOST_NAMED = 3
 """More files of one type are listed by their number."""
 
-LITTER = re.compile(r"[.]|~\$|__MACOSX$|(?i:thumbs\.db|desktop\.ini|authors\.csv)$")
-"""Hidden files and folders, Word's lock files, what macOS and Windows leave in a folder, and the list of authors."""
+LITTER = re.compile(r"\._|\.~lock\.|\.#|~\$|__MACOSX$|(?i:\.ds_store|thumbs\.db|desktop\.ini|authors\.csv)$")
+"""Editors' lock files, what macOS and Windows leave in a folder, and the list of authors."""
 MANIFEST = re.compile(
     r"pom\.xml|(?:package|composer)\.json|build\.(?:gradle(?:\.kts)?|xml|sbt)|(?:pyproject|cargo)\.toml|setup\.py"
     r"|go\.mod|cmakelists\.txt|pubspec\.yaml|gemfile|.+\.(?:sln|slnx|\w{2,4}proj|cabal|lpi|cbp|iml)",
@@ -55,6 +56,8 @@ _SETTINGS = re.compile(
     r"|(?:cmakelists|cmakecache|robots|(?:\w+[-_])?requirements[\w.-]*|constraints)\.txt",
     re.I,
 )
+_HIDDEN_SETTINGS = re.compile(r"\.(?:\w+rc|pnp(?:\.loader)?)\.[cm]?js")
+_RESOURCE_FORK = b"\0\5\x16\7"
 _LICENCE = re.compile(r"(?:licen[cs]e|copying|notice|unlicense)(?:[-._][\w.-]*)?", re.I)
 _LEGAL = re.compile(rb"copyright|licen[cs]e|public domain", re.I)
 _PROSE = re.compile(rb"(?<![A-Za-z\x80-\xff])(?:[A-Za-z\x80-\xff]{1,40}+[,.]? ){8}|[\x80-\xff]{40}")
@@ -94,8 +97,10 @@ def sifted(folder: Entry, *, in_project: bool = False) -> Iterator[tuple[PurePat
     in_project = in_project or has_manifest or any(one.path.name in (".git", "__init__.py") for one in entries)
     for entry in sorted(entries, key=lambda entry: entry.entries is not None):
         if LITTER.match(name := entry.path.name):
-            if name in _HIDDEN_FOLDERS:
-                yield entry.path, _HIDDEN_FOLDERS[name]
+            if _only_poses_as_litter(entry):
+                yield entry.path, "hidden"
+        elif name.startswith("."):
+            yield entry.path, _HIDDEN_FOLDERS.get(name) or _hidden_verdict(entry)
         elif entry.entries is None:
             yield entry.path, verdict(entry, in_project=in_project)
         elif kind := _folder_kind(entry, has_manifest):
@@ -137,6 +142,21 @@ def summarised(attachments: Iterable[Attachment]) -> tuple[Attachment, ...]:
         for one in group:
             lines[pattern if len(group) > MOST_NAMED else one.name, kind] += one.files
     return tuple(Attachment(name, kind, files) for (name, kind), files in sorted(lines.items()))
+
+
+def _only_poses_as_litter(entry: Entry) -> bool:
+    """A real lock file is short, and a resource fork says what it is."""
+    head = entry.read(LONGEST_LOCK) if entry.path.name.startswith(("._", ".~", ".#", "~$")) else b""
+    return len(head) == LONGEST_LOCK and not head.startswith(_RESOURCE_FORK)
+
+
+def _hidden_verdict(entry: Entry) -> Verdict:
+    """A dot hides no document or program. Hidden folders are only listed, since editors keep old copies in them."""
+    name, suffix = entry.path.name, entry.path.suffix.lower()
+    if entry.entries is not None or not suffix or _HIDDEN_SETTINGS.fullmatch(name):
+        return "hidden"
+    is_work = suffix in (*SUFFIXES, *_TEXT_SUFFIXES, ".zip") or _UNREAD_DOCUMENT.fullmatch(suffix)
+    return verdict(entry) if is_work or language_of_file(name) else "hidden"
 
 
 def _program_verdict(file: Entry) -> Verdict:
@@ -226,7 +246,8 @@ def _documents_in(folder: Entry, depth: int) -> Iterator[tuple[PurePath, Verdict
     """A report may have been built into it, or put there. Libraries have pages and notes of their own further in."""
     for entry in _below(folder, depth):
         name, suffix = entry.path.name, entry.path.suffix.lower()
-        if entry.entries is not None or any(map(LITTER.match, entry.path.parts[len(folder.path.parts) :])):
+        parts = entry.path.parts[len(folder.path.parts) :]
+        if entry.entries is not None or any(map(LITTER.match, parts)) or any(one[0] == "." for one in parts[:-1]):
             continue
         if suffix in (*formats.TEXT.suffixes, *formats.MARKDOWN.suffixes):
             is_note = name.lower().startswith(("readme", "change")) or (depth == 2 and entry.path.parent != folder.path)

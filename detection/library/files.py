@@ -170,11 +170,18 @@ def _with_latex_joined(files: Sequence[FoundFile], named: Sequence[Path], scratc
                 bundle.write_bytes(packed(joined.project).encode(errors="replace"))
                 found[path] = replace(found[path], unpacked=bundle)
             taken |= joined.parts | joined.outside
+            found |= {one.path: one for one in _with_inserts(found[path], joined.inserts - found.keys())}
             for figure in joined.figures & found.keys():
                 if figure.suffix.lower() == ".pdf":
                     problem = about(str(figure), Message("only_attachments"))
                     found[figure] = replace(found[figure], problem=problem, is_other_type=True, attachment="media")
     return [file for path, file in found.items() if path not in taken]
+
+
+def _with_inserts(main: FoundFile, inserts: set[Path]) -> list[FoundFile]:
+    """A LaTeX document that was named alone is one work with the PDF files whose pages it includes."""
+    files = [main, *(FoundFile(path, provenance=main.provenance) for path in sorted(inserts))]
+    return _as_one_work(files, projects.Root(main.path)) if inserts and not work_key(main.provenance) else files
 
 
 def _with_works(files: Sequence[FoundFile], named: Sequence[Path]) -> list[FoundFile]:
@@ -183,11 +190,14 @@ def _with_works(files: Sequence[FoundFile], named: Sequence[Path]) -> list[Found
     unowned = [file for file in files if not (work_key(file.provenance) or file.is_dump)]
     for top in (path for path in named if os.path.isdir(path) or is_archive(path)):
         for root, members in projects.roots(_items(unowned, top), top, has_siblings=len(named) > 1):
-            hashes = (file_hash(found[one.path].location) for one in members if not one.is_attachment)
-            key = hashlib.sha256(os.fsencode(file_address(root.path)) + " ".join(hashes).encode()).hexdigest()[:32]
-            for file in (found[one.path] for one in members):
-                found[file.path] = replace(file, root=root, provenance=replace(file.provenance, work=f"folder:{key}"))
+            found |= {file.path: file for file in _as_one_work([found[one.path] for one in members], root)}
     return list(found.values())
+
+
+def _as_one_work(files: Sequence[FoundFile], root: projects.Root) -> list[FoundFile]:
+    hashes = (file_hash(file.location) for file in files if not file.attachment)
+    key = hashlib.sha256(os.fsencode(file_address(root.path)) + " ".join(hashes).encode()).hexdigest()[:32]
+    return [replace(file, root=root, provenance=replace(file.provenance, work=f"folder:{key}")) for file in files]
 
 
 def _source_head(file: FoundFile) -> bytes:

@@ -28,6 +28,8 @@ class Joined(NamedTuple):
     figures: set[Path]
     outside: set[Path]
     """Links that it names, and that lead out of it."""
+    inserts: set[Path]
+    """PDF files whose pages it includes, and that were not named with it."""
 
 
 def is_source(path: Path) -> bool:
@@ -53,7 +55,7 @@ class Sources:
         location = self._locations[main]
         refuse_past_bytes(MAX_SOURCE_BYTES, size := location.stat().st_size)
         files: dict[str, str] = {}
-        joined = Joined(Project(self._text(location), files, main.name), set(), set(), set())
+        joined = Joined(Project(self._text(location), files, main.name), set(), set(), set(), set())
         waiting: list[tuple[str, tuple[str, ...]]] = [(sources.live(joined.project.main), ("",))]
         seen, is_computed = [], False
         while waiting:
@@ -65,7 +67,7 @@ class Sources:
                 wanted += self._mentioned(main.parent, " ".join(seen), from_disk)
             for reference in wanted:
                 name, path = self._find(reference, folders, main, from_disk)
-                if not path or name in files:
+                if not path or name in files or (reference.is_guess and self.is_main(path)):
                     continue
                 location = self._locations.get(path, path)
                 if location == path and not path.resolve().is_relative_to(main.parent.resolve()):
@@ -73,7 +75,8 @@ class Sources:
                 elif reference.is_figure:
                     joined.figures.add(path)
                 elif path.suffix.lower() == ".pdf":
-                    files |= {name: ""} if path in self._locations else {}
+                    files[name] = ""
+                    joined.inserts.update([] if path in self._locations else [path])
                 elif os.path.isfile(location):
                     refuse_past_bytes(MAX_SOURCE_BYTES, size := size + location.stat().st_size)
                     refuse_past(MAX_SOURCES, len(files) + 1, "files")

@@ -34,7 +34,7 @@ class Attachment(NamedTuple):
     """A file or a folder that was handed in with the text, and holds nothing to check."""
 
     name: str
-    kind: Literal["data", "binary", "media", "settings", "build", "vendored", "history"]
+    kind: Literal["data", "binary", "media", "settings", "build", "vendored", "history", "hidden"]
     files: int = 1
     """In the folder, or of this type."""
 

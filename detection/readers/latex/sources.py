@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from detection.readers.latex import vocabulary
+
 _COMMENT = re.compile(r"(\\[\\%])|%[^\n]*")
 _UNREAD = re.compile(
     r"\\begin\{(comment|verbatim|lstlisting|minted)\}.*?(?:\\end\{\1\}|\Z)"
@@ -26,6 +28,10 @@ _NAMING = re.compile(
     rf"\\({'|'.join([*_SUFFIXES, *IMPORTS])})\b\*?\s*+(\[[^\]]{{0,2000}}\])?"
     rf"(?:{_ARGUMENT}(?:{_ARGUMENT})?|(?<=\s)([\w./-]+))"
 )
+ARGUMENTS = re.compile(r"(?:[ \t]*+\{[^{}]{0,300}+\}){1,4}")
+_COMMAND = re.compile(rf"\\([A-Za-z]++)\*?(?:\[[^\]]{{0,300}}+\])?(?=({ARGUMENTS.pattern}))")
+_NAMES_NO_FILE = re.compile(r"begin|end|label|emph|caption|footnote|bibitem|text[a-z]{2}|math\w+|\w*ref|documentclass")
+_FILE_NAME = re.compile(r"(?<=[{,]) *+([\w./-][\w./ -]{0,100}+)(?=[},])")
 
 
 class Reference(NamedTuple):
@@ -35,6 +41,8 @@ class Reference(NamedTuple):
     is_figure: bool = False
     folder: str = ""
     """In which the named file's own references are looked for."""
+    is_guess: bool = False
+    """It is an argument of an unknown command, which may or may not include a file."""
 
     @property
     def is_computed(self) -> bool:
@@ -62,3 +70,18 @@ def references(source: str) -> Iterator[Reference]:
         is_figure = command == "includegraphics" and "page" not in options
         for one in name.split(",") if suffix in (".bib", ".sty") else [name]:
             yield Reference(one.strip(), suffix, is_figure)
+    for command, arguments in _COMMAND.findall(source):
+        if not _is_known(command):
+            yield from (Reference(name, ".tex", is_guess=True) for name in chapters_named(arguments))
+
+
+def chapters_named(arguments: str) -> list[str]:
+    """The files that arguments in braces would mean, if a class's command such as `\\mychapter` included them."""
+    return [name.strip().removesuffix(".tex") + ".tex" for name in _FILE_NAME.findall(arguments)]
+
+
+def _is_known(name: str) -> bool:
+    command = f"\\{name}"
+    kinds = (vocabulary.UNPRINTED, vocabulary.HEADINGS, vocabulary.FRONT_MATTER, vocabulary.TEXT_IN_FORMULAS)
+    is_listed = name in _SUFFIXES or name in IMPORTS or any(command in kind for kind in kinds)
+    return is_listed or bool(_NAMES_NO_FILE.fullmatch(name) or vocabulary.CITATION.fullmatch(command))

@@ -17,7 +17,7 @@ from detection.readers.latex.bundle import Project, spellings
 from detection.readers.latex.macros import Macro, Macros
 from detection.readers.latex.numbering import Bibliographies, Numbering
 from detection.readers.latex.pages import Paragraph, Piece, as_text, plain
-from detection.readers.latex.sources import IMPORTS
+from detection.readers.latex.sources import ARGUMENTS, IMPORTS, chapters_named
 from detection.readers.latex.tokens import Lexer, Literal, Stream, is_command
 from detection.readers.visibility import TextStyle
 from detection.text.extracted import ExtractedText
@@ -29,6 +29,8 @@ LONGEST_INLINE = 5
 PROSE_WORDS = 12
 """So many words in an unknown command of the preamble are text that the class prints, such as an abstract."""
 MOST_NAMED = 5
+LOOK_AHEAD = 80
+"""Tokens after an unknown command in which a file's name is looked for."""
 
 _WORD = re.compile(r"[^\W\d_][a-z]{3,}|[а-яёА-ЯЁ]{2,}|.*[\u4e00-\u9fff].*")
 _LISTING_OPTIONS = re.compile(r"[ \t]*(?:\[(?:[^\[\]]|\[[^\[\]]*\])*+\])?[ \t]*(?:\{([^{}\n]*)\})?")
@@ -65,6 +67,8 @@ class Typesetter:
         self._open: list[tuple[str, str]] = []
         """The files that are being read, each with the folder that it was imported from."""
         self._unread = {name for name in self._files if name.lower().endswith(SUFFIXES)}
+        self._guessed: set[str] = set()
+        """Those that were read where an unknown command names them."""
         self._missing: dict[str, None] = {}
         self._title, self._is_short_formula, self._documents = "", False, 0
         self._commands = self._known_commands()
@@ -165,6 +169,8 @@ class Typesetter:
         elif self._state.mode == "text" and stream.stack[-1:] == ["["]:
             option = stream.option() or []
             stream.push([" ", *option, " "] if "=" not in option and len(option) > 2 else [])
+        if self._unread and self._state.mode == "text" and not self._in_preamble:
+            self._input_named()
         while self._in_preamble and stream.takes("{"):
             argument = stream.until("}")
             is_prose = sum(map(str.isalpha, argument)) >= PROSE_WORDS <= argument.count(" ")
@@ -464,12 +470,37 @@ class Typesetter:
             name = posixpath.join(name, self._file_name())
         if not (path := self._find(name, ".tex", is_needed=command != "\\InputIfFileExists")):
             return
+        if path in self._guessed:
+            return
         if any(path == one for one, _ in self._open):
             raise UnreadableError(Message("includes_itself", name=path), "damaged")
         self._unread.discard(path)
         self._open.append((path, posixpath.dirname(path) if command.startswith("\\subfile") else folder))
         gap = ["\\par"] if command != "\\input" else []
         self._stream.push([*gap, *self._tokens(self._files[path]), _END_OF_FILE, *gap])
+
+    def _input_named(self) -> None:
+        """Read the unread files that an unknown command's arguments name. Its other arguments are text."""
+        stream = self._stream
+        stream.skip("so" if stream.stack[-1:] == ["*"] and stream.stack[-2:-1] in (["{"], ["["]) else "")
+        ahead = ARGUMENTS.match("".join(stream.stack[: -LOOK_AHEAD - 1 : -1]))
+        if not ahead or not self._unread_among(ahead[0]):
+            return
+        texts, paths = [], []
+        for _ in range(ahead[0].count("{")):
+            tokens = stream.argument()
+            paths += (named := self._unread_among(f"{{{''.join(tokens)}}}"))
+            texts += [] if named else ["{", *tokens, "}", " "]
+        self._run(texts)
+        for path in dict.fromkeys(paths):
+            self._guessed.add(path)
+            self._unread.discard(path)
+            self._open.append((path, self._open[-1][1] if self._open else ""))
+            self._run(["\\par", *self._tokens(self._files[path]), _END_OF_FILE, "\\par"])
+
+    def _unread_among(self, arguments: str) -> list[str]:
+        paths = (self._find(name, ".tex", is_needed=False) for name in chapters_named(arguments))
+        return [path for path in paths if path in self._unread]
 
     def _end_input(self, _: str) -> None:
         stack = self._stream.stack

@@ -70,7 +70,7 @@ def test_add_takes_a_folder_names_bad_files_and_notices_changes(run, tmp_path):
         path.write_text(text(seed))
     (library / os.fsdecode(b"\xff.txt")).write_text(text(7))
     bad = {"empty.docx": b"", "figures.txt": "123 — 456".encode(), "torn\x1b[31m.pdf": b"%PDF-1.4 torn"}
-    for name, data in {**bad, "talk.mp3": b"", "~$lock.docx": b"", ".hidden.txt": b"Hidden words"}.items():
+    for name, data in {**bad, "talk.mp3": b"", "~$lock.docx": b"", "._fork.txt": b"Hidden words"}.items():
         (library / name).write_bytes(data)
     os.mkfifo(library / "pipe.txt")
     (library / "a" / "loop").symlink_to(library)

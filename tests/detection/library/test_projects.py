@@ -10,7 +10,8 @@ from detection.library.works import gather_works, one_work
 from detection.text.extracted import ExtractedText
 from tests.support.checks import write
 from tests.support.coursework import archive
-from tests.support.prose import text
+from tests.support.documents import lines, pdf
+from tests.support.prose import sentences, text
 
 
 def program(name):
@@ -161,3 +162,39 @@ def test_a_changed_chapter_is_added_again_and_the_api_checks_a_project(tmp_path)
         assert len(library.add(tmp_path / "p").changed) == 1
         copy = archive(tmp_path / "copy.zip", {"x.tex": latex("\\input{y}"), "y.tex": text("a"), "x.log": ""})
         assert library.check(copy).shares.borrowed > 0.95
+
+
+def test_a_dot_hides_no_document_or_program_and_other_hidden_files_are_listed(handed_in):
+    litter = {"._main.py": "\0\5\x16\7" + "\0" * 4000, ".DS_Store": "\0", ".~lock.a.odt#": "me", "~$a.docx": "me"}
+    listed = filled(".gitignore .eslintrc.js .env.local .old/main.py") | {"._posing.py": program("a") * 20}
+    (work,) = works(handed_in(filled("main.py .sol.py .essay.txt pom.xml") | litter | listed))
+    assert (set(work.part_names), work.extracted.problems) == ({"main.py", ".sol.py", ".essay.txt"}, ())
+    hidden = {one.name for one in work.extracted.attachments if one.kind == "hidden"}
+    assert hidden == {".gitignore", ".eslintrc.js", ".env.local", ".old", "._posing.py"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "\\mychapter{ch_1}",
+        "\\mychapter*[short]{ch_1.tex}",
+        "\\mychapter{}{ch_1}",
+        "\\chapters{ch_1, main}",
+        "\\mychapter{ch_1}\\input{ch_1}",
+    ],
+)
+def test_a_chapter_that_an_unknown_command_names_is_read_once_in_its_place(tmp_path, command):
+    main = write(tmp_path / "main.tex", latex(f"Before.\\label{{draft}}\n\n{command}\n\nAfter."))
+    write(tmp_path / "ch_1.tex", "The chapter.")
+    write(tmp_path / "draft.tex", "Never printed.")
+    (work,) = works(tmp_path / main.name)
+    assert (work.extracted.text.split(), work.extracted.problems) == (["Before.", "The", "chapter.", "After."], ())
+
+
+def test_a_main_file_that_is_named_alone_brings_the_pdf_that_it_includes(tmp_path):
+    main = write(tmp_path / "main.tex", latex(f"{text('own', 3)}\\includepdf[pages=-]{{ch1}}"))
+    (tmp_path / "ch1.pdf").write_bytes(pdf(lines(sentences("pages", 6))))
+    (work,) = works(main)
+    assert (work.part_names, work.extracted.problems) == (("ch1.pdf", "main.tex"), ())
+    (tmp_path / "ch1.pdf").unlink()
+    assert "missing" in works(main)[0].extracted.problems[0]

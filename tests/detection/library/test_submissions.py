@@ -25,6 +25,7 @@ def test_same_named_files_get_names_and_folders_of_their_own(tmp_path):
     names = failed(tmp_path, tmp_path / "a" / "essay.txt")
     assert {name: writer.add(check(document(BEES, name))).parent.name for name in names} == {
         "!.txt": "document",
+        "....txt": "txt",
         "index.html.txt": "index.html-2",
         "a/Essay.md": "a-Essay",
         "a/essay.txt": "a-essay-2",
