@@ -61,7 +61,8 @@ def _cautions(report: Judgement) -> Iterator[str]:
     if report.min_words:
         yield f"  {words['min_words'].format(count=report.min_words)}."
     if report.pictures:
-        yield f"  {words['shared_pictures']}: {picture_tally(report, 'en')}. They are counted apart from the shares."
+        tally = picture_tally(report, "en")
+        yield f"  {words['shared_pictures']}: {tally}. Only prose or code in them counts in the shares."
     if report.document.has_more_pictures:
         yield f"  {words['more_pictures'].format(count=MOST_PICTURES)}"
     if flags := report.upheld_flags:

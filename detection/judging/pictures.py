@@ -1,4 +1,4 @@
-"""Which of the pictures that a work shares count. They are listed apart, and change no share."""
+"""Which of the pictures that a work shares count. They are listed apart from the text and its shares."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence

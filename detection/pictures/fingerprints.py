@@ -1,7 +1,7 @@
 """What is kept of a picture: a small preview, and the keys of its landmarks."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,10 @@ MOST_PICTURES = 100
 PREVIEW_PIXELS, PREVIEW_BYTES = 360_000, 32_000
 """About 800 by 450. In a smaller preview of a whole screen, two different lines of output look the same."""
 LOGO_REPEATS = 3
+LEAST_FIGURE = (200, 115)
+"""The longer and the shorter side, in points. A logo or a banner is smaller."""
+LEAST_BACKGROUND = 680
+"""Points. A picture so long spans a slide or a page."""
 LANDMARK = np.dtype([("key", "<u4"), ("x", "<f2"), ("y", "<f2")])
 """Its place is measured from the top left, in square roots of the picture's area."""
 
@@ -49,8 +53,28 @@ class Probes:
     keys: NDArray[np.uint32]
 
 
-def worth_keeping(pictures: Iterable[Fingerprint]) -> tuple[Fingerprint, ...]:
-    """Each of a file's pictures once. One that comes again and again is a logo or an ornament."""
-    listed = list(pictures)
-    times = Counter(picture.preview for picture in listed)
-    return tuple(one for one in listed if times.pop(one.preview, LOGO_REPEATS) < LOGO_REPEATS)[:MOST_PICTURES]
+class Showing(NamedTuple):
+    """One of the places where a file shows a picture."""
+
+    picture: Fingerprint
+    size: tuple[float, float]
+    """In points."""
+    page: int = 0
+
+
+def worth_keeping(showings: Iterable[Showing], pages: int = 0) -> tuple[Fingerprint, ...]:
+    """Each of a file's pictures once, without its logos and backgrounds."""
+    by_picture = defaultdict(list)
+    for one in showings:
+        by_picture[one.picture.preview].append(one)
+    return tuple(same[0].picture for same in by_picture.values() if not _is_ornament(same, pages))[:MOST_PICTURES]
+
+
+def _is_ornament(same: Sequence[Showing], pages: int) -> bool:
+    """Coming again and again is not enough, or pasting a figure three times would hide it."""
+    if len(same) < LOGO_REPEATS:
+        return False
+    size = max((one.size for one in same), key=min)
+    is_small = max(size) < LEAST_FIGURE[0] or min(size) < LEAST_FIGURE[1]
+    on_pages = len({one.page for one in same})
+    return is_small or (on_pages >= LOGO_REPEATS and (2 * on_pages > pages or max(size) >= LEAST_BACKGROUND))

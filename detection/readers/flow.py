@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from detection.messages import Message
-from detection.pictures.fingerprints import worth_keeping
+from detection.pictures.fingerprints import Showing, worth_keeping
 from detection.readers.builder import INDENT, PARAGRAPH_BREAK, RECOGNISED, Role, Run, TextBuilder
 from detection.readers.errors import UnreadableError
 from detection.readers.ocr import Ocr, Recognition, joined_lines
@@ -126,13 +126,17 @@ def assemble(items: Iterable[Item], ocr: Ocr, title: str = "") -> ExtractedText:
         elif item in pending:
             recognition = ocr.result(pending[item])
             opens_page = builder.length and page_breaks[-1:] == [builder.length]
-            shown.append((builder.length + len(PARAGRAPH_BREAK) * bool(opens_page), recognition.picture))
+            shown.append((builder.length + len(PARAGRAPH_BREAK) * bool(opens_page), len(page_breaks), recognition))
             for lines in recognition.paragraphs:
                 builder.paragraph([(joined_lines(line.text for line in lines), RECOGNISED)])
             if recognition.trouble:
                 unread.setdefault(recognition.trouble, []).append(builder.length)
-    placed = (picture._replace(offset=min(offset, builder.length)) for offset, picture in shown if picture)
-    extracted = replace(builder.extracted(title), pictures=worth_keeping(placed))
+    placed = (
+        Showing(one.picture._replace(offset=min(offset, builder.length)), one.size, page)
+        for offset, page, one in shown
+        if one.picture
+    )
+    extracted = replace(builder.extracted(title), pictures=worth_keeping(placed, len(page_breaks)))
     problems = [_unread(extracted.text, places, ocr.explain(trouble)) for trouble, places in unread.items()]
     if pictures and not extracted.text:
         problem = problems[0] if problems else Message("no_prose")

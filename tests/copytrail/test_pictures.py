@@ -126,9 +126,17 @@ def test_a_works_own_picture_file_in_the_library_is_no_source(library):
 
 
 def test_icons_logos_and_blank_pictures_are_not_compared(library):
-    small = figures.scaled(PHOTO, 0.3), PHOTO.point(lambda _: 250), CHART, CHART, CHART
+    small = figures.scaled(PHOTO, 0.3), PHOTO.point(lambda _: 250)
     assert pair(small, small).document.picture_count == 0
     assert copytrail.compare(put("c.docx", report(text("c"), PHOTO, width_cm=3)), "b.docx").document.picture_count == 0
+
+
+def test_a_repeated_picture_is_a_logo_only_if_it_is_small(library):
+    assert holders(pair((CHART,) * 3, (CHART,))) == ["b.docx"]
+    printed = put("c.pdf", with_pictures(pdf(lines(sentences("c", 3))), *[CHART] * 3, top=650, width=260))
+    assert holders(copytrail.compare(printed, "b.docx")) == ["b.docx"]
+    logos = put("d.docx", report(text("d"), *[CHART] * 3, width_cm=5))
+    assert copytrail.compare(logos, "b.docx").document.picture_count == 0
 
 
 def test_pictures_of_a_title_page_a_template_or_the_authors_own_work_accuse_nobody(library):

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 __all__ = ["Ocr", "Recognition", "joined_lines"]
 
 MEGABYTES_A_CORE = 300
+POINTS_A_PIXEL = 0.75
+"""As a browser shows a picture whose size is not given."""
 
 
 class Ocr:
@@ -56,9 +58,9 @@ class Ocr:
         self._language = max(spans, key=lambda span: span.end - span.start).language if spans else self._language
         self._total = pictures
 
-    def submit(self, picture: "Image", width: float = 0) -> Future[Recognition]:
+    def submit(self, picture: "Image", width: float = 0, *, is_page: bool = False) -> Future[Recognition]:
         """Start on a grey picture that is shown `width` points wide."""
-        return self._submit(lambda language: self._read(picture, width, language))
+        return self._submit(lambda language: self._read(picture, width, language, is_page=is_page))
 
     def submit_file(self, data: bytes, width: float, crop: tuple[float, float, float, float]) -> Future[Recognition]:
         def read(language: str) -> Recognition:
@@ -69,7 +71,9 @@ class Ocr:
             if not bitmap or written.paragraphs:
                 return written
             picture, bitmap = fingerprint(bitmap, width), bitmap.convert("L")
-            return self._read(bitmap, width, language)._replace(picture=picture)
+            points = width or bitmap.width * POINTS_A_PIXEL
+            size = points, points * bitmap.height / bitmap.width
+            return self._read(bitmap, width, language)._replace(picture=picture, size=size)
 
         key = hashlib.sha256(data).digest(), width, crop
         self._files[key] = self._files.get(key) or self._submit(read)
@@ -103,7 +107,7 @@ class Ocr:
             self._language = self.result(future).language  # the next pictures need not try every language
         return future
 
-    def _read(self, picture: "Image", width: float, language: str) -> Recognition:
+    def _read(self, picture: "Image", width: float, language: str, *, is_page: bool = False) -> Recognition:
         from detection.readers.ocr import recognising
 
         picture, lines = recognising.find_print(picture, width)
@@ -113,4 +117,4 @@ class Ocr:
             return Recognition(trouble="" if recognising.is_only_tables(lines) else "no_ocr")
         if next(self._numbers) > MAX_PICTURES:
             return Recognition(trouble="too_many")
-        return recognising.recognised(self._program, picture, lines, language)
+        return recognising.recognised(self._program, picture, lines, language, is_page=is_page)

@@ -32,6 +32,8 @@ class Recognition(NamedTuple):
     language: str = ""
     picture: Fingerprint | None = None
     """Of a picture file that is worth comparing, whatever it says."""
+    size: tuple[float, float] = (0, 0)
+    """Of that picture as it is shown, in points."""
 
 
 def letters(lines: Sequence[OcrLine]) -> int:

@@ -10,6 +10,7 @@ from detection.readers.ocr import layout, metafiles, tesseract
 from detection.readers.ocr.pictures import as_pgm, dark_on_light, shown
 from detection.readers.ocr.print_lines import PrintLine, print_lines
 from detection.readers.ocr.prose import Recognition, confidence, is_data, legible, sifted
+from detection.readers.ocr.screens import authored
 from detection.readers.ocr.tesseract import OcrLine
 from detection.readers.visibility import TINY_POINTS
 from detection.text.characters import COMMON_HAN
@@ -66,8 +67,10 @@ def is_only_tables(lines: list[PrintLine]) -> bool:
     return len(lines) > 1 and all(layout.is_table(block) for block in layout.blocks(lines) if len(block) > 1)
 
 
-def recognised(program: str, picture: Image.Image, lines: list[PrintLine], expected: str) -> Recognition:
-    """The picture's prose, with its lines in the picture's own pixels."""
+def recognised(
+    program: str, picture: Image.Image, lines: list[PrintLine], expected: str, *, is_page: bool
+) -> Recognition:
+    """The picture's prose, with its lines in the picture's own pixels. Any but a page may show a tool's output."""
     models = tesseract.models(program)
     scale = min(max(BEST_THICKNESS / min(line.thickness for line in lines), 1), MOST_ENLARGED, 5000 / max(picture.size))
     scale = scale if scale > 1.3 else 1
@@ -85,7 +88,7 @@ def recognised(program: str, picture: Image.Image, lines: list[PrintLine], expec
         if (choice := _best(program, ImageOps.expand(band, 10, 255))) != (expected, 0):
             (expected, turn), paragraphs = choice, read(*choice)
     placed = [[OcrLine(*line[:2], *(place / scale for place in line[2:])) for line in one] for one in paragraphs]
-    recognition = sifted(placed)._replace(language=expected)
+    recognition = (sifted(placed) if is_page else Recognition(authored(legible(placed))))._replace(language=expected)
     if not (unread := _unread_prose(lines, [_turned(one, picture.size) for one in placed] if turn else placed)):
         return recognition
     is_large = median(line.thickness for line in unread) >= SMALLEST_LEGIBLE

@@ -20,6 +20,8 @@ OUTLINED_SEGMENTS = 3_000
 """A letter that is drawn as a shape has about 20 segments."""
 LEAST_PICTURED = 1_000
 """Square points: a line of small print."""
+LEAST_SCANNED = 0.6
+"""The share of its page that a scan covers, even when it was printed with margins."""
 SAMPLED_LINES = 6
 SURE = 80
 """The confidence with which OCR overrules a text layer."""
@@ -52,7 +54,17 @@ def look_at(page: Page, drawing: Drawing, ocr: Ocr, *, sampled: bool, suspected:
         return None
     ocr.expect("" if page.fault or suspected else " ".join(line.text for line in page.lines))
     picture, scale = drawing.picture(cut, with_text=with_text)
-    return Look(ocr.submit(picture, picture.width / scale), cut, scale, with_text, drawing.has_ocr_layer)
+    is_page = _is_page(page, drawing, with_text=with_text)
+    return Look(
+        ocr.submit(picture, picture.width / scale, is_page=is_page), cut, scale, with_text, drawing.has_ocr_layer
+    )
+
+
+def _is_page(page: Page, drawing: Drawing, *, with_text: bool) -> bool:
+    """Whether OCR is to read the page's own text, scanned or drawn, and not only pictures that stand on it."""
+    if not drawing.pictures or page.fault == "broken_text" or drawing.has_ocr_layer:
+        return True
+    return with_text if page.lines else sum(map(area, drawing.pictures)) >= LEAST_SCANNED * area(drawing.box)
 
 
 def as_seen(page: Page, number: int, look: Look, recognition: Recognition) -> Page:

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from detection.pictures.fingerprints import MOST_PICTURES, PREVIEW_BYTES, Fingerprint, worth_keeping
+from detection.pictures.fingerprints import MOST_PICTURES, PREVIEW_BYTES, Fingerprint, Showing, worth_keeping
 from detection.pictures.matching import copies_of
 from detection.pictures.previews import fingerprint
 from detection.readers import read_bytes
@@ -27,7 +27,9 @@ def test_disguised_copies_match_and_a_classmates_own_picture_does_not(make):
 
 def test_what_is_kept_is_bounded():
     assert len(fingerprint(photograph(0).effect_spread(30)).preview) <= PREVIEW_BYTES
-    assert len(worth_keeping(Fingerprint(bytes(size), b"") for size in range(300))) == MOST_PICTURES
+    assert (
+        len(worth_keeping(Showing(Fingerprint(bytes(size), b""), (400, 300)) for size in range(300))) == MOST_PICTURES
+    )
 
 
 def test_a_damaged_preview_matches_nothing():
@@ -51,3 +53,19 @@ def test_a_picture_is_taken_from_a_web_page_and_upright_from_a_turned_pdf_page()
     }
     found = [one for name, data in files.items() for one in read_bytes(data, name=name, ocr=Ocr("")).pictures]
     assert [*map(sorted, copies_of([fingerprint(picture)], found))] == [[0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("size", "on_pages", "is_kept"),
+    [
+        ((400, 300), [1, 1, 1], True),
+        ((400, 300), [1, 4, 7], True),
+        ((150, 60), [1, 4, 7], False),
+        ((500, 70), [1, 4, 7], False),
+        ((720, 405), [1, 4, 7], False),
+        ((400, 300), range(10), False),
+    ],
+    ids=["pasted thrice", "shown again", "logo", "banner", "background", "watermark"],
+)
+def test_a_repeated_picture_is_kept_unless_it_is_an_ornament(size, on_pages, is_kept):
+    assert len(worth_keeping([Showing(Fingerprint(b"a", b""), size, page) for page in on_pages], 10)) == is_kept

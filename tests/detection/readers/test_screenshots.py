@@ -1,4 +1,4 @@
-"""Pictures of numbers and consoles leave a check complete. A picture of prose that was not read does not."""
+"""Pictures of numbers and consoles add no text and leave a check complete. A picture of unread prose does not."""
 
 import random
 import subprocess
@@ -9,6 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from detection.readers import read_bytes
 from detection.readers.ocr import Ocr
+from detection.readers.ocr.screens import authored
+from detection.readers.ocr.tesseract import OcrLine
 from tests.support import requirements
 from tests.support.documents import lines, paragraph, pdf, run
 from tests.support.pictures import illustrated, printed, scanned, with_pictures
@@ -21,6 +23,41 @@ CONSOLES = {
     "log": [f"2024-03-1{row % 9} 12:4{row % 7}:0{row % 9} [INFO] o.s.b.w.Ctx pid={row * 371}" for row in range(16)],
     "trace": [f"    at org.hibernate.internal.SessionFactoryImpl.init(Impl.java:{row * 37})" for row in range(12)],
 }
+MENU, PROMPT = "Terminal File Edit View Help", "ann@lab:~$ python sol.py"
+OUTPUTS = {
+    "tests": [MENU, PROMPT, *(f"test {row}: the pattern with brackets passed in {row * 7} ms" for row in range(9))],
+    "threads": [f"Thread {row} has entered the critical section and is waiting for the lock." for row in range(5)],
+    "packages": [
+        "Reading package lists... Done",
+        "Building dependency tree... Done",
+        "Reading state information... Done",
+        "The following additional packages will be installed:",
+        "0 upgraded, 3 newly installed, 0 to remove and 12 not upgraded.",
+    ],
+    "values": [f"{name} of the sorted array = {len(name)}" for name in ("Size", "Sum", "Mean", "Median")],
+    "steps": [f"{verb} the configuration of the remote server" for verb in ("Load", "Check", "Apply", "Save", "Close")],
+    "debugger": [
+        "Введите количество элементов массива: 5",
+        "C:\\labs\\sort.exe (процесс 1234) завершил работу с кодом 0.",
+        "Чтобы автоматически закрывать консоль при остановке отладки, включите",
+        "этот параметр в настройках отладки.",
+    ],
+    "installer": [
+        "It is recommended that you close all other",
+        "applications before continuing.",
+        "< Back Next > Cancel",
+    ],
+    "zh": [f"第{row}轮排序完成，当前数组中已经有序的元素个数为：{row}" for row in range(6)],
+}
+LISTING = [
+    "def longest_common_prefix(first_word, second_word):",
+    "    shared_letters = []",
+    "    for ours, theirs in zip(first_word, second_word):",
+    "        if ours != theirs:",
+    "            break",
+    "        shared_letters.append(ours)",
+    "    return shared_letters",
+]
 GREEK = "Η θάλασσα ήταν ήρεμη εκείνο το πρωί και οι ψαράδες ετοίμαζαν τα δίχτυα τους στο μικρό λιμάνι του νησιού. " * 4
 GEORGIAN = "მდინარე მთებიდან ჩამოდის და სოფლის შუაგულში მიედინება სადაც ხალხი ყოველ დილით წყალს იღებს " * 4
 
@@ -57,7 +94,48 @@ def tesseract_with(folder, monkeypatch, *models):
 @pytest.mark.parametrize("scale", [1, 0.65])
 @pytest.mark.parametrize("name", CONSOLES)
 def test_a_console_leaves_the_check_complete(name, scale):
-    assert read(console(CONSOLES[name], scale)).problems == ()
+    extracted = read(console(CONSOLES[name], scale))
+    assert (extracted.text, extracted.problems) == (GLACIERS, ())
+
+
+def kept(rows):
+    return [line.text for (line,) in authored([[OcrLine(row, 95, middle=at)] for at, row in enumerate(rows)])]
+
+
+@pytest.mark.parametrize("name", OUTPUTS)
+def test_a_tools_output_is_left_out_and_prose_beside_it_is_not(name):
+    assert kept(OUTPUTS[name]) == []
+    prose = textwrap.wrap(f"{BEES} {GLACIERS}", 60)
+    assert kept([MENU, *prose, PROMPT, *OUTPUTS["tests"] * 3]) == prose
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["The hive", *textwrap.wrap(BEES, 60), "- honey", "- wax", "References", "1. Frisch K. Bees. 1950."],
+        textwrap.wrap(BEES.replace(".", ""), 60),
+        textwrap.wrap(BEES, 70)[:1],
+        textwrap.wrap(CHINESE, 28),
+        [row.strip() for row in LISTING],
+    ],
+    ids=["page", "no stops", "strip", "zh", "listing"],
+)
+def test_what_a_person_wrote_is_kept_whole(rows):
+    assert kept(rows) == rows
+
+
+def test_a_row_of_labels_is_no_heading():
+    prose = [OcrLine(row, 95, 0, 400, 20 * at, 12) for at, row in enumerate(textwrap.wrap(BEES, 60), 1)]
+    assert authored([[OcrLine("Borrowed Quoted Original", 95, 0, 900, 0, 12)], prose]) == [prose]
+
+
+@pytest.mark.slow
+def test_a_screenshot_gives_its_listing_and_not_its_output():
+    screen = console(OUTPUTS["tests"], pixels=18)
+    in_pdf = with_pictures(pdf(lines(textwrap.wrap(GLACIERS, 60)), ""), screen, page=1)
+    assert read(screen).text == read_bytes(in_pdf, name="work.pdf").text == GLACIERS
+    text = read(console([MENU, "", *LISTING], pixels=18)).text
+    assert ("longest_common_prefix" in text, "return" in text, "Edit" in text) == (True, True, False)
 
 
 def test_columns_of_numbers_need_no_ocr_to_be_passed_over():
