@@ -71,7 +71,7 @@ def references(source: str) -> Iterator[Reference]:
         for one in name.split(",") if suffix in (".bib", ".sty") else [name]:
             yield Reference(one.strip(), suffix, is_figure)
     for command, arguments in _COMMAND.findall(source):
-        if not _is_known(command):
+        if not is_known(command):
             yield from (Reference(name, ".tex", is_guess=True) for name in chapters_named(arguments))
 
 
@@ -80,7 +80,7 @@ def chapters_named(arguments: str) -> list[str]:
     return [name.strip().removesuffix(".tex") + ".tex" for name in _FILE_NAME.findall(arguments)]
 
 
-def _is_known(name: str) -> bool:
+def is_known(name: str) -> bool:
     command = f"\\{name}"
     kinds = (vocabulary.UNPRINTED, vocabulary.HEADINGS, vocabulary.FRONT_MATTER, vocabulary.TEXT_IN_FORMULAS)
     is_listed = name in _SUFFIXES or name in IMPORTS or any(command in kind for kind in kinds)

@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from detection.messages import Message
@@ -17,7 +18,7 @@ from detection.readers.latex.bundle import Project, spellings
 from detection.readers.latex.macros import Macro, Macros
 from detection.readers.latex.numbering import Bibliographies, Numbering
 from detection.readers.latex.pages import Paragraph, Piece, as_text, plain
-from detection.readers.latex.sources import ARGUMENTS, IMPORTS, chapters_named
+from detection.readers.latex.sources import ARGUMENTS, IMPORTS, chapters_named, is_known, live, references
 from detection.readers.latex.tokens import Lexer, Literal, Stream, is_command
 from detection.readers.visibility import TextStyle
 from detection.text.extracted import ExtractedText
@@ -34,6 +35,7 @@ LOOK_AHEAD = 80
 
 _WORD = re.compile(r"[^\W\d_][a-z]{3,}|[а-яёА-ЯЁ]{2,}|.*[\u4e00-\u9fff].*")
 _LISTING_OPTIONS = re.compile(r"[ \t]*(?:\[(?:[^\[\]]|\[[^\[\]]*\])*+\])?[ \t]*(?:\{([^{}\n]*)\})?")
+_CALL = re.compile(rf"\*?(?:\[[^\]]*\])?({ARGUMENTS.pattern})")
 _END_OF_FILE = "\\end of file"
 
 
@@ -164,13 +166,13 @@ class Typesetter:
 
     def _unknown(self, command: str) -> None:
         stream = self._stream
+        if self._unread and self._state.mode == "text" and not self._in_preamble and not is_known(command[1:]):
+            self._input_named()
         if self._state.mode == "drawing":
             self._drawn(command)
         elif self._state.mode == "text" and stream.stack[-1:] == ["["]:
             option = stream.option() or []
             stream.push([" ", *option, " "] if "=" not in option and len(option) > 2 else [])
-        if self._unread and self._state.mode == "text" and not self._in_preamble:
-            self._input_named()
         while self._in_preamble and stream.takes("{"):
             argument = stream.until("}")
             is_prose = sum(map(str.isalpha, argument)) >= PROSE_WORDS <= argument.count(" ")
@@ -482,12 +484,12 @@ class Typesetter:
     def _input_named(self) -> None:
         """Read the unread files that an unknown command's arguments name. Its other arguments are text."""
         stream = self._stream
-        stream.skip("so" if stream.stack[-1:] == ["*"] and stream.stack[-2:-1] in (["{"], ["["]) else "")
-        ahead = ARGUMENTS.match("".join(stream.stack[: -LOOK_AHEAD - 1 : -1]))
-        if not ahead or not self._unread_among(ahead[0]):
+        ahead = _CALL.match("".join(stream.stack[: -LOOK_AHEAD - 1 : -1]))
+        if not ahead or not self._unread_among(ahead[1]):
             return
+        stream.skip("so")
         texts, paths = [], []
-        for _ in range(ahead[0].count("{")):
+        for _ in range(ahead[1].count("{")):
             tokens = stream.argument()
             paths += (named := self._unread_among(f"{{{''.join(tokens)}}}"))
             texts += [] if named else ["{", *tokens, "}", " "]
@@ -500,7 +502,13 @@ class Typesetter:
 
     def _unread_among(self, arguments: str) -> list[str]:
         paths = (self._find(name, ".tex", is_needed=False) for name in chapters_named(arguments))
-        return [path for path in paths if path in self._unread]
+        return [path for path in paths if path in self._unread and PurePosixPath(path).stem not in self._included]
+
+    @cached_property
+    def _included(self) -> set[str]:
+        """The names of the files that known commands include. As another command's argument, one is only a word."""
+        found = (one for text in (self._project.main, *self._files.values()) for one in references(live(text)))
+        return {PurePosixPath(one.name).stem for one in found if one.suffix == ".tex" and not one.is_guess}
 
     def _end_input(self, _: str) -> None:
         stack = self._stream.stack

@@ -180,7 +180,7 @@ def test_a_dot_hides_no_document_or_program_and_other_hidden_files_are_listed(ha
         "\\mychapter*[short]{ch_1.tex}",
         "\\mychapter{}{ch_1}",
         "\\chapters{ch_1, main}",
-        "\\mychapter{ch_1}\\input{ch_1}",
+        "\\mychapter[short]{ch_1}",
     ],
 )
 def test_a_chapter_that_an_unknown_command_names_is_read_once_in_its_place(tmp_path, command):
@@ -189,6 +189,12 @@ def test_a_chapter_that_an_unknown_command_names_is_read_once_in_its_place(tmp_p
     write(tmp_path / "draft.tex", "Never printed.")
     (work,) = works(tmp_path / main.name)
     assert (work.extracted.text.split(), work.extracted.problems) == (["Before.", "The", "chapter.", "After."], ())
+
+
+def test_a_word_that_is_also_the_name_of_an_included_chapter_stays_a_word(tmp_path):
+    main = write(tmp_path / "main.tex", latex("See \\term{results} below. \\input{results}"))
+    write(tmp_path / "results.tex", "The chapter.")
+    assert works(main)[0].extracted.text == "See results below. The chapter."
 
 
 def test_a_main_file_that_is_named_alone_brings_the_pdf_that_it_includes(tmp_path):
