@@ -23,8 +23,8 @@ MINIFIED_LINE = 1000
 MOST_NAMED = 3
 """More files of one type are listed by their number."""
 
-LITTER = re.compile(r"\._|\.~lock\.|\.#|~\$|__MACOSX$|(?i:\.ds_store|thumbs\.db|desktop\.ini|authors\.csv)$")
-"""Editors' lock files, what macOS and Windows leave in a folder, and the list of authors."""
+LITTER = re.compile(r"\._|\.~lock\.|\.#|\.lock$|~\$|__MACOSX$|(?i:\.ds_store|thumbs\.db|desktop\.ini|authors\.csv)$")
+"""Lock files, which an upload's folder has too, what macOS and Windows leave in a folder, and the list of authors."""
 MANIFEST = re.compile(
     r"pom\.xml|(?:package|composer)\.json|build\.(?:gradle(?:\.kts)?|xml|sbt)|(?:pyproject|cargo)\.toml|setup\.py"
     r"|go\.mod|cmakelists\.txt|pubspec\.yaml|gemfile|.+\.(?:sln|slnx|\w{2,4}proj|cabal|lpi|cbp|iml)",
@@ -146,7 +146,7 @@ def summarised(attachments: Iterable[Attachment]) -> tuple[Attachment, ...]:
 
 def _only_poses_as_litter(entry: Entry) -> bool:
     """A real lock file is short, and a resource fork says what it is."""
-    head = entry.read(LONGEST_LOCK) if entry.path.name.startswith(("._", ".~", ".#", "~$")) else b""
+    head = entry.read(LONGEST_LOCK) if entry.path.name.startswith(("._", ".~", ".#", ".lock", "~$")) else b""
     return len(head) == LONGEST_LOCK and not head.startswith(_RESOURCE_FORK)
 
 
