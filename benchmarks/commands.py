@@ -44,8 +44,8 @@ def measured(command: list[str], environment: dict[str, str] | None = None) -> C
     return Cost(seconds, time.perf_counter() - began, kilobytes * 1024 / 1e9)
 
 
-def released_code(folder: Path) -> Path:
-    """Release 1.0, taken from git into the folder."""
-    archive = subprocess.check_output(["git", "archive", "--prefix=code/", RELEASE], cwd=ROOT)
+def released_code(folder: Path, release: str = RELEASE) -> Path:
+    """A release, 1.0 unless told, taken from git into the folder."""
+    archive = subprocess.check_output(["git", "archive", "--prefix=code/", release], cwd=ROOT)
     subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
     return folder / "code"

@@ -8,13 +8,13 @@ import asyncio
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from benchmarks.queries import Web
 from benchmarks.scale_data import labelled_set, library_set
 from benchmarks.scores import verdict
 from detection.corpus.corpus import Corpus
 from detection.document import Document
-from detection.meaning.sentence_model import DEFAULT_MODEL
 from detection.text.extracted import ExtractedText
 from index.opening import open_store
 
@@ -36,11 +36,11 @@ def belarusian() -> Trial:
     }
 
 
-def found(trial: Trial, corpus: Corpus, model: str | None) -> float:
+def found(trial: Trial, corpus: Corpus) -> float:
     web, hits = Web(trial[0], corpus), []
     for text, sources in trial[1].items():
         work = Document.of(ExtractedText(text), "work", "work")
-        fetched = asyncio.run(web.retrieve(work, None, model))
+        fetched = asyncio.run(web.retrieve(work, None))
         hits += [source in fetched for source in sources]
     return sum(hits) / len(hits)
 
@@ -52,10 +52,10 @@ def main() -> int:
     targets = {}
     with TemporaryDirectory() as home, Corpus(open_store("", Path(home)), Path(home)) as corpus:
         for name, trial in trials.items():
-            plain, semantic = found(trial, corpus, None), found(trial, corpus, DEFAULT_MODEL)
-            targets[f"{name}: {semantic:.0%} of the sources with the model, more than {plain:.0%} without"] = (
-                semantic > plain
-            )
+            with patch("crawler.queries.planner.ForeignQueries", return_value=None):
+                plain = found(trial, corpus)
+            share = found(trial, corpus)
+            targets[f"{name}: {share:.0%} of the sources, more than {plain:.0%} in its own language"] = share > plain
     return verdict(targets)
 
 

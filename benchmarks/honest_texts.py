@@ -81,12 +81,12 @@ def main(languages: list[str]) -> int:
         filler = Filler(real)
         texts = (analyse(real[at]) if at < len(real) else filler.analysed(at, FILLER_WORDS) for at in range(SIZES[-1]))
         records = (entry_of(f"https://example.org/{at}", text) for at, text in enumerate(texts))
-        with TemporaryDirectory() as name, Corpus(open_store("", home := Path(name)), home, DEFAULT_MODEL) as corpus:
+        with TemporaryDirectory() as name, Corpus(open_store("", home := Path(name)), home) as corpus:
             for size in SIZES:
                 while missing := size - len(corpus):
                     corpus.add(islice(records, min(missing, BATCH)))
                 for kind, own in honest.items():
-                    plain, exact = measure(Corpus(corpus.store, home), own, None)
+                    plain, exact = measure(corpus, own, None)
                     semantic, _ = measure(corpus, own, DEFAULT_MODEL)
                     label = f"{kind}, {size:,}"
                     print(

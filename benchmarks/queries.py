@@ -82,8 +82,8 @@ class Web:
         client = EngineClient(Searxng("http://127.0.0.1", delay=0), self.download, lambda *_: None)
         return EnginePool([client], AnswerCache(Path(), hours=0))
 
-    async def retrieve(self, document, budget, model=None):
-        retrieval = SourceRetrieval(document, MatchOptions(semantic_model=model), Rules(), self.pool(), self, budget)
+    async def retrieve(self, document, budget):
+        retrieval = SourceRetrieval(document, MatchOptions(), Rules(), self.pool(), self, budget)
         await retrieval.run()
         return set(retrieval.results.fetched)
 

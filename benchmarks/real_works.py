@@ -38,19 +38,24 @@ def counted(data: dict[str, Any], statuses: tuple[str, ...]) -> NDArray[np.bool_
     return found
 
 
-def letters_counted(data: dict[str, Any], labels: list[dict[str, Any]]) -> Counter[str]:
-    """For each verdict, the letters of one work's labels that count."""
-    text = data["document"]["text"]
+def located(text: str, labels: list[dict[str, Any]]) -> Iterator[tuple[str, list[int]]]:
+    """Each of one work's labels whose place is found: its verdict, and the offsets of its letters."""
     offsets = [offset for offset, sign in enumerate(text) if sign.isalnum()]
     letters = "".join(filter(str.isalnum, text))
     places = defaultdict(list)
     for at in range(len(letters) if labels else 0):
         places[zlib.crc32(letters[at : at + CHECKSUM_LETTERS].encode())].append(at)
-    masks = {verdict: counted(data, statuses) for verdict, statuses in STATUSES.items()}
-    hits: Counter[str] = Counter()
     for label in (one for one in labels if one["head"] in places):
         first = places[label["head"]][: label["occurrence"] + 1][-1]
-        hits[label["verdict"]] += int(masks[label["verdict"]][offsets[first : first + label["letters"]]].sum())
+        yield label["verdict"], offsets[first : first + label["letters"]]
+
+
+def letters_counted(data: dict[str, Any], labels: list[dict[str, Any]]) -> Counter[str]:
+    """For each verdict, the letters of one work's labels that count."""
+    masks = {verdict: counted(data, statuses) for verdict, statuses in STATUSES.items()}
+    hits: Counter[str] = Counter()
+    for verdict, offsets in located(data["document"]["text"], labels):
+        hits[verdict] += int(masks[verdict][offsets].sum())
     return hits
 
 

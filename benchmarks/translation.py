@@ -15,7 +15,7 @@ def row(name: str, label: str, **environment: str) -> dict[str, Any]:
 def main() -> int:
     translated = row("ntrex-be-ru", "with Apertium")
     spelt = row("ntrex-be-ru", "spelling alone", PATH="")
-    by_meaning = {name: row(name, "semantic", COPYTRAIL_SEMANTIC="on") for name in ("ntrex-ru-en", "ntrex-zh-en")}
+    by_meaning = {name: row(name, "default") for name in ("ntrex-ru-en", "ntrex-zh-en")}
     plain, semantic = row("paraplag-ru", "default"), row("paraplag-ru", "semantic", COPYTRAIL_SEMANTIC="on")
     gain = {kind: semantic[kind]["score"] - plain[kind]["score"] for kind in ("light", "heavy")}
     return verdict(

@@ -66,7 +66,7 @@ def check(
         prepared = zip(searches, rules_of_works, strict=True)
 
         templates = Templates(works, options.rules)
-        gatherer = Gatherer(corpus, works, by_meaning=bool(options.matching.semantic_model), is_kept=bool(kept))
+        gatherer = Gatherer(corpus, works, is_kept=bool(kept))
         for done, work in enumerate(submissions):
             if isinstance(work, Failure):
                 run.problem = run.problem or work.problem

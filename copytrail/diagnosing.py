@@ -116,7 +116,7 @@ def _certificates(_: Configuration) -> Verdict:
 
 def _model(configuration: Configuration) -> Verdict:
     if not (name := Options.load({}, configuration).matching.semantic_model):
-        return "off", "COPYTRAIL_SEMANTIC=on adds matching by meaning"
+        return "off", "COPYTRAIL_SEMANTIC=on adds a second opinion on translations and rewrites"
     return "ok", f"{name} gives {sentence_model(name).vectors(['A sentence.']).shape[1]} numbers a sentence"
 
 

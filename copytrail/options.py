@@ -11,7 +11,7 @@ from detection.errors import UsageError
 from detection.judging.rules import Rules, web_parts
 from detection.library.files import found_files
 from detection.matching.options import MatchOptions
-from detection.meaning.static_vectors import static_vectors
+from detection.meaning.sentence_model import sentence_model
 from detection.provenance import provenance_of
 from detection.report.wording import require_interface_language
 from detection.settings import Configuration, parse_integer, parse_switch
@@ -88,7 +88,7 @@ class Options:
         )
         require_interface_language(given.get("report_language"))
         if matching.semantic_model:
-            static_vectors(matching.semantic_model)  # so that it fails before any query is spent
+            sentence_model(matching.semantic_model)  # so that it fails before any query is spent
         return cls(matching, rules, given.get("report_language"), keep, provenance, author_list)
 
 

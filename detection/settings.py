@@ -135,13 +135,13 @@ class Configuration:
 
     @property
     def semantic_model(self) -> str | None:
-        """The name or the folder of the sentence model, if matching by meaning is on."""
+        """The name or the folder of the sentence model, if it is to give its second opinion."""
         return {True: DEFAULT_MODEL, False: None, None: self.semantic}[SWITCHES.get(self.semantic.lower())]
 
     def open_corpus(self, *, create: bool = True) -> Corpus:
         access = self.index_api_key, self.index_password, self.index_ca_file
         store = open_store(self.index, self.home, *access, create=create, shards=self.index_shards)
-        return Corpus(store, self.home, self.semantic_model)
+        return Corpus(store, self.home)
 
 
 def _fields(model: type, prefix: str, without: Iterable[str] = ()) -> dict[str, inspect.Field]:

@@ -1,6 +1,5 @@
 """A text that a document may have borrowed from."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -8,6 +7,7 @@ from detection.pictures.fingerprints import Fingerprint
 from detection.text.analysed import AnalysedText
 from detection.text.extracted import Properties
 from detection.urls import has_web_scheme
+from index.ranges import Indexes
 from index.records import Provenance
 
 
@@ -23,8 +23,8 @@ class Source:
     snippet_only: bool = False
     """The page could not be fetched, and the text is what a search engine showed of it."""
     provenance: Provenance = Provenance()
-    near: Sequence[int] | None = None
-    """If the index was searched by meaning: the document's sentences that have this source among their nearest."""
+    near: Indexes | None = None
+    """If the index found it: the document's sentences in the windows that named it."""
     pictures: tuple[Fingerprint, ...] = ()
     properties: Properties | None = None
 

@@ -12,7 +12,7 @@ Verdict = Literal[
     "template", "bibliography", "contents", "title_page", "front_matter", "keywords", "declaration", "licence",
     "acknowledgements", "task_form", "heading", "caption", "formula",
     "boilerplate", "generated", "comment", "unused", "section",
-    "earlier_review", "too_short", "draft", "excluded_source", "own_address",
+    "earlier_review", "too_short", "possibly_related", "draft", "excluded_source", "own_address",
 ]  # fmt: skip
 """What matched text is, the gravest first. Each after `own` is the status `excluded`, and names its reason."""
 

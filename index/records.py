@@ -138,13 +138,6 @@ class StoredDocument:
     analysis: bytes
 
 
-class Embedding(NamedTuple):
-    """A document's vectors, which mean nothing to a store, and the version of what made them."""
-
-    embedder: str
-    vectors: bytes
-
-
 @dataclass(frozen=True, eq=False)
 class Record:
     """A document, with what it is found and counted by."""
@@ -154,7 +147,6 @@ class Record:
     """The distinct keys of each stretch of the text. Keys count together only within one part."""
     terms: Hashes
     """Its distinct terms."""
-    embedding: Embedding | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,13 +28,13 @@ class Store(Protocol):
         """Store records with distinct addresses, each in place of its address's older version."""
 
     def rederive(self, records: Sequence[Record]) -> None:
-        """Replace the analysis, keys, terms and vectors of the documents that are still stored at the same version."""
+        """Replace the analysis, keys and terms of the documents that are still stored at the same version."""
 
     def visit(self, metadata: DocumentMetadata, visit: Visit) -> None:
         """Record a later visit, unless the document has changed or gone since `metadata` was read."""
 
     def remove(self, ids: Sequence[int]) -> None:
-        """Delete documents with their keys, terms, vectors and notes."""
+        """Delete documents with their keys, terms and notes."""
 
     def wipe(self) -> None:
         """Clear the store's own files of what is left of removed documents. A cluster can take a minute."""
@@ -71,12 +71,6 @@ class Store(Protocol):
 
         A key that very many parts hold may count only for some of them.
         """
-
-    def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
-        """The vectors of each document that has this embedder's, by rising id."""
-
-    def unembedded(self, embedder: str) -> list[int]:
-        """The other documents, by rising id."""
 
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         """Keep one opaque note with each of these documents. It outlives their changes, but not their removal."""

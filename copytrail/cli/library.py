@@ -119,9 +119,7 @@ def _add_filter_flags(parser: argparse.ArgumentParser) -> None:
 
 def add_reindex_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "It is safe to interrupt, and to run while checks and crawls do."
-    text = (
-        "only documents that another version of copytrail analysed, or that were stored without translator or vectors"
-    )
+    text = "only documents that another version of copytrail analysed, or that were stored without the translator"
     parser.add_argument("--stale-only", action="store_true", help=text)
 
 

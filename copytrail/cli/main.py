@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
+from threadpoolctl import threadpool_limits
+
 from copytrail.cli.exit_codes import ExitCode, run_command
 from copytrail.cli.flags import add_settings_flag
 from detection.settings import Configuration
@@ -23,7 +25,7 @@ COMMANDS = {
     "list": ("library", "show the stored documents, with their authors and collections"),
     "remove": ("library", "delete documents from the index"),
     "reindex": ("library", "rebuild all that is derived from the stored text"),
-    "model": ("model", "download the sentence model, which finds translations and rewrites"),
+    "model": ("model", "download the sentence model, for a second opinion on translations and rewrites"),
     "export": ("library", "write the index as JSON Lines"),
     "import": ("library", "read an export into the index"),
     "groups": ("groups", "show groups of similar documents"),
@@ -45,6 +47,7 @@ def main(words: Sequence[str] | None = None) -> int:
         # Matching makes millions of small objects and few circles, which the collector would go over again and again.
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
+        threadpool_limits(1)  # the products of matrices are small, and more threads would only wait for them, busily
     print_in_unicode()
     return run_command(lambda: _run(sys.argv[1:] if words is None else words))
 

@@ -6,7 +6,6 @@ from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import say
 from copytrail.options import user_path
 from detection.meaning.sentence_model import DEFAULT_MODEL, sentence_model
-from detection.meaning.static_vectors import static_vectors
 from detection.settings import Configuration
 
 
@@ -20,11 +19,9 @@ def run_model(arguments: argparse.Namespace, configuration: Configuration) -> Ex
     name = configuration.semantic_model or DEFAULT_MODEL
     say(f"Getting {name}", error=True)
     model = sentence_model(name)
-    say("Making its word vectors. The first time, this takes about a minute.", error=True)
-    static_vectors(name)
     setting = "on" if name == DEFAULT_MODEL else name
     if arguments.folder is not None:
         model.files.copy_to(folder := user_path(arguments.folder))
         setting = str(folder.resolve())
-    say(f"Ready. Set COPYTRAIL_SEMANTIC={setting}, and run `copytrail reindex --stale-only` if you have an index.")
+    say(f"Ready. Set COPYTRAIL_SEMANTIC={setting}.")
     return ExitCode.COMPLETE

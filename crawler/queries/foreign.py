@@ -9,7 +9,6 @@ from crawler.queries.query import Query, packed, plain
 from detection.analysis.vocabulary import Word
 from detection.languages import apertium
 from detection.meaning.glossary import in_english
-from detection.meaning.static_vectors import StaticVectors
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span
 
@@ -20,8 +19,8 @@ TRIED_TERMS = 20  # of a passage's best, since some have no sure translation
 
 
 class ForeignQueries:
-    def __init__(self, analysed: AnalysedText, words: Sequence[Word], static: StaticVectors, length: int) -> None:
-        self._text, self._static, self._length = analysed.text, static, length
+    def __init__(self, analysed: AnalysedText, words: Sequence[Word], length: int) -> None:
+        self._analysed, self._length = analysed, length
         self._openings = set(analysed.starts[analysed.sentence_words[:-1]].tolist())
         self.specificity = QuerySpecificity(words)
         """Apart from that of the document's own language, in which an engine may have far more pages, or fewer."""
@@ -51,8 +50,7 @@ class ForeignQueries:
         return [names[0], *sorted(numbers, key=len)[-1:], *names[1:]] if names else []
 
     def _english(self, words: Sequence[Word], place: Span) -> list[str]:
-        lemmas = [word.translated or word.lemma for word in words]
-        return in_english(lemmas, self._text[slice(*place)], self._static)
+        return in_english(self._analysed, [word.start for word in words], place)
 
     def _of(self, texts: Sequence[str], language: str, place: Span) -> Query | None:
         words = dict.fromkeys(word for text in texts if 0 < len(word := plain(text)) <= self._length)

@@ -15,8 +15,7 @@ from crawler.queries.probes import Offsets, ProbeSelector
 from crawler.queries.query import QUOTATION_MARKS, Query
 from detection.analysis.vocabulary import Word, content_words
 from detection.document import Document
-from detection.languages import language_of
-from detection.meaning.static_vectors import StaticVectors
+from detection.languages import OTHER, language_of
 from detection.settings import Configuration
 from detection.text.spans import Span
 
@@ -31,7 +30,7 @@ EVERY_CHUNK = 0.45  # a text is short if its chunks take this share of the budge
 KEYWORD_SHARE = 0.15  # of the budget, at most, for the whole text's keywords, and as much again for its sections'
 SECTION = 75  # chunks, about a page: the least text that has keywords of its own
 LOOSE_CHUNKS = 4  # loose words come from this many chunks of one sentence, so that one source is likely to hold them
-FOREIGN_TURN = 4  # with the sentence model, one query in this many is in another language
+FOREIGN_TURN = 4  # one query in this many is in another language
 PASSAGE = 36  # content words, about three sentences, whose key terms make such a query
 PHRASE_TURN = 7  # loose probes to each phrase on a small engine, where a few words find all that a phrase would
 
@@ -48,11 +47,10 @@ class Planner:
         document: Document,
         length: int = Configuration.query_length,
         unwanted: Sequence[Span] = (),
-        static: StaticVectors | None = None,
     ) -> None:
         """`unwanted` is text that needs no search, beside the bibliography and the contents.
 
-        With `static` vectors, a text that is not in English is searched for in other languages too.
+        A text that is not in English is searched for in other languages too.
         """
         analysed = document.analysed
         self._length = length
@@ -88,8 +86,8 @@ class Planner:
         self._specificity = QuerySpecificity(self.words)
         self._places: dict[str, list[Offsets]] = {}
         """The chunks that each query so far stands for."""
-        is_translatable = static and self.chunks and analysed.language != "en"
-        self._foreign = ForeignQueries(analysed, self.words, static, length) if static and is_translatable else None
+        is_translatable = self.chunks and analysed.language not in ("en", OTHER.code)
+        self._foreign = ForeignQueries(analysed, self.words, length) if is_translatable else None
         self._foreign_sent: set[str] = set()
 
     @property

@@ -21,7 +21,6 @@ from detection.judging.coverage import Coverage
 from detection.judging.rules import Rules
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
-from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.progress import Progress
 from detection.provenance import is_later
@@ -62,11 +61,10 @@ class SourceRetrieval:
         budget: int | None = None,
     ) -> None:
         self._document, self._rules, self._fetcher = document, rules, fetcher
-        # The sentence model is too slow for every result as it comes, and its matches too weak to call off a search.
+        # The sentence model is too slow for every result as it comes.
         self._matcher = Matcher(document.analysed, replace(options, semantic_model=None))
         given = [span for template in rules.templates for span in self._matches(template)]
-        static = static_vectors(options.semantic_model) if options.semantic_model else None
-        self.planner = planner = Planner(document, pool.length, given, static)
+        self.planner = planner = Planner(document, pool.length, given)
         self.budget = budget or planner.default_budget
         self.searcher = Searcher(pool, planner.languages, self.budget)
         self.results = SearchResults(document.extracted.text)
@@ -75,7 +73,7 @@ class SourceRetrieval:
         self._pages: dict[str, Page] = {}
         self._explained_pages: set[Page] = set()
         self._unrelated: set[str] = set()
-        """Fetched pages that share no wording with the document. The index finds those that are near in meaning."""
+        """Fetched pages that match nothing in the document."""
 
         corpus = fetcher.corpus
         counts = partial(rules.surely_counts, document)

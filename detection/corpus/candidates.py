@@ -6,16 +6,19 @@ taken: as many as the document's length allows. So a larger index costs more mat
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
+from detection.corpus.concept_keys import MARKS, foreign_windows
 from detection.corpus.keys import Window, document_windows, source_keys
 from detection.corpus.records import as_source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span, merged
 from index.batching import batched
+from index.ranges import Indexes, spread
 from index.records import DocumentMetadata, Hit, Query, StoredDocument
 from index.store import Store
 
@@ -28,6 +31,9 @@ CLEAR_SCORE = 600
 """Any source is taken from here: a short sentence, or a reworded long one. Lower lets in more stock phrases."""
 WEAK_SOURCES, WEAK_SOURCES_A_WINDOW = 40, 0.2
 """How many of the other sources are taken. More finds more heavy rewording, and each costs a match."""
+WEAK_ORIGINALS, WEAK_ORIGINALS_A_WINDOW = 20, 0.05
+FOREIGN_CHANCE = 1.7
+"""A window in another language has four times the keys, so a clear hit there needs so many times the score."""
 TOP = 20
 """The most sources that one window names at a time, and so the most copies of one passage that a report can list."""
 ROUNDS = 3
@@ -39,13 +45,35 @@ READ_AT_ONCE = 32
 Counts = Callable[[DocumentMetadata], bool]
 
 
-def find_candidates(
-    store: Store, analysed: AnalysedText, counts: Counts, others: Iterable[int] = (), without: Collection[int] = ()
-) -> tuple[Iterator[StoredDocument], list[Span]]:
-    """The documents worth matching, in the order of their ids, and the text that has more holders than are named.
+@dataclass(frozen=True, eq=False)
+class Found:
+    ids: list[int]
+    """Of the documents that are worth matching, rising."""
+    crowded: list[Span]
+    """The text that has more holders than are named."""
+    windows: Mapping[int, list[Span]]
+    """For each document, the windows that named it."""
+    analysed: AnalysedText
 
-    The `others` were chosen in another way, and are taken too. The search goes on as if it were `without` those.
-    """
+    def sentences_near(self, id_: int) -> Indexes | None:
+        """The text's sentences in those windows. None for a document that was found in another way."""
+        if id_ not in self.windows:
+            return None
+        starts, ends = np.array(merged(self.windows[id_]), np.int32).T
+        firsts = self.analysed.sentence_ends.searchsorted(starts, "right")
+        return spread(firsts, self.analysed.sentence_starts.searchsorted(ends) - firsts)[1]
+
+
+def find_candidates(
+    store: Store,
+    analysed: AnalysedText,
+    counts: Counts,
+    others: Iterable[int] = (),
+    without: Collection[int] = (),
+    *,
+    in_translation: bool = True,
+) -> Found:
+    """The `others` were chosen in another way, and are taken too. The search goes on as if it were `without` those."""
     windows = document_windows(analysed)
     queries = [*map(as_query, windows)]
     rankings: list[list[Hit]] = []
@@ -58,18 +86,30 @@ def find_candidates(
         queries = [*_without_much_copied(store, queries, ranked)]
     weak = WEAK_SOURCES + int(WEAK_SOURCES_A_WINDOW * len(windows)) + _mosaic_size(rankings[: len(windows)])
     crowded = merged(window.span for window, hits in zip(windows, rankings, strict=False) if _is_crowded(hits))
-    return read_in_batches(
-        store, sorted({*choose(rankings, weak), *choose(set_aside, weak), *others} - {*without})
-    ), crowded
+    chosen = {*choose(rankings, weak), *choose(set_aside, weak), *others}
+
+    foreign = foreign_windows(analysed, np.flatnonzero(store.term_counts(MARKS)).tolist()) if in_translation else []
+    foreign_rankings = rank_counted(store, [*map(as_query, foreign)], counts, set_aside := [], without)
+    chosen |= {*choose_originals(foreign_rankings), *choose_originals(set_aside)}
+    named = defaultdict(list)
+    for window, hits in chain(zip(windows, rankings, strict=False), zip(foreign, foreign_rankings, strict=True)):
+        for hit in hits:
+            named[hit.id].append(window.span)
+    return Found(sorted(chosen - {*without}), crowded, named, analysed)
 
 
-def choose(rankings: Sequence[Sequence[Hit]], weak: int) -> list[int]:
+def choose_originals(rankings: Sequence[Sequence[Hit]]) -> list[int]:
+    """Those that the windows may be translated from."""
+    return choose(rankings, WEAK_ORIGINALS + int(WEAK_ORIGINALS_A_WINDOW * len(rankings)), FOREIGN_CHANCE)
+
+
+def choose(rankings: Sequence[Sequence[Hit]], weak: int, chance: float = 1) -> list[int]:
     """The sources with a clear hit, and the `weak` others with the most evidence over all windows."""
     clear: set[int] = set()
     evidence: defaultdict[int, float] = defaultdict(float)
     for hits in rankings:
         for place, hit in enumerate(hits):
-            if hit.score >= (CLEAR_SCORE if place else LEADING_SCORE):
+            if hit.score >= chance * (CLEAR_SCORE if place else LEADING_SCORE):
                 clear.add(hit.id)
             # What many sources share with a window tells little for any one of them.
             evidence[hit.id] += max(hit.score - LEAST_SCORE, 1) / (1 + place)

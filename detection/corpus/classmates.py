@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.corpus.candidates import TOP, WEAK_SOURCES_A_WINDOW, as_query, choose
+from detection.corpus.candidates import TOP, WEAK_SOURCES_A_WINDOW, as_query, choose, choose_originals
+from detection.corpus.concept_keys import concept_parts, foreign_windows, languages_of
 from detection.corpus.keys import document_windows, keys_in_order, source_keys, source_parts
 from detection.pictures.fingerprints import Fingerprint
 from detection.pictures.matching import PictureIndex
@@ -63,6 +64,8 @@ class Classmates:
 
     def __init__(self, files: Iterable[Source], works: Sequence[AnalysedText] = ()) -> None:
         wanted = HashTable(distinct(np.concatenate([*map(source_keys, works)]))) if works else None
+        self._languages: set[int] = set()
+        concepts: dict[str, list[Hashes]] = {}
 
         self._properties: dict[str, Properties] = {}
         picture_keys: dict[str, list[Hashes]] = {}
@@ -70,6 +73,8 @@ class Classmates:
         def postings_of(file: Source) -> tuple[int, Pairs]:
             picture_keys[file.url] = [picture.keys for picture in file.pictures]
             self._properties.update({file.url: file.properties} if file.properties else {})
+            concepts[file.url] = [*concept_parts(file.analysed, with_english=True)]
+            self._languages.update(languages_of(file.analysed))
             pairs = numbered(parts := source_parts(file.analysed), 0)
             return len(parts), pairs[wanted.firsts(split(pairs)[0])[0]] if wanted else pairs
 
@@ -78,6 +83,8 @@ class Classmates:
         self._urls, self._dates = [one[1] for one in read], [one[2] for one in read]
         self._pictures = PictureIndex([keys for url in self._urls for keys in picture_keys[url]])
         self._picture_owners = [number for number, url in enumerate(self._urls) for _ in picture_keys[url]]
+        concept_owners = [number for number, url in enumerate(self._urls) for _ in concepts[url]]
+        self._concepts = np.sort(numbered([part for url in self._urls for part in concepts[url]], 0)), concept_owners
         self._owners: list[int] = []  # the file of each part
         postings = [np.empty(0, np.uint64)]
         for number, (*_, count, pairs) in enumerate(read):
@@ -103,6 +110,7 @@ class Classmates:
         rankings = [*rank(queries, self._rare, owners, TOP), *rank(queries, self._all, owners, 1)]
         chosen = set(choose(rankings, WEAK_CLASSMATES + int(WEAK_SOURCES_A_WINDOW * len(windows))))
 
+        chosen.update(self._originals(work, numbers))
         picture_holders = {}
         for number, picture in enumerate(pictures):
             proposed = [(self._picture_owners[one], keys) for one, keys in self._pictures.proposals(picture)]
@@ -119,6 +127,14 @@ class Classmates:
             if file not in chosen:
                 held[self._urls[file]].append(Span(start, end))
         return Choice({self._urls[number] for number in chosen}, dict(held), picture_holders, self._properties)
+
+    def _originals(self, work: AnalysedText, among: set[int]) -> list[int]:
+        """The files that the work may be translated from."""
+        postings, files = self._concepts
+        queries = [*map(as_query, foreign_windows(work, sorted(self._languages)))]
+        return choose_originals(
+            rank(queries, postings, lambda parts: {at: files[at] for at in parts if files[at] in among}, TOP)
+        )
 
     def _holdings(self, work: AnalysedText, among: set[int]) -> _Holdings:
         """A file holds a sentence if half of the sentence's keys are common ones that the file has."""

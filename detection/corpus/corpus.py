@@ -10,9 +10,8 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 
-from detection.corpus.candidates import Counts, find_candidates
+from detection.corpus.candidates import Counts, find_candidates, read_in_batches
 from detection.corpus.keys import source_parts
-from detection.corpus.neighbours import Neighbours, embedded, embedder
 from detection.corpus.pages import part_url
 from detection.corpus.pictures import picture_candidates
 from detection.corpus.records import (
@@ -27,7 +26,6 @@ from detection.corpus.records import (
 from detection.corpus.versions import has_same_words
 from detection.errors import CopytrailError
 from detection.languages import apertium
-from detection.meaning.static_vectors import static_vectors
 from detection.messages import Message
 from detection.people import SAME_AS, spellings
 from detection.pictures.fingerprints import Fingerprint
@@ -77,9 +75,8 @@ class Corpus:
     Calls block, and a failure of the index is a `StoreError`.
     """
 
-    def __init__(self, store: Store, home: Path, semantic_model: str | None = None) -> None:
-        """With a sentence model, documents are stored with vectors, and are found by their meaning too."""
-        self.store, self._home, self._model = store, home, semantic_model
+    def __init__(self, store: Store, home: Path) -> None:
+        self.store, self._home = store, home
 
     def __enter__(self) -> Self:
         return self
@@ -109,14 +106,7 @@ class Corpus:
     def problems(self) -> list[str]:
         """Why a search of this index may miss a source. Any of these makes a check incomplete."""
         untranslated = self.store.analysers().get(derivation(untranslated=True))
-        problems = [untranslated_problem(untranslated)] if untranslated else []
-        if unembedded := self.unembedded():
-            problems.append(Message("unembedded_index", count=len(unembedded)))
-        return problems
-
-    def unembedded(self) -> list[int]:
-        """The documents that were stored without the sentence model, or with another. With no model, none."""
-        return self.store.unembedded(embedder(static_vectors(self._model))) if self._model else []
+        return [untranslated_problem(untranslated)] if untranslated else []
 
     def require_known(self) -> None:
         """Refuse an index that a later release has analysed: to upgrade it here would undo that release's work."""
@@ -139,17 +129,14 @@ class Corpus:
         batch: dict[str, Record] = {}
         for entry in entries:
             if entry.document.metadata.url in batch:
-                outcomes += self.store.write(self._embedded([*batch.values()]))
+                outcomes += self.store.write([*batch.values()])
                 batch = {}
             batch[entry.document.metadata.url] = entry
-        return outcomes + self.store.write(self._embedded([*batch.values()])) if batch else outcomes
+        return outcomes + self.store.write([*batch.values()]) if batch else outcomes
 
     def rederive(self, records: Sequence[Record]) -> None:
         """Replace what was derived from those documents that have not changed meanwhile."""
-        self.store.rederive(self._embedded(records))
-
-    def _embedded(self, records: Sequence[Record]) -> Sequence[Record]:
-        return embedded(records, static_vectors(self._model)) if self._model else records
+        self.store.rederive(records)
 
     def writing_paths(self) -> FileLock:
         """A lock for whoever looks at what a path holds and then writes there. Paths belong to one machine."""
@@ -209,19 +196,14 @@ class Corpus:
         as if the index were `without` the documents of those ids.
         """
         self.require_current()
-        neighbours = None
-        if self._model and not by_words_only:
-            neighbours = Neighbours(
-                self.store, analysed, static_vectors(self._model), lambda one: one.id not in without and counts(one)
-            )
-        others = [*(neighbours.ids if neighbours else ()), *picture_candidates(self.store, pictures, counts, without)]
-        stored, crowded = find_candidates(self.store, analysed, counts, others, without)
+        others = picture_candidates(self.store, pictures, counts, without)
+        found = find_candidates(self.store, analysed, counts, others, without, in_translation=not by_words_only)
         sources = (
-            replace(self.current_source(one), near=neighbours.sentences_near(one.metadata.id) if neighbours else None)
-            for one in stored
+            replace(self.current_source(one), near=found.sentences_near(one.metadata.id))
+            for one in read_in_batches(self.store, found.ids)
             if not one.metadata.provenance.is_template
         )
-        return Candidates(sources, crowded)
+        return Candidates(sources, found.crowded)
 
     def labelled(self, kind: Label, name: str) -> list[int]:
         """The ids of an author's documents, of a collection's, or of its templates."""

@@ -18,8 +18,8 @@ from detection.text.hashing import HASHED
 from detection.text.spans import Span
 from index.ranges import distinct
 
-KEYS_VERSION = 2
-"""Raise it whenever a source's keys or parts change."""
+KEYS_VERSION = 3
+"""Raise it whenever a source's keys or parts change, as they do with the table of words."""
 SHINGLE_WORDS = 4
 PART_KEYS = 128
 """Keys in a part. Fewer keep chance keys apart; more cost less overlap."""
@@ -65,17 +65,16 @@ def shingle_overlap(one: Hashes, other: Hashes) -> int:
     return len(np.intersect1d(one, other, assume_unique=True))
 
 
-def distinct_terms(analysed: AnalysedText) -> Hashes:
-    return distinct(analysed.terms[analysed.terms != 0])
-
-
 def source_keys(analysed: AnalysedText) -> Hashes:
     """All of a source's keys, sorted and distinct."""
     return distinct(keys_in_order(analysed)[0])
 
 
 def source_parts(analysed: AnalysedText) -> tuple[Hashes, ...]:
-    keys = keys_in_order(analysed)[0]
+    return parts_of(keys_in_order(analysed)[0])
+
+
+def parts_of(keys: Hashes) -> tuple[Hashes, ...]:
     starts = range(0, max(len(keys) - PART_OVERLAP, 1), PART_KEYS - PART_OVERLAP)
     return tuple(distinct(keys[start : start + PART_KEYS]) for start in starts if len(keys))
 

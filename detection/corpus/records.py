@@ -8,15 +8,18 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import msgspec
+import numpy as np
 
 from detection.analysis.analyser import ANALYSER_VERSION, analyse, analyser_version
 from detection.analysis.packing import pack, unpack
-from detection.corpus.keys import KEYS_VERSION, distinct_terms, source_parts
+from detection.corpus.concept_keys import MARKS, concept_parts, languages_of
+from detection.corpus.keys import KEYS_VERSION, source_parts
 from detection.corpus.layout import Layout, Markup
 from detection.pictures.fingerprints import Fingerprint
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.extracted import ExtractedText
+from index.ranges import distinct
 from index.records import DocumentMetadata, Provenance, Record, StoredDocument, Visit
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -92,8 +95,9 @@ def assemble(metadata: DocumentMetadata, analysed: AnalysedText, layout: Layout)
     version = version_of(title, text, layout)
     analyser = derivation(untranslated=analysed.untranslated)
     metadata = replace(metadata, url=storable_url(metadata.url), title=title, version=version, analyser=analyser)
-    parts = (*source_parts(analysed), *(picture.keys for picture in layout.pictures or ()))
-    return Record(StoredDocument(metadata, text, layout.dumps(), pack(analysed)), parts, distinct_terms(analysed))
+    parts = (*source_parts(analysed), *concept_parts(analysed), *(picture.keys for picture in layout.pictures or ()))
+    terms = distinct(np.append(analysed.terms[analysed.terms != 0], MARKS[languages_of(analysed)]))
+    return Record(StoredDocument(metadata, text, layout.dumps(), pack(analysed)), parts, terms)
 
 
 def version_of(title: str, text: str, layout: Layout) -> str:

@@ -1,8 +1,8 @@
 """Turn passages into claims: cut each matched sentence at quotation marks and unjudged parts, and rank the parts."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,10 @@ MOSTLY_QUOTED = 0.5
 FEWEST_COPIED_AROUND_QUOTATION = 12
 
 
+Uncounted = dict[tuple[Finding, int], Verdict]
+"""For the matches that are only shown, by where each begins, the reason."""
+
+
 class Switchable(NamedTuple):
     """A switch, in offsets."""
 
@@ -38,12 +42,9 @@ def attribute(
     document: Document,
     passages: Sequence[tuple[Finding, Passage]],
     switches: Sequence[Switchable],
-    short: Container[tuple[Finding, int]] = (),
+    uncounted: Uncounted,
 ) -> Attribution:
-    """Cut the document into pieces, and rank the claims to them. A claim's `passage` is its place in `passages`.
-
-    `short` is what `too_short` gives.
-    """
+    """Cut the document into pieces, and rank the claims to them. A claim's `passage` is its place in `passages`."""
     ranked = sorted(
         (
             _precedence(part.verdict, passage, sentence.start in finding.before_own),
@@ -54,9 +55,7 @@ def attribute(
         )
         for number, (finding, passage) in enumerate(passages)
         for sentence in passage.sentences
-        for part in _parts(
-            document, "too_short" if (finding, sentence.start) in short else finding.standing, passage, sentence
-        )
+        for part in _parts(document, uncounted.get((finding, sentence.start), finding.standing), passage, sentence)
     )
     spans = [*(Span(*part[:2]) for *_, part in ranked), *(span for switch in switches for span in switch.spans)]
     cuts = sorted({0, len(document.extracted.text), *chain.from_iterable(spans)})
@@ -118,9 +117,7 @@ def _precedence(verdict: Verdict, passage: Passage, is_before_own: bool) -> tupl
     return verdict not in _PRECEDENCE, passage.by_meaning, min(precedence, _BEFORE_OWN) if is_before_own else precedence
 
 
-def _parts(
-    document: Document, standing: Standing | Literal["too_short"], passage: Passage, sentence: SentenceMatch
-) -> list[Region]:
+def _parts(document: Document, standing: Standing | Verdict, passage: Passage, sentence: SentenceMatch) -> list[Region]:
     """What the parts of a sentence are, or would be if the unjudged text among them were put back."""
     parts = list(_cut(sentence, document.regions))
     if standing != "ordinary":

@@ -10,7 +10,7 @@ from detection.judging import authorship, caveats
 from detection.judging.attribution import Attribution, ShareCounts
 from detection.judging.chronology import dated
 from detection.judging.cited_sources import with_cited_sources, with_matches
-from detection.judging.claims import attribute, is_quoted_exactly, too_short
+from detection.judging.claims import Uncounted, attribute, is_quoted_exactly, too_short
 from detection.judging.cohort import Cohort, CommonText, common_text
 from detection.judging.coverage import Coverage
 from detection.judging.dressed_prose import dressed_prose
@@ -20,6 +20,7 @@ from detection.judging.judgement import JudgedDocument, Judgement, ReportedPassa
 from detection.judging.mirrors import similar_labels, without_mirrors
 from detection.judging.origins import origin_hints
 from detection.judging.pictures import judge_pictures
+from detection.judging.related import possibly_related
 from detection.judging.rules import Rules
 from detection.judging.shared_words import shared_words
 from detection.judging.splitting import sentence_verdicts, split
@@ -57,8 +58,11 @@ def judge(
     common = common_text(document, unfolded, cohort)
     switches = find_switches(document, findings, common, rules, matches.options)
     passages = [(finding, passage) for finding in findings for passage in finding.passages]
-    short = too_short(document, passages, rules.min_words)
-    attribution = attribute(document, passages, switches, short)
+    related = possibly_related(document, matches.related, findings, rules)
+    uncounted: Uncounted = dict.fromkeys(too_short(document, passages, rules.min_words), "too_short")
+    uncounted |= {(finding, one.start): "possibly_related" for finding, passage in related for one in passage.sentences}
+    passages += related
+    attribution = attribute(document, passages, switches, uncounted)
     counts = attribution.count()
     verdicts = sentence_verdicts([passage for _, passage in passages], attribution, counts)
     judged = [
@@ -68,7 +72,7 @@ def judge(
     ]
     judged.sort(key=lambda found: (found[1].start, found[0].rank))
     if (final := [(finding, part) for finding, part, _ in judged]) != passages:  # the claims name passages by number
-        passages, attribution = final, attribute(document, final, switches, short)
+        passages, attribution = final, attribute(document, final, switches, uncounted)
         counts = attribution.count()
     extracted = document.extracted
     exclusions = tuple(left_out(attribution, counts))
@@ -84,6 +88,7 @@ def judge(
         *([] if counts.judged else [caveats.NOTHING_JUDGED]),
         *(caveats.too_little(document, counts) if coverage else ()),
     ]
+    findings = [*dict.fromkeys([*findings, *(finding for finding, _ in related)])]
     pictures, pictured = judge_pictures(document, beyond_text.holders, findings, rules, cohort)
     sources = tuple(_ranked_sources(document, [*findings, *pictured], passages, attribution, counts, rules.people))
     accused = {copy.source for picture in pictures for copy in picture.copies}
@@ -120,6 +125,7 @@ def judge(
         attribution=attribution,
         coverage=coverage,
         semantic_model=matches.options.semantic_model,
+        seeks_translations=matches.options.is_default,
         min_words=rules.min_words,
         pictures=tuple(picture for picture in pictures if not picture.reason),
         passed_over_pictures=tuple(picture for picture in pictures if picture.reason),
@@ -138,7 +144,7 @@ def _ranked_sources(
     for number, characters in counts.credited.items():
         credited[passages[number][0]] += characters
     matched: Counter[Finding] = Counter()
-    for claim in attribution.claims:
+    for claim in (one for one in attribution.claims if one.verdict != "possibly_related"):
         matched[passages[claim.passage][0]] += sum(counts.sizes[claim.first : claim.last])
 
     similar = similar_labels([finding for finding in findings if finding.passages])

@@ -235,6 +235,7 @@ class Judgement:
     coverage: Coverage | None = None
     comparisons: tuple[Comparison, ...] = ()
     semantic_model: str | None = None
+    seeks_translations: bool = False
     min_words: int = 0
     review: Review = field(default_factory=no_review)
     pictures: tuple[ReportedPicture, ...] = ()
@@ -392,7 +393,7 @@ class Judgement:
     @property
     def translation_search(self) -> str:
         """How far translations were searched for, as a key of the report's wording."""
-        if not self.semantic_model:
+        if not (self.seeks_translations or self.semantic_model):
             return "translations_none"
         return "translations_in_index" if self.coverage else "translations_in_given"
 

@@ -36,9 +36,9 @@ class Gathered(NamedTuple):
 class Gatherer:
     """Serves one check, and indexes a large class once for all of its works."""
 
-    def __init__(self, corpus: Corpus, works: Sequence[Document], *, by_meaning: bool, is_kept: bool = False) -> None:
+    def __init__(self, corpus: Corpus, works: Sequence[Document], *, is_kept: bool = False) -> None:
         """A work that `is_kept` was read from the index, and its classmates will be checked next."""
-        self._corpus, self._works, self._by_meaning, self._is_kept = corpus, works, by_meaning, is_kept
+        self._corpus, self._works, self._is_kept = corpus, works, is_kept
         self._files = [(work, file, file.as_source()) for work in works for file in work.checked_files]
         in_hand = (file for work in works for file in self._own_files(work))
         self._in_hand = {url for file in in_hand for url in (storable_url(file.url), file.former_url)}
@@ -82,7 +82,7 @@ class Gatherer:
         """A file that may not count is always taken, and takes no place from one that does."""
         urls = {file.url for file in files}
         counted = [file for file in files if rules.surely_counts(work, file)]
-        if len({*map(_work_name, counted)}) <= SMALL_CLASS or self._by_meaning:  # a translation shares no keys
+        if len({*map(_work_name, counted)}) <= SMALL_CLASS:
             return Choice(urls, {})
         choice = index().choose(work.analysed, among := {file.url for file in counted}, work.extracted.pictures)
         return choice._replace(urls=choice.urls | urls - among)

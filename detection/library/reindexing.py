@@ -1,4 +1,4 @@
-"""Derive documents' analyses, keys, terms and vectors again from their stored text."""
+"""Derive documents' analyses, keys and terms again from their stored text."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ def upgrade(corpus: Corpus, progress: ProgressCallback) -> None:
 def ids_to_reindex(corpus: Corpus, *, stale_only: bool) -> list[int]:
     """The stale documents first, since the index can be searched again as soon as they are done."""
     stale = set(corpus.ids(not_by=derivation()))
-    return [*sorted(stale), *sorted({*(corpus.unembedded() if stale_only else corpus.ids())} - stale)]
+    return [*sorted(stale), *(() if stale_only else sorted({*corpus.ids()} - stale))]
 
 
 def reindex(corpus: Corpus, ids: list[int], progress: ProgressCallback) -> Iterator[Change]:

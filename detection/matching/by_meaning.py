@@ -1,115 +1,153 @@
 """Find translations and deep rewrites: runs of sentences that say what the source's say, in the source's order.
 
-One pair of sentences cannot be judged by its cosine, since two honest texts on one subject have pairs as alike. So
-pairs are chained, and a step must go forward in both texts. The model is too slow to read every source: a first chain
-is made of static vectors, and the model reads only around it.
+Sums of word vectors are cheap and rough, so they only tell where to look. There the pairs of sentences are measured
+word by word (likeness.py), a fitted scorer gives each its odds, and the chainer takes the runs that are worth it.
 """
 
-from collections.abc import Sequence
-from math import inf, log2
+from collections.abc import Iterator, Sequence
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.matching import thresholds
-from detection.matching.chains import SentencePair, best_chain, best_of_each_sentence, best_places
-from detection.matching.likeness import Likeness, Sentences, fullness, subject_cosines
-from detection.meaning.sentence_model import unit
-from detection.meaning.static_vectors import StaticVectors
+from detection.analysis.vocabulary import plain_sentences
+from detection.matching.chains import SentencePair, best_chain
+from detection.matching.likeness import Cells, Patch, measured
+from detection.meaning.sentence_model import SentenceModel
+from detection.meaning.trees import fitted
+from detection.meaning.words import MeaningWords, Vectors, meaning_words
 from detection.text.analysed import AnalysedText
-from index.ranges import Indexes, distinct
+from index.ranges import Indexes, Weights
 
-# How many cosines, and how many pairs' vectors, are held at a time.
-COSINES_AT_ONCE, PAIRS_AT_ONCE = 1 << 22, 4096
+# These decide only where to look. Lower finds more, and is slower.
+LEAST_COSINE = 0.3
+SEED, SEED_IN_ONE_LANGUAGE = 0.62, 0.8
+"""What a sentence's nearest in the source needs, together with half of what their neighbours have."""
+FULL_WEIGHT = 18.0
+"""A lighter sentence is alike by chance, and its cosine is cut by the root of what it has of this."""
+ROWS_AROUND, COLUMNS_AROUND, MOST_ROWS = 3, 5, 20
+"""Sentences: of a patch around its seeds, and of its seeds in the document."""
+WORTH_READING = -2.5
+"""The log-odds that some pair of a patch needs before the sentence model reads it."""
+COSINES_AT_ONCE = 1 << 22
+
+# The chain is in log-odds. What it takes is then weighed as a whole (confidence.py).
+OPENING, BIAS, SKIP, JUMP, REACH = 1.0, 0.3, 0.3, 0.05, 12
 
 
 class MeaningAligner:
     """Aligns one document with any number of sources."""
 
-    def __init__(self, document: AnalysedText, static: StaticVectors, is_running: Sequence[bool]) -> None:
-        """`is_running` is for each sentence. Headings and formulas mean the same in any two texts on one subject."""
-        self._document, self._static, self._ours = document, static, Sentences(document, static)
-        self._worth = np.where(is_running, 1, thresholds.MINOR_MEANING)
-        self._proposing = thresholds.PROPOSING + log2(max(len(self._ours) / thresholds.LONG_DOCUMENT, 1))
+    def __init__(self, document: AnalysedText, model: SentenceModel | None = None) -> None:
+        self._document, self._words, self._model = document, meaning_words(document), model
+        self._wordings = plain_sentences(document) if model else []
 
-    def pairs(
-        self, source: AnalysedText, free: NDArray[np.bool_], loose: Sequence[SentencePair], near: Sequence[int] | None
-    ) -> list[tuple[SentencePair, float]]:
-        """At most one pair for each of the `free` (sentences,), with its cosine. The `loose` were found by words.
+    def patches(
+        self, source: AnalysedText, free: NDArray[np.bool_], loose: Sequence[SentencePair], near: Indexes | None
+    ) -> Iterator[Patch]:
+        """Where to look: around the `loose` matches by words, and where `free` (sentences,) seem to have a source.
 
-        A run begins at one of those or among the `near` sentences, if any are named, and may go on beyond them.
+        If any sentences are named as `near` the source, a run can begin only among those.
         """
-        places = np.flatnonzero(free) if near is None else np.array([at for at in near if free[at]], np.int64)
-        if not free.any() or not (len(places) or loose):
-            return []
-        with self._static.model.one_blas_thread():
-            return self._aligned(Sentences(source, self._static), places, free, loose)
+        ours, theirs = self._words, meaning_words(source)
+        if not (len(ours.sentences) and len(theirs.sentences)):
+            return
+        is_wanted = free[ours.sentences] & (near is None or np.isin(ours.sentences, near))
+        anchors = np.array([pair[:2] for pair in loose], np.int64).reshape(-1, 2)
+        rows = ours.sentences.searchsorted(anchors[:, 0]).clip(max=len(ours.sentences) - 1)
+        columns = theirs.sentences.searchsorted(anchors[:, 1]).clip(max=len(theirs.sentences) - 1)
+        seeds = [*zip(rows.tolist(), columns.tolist(), strict=True), *_seeds(ours, theirs, np.flatnonzero(is_wanted))]
+        for first, last, low, high in _clusters(sorted(seeds)):
+            yield Patch(
+                slice(max(first - ROWS_AROUND, 0), min(last + ROWS_AROUND + 1, len(ours.sentences))),
+                slice(max(low - COLUMNS_AROUND, 0), min(high + COLUMNS_AROUND + 1, len(theirs.sentences))),
+            )
 
-    def _aligned(
-        self, theirs: Sentences, places: Indexes, free: NDArray[np.bool_], loose: Sequence[SentencePair]
-    ) -> list[tuple[SentencePair, float]]:
-        anchors = [pair._replace(evidence=thresholds.LOOSE_MEANING) for pair in loose]
-        centres = self._chain(anchors + self._proposed(theirs, places), self._proposing)
-        # A loose match beside a free sentence is read too, since the two may be the halves of one.
-        wanted = free.copy()
-        wanted[[pair.sentence for pair in loose if free[max(pair.sentence - 1, 0) : pair.sentence + 2].any()]] = True
-        seen: set[tuple[int, ...]] = set()
-        judged, chain = anchors, []
-        while new := [pair for pair in centres if pair[:3] not in seen]:
-            seen.update(pair[:3] for pair in new)
-            cells = _around(new, wanted, len(theirs))
-            for first in range(0, len(cells), PAIRS_AT_ONCE):
-                sentences, others = np.divmod(cells[first : first + PAIRS_AT_ONCE], len(theirs))
-                judged += Likeness.of(self._ours, theirs, sentences, others).pairs(self._worth)
-            centres = chain = self._chain(judged, thresholds.MEANING_OPENING)
-        return [(pair, self._cosine(pair, theirs)) for pair in chain if free[pair.sentence]]
+    def cells(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
+        return joined_cells([measured(self._words, meaning_words(source), patch) for patch in patches])
 
-    def _chain(self, pairs: list[SentencePair], opening: float) -> list[SentencePair]:
-        return best_chain(sorted({*pairs}), self._document, opening, _forward)
+    def cells_by_model(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
+        assert self._model
+        ours, theirs, wordings = self._words, meaning_words(source), plain_sentences(source)
+        texts = [
+            [
+                [side[at] for at in words.sentences[part].tolist()]
+                for side, words, part in zip((self._wordings, wordings), (ours, theirs), patch, strict=True)
+            ]
+            for patch in patches
+        ]
+        self._model.vectors([text for sides in texts for side in sides for text in side])  # many at once are faster
+        cosines = (self._model.vectors(own) @ self._model.vectors(other).T for own, other in texts)
+        return joined_cells([measured(ours, theirs, *pair) for pair in zip(patches, cosines, strict=True)])
 
-    def _proposed(self, theirs: Sentences, wanted: Indexes) -> list[SentencePair]:
-        """Each sentence's nearest ones in the source, by static vectors."""
-        pairs: list[SentencePair] = []
-        ours, at_once = self._ours, max(COSINES_AT_ONCE // len(theirs), 1)
-        for first in range(0, len(wanted), at_once):
-            own = wanted[first : first + at_once]
-            across = ours.scripts[own, None] != theirs.scripts
-            cosines, gain = ours.static[own] @ theirs.static.T, np.where(across, thresholds.STATIC_ACROSS, 1)
-            rows, others = np.nonzero(gain * cosines > thresholds.LEAST_STATIC)
-            kept = best_places(rows, cosines[rows, others])
-            cells = rows, others = rows[kept], others[kept]
-            sentences = own[rows]
-            likeness = gain[cells] * (cosines[cells] - subject_cosines(ours, theirs, sentences, others))
-            likeness -= thresholds.STATIC_CHANCE * ~across[cells]
-            weights = self._worth[sentences] * fullness(np.minimum(ours.lengths[sentences], 2 * theirs.lengths[others]))
-            pairs += best_of_each_sentence(sentences, others, others, thresholds.STATIC_SCALE * weights * likeness)
-        return pairs
+    def scored(self, source: AnalysedText, patches: Sequence[Patch]) -> tuple[Cells, Weights] | None:
+        """The pairs in the patches, with their log-odds. None if there is nowhere to look."""
+        if self._model:
+            scorer = fitted("pairs")
+            patches = [
+                one for one in patches if scorer.log_odds(self.cells(source, [one]).features).max() > WORTH_READING
+            ]
+        if not patches:
+            return None
+        cells = self.cells_by_model(source, patches) if self._model else self.cells(source, patches)
+        return cells, fitted("pairs-by-model" if self._model else "pairs").log_odds(cells.features)
 
-    def _cosine(self, pair: SentencePair, theirs: Sentences) -> float:
-        (own,) = self._ours.read(np.array([pair.sentence]))
-        return float(np.clip(own @ unit(theirs.read(np.arange(pair.source_first, pair.source_last + 1)).sum(0)), 0, 1))
-
-
-def _around(centres: Sequence[SentencePair], free: NDArray[np.bool_], count: int) -> Indexes:
-    """The pairs near the centres, as `sentence * count + source sentence`."""
-    places = np.array([pair[:3] for pair in centres], np.int64).reshape(-1, 3)
-    steps = np.arange(-thresholds.READ_AROUND, thresholds.READ_AROUND + 1)
-    near = (places[:, :1] + steps).clip(0, len(free) - 1)
-    centre, step = np.nonzero(free[near])
-    source_near = (places[centre, 1:, None] + np.arange(-thresholds.SOURCE_AROUND, thresholds.SOURCE_AROUND + 1)).clip(
-        0, count - 1
-    )
-    return distinct((near[centre, step, None, None] * count + source_near).ravel())
+    def chained(self, cells: Cells, log_odds: Weights, anchors: Sequence[SentencePair]) -> list[SentencePair]:
+        """At most one pair a sentence. The `anchors` were matched by their words, and a run may go on from them."""
+        kept = (log_odds + BIAS > 0) & np.isin(cells.sentences, [pair.sentence for pair in anchors], invert=True)
+        pairs = map(SentencePair, *(one[kept].tolist() for one in (*cells[:3], log_odds + BIAS)))
+        taken = {pair._replace(evidence=2 * OPENING) for pair in anchors}
+        return [
+            pair for pair in best_chain(sorted({*pairs, *taken}), self._document, OPENING, _step) if pair not in taken
+        ]
 
 
-def _forward(before: SentencePair, after: SentencePair) -> float:
-    skipped, source_skipped = after.sentence - before.sentence - 1, after.source_first - before.source_last - 1
-    if not -thresholds.SOURCE_NEAR <= source_skipped <= thresholds.SOURCE_NEAR:
-        return inf
-    cost = thresholds.MEANING_SKIP * skipped
-    if source_skipped >= 0:
-        return cost + thresholds.MEANING_JUMP * log2(1 + abs(source_skipped - skipped))
-    if after.source_last < before.source_first:
-        return cost + thresholds.MEANING_BACK
-    # A source's sentence that is used again brings little: it is as likely to be a sentence that names the subject.
-    return cost + thresholds.MEANING_AGAIN * after.evidence / (1 + (after.source_last > before.source_last))
+def joined_cells(each: Sequence[Cells]) -> Cells:
+    return Cells(*map(np.concatenate, zip(*each, strict=True)))
+
+
+def _seeds(ours: MeaningWords, theirs: MeaningWords, rows: Indexes) -> Iterator[tuple[int, int]]:
+    """The pairs whose vectors are near, alone or with those before and after them."""
+    own, other = ours.sentence_vectors, theirs.sentence_vectors
+    own_fullness, fullness = (np.minimum(one.sentence_weights / FULL_WEIGHT, 1) ** 0.5 for one in (ours, theirs))
+    at_once = max(COSINES_AT_ONCE // len(other), 1)
+    for first in range(0, len(rows), at_once):
+        some = rows[first : first + at_once]
+        cosines = own[some] @ (other * fullness[:, None]).T
+        columns = cosines.argmax(1)
+        nearest = cosines[np.arange(len(some)), columns] * own_fullness[some]
+        some, columns, nearest = (one[nearest > LEAST_COSINE] for one in (some, columns, nearest))
+        for step in (-1, 1):
+            beside, across = some + step, columns[:, None] + step * np.array([1, 2])
+            is_within = ((beside >= 0) & (beside < len(own)))[:, None] & (across >= 0) & (across < len(other))
+            beside, across = beside.clip(0, len(own) - 1), across.clip(0, len(other) - 1)
+            neighbours: Vectors = np.einsum("ik,ijk->ij", own[beside], other[across]) * fullness[across] * is_within
+            nearest = nearest + neighbours.max(1) * own_fullness[beside] / 2
+        is_foreign = ours.languages[ours.bounds[some]] != theirs.languages[theirs.bounds[columns]]
+        is_seed = nearest > np.where(is_foreign, SEED, SEED_IN_ONE_LANGUAGE)
+        yield from zip(some[is_seed].tolist(), columns[is_seed].tolist(), strict=True)
+
+
+def _clusters(seeds: Sequence[tuple[int, int]]) -> list[list[int]]:
+    """The first and last row and column of each group of seeds that are near each other."""
+    closed: list[list[int]] = []
+    open_: list[list[int]] = []
+    for row, column in seeds:
+        closed += [one for one in open_ if row - one[1] > 2 * ROWS_AROUND or row - one[0] >= MOST_ROWS]
+        open_ = [one for one in open_ if row - one[1] <= 2 * ROWS_AROUND and row - one[0] < MOST_ROWS]
+        fits = (
+            one
+            for one in open_
+            if max(column - one[3], one[2] - column) <= 2 * COLUMNS_AROUND
+            and max(column - one[2], one[3] - column) < 2 * MOST_ROWS
+        )
+        if cluster := next(fits, None):
+            cluster[1:] = row, min(cluster[2], column), max(cluster[3], column)
+        else:
+            open_.append([row, row, column, column])
+    return closed + open_
+
+
+def _step(before: SentencePair, after: SentencePair) -> float:
+    distance = abs(after.source_first - before.source_last - 1)
+    return SKIP * (after.sentence - before.sentence - 1) + JUMP * distance if distance <= REACH else inf

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Protocol
 
 from detection.languages import apertium, language_of
 from detection.matching.blocks import BlockFinder, MinimumBlock
 from detection.matching.blocks_method import BlocksMethod
+from detection.matching.confidence import COUNTED, SHOWN
 from detection.matching.exact_only import ExactOnly
 from detection.matching.options import MatchOptions
 from detection.matching.passages import Match, build_passages
@@ -15,18 +17,19 @@ from detection.matching.plain_rule_method import PlainRuleMethod
 from detection.matching.programs import ProgramMatcher
 from detection.matching.results import Passage
 from detection.matching.sentences_method import SentencesMethod
-from detection.matching.thesaurus import read_thesaurus, shipped_thesaurus
-from detection.meaning.static_vectors import static_vectors
+from detection.matching.thesaurus import Thesaurus, read_thesaurus, shipped_thesaurus
+from detection.meaning.sentence_model import sentence_model
 from detection.messages import Message
 from detection.source import Source
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span, without
+from index.ranges import Indexes
 
 STALE_SOURCE = Message("untranslated_source")
 
 
 class Method(Protocol):
-    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
+    def matches(self, source: AnalysedText, near: Indexes | None) -> list[Match]:
         """The sentence matches, in the document's order and never overlapping there. `near` is as a `Source` has it."""
 
 
@@ -39,6 +42,8 @@ class Matches:
     options: MatchOptions
     snippets: dict[str, list[Span]] = field(default_factory=dict)
     """For each page that was not fetched, all of the document's wording that its snippets hold, however short."""
+    related: list[tuple[Source, Passage]] = field(default_factory=list)
+    """The passages that are too doubtful to count, and not so doubtful that nobody should see them."""
 
 
 class Matcher:
@@ -56,17 +61,24 @@ class Matcher:
         matches = Matches([], list(self.problems()), self._options)
         for source in _distinct(self._noting_snippets(sources, matches)):
             between()
-            if passages := self.passages(source.analysed, source.near):
-                matches.found.append((source, passages))
+            passages, doubtful = self._weighed(source.analysed, source.near)
+            matches.found.extend([(source, passages)] if passages else ())
+            matches.related.extend((source, passage) for passage in doubtful)
             matches.problems.extend(self.problems(source.analysed))
         return matches
 
-    def passages(self, source: AnalysedText, near: Sequence[int] | None = None) -> tuple[Passage, ...]:
+    def passages(self, source: AnalysedText, near: Indexes | None = None) -> tuple[Passage, ...]:
         """The passages shared with one source, in the document's order and never overlapping there."""
-        prose = build_passages(self._matches(source, near), self._document, source, self._shortest)
-        if not self._programs:
-            return prose
-        return tuple(sorted([*prose, *self._programs.passages(source)], key=lambda passage: passage.start))
+        return self._weighed(source, near)[0]
+
+    def _weighed(self, source: AnalysedText, near: Indexes | None) -> tuple[tuple[Passage, ...], tuple[Passage, ...]]:
+        """The passages that count, and those that are possibly related."""
+        matches = self._matches(source, near)
+        sure = [match for match in matches if (match.confidence or 1) >= COUNTED]
+        doubtful = [match for match in matches if SHOWN <= (match.confidence or 1) < COUNTED]
+        prose, related = (build_passages(some, self._document, source, self._shortest) for some in (sure, doubtful))
+        code = self._programs.passages(source) if self._programs else ()
+        return tuple(sorted([*prose, *code], key=lambda passage: passage.start)), related
 
     def ratios(self, source: AnalysedText) -> tuple[float, float]:
         """The share of the document's words that matching blocks cover, and the share of both texts' words."""
@@ -85,7 +97,7 @@ class Matcher:
             return (STALE_SOURCE if apertium.installed() else apertium.MISSING,)
         return ()
 
-    def _matches(self, source: AnalysedText, near: Sequence[int] | None = None) -> list[Match]:
+    def _matches(self, source: AnalysedText, near: Indexes | None = None) -> list[Match]:
         """Those in the document's prose."""
         matches = self._exact_only.correct(self._method.matches(source, near), source) if self._method else []
         return [part for match in matches for part in self._outside_programs(match)] if self._programs else matches
@@ -106,7 +118,7 @@ class Matcher:
         starts, ends = self._document.starts, self._document.ends
         for source in sources:
             if source.snippet_only:
-                found = [(match.first, match.stop) for match in self._matches(source.analysed)]
+                found = [(match.first, match.stop) for match in self._matches(source.analysed) if not match.by_meaning]
                 found += [(run.first, run.first + run.length) for run in self._blocks.runs(source.analysed.forms)]
                 matches.snippets[source.url] = [Span(int(starts[first]), int(ends[stop - 1])) for first, stop in found]
             yield source
@@ -136,11 +148,16 @@ def _method(document: AnalysedText, options: MatchOptions, shortest: MinimumBloc
         return UnitsMethod(document, options.unit_length)
     if options.method == "blocks":
         return BlocksMethod(document, shortest)
+    if options.max_missing is not None:
+        return PlainRuleMethod(document, _thesauri(document, options.thesauri), options.max_missing)
+    return default_method(document, options.semantic_model, options.thesauri)
+
+
+def default_method(document: AnalysedText, model: str | None, thesauri: Sequence[Path] = ()) -> SentencesMethod:
+    return SentencesMethod(document, _thesauri(document, thesauri), sentence_model(model) if model else None)
+
+
+def _thesauri(document: AnalysedText, own: Sequence[Path]) -> list[Thesaurus]:
     languages = {part.language for part in document.language_spans}
     shipped = sorted({name for code in languages for name in language_of(code).thesauri})
-    thesauri = [*map(shipped_thesaurus, shipped), *(read_thesaurus(path, languages) for path in options.thesauri)]
-    if options.max_missing is not None:
-        return PlainRuleMethod(document, thesauri, options.max_missing)
-    return SentencesMethod(
-        document, thesauri, static_vectors(options.semantic_model) if options.semantic_model else None
-    )
+    return [*map(shipped_thesaurus, shipped), *(read_thesaurus(path, languages) for path in own)]

@@ -21,7 +21,7 @@ class MatchOptions:
     block_words: int = 4
     """The shortest matching block: in Chinese, and in scripts that use spaces."""
     semantic_model: str | None = None
-    """A sentence model's name on Hugging Face, or its folder. It turns on matching by meaning."""
+    """A sentence model's name on Hugging Face, or its folder. It gives a second opinion on meaning."""
 
     @property
     def is_default(self) -> bool:
@@ -37,7 +37,7 @@ class MatchOptions:
             raise UsageError(f"max-missing belongs to the method 'sentences', not {self.method!r}")
         if self.semantic_model and not self.is_default:
             raise UsageError(
-                "matching by meaning belongs to the default method: unset COPYTRAIL_SEMANTIC to use another"
+                "the sentence model belongs to the default method: unset COPYTRAIL_SEMANTIC to use another"
             )
         if min(self.unit_length, self.block_characters, self.block_words) < 1:
             raise UsageError("the lengths of units and blocks must be at least 1")

@@ -24,6 +24,8 @@ class Match(NamedTuple):
     source_stop: int
     similarity: float
     by_meaning: bool = False
+    confidence: float | None = None
+    """That its run of matches is true. None for a copy."""
 
 
 def build_passages(
@@ -37,17 +39,20 @@ def build_passages(
     sentences = list(map(SentenceMatch, *offsets, (round(match.similarity, 3) for match in matches)))
     return tuple(
         _passage(matches[start:end], sentences[start:end], document, source, shortest)
-        for start, end in _groups(matches)
+        for start, end in places_of(matches)
     )
 
 
-def _groups(matches: Sequence[Match]) -> Iterator[Span]:
+def places_of(matches: Sequence[Match]) -> Iterator[Span]:
+    """The runs of matches that are near each other in both texts."""
     start, low, high = 0, matches[0].source_first, matches[0].source_stop
     for at, match in enumerate(matches[1:], 1):
         before = matches[at - 1]
         apart = max(match.source_first - high, low - match.source_stop)
         place = thresholds.GAP if min(match.similarity, before.similarity) == 1 else thresholds.PLACE
-        if match.first - before.stop > thresholds.GAP or apart > place or match.by_meaning != before.by_meaning:
+        # A text may have a passage twice, copied and translated.
+        is_again = apart < 0 and match.by_meaning != before.by_meaning and 1 in (match.similarity, before.similarity)
+        if match.first - before.stop > thresholds.GAP or apart > place or is_again:
             yield Span(start, at)
             start, low, high = at, match.source_first, match.source_stop
         low, high = min(low, match.source_first), max(high, match.source_stop)
@@ -77,10 +82,12 @@ def _passage(
     lengths = [sentence.end - sentence.start for sentence in sentences]
     similarity = sum(length * match.similarity for length, match in zip(lengths, matches, strict=True)) / sum(lengths)
     kind: Kind = "reworded"
-    if shared_words >= VERBATIM_SHARE * sum(match.stop - match.first for match in matches):
+    shared = shared_words / sum(match.stop - match.first for match in matches)
+    if shared >= VERBATIM_SHARE:
         kind = "verbatim"
-    elif _language(document, start, end) != _language(source, source_start, source_end):
+    elif shared < 0.5 and _language(document, start, end) != _language(source, source_start, source_end):
         kind = "translated"
+    confidence = min(filter(None, (match.confidence for match in matches)), default=None)
     return Passage(
         start,
         end,
@@ -90,7 +97,8 @@ def _passage(
         round(similarity, 3),
         tuple(sentences),
         blocks,
-        matches[0].by_meaning,
+        2 * sum(length for length, match in zip(lengths, matches, strict=True) if match.by_meaning) > sum(lengths),
+        confidence=confidence,
     )
 
 

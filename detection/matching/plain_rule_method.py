@@ -11,6 +11,7 @@ from detection.matching.sentence_rule import find_candidates
 from detection.matching.thesaurus import Thesaurus
 from detection.matching.trimming import whole_sentences
 from detection.text.analysed import AnalysedText
+from index.ranges import Indexes
 
 # Taken literally, the rule calls any sentence of µ words borrowed. So over half of a sentence's content words must be
 # there whatever µ is, and at least this many.
@@ -27,7 +28,7 @@ class PlainRuleMethod:
         allowed = np.minimum((self._lengths - 1) // 2, min(max_missing, len(document.terms)))
         self._needed = np.maximum(self._lengths - allowed, LEAST_PRESENT).astype(np.float64)
 
-    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
+    def matches(self, source: AnalysedText, near: Indexes | None) -> list[Match]:
         postings = SourcePostings.of(source, self._bags, synonym_credit=1.0)
         weights = np.ones(len(postings.entries))
         candidates, held = find_candidates(self._bags, postings, weights, self._needed, MOST_CANDIDATES)

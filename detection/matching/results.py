@@ -42,9 +42,11 @@ class Passage:
     """In the document's order, and never overlapping there."""
     blocks: tuple[Block, ...]
     by_meaning: bool = False
-    """Found by the sentence model and not by shared words: weaker evidence."""
+    """Most of it was found by meaning and not by shared words."""
     is_code: bool = False
     """It lies in a program, and its "sentences" are lines."""
+    confidence: float | None = None
+    """For reworded or translated prose, the chance that it does come from its source."""
 
     def blocks_between(self, start: int, end: int) -> Sequence[Block]:
         """The blocks that reach into that part of the document, found by bisection: a passage may be a whole book."""

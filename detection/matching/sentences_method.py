@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.by_meaning import MeaningAligner
+from detection.matching.by_meaning import BIAS, MeaningAligner
 from detection.matching.chains import SentencePair, additions, best_chain, within_one_place
+from detection.matching.confidence import COUNTED, UNMEASURED, RunMeasurer, confidences
 from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
+from detection.matching.likeness import Cells
 from detection.matching.passages import Match
 from detection.matching.prose import is_catalogue_line, is_running_sentence
 from detection.matching.retelling import Retellings, seeds
@@ -19,12 +22,23 @@ from detection.matching.stock_phrases import StockPhrases
 from detection.matching.thesaurus import Thesaurus
 from detection.matching.trimming import MatchTrimmer, whole_sentences
 from detection.matching.weights import sentence_miss_penalties
-from detection.meaning.static_vectors import StaticVectors
+from detection.meaning.sentence_model import SentenceModel
+from detection.meaning.trees import fitted
 from detection.text.analysed import AnalysedText
+from index.ranges import Indexes, Weights
+
+
+class WordMatches(NamedTuple):
+    by_sentence: dict[int, Match]
+    pieces: Pieces
+    loose: list[SentencePair]
+    """Those that were much reworded."""
+    free: NDArray[np.bool_]
+    """(sentences,): without any match."""
 
 
 class SentencesMethod:
-    def __init__(self, document: AnalysedText, thesauri: Sequence[Thesaurus], static: StaticVectors | None) -> None:
+    def __init__(self, document: AnalysedText, thesauri: Sequence[Thesaurus], model: SentenceModel | None) -> None:
         self._document = document
         self._bags = TermBags.of(document, thesauri)
         self._own = OwnWeights(self._bags)
@@ -35,19 +49,58 @@ class SentencesMethod:
         self._is_catalogue_line = cache(partial(is_catalogue_line, document))
         self._lengths = np.diff(document.sentence_words).tolist()
         self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
-        self._meaning = static and MeaningAligner(document, static, [*map(self._is_running, range(len(self._lengths)))])
+        self.aligner, self.measurer = MeaningAligner(document, model), RunMeasurer(document)
+        self._scorer = "runs-by-model" if model else "runs"
 
-    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
-        document = self._document
-        if not len(document.forms) or not len(source.forms):
+    def matches(self, source: AnalysedText, near: Indexes | None) -> list[Match]:
+        if not len(self._document.forms) or not len(source.forms):
             return []
+        found = self.by_words(source)
+        scored = self.aligner.scored(source, [*self.aligner.patches(source, found.free, found.loose, near)])
+        matches, log_odds = self.with_meaning(source, found, scored)
+        if runs := [*self.measurer.runs(matches, source, log_odds)]:
+            features = np.array([its for _, its in runs])
+            each = confidences(fitted(self._scorer).log_odds(features), features).tolist()
+            for (run, _), confidence in zip(runs, each, strict=True):
+                # A run of equal words is a fact, whatever stands around it.
+                matches[slice(*run)] = (
+                    match
+                    if confidence < COUNTED and _is_copied(match, found.pieces, self._document)
+                    else match._replace(confidence=confidence)
+                    for match in matches[slice(*run)]
+                )
+        return matches
+
+    def with_meaning(
+        self, source: AnalysedText, found: WordMatches, scored: tuple[Cells, Weights] | None
+    ) -> tuple[list[Match], dict[int, float]]:
+        """All the matches in order, and the best log-odds of each sentence that was scored."""
+        by_sentence, best = dict(found.by_sentence), {pair.sentence: UNMEASURED for pair in found.loose}
+        if scored:
+            cells, log_odds = scored
+            order = log_odds.argsort()
+            best |= zip(cells.sentences[order].tolist(), log_odds[order].tolist(), strict=True)
+            similarities = dict(zip(cells.sentences[order].tolist(), cells.similarities[order].tolist(), strict=True))
+            is_open = found.free[cells.sentences] & (log_odds > -BIAS)
+            # Headings and formulas are alike in any two texts of a field.
+            is_open[is_open] = [
+                self._is_running(at) and not self._is_catalogue_line(at) for at in cells.sentences[is_open].tolist()
+            ]
+            for pair in self.aligner.chained(cells, np.where(is_open, log_odds, -np.inf), found.loose):
+                whole = whole_sentences(pair, self._document, source)
+                by_sentence[pair.sentence] = Match(*whole, min(similarities[pair.sentence], 0.99), by_meaning=True)
+        matches = merged_with_pieces(by_sentence, found.pieces)
+        return self._stock.without(matches, self._runs.long_sentences(found.pieces)), best
+
+    def by_words(self, source: AnalysedText) -> WordMatches:
+        document = self._document
         pieces = self._runs.by_sentence(source)
         postings = SourcePostings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
         miss_penalty = sentence_miss_penalties(document, source.language)
         scorer = PairScorer(self._own, postings, source, miss_penalty)
         found, chosen = self._pairs(scorer, source, pieces)
-        if not (chosen or pieces or self._meaning or seeds(found, [])):
-            return []
+        if not (chosen or pieces or seeds(found, [])):
+            return WordMatches({}, {}, [], self._without([]))
         trimmer = MatchTrimmer(document, self._bags, source, postings, miss_penalty)
         by_sentence = {pair.sentence: trimmer.match(pair) for pair in chosen if not pair.only_run}
         # A close copy says nothing for its neighbours: who copies so closely does not retell the next sentence.
@@ -57,11 +110,7 @@ class SentencesMethod:
         for pair in self._retellings.pairs(retold, source, postings, free | ~self._without(loose)):
             if not self._is_catalogue_line(pair.sentence):
                 by_sentence[pair.sentence] = trimmer.match(loose.setdefault(pair.sentence, pair), whole=True)
-        if self._meaning:
-            for pair, cosine in self._meaning.pairs(source, free & self._without(loose), [*loose.values()], near):
-                if not self._is_catalogue_line(pair.sentence):
-                    by_sentence[pair.sentence] = Match(*whole_sentences(pair, document, source), cosine, True)
-        return self._stock.without(merged_with_pieces(by_sentence, pieces), self._runs.long_sentences(pieces))
+        return WordMatches(by_sentence, pieces, [*loose.values()], free & self._without(loose))
 
     def _without(self, sentences: Iterable[int]) -> NDArray[np.bool_]:
         """(sentences,): true for all but these."""
@@ -102,3 +151,8 @@ class SentencesMethod:
             if not (pair.source_first in copied and pair.evidence < self._opening)
             and not self._is_catalogue_line(pair.sentence)
         ]
+
+
+def _is_copied(match: Match, pieces: Pieces, document: AnalysedText) -> bool:
+    sentence = int(document.sentence_words.searchsorted(match.first, "right")) - 1
+    return 2 * sum(piece.stop - piece.first for piece in pieces.get(sentence, ())) > match.stop - match.first

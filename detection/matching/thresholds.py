@@ -1,6 +1,4 @@
-"""Every tuned number of the default method. Weights are in rarity: a word of one in 10,000 has rarity 4."""
-
-from typing import NamedTuple
+"""The tuned numbers of matching by words. Weights are in rarity: a word of one in 10,000 has rarity 4."""
 
 # A word's weight is its rarity less this, since a sentence is many chances to hold a word.
 COMMON = 1.5
@@ -78,7 +76,7 @@ DEAREST_STEP = 7.0
 # The longest unmatched gap, in words, that a passage bridges in the document.
 GAP = 50
 # How far apart, in words, two neighbouring matches may lie in the source and still be one place.
-PLACE = 500
+PLACE = 800
 
 # A sentence's unmatched beginning or end is left out of the match when it weighs more than this.
 LOOSE_END = 25.0
@@ -109,56 +107,3 @@ GRAMMAR_SHARE = 0.6
 PROSE_SHARE = 0.6
 # A line of at most this many words, with no closing punctuation, is a heading.
 HEADING_WORDS = 12
-
-
-class Factors(NamedTuple):
-    """A pair's evidence by meaning is the first two times its cosines, less the rest."""
-
-    by_model: float
-    static: float
-    subject: float
-    """Times the cosine that each sentence has with the other's neighbours."""
-    unevenness: float
-    """Times the logarithm of the ratio of their lengths."""
-    chance: float
-
-
-# For sentences in two scripts, and in one. They were fitted to the default model.
-TRANSLATION = Factors(by_model=14.5, static=1.5, subject=14.0, unevenness=0.9, chance=5.4)
-REWRITE = Factors(by_model=13.0, static=6.0, subject=20.0, unevenness=0.9, chance=6.1)
-# What a run needs, and the most that one pair brings: a lone sentence never rests on its meaning.
-MEANING_OPENING = 11.0
-MOST_MEANING = 7.5
-# What a loose match by words brings to a run.
-LOOSE_MEANING = 2.2
-# What a shared number earns, and what it costs when each sentence has only other numbers.
-SAME_NUMBER = 0.3
-OTHER_NUMBER = 1.5
-# What it costs to read a sentence as two of the source's, or as half of one. A half must add this to the cosine.
-JOINED = 2.0
-HALVED = 1.0
-HALF_GAIN = 0.05
-# A sentence of fewer pieces brings less in proportion, and a heading or a formula brings this share.
-FULL_SENTENCE = 23
-MINOR_MEANING = 0.3
-# The neighbours that stand for a sentence's subject, on each side.
-SUBJECT_SENTENCES = 5
-# What a step pays for each sentence that it skips, for each doubling of its distance from the diagonal, and for going
-# back. One that stays on a source's sentence loses this share of its evidence.
-MEANING_SKIP = 4.0
-MEANING_JUMP = 1.4
-MEANING_BACK = 5.0
-MEANING_AGAIN = 0.3
-# The model reads around a run that brings this by static vectors. There a pair needs the least cosine, and brings the
-# scale times what is left without its subject and, within one script, chance. Lower finds more, and is much slower.
-PROPOSING = 7.0
-LEAST_STATIC = 0.2
-STATIC_SCALE = 12.0
-STATIC_CHANCE = 0.08
-# A long document has more such runs by chance, so a run needs one more for each doubling past this many sentences.
-LONG_DOCUMENT = 1500
-# Static cosines are lower between two scripts, and are multiplied by this.
-STATIC_ACROSS = 1.4
-# How many sentences it reads on each side of a run's, in the document and in the source.
-READ_AROUND = 2
-SOURCE_AROUND = 2

@@ -1,6 +1,6 @@
 """The `units` method (Neo-Luo): each short unit takes the most similar one that a MinHash LSH Forest offers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +9,7 @@ from datasketch import MinHash, MinHashLSHForest
 from detection.matching.passages import Match
 from detection.matching.units import Unit, elements, units_of
 from detection.text.analysed import AnalysedText
+from index.ranges import Indexes
 
 PERMUTATIONS = 128
 CANDIDATES = 5
@@ -22,7 +23,7 @@ class UnitsMethod:
         self._units = units_of(document, least_characters)
         self._sketches = _sketches(elements(document, unit) for unit in self._units)
 
-    def matches(self, source: AnalysedText, near: Sequence[int] | None) -> list[Match]:
+    def matches(self, source: AnalysedText, near: Indexes | None) -> list[Match]:
         by_elements: dict[frozenset[int], Unit] = {}  # the first of equal units stands for them all
         for unit in units_of(source, self._least_characters):
             by_elements.setdefault(elements(source, unit), unit)

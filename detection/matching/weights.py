@@ -1,9 +1,8 @@
 """What each word is worth as evidence, when it is found and when it is missed."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from detection.languages import LANGUAGES, language_of
+from detection.languages import LANGUAGES
 from detection.matching import thresholds
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
@@ -33,11 +32,3 @@ def sentence_miss_penalties(document: AnalysedText, source_language: str) -> Wei
             first, stop = document.sentence_starts.searchsorted((start, end))
             miss_penalty[first:stop] = thresholds.LOOSE_MISS_PENALTY
     return miss_penalty
-
-
-def sentence_scripts(text: AnalysedText) -> NDArray[np.str_]:
-    """(sentences,): the script of each one's language. Sentences in two scripts can share little but names."""
-    scripts = np.array([*(language_of(language_span.language).script for language_span in text.language_spans), ""])
-    return scripts[
-        np.searchsorted([language_span.end for language_span in text.language_spans], text.sentence_starts, "right")
-    ]

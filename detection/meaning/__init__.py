@@ -1,1 +1,1 @@
-"""Text as vectors, by a multilingual sentence model. Only this package needs the `semantic` extra."""
+"""What words and sentences mean, across languages: the shipped table of words, and the optional sentence model."""

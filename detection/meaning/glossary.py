@@ -1,42 +1,30 @@
-"""English for a passage's words, by the nearest vectors. It is for queries, and far too rough for matching."""
+"""English for a passage's words, by the table's glosses. It is for queries, and far too rough for matching."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
-from detection.languages.english import ENGLISH
-from detection.languages.frequencies import commonest
-from detection.meaning.sentence_model import Vectors, unit
-from detection.meaning.static_vectors import FITTED_WORDS, StaticVectors
+from detection.meaning.table import UNKNOWN, english_words, word_table
+from detection.meaning.words import meaning_words, unit
+from detection.text.analysed import AnalysedText
+from detection.text.spans import Span
 
-# What an English word pays, in cosine, for each tenfold of its rank, and for being made of several pieces. Rare words
-# have loose vectors, and one wrong word makes a query find nothing.
-RARITY = 0.16
-
-
-class _English(NamedTuple):
-    words: list[str]
-    vectors: Vectors
-    costs: Vectors
+OTHER_RARITY = 0.04
+"""In cosine, for each tenth of rarity that parts a gloss from its word. A translation is about as common."""
 
 
-def in_english(words: Sequence[str], passage: str, static: StaticVectors) -> list[str]:
-    """An English word for each, the surest first. It is near to both the word and the passage that holds it."""
-    english, model = _english(static), static.model
-    pieces = model.pieces([passage, *words])
-    # The model reads each word whole: by the sum of its pieces, 车站 (station) is a car.
-    vectors = unit(static.whitened(model.encode(pieces)))
-    subject = unit(vectors[0] + unit(static.sums(pieces[:1]))[0])
-    scores = (vectors[1:] + subject) @ english.vectors.T - english.costs  # (words, English words)
-    return [english.words[at] for at in scores.argmax(1)[np.argsort(-scores.max(1), kind="stable")]]
+def in_english(text: AnalysedText, starts: Sequence[int], passage: Span) -> list[str]:
+    """An English word for each that begins at one of the offsets and is known, the surest first.
 
-
-@cache
-def _english(static: StaticVectors) -> _English:
-    listed = (word for word, _ in commonest(ENGLISH.code, FITTED_WORDS) if word.isascii() and word.isalpha())
-    words = [word for word in listed if len(word) > 2 and ENGLISH.lemmatise(word).lemma]
-    pieces = static.model.pieces(words)
-    costs = RARITY * (np.log10(np.arange(len(words)) + 100) + [len(one) > 1 for one in pieces])
-    return _English(words, unit(static.sums(pieces)), costs)
+    A gloss is surer the nearer it is to both the word and the passage that holds it.
+    """
+    words, table = meaning_words(text), word_table()
+    within = text.words_between(*passage)
+    around = slice(*words.places.searchsorted([within.start, within.stop]))
+    vectors, rows = words.vectors(around), words.rows[around]
+    wanted = np.isin(text.starts[words.places[around]], starts) & (rows != UNKNOWN)
+    glosses = table.glosses[rows[wanted], 0]
+    meant = vectors[wanted] + unit(words.weights[around] @ vectors)
+    scores = np.einsum("ij,ij->i", meant, unit(table.vectors[glosses].astype(np.float32)))
+    scores -= OTHER_RARITY * np.abs(table.rarities[glosses].astype(int) - table.rarities[rows[wanted]])
+    return [english_words()[row] for row in glosses[np.argsort(-scores, kind="stable")].tolist()]

@@ -3,19 +3,17 @@
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache
 from threading import Lock
 
 import numpy as np
-from numpy.typing import NDArray
 
 from detection.errors import CopytrailError
 from detection.meaning.conversion import converted
 from detection.meaning.model_files import TOKENIZER, WEIGHTS, ModelFiles
+from detection.meaning.words import Vectors, unit
 from detection.workers import core_count
 
-Vectors = NDArray[np.float32]
 Pieces = Sequence[int]
 """A text as numbers in the model's vocabulary of words and parts of words."""
 
@@ -32,7 +30,6 @@ class SentenceModel:
     def __init__(self, files: ModelFiles) -> None:
         from ctranslate2 import Encoder
         from safetensors.numpy import load_file
-        from threadpoolctl import ThreadpoolController
         from tokenizers import Tokenizer
 
         self.files, self.fingerprint = files, files.fingerprint()
@@ -45,17 +42,8 @@ class SentenceModel:
         self._longest = files.settings("Transformer", "sentence_bert_config.json")["max_seq_length"] - 2
         self._pools_first = files.settings("Pooling").get("pooling_mode_cls_token", False)
         self._dense = load_file(files.path("Dense", WEIGHTS)) if "Dense" in files.modules else None
-        self.vocabulary_size: int = self._tokenizer.get_vocab_size()
-        self.dimensions = self.encode([[]]).shape[1]
         self._known: OrderedDict[str, Vectors] = OrderedDict()
         self._lock = Lock()
-        self._blas, self._blas_lock = ThreadpoolController().select(user_api="blas"), Lock()
-
-    @contextmanager
-    def one_blas_thread(self) -> Iterator[None]:
-        """A context that keeps NumPy to one thread. Its others spin between small products, and starve the model."""
-        with self._blas_lock, self._blas.limit(limits=1):  # it is the whole process's, so overlaps would restore 1
-            yield
 
     def pieces(self, texts: Sequence[str]) -> list[Pieces]:
         valid = [text.encode(errors="replace").decode() for text in texts]  # the tokenizer refuses lone surrogates
@@ -92,21 +80,14 @@ class SentenceModel:
         return vectors
 
 
-def unit(vectors: Vectors) -> Vectors:
-    """The vectors (..., dimensions) at length 1. Zero stays zero."""
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
-
-
 @cache
 def sentence_model(name: str) -> SentenceModel:
     """The model with this name on Hugging Face, or in this folder."""
     try:
-        import faiss  # noqa: F401 - an install without it must fail now, and not after a search of the web
-
         return SentenceModel(ModelFiles.of(name))
     except ImportError as error:
         raise CopytrailError(
-            "COPYTRAIL_SEMANTIC is set, but matching by meaning is not installed: "
+            "COPYTRAIL_SEMANTIC is set, but the sentence model's libraries are not installed: "
             "run `pip install '.[semantic]'` in copytrail's folder, or unset it"
         ) from error
     except Exception as error:  # the readers of weights and of vocabularies raise no narrower type

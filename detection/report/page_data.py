@@ -126,6 +126,7 @@ def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> d
         "start": match.start,
         "kind": match.kind,
         "byMeaning": match.by_meaning,
+        "confidence": match.confidence,
         "code": match.is_code,
         "files": [line and showable(line.part) for line in (passage.line, passage.source_line)],
         "similarity": match.similarity,

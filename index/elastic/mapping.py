@@ -57,8 +57,6 @@ MAPPINGS: Json = {
             "type": "nested",
             "properties": {"keys": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False}},
         },
-        "embedder": {"type": "keyword", "doc_values": False},
-        "vectors": {"type": "binary", "doc_values": True},
         "visit": _KEPT_ONLY,
         "note_of": _COLUMN,
         "note": {"type": "binary"},
@@ -95,8 +93,6 @@ def write_document(metadata: DocumentMetadata, record: Record, **condition: int)
         "terms": record.terms.tolist(),
         "parts": [{"keys": _spell(part)} for part in record.parts],
     }
-    if record.embedding:
-        entry |= {"embedder": record.embedding.embedder, "vectors": b64encode(record.embedding.vectors).decode()}
     return [{"index": {"_id": str(metadata.id), **condition}}, entry]
 
 

@@ -26,7 +26,6 @@ NOT_IN_SERVERLESS = HTTPStatus.GONE
 """How a serverless project answers for statistics and merges."""
 PAGE = 5000
 """Entries in one reply of a pass over the index."""
-VECTORS_AT_ONCE = 500
 NAMED_AT_ONCE = 2000
 """Documents in one step of the upgrade to format 5. A kill costs at most one step."""
 SEARCHES_AT_ONCE = 200
@@ -172,14 +171,6 @@ class ElasticStore:
         searches = (mapping.ranking_search(query, top, without) for query in queries)
         replies = chain.from_iterable(map(self._server.search_many, batched(searches, SEARCHES_AT_ONCE)))
         return [[Hit(hit["sort"][1], round(hit["sort"][0])) for hit in reply["hits"]["hits"]] for reply in replies]
-
-    def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
-        search = {"query": {"term": {"embedder": embedder}}, "stored_fields": "_none_", "docvalue_fields": ["vectors"]}
-        hits = self._scan(search, "id", VECTORS_AT_ONCE)
-        return ((id_, b64decode(hit["fields"]["vectors"][0] + "==")) for id_, hit in hits)  # some servers do not pad
-
-    def unembedded(self, embedder: str) -> list[int]:
-        return self._ids(mapping.documents_without("embedder", embedder))
 
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         stored = self._get([str(id_) for id_ in notes], "_source=false")

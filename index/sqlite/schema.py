@@ -13,10 +13,6 @@ LABELS = (
     "CREATE TABLE labels (label TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (label, id)) WITHOUT ROWID",
     "CREATE INDEX labels_by_id ON labels (id)",
 )
-EMBEDDINGS = (
-    "CREATE TABLE embeddings (number INTEGER PRIMARY KEY, embedder TEXT NOT NULL, vectors BLOB NOT NULL)",
-    "CREATE INDEX embeddings_by_embedder ON embeddings (embedder)",
-)
 # With these, a check and a removal need no pass over the index.
 SHORTCUTS = (
     "ALTER TABLE documents ADD trail BLOB",
@@ -52,7 +48,6 @@ TABLES = (
     "CREATE TABLE tally (next_part INTEGER NOT NULL, dead_parts INTEGER NOT NULL)",
     "INSERT INTO tally VALUES (0, 0)",
     *LABELS,
-    *EMBEDDINGS,
     *segments.TABLES,
     *SHORTCUTS,
     NAMES,
@@ -87,8 +82,8 @@ def _fill_trails(database: Database) -> None:
     database.execute_many("UPDATE documents SET trail = ? WHERE id = ?", trails)
 
 
-_FROM_1_TO_4 = (*LABELS, *EMBEDDINGS, *segments.RANGES, *SHORTCUTS, _fill_trails, "DROP INDEX documents_by_analyser")
-_FROM_4 = (NAMES, _fill_names)
+_FROM_1_TO_4 = (*LABELS, *segments.RANGES, *SHORTCUTS, _fill_trails, "DROP INDEX documents_by_analyser")
+_FROM_4 = (NAMES, _fill_names, "DROP TABLE IF EXISTS embeddings")
 SCHEMA = Schema(
     "index",
     FORMAT,

@@ -168,15 +168,6 @@ class SqliteStore:
                 ranked += rank(batch, postings, owners, top)
         return ranked
 
-    def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
-        # CROSS keeps SQLite from sorting all the vectors for each page.
-        query = "SELECT id, vectors FROM documents CROSS JOIN embeddings USING (number) WHERE embedder = ?"
-        return self._scan(query, embedder)
-
-    def unembedded(self, embedder: str) -> list[int]:
-        query = "SELECT id FROM documents WHERE number NOT IN (SELECT number FROM embeddings WHERE embedder = ?)"
-        return sorted(id_ for (id_,) in self._database.query(query, embedder))
-
     def annotate(self, notes: Mapping[int, bytes]) -> None:
         with self._database.transaction(writing=True):
             self._database.execute_many("REPLACE INTO notes SELECT id, ?2 FROM documents WHERE id = ?1", notes.items())
@@ -223,8 +214,6 @@ class SqliteStore:
                 "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (id_, number, metadata.version, metadata.analyser, *its_parts, trail(metadata.url)),
             )
-            if record.embedding:
-                self._sql("INSERT INTO embeddings VALUES (?, ?, ?)", (number, *record.embedding))
             owners += [id_] * len(record.parts)
         self._database.execute_many("INSERT INTO parts VALUES (?, ?)", enumerate(owners, next_part))
         self._sql("UPDATE tally SET next_part = next_part + ?1, live_parts = live_parts + ?1", (len(owners),))
@@ -239,7 +228,7 @@ class SqliteStore:
         for number, id_, first_part, parts, keys, terms in rows:
             self._sql("DELETE FROM documents WHERE id = ?", (id_,))
             self._sql("DELETE FROM labels WHERE id = ?", (id_,))
-            for table in ("listings", "texts", "embeddings"):
+            for table in ("listings", "texts"):
                 self._sql(f"DELETE FROM {table} WHERE number = ?", (number,))
             self._sql("UPDATE names SET names = zeroblob(length(names)) WHERE number = ?", (number,))
             self._sql("DELETE FROM parts WHERE part >= ? AND part < ?", (first_part, first_part + parts))

@@ -31,7 +31,7 @@ def test_a_comma_may_belong_to_an_address():
     [("", None), ("0", None), ("OFF", None), ("1", DEFAULT_MODEL), ("on", DEFAULT_MODEL), ("m", "m")],
 )
 def test_the_semantic_setting(monkeypatch, setting, model):
-    monkeypatch.setattr("copytrail.options.static_vectors", lambda name: None)
+    monkeypatch.setattr("copytrail.options.sentence_model", lambda name: None)
     monkeypatch.setenv("COPYTRAIL_SEMANTIC", setting)
     assert from_values({}).matching.semantic_model == model
 

@@ -5,7 +5,7 @@ import pytest
 from examples.search_server import SearchServer
 from tests.support.checks import BEES, KEEPERS, check, environment, report_in, urls_of, write
 from tests.support.matching import LIGHTHOUSE
-from tests.support.requirements import sentence_model, translator
+from tests.support.requirements import translator
 from tests.support.service import Service
 from tests.support.web import Site, html_page
 
@@ -38,9 +38,8 @@ def test_a_belarusian_page_that_a_search_turns_up_matches_a_russian_document(tmp
     assert checked(tmp_path, RUSSIAN, BELARUSIAN, RUSSIAN)["document"]["language"] == "ru"
 
 
-@pytest.mark.xdist_group("model")
 def test_an_english_page_is_found_from_a_russian_document(tmp_path):
-    report = checked(tmp_path, RUSSIAN, ENGLISH, ENGLISH, SEMANTIC=sentence_model())
+    report = checked(tmp_path, RUSSIAN, ENGLISH, ENGLISH)
     assert all(passage["by_meaning"] for passage in report["passages"])
 
 
@@ -54,9 +53,8 @@ def test_a_model_that_cannot_be_loaded_stops_the_check_before_any_query(tmp_path
     assert not (tmp_path / "reports").exists()
 
 
-@pytest.mark.xdist_group("model")
 def test_the_web_service_finds_the_translation_of_a_work_that_it_has_kept(tmp_path):
-    with Service(tmp_path, SEMANTIC=sentence_model()).serve() as service:
+    with Service(tmp_path).serve() as service:
         client = service.administrator().program()
         original, translation = (
             client.ended(client.submit(text, author=author, keep="true").json()["id"])

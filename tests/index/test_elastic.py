@@ -8,7 +8,6 @@ import ssl
 import subprocess
 from base64 import b64encode
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
@@ -18,7 +17,7 @@ from index.elastic import store as elastic_store
 from index.elastic.address import parse_address
 from index.errors import AddressError, StoreError
 from index.opening import open_store
-from index.records import Embedding, identify, label
+from index.records import identify, label
 from index.store import FORMAT
 from tests.support.records import by, hashes, query, record
 from tests.support.requirements import program
@@ -361,7 +360,7 @@ def test_an_index_of_the_first_format_gains_the_new_fields_and_keeps_its_documen
     first = {"mappings": copy.deepcopy(mapping.MAPPINGS)}
     first["mappings"]["_meta"]["copytrail_format"] = 1
     first["mappings"]["_source"] = {"excludes": ["parts", "terms"]}
-    for field in ("labels", "embedder", "vectors", "trail", "names"):
+    for field in ("labels", "trail", "names"):
         del first["mappings"]["properties"][field]
     old = record("a")
     _, entry = mapping.write_document(old.document.metadata, old)
@@ -374,8 +373,7 @@ def test_an_index_of_the_first_format_gains_the_new_fields_and_keeps_its_documen
             assert store.read([identify("a")]) == {identify("a"): old.document}
             assert store.named(["title"]) == [identify("a")]
             assert store.rank([query([1, 2, 3])], 5) == [[(identify("a"), 3)]]
-            assert store.write([replace(record("b"), embedding=Embedding("m", b"v"))]) == ["new"]
-            assert ([*store.vectors("m")], store.unembedded("m")) == ([(identify("b"), b"v")], [identify("a")])
+            assert store.write([record("b")]) == ["new"]
             assert (store.below("a"), identify("b") in store.below("b")) == ([identify("a")], True)
         assert f'"copytrail_format":{FORMAT}' in str(ask_server("GET", f"/{name}/_mapping")[1])
 
@@ -404,9 +402,7 @@ def test_the_upgrade_of_the_fourth_format_goes_on_where_it_stopped(tmp_path, mon
         with closing(open_store(address, tmp_path)) as store:
             assert writes() == 2 + 2
             assert store.named(["wang"]) == store.labelled(label("author", "Li")) == ids
-            assert (
-                store.labelled(label("author", "Li; Wang")) == store.unembedded("m") == [*dict(store.versions())] == ids
-            )
+            assert store.labelled(label("author", "Li; Wang")) == [*dict(store.versions())] == ids
             store.write([by("Zhao", "a")])
             store.remove([identify("b")])
             assert store.named(["wang"]) == store.labelled(label("author", "Li")) == sorted(map(identify, "cde"))

@@ -195,7 +195,6 @@ def test_an_index_of_the_first_format_opens(tmp_path):
         assert store.rank([query([1, 2, 3]), query([95, 139])], 5) == [[(a, 3), (b, 1)], [(a, 2)]]
         assert store.term_counts(hashes([1, 2, 3])).tolist() == [1, 2, 1]
         assert dict(store.notes()) == {a: b"note"}
-        assert store.unembedded("m") == sorted([a, b])
         assert (store.count(), store.below("a")) == (2, [a])
         assert store.named(["title"]) == sorted([a, b])
         store.remove([a])  # its keys were not kept

@@ -9,7 +9,7 @@ import pytest
 
 from index.errors import MissingIndexError
 from index.opening import open_store
-from index.records import Embedding, Hit, Visit, identify, label
+from index.records import Hit, Visit, identify, label
 from tests.support.records import FRIDAY, MONDAY, TUESDAY, by, hashes, query, record
 
 A, B, C = map(identify, "abc")
@@ -184,30 +184,6 @@ def test_documents_are_found_by_their_names_until_they_change_or_go(store):
     store.rederive([record("b", analyser="a2")])
     store.remove([C])
     assert (store.named(["ivan"]), store.named(["petrov"])) == ([B], [A])
-
-
-def test_vectors_go_with_their_document_and_those_without_are_named(store):
-    def embedded(url, text, embedder, vectors):
-        return replace(record(url, text), embedding=Embedding(embedder, vectors))
-
-    def held():
-        return [*store.vectors("m1")], store.unembedded("m1")
-
-    assert held() == ([], [])
-    store.write([embedded("a", "one", "m1", b"\0\xff\xfe\x80"), embedded("b", "two", "m0", b"b"), record("c")])
-    assert held() == ([(A, b"\0\xff\xfe\x80")], sorted([B, C]))
-    store.rederive([embedded("b", "two", "m1", b"bb"), embedded("c", "text", "m1", b"ccc")])
-    store.write([record("a", "changed"), record("b", "two", seen=TUESDAY)])
-    assert held() == (sorted([(B, b"bb"), (C, b"ccc")]), [A])
-    store.remove([A, B])
-    assert held() == ([(C, b"ccc")], [])
-
-
-def test_all_vectors_are_read_in_the_order_of_ids(store, monkeypatch):
-    monkeypatch.setattr("index.sqlite.store.ROWS_AT_ONCE", 3)
-    monkeypatch.setattr("index.elastic.store.VECTORS_AT_ONCE", 3)
-    store.write([replace(record(url), embedding=Embedding("m", url.encode())) for url in "abcdefgh"])
-    assert [*store.vectors("m")] == sorted((identify(url), url.encode()) for url in "abcdefgh")
 
 
 def test_what_lies_below_an_address_is_found_without_a_pass(store):

@@ -39,7 +39,7 @@ OTHER = {
     "дзесяць гадоў, перш чым іх кране стамеска. Лак наносяць тонкімі слаямі і сушаць на сонцы.",
     "zh": "制琴师挑选在寒冷北坡缓慢生长的云杉。木板要在阁楼晾十年，凿子才会碰它。清漆薄薄地刷许多遍，再靠阳光晒硬。",
 }
-# In everyday words, which a small sentence model knows in every language.
+# In everyday words, which are known in every language.
 LIGHTHOUSE = {
     "en": "The old lighthouse stands on a rocky island near the entrance to the bay. Every evening the keeper "
     "climbed the iron staircase and lit the big lamp. In winter heavy storms often delayed the boat with provisions, "
@@ -56,6 +56,22 @@ LIGHTHOUSE = {
     "冬天，猛烈的风暴常常耽误运送食品的小船，所以地窖里总是储存着面粉、盐和"
     "煤油。船长们远远就能认出这道灯光，放心地把船驶进港口。",
 }
+LIGHTHOUSES = LIGHTHOUSE | {
+    "de": "Der alte Leuchtturm steht auf einer felsigen Insel nahe der Einfahrt zur Bucht. Jeden Abend stieg der "
+    "Wärter die eiserne Treppe hinauf und zündete die große Lampe an. Im Winter hielten schwere Stürme das Boot mit "
+    "den Lebensmitteln oft auf, deshalb lag im Keller immer ein Vorrat an Mehl, Salz und Petroleum. Die Kapitäne "
+    "erkannten dieses Licht von weitem und steuerten ihre Schiffe ruhig in den Hafen.",
+    "uk": "Старий маяк стоїть на скелястому острові біля входу до бухти. Щовечора доглядач піднімався залізними "
+    "сходами й запалював велику лампу. Узимку сильні шторми часто затримували човен із продуктами, тому в льоху завжди "
+    "зберігали запас борошна, солі та гасу. Капітани впізнавали цей вогонь здалеку і спокійно вели кораблі до порту.",
+}
+ON_THE_LIGHTHOUSE = {
+    "ru": "Смотритель живёт на маяке, и зимой корабли видят огонь в шторм. Капитан покупает на острове соль, а в порту "
+    "муку. Лампа в бухте гаснет, когда лодка не везёт керосин.",
+    "en": "Tourists reach the island by boat in summer, and pay to see the lamp. The port has no keeper now, since "
+    "ships find the bay by satellite. A museum in the cellar sells postcards of captains and storms.",
+}
+"""Honest texts on the same subject."""
 
 
 def passages(document, source, **options):

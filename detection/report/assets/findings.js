@@ -7,16 +7,18 @@ function showMainPassages(counts) {
   counts.holders.forEach((holder, piece) => {
     if (holder?.verdict === 'borrowed') borrowed[holder.passage] += counts.sizes[piece];
   });
-  const weight = (number) => borrowed[number] * passages[number].similarity * (passages[number].byMeaning ? 0.5 : 1);
-  const ranked = [...passages.keys()].filter((number) => borrowed[number]).sort((a, b) => weight(b) - weight(a));
+  // The surest come first, in steps of a tenth, and among those the longest. A copy has no confidence, and is surest.
+  const sureness = (number) => Math.round(10 * (passages[number].confidence ?? 1));
+  const weight = (number) => borrowed[number] * passages[number].similarity;
+  const ranked = [...passages.keys()].filter((number) => borrowed[number]).sort((a, b) => sureness(b) - sureness(a) || weight(b) - weight(a));
   byId('main-passages').hidden = ranked.length < 2;
   byId('main-passages').lastChild.replaceChildren(...ranked.slice(0, MAIN_PASSAGES).map((number) => {
-    const { source, kind } = passages[number];
+    const { source, kind, confidence } = passages[number];
     return element('li', {}, element(
       'button', { value: number },
       element('b', { className: `number ${colourOf(source)}` }, `${source + 1}`),
       element('q', {}, opening(passages[number])),
-      element('small', {}, words[kind]),
+      element('small', {}, words[kind], confidence && ` · ${say('confidence', { share: `${Math.round(100 * confidence)}%` })}`),
       element('b', {}, percent(counts.share(borrowed[number]))),
     ));
   }));

@@ -16,7 +16,7 @@ const asFound = countShares(attribution, () => false, (number) => attribution.sw
 
 // Matches within boilerplate, and with the work's own copy in the library, are not stepped through.
 // The other passages that show in the text are numbered first, so that their numbers are those of the stepper.
-const isEvidence = (claim) => [...COUNTED, 'template', 'too_short', 'draft', 'excluded_source'].includes(claim?.verdict);
+const isEvidence = (claim) => [...COUNTED, 'template', 'too_short', 'possibly_related', 'draft', 'excluded_source'].includes(claim?.verdict);
 const shownFirst = new Set(asFound.holders.filter(isEvidence).map((claim) => claim.passage).sort((a, b) => a - b));
 [...new Set([...shownFirst, ...passages.keys()])].forEach((number, place) => { passages[number].label = place + 1; });
 

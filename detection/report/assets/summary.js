@@ -22,8 +22,10 @@ function showShares(counts) {
   byId('nothing-judged').hidden = counts.judged > 0;
 
   const weaker = counts.shareOf((holder) => holder?.verdict === 'borrowed' && passages[holder.passage].byMeaning);
-  byId('weaker').hidden = weaker === 0;
-  byId('weaker-share').textContent = percent(weaker);
+  for (const line of [byId('weaker'), byId('certified-weaker')].filter(Boolean)) {
+    line.hidden = weaker === 0;
+    line.querySelector('b').textContent = percent(weaker);
+  }
   showParts(counts);
 }
 
@@ -44,6 +46,7 @@ function showParts(counts) {
     original: {
       part_dismissed: counts.shareOf((holder, piece) => !COUNTED.includes(holder?.verdict) && wasCounted(piece)),
       part_excluded: counts.shareOf((holder, piece) => ['draft', 'excluded_source'].includes(holder?.verdict) && !wasCounted(piece)),
+      part_possibly_related: counts.shareOf((holder) => holder?.verdict === 'possibly_related'),
       part_too_short: counts.shareOf((holder) => holder?.verdict === 'too_short'),
     },
   };
@@ -65,7 +68,7 @@ function creditedToSources(counts) {
 function showSources(counts) {
   const credited = creditedToSources(counts);
   const matched = sources.map(() => 0);
-  for (const claim of attribution.claims) {
+  for (const claim of attribution.claims.filter(({ verdict }) => verdict !== 'possibly_related')) {
     for (let piece = claim.first; piece < claim.last; piece++) matched[passages[claim.passage].source] += counts.sizes[piece];
   }
   sourceRows.forEach((row, source) => {

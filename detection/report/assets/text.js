@@ -12,11 +12,11 @@ function isAllDismissed(counts, piece) {
 const shownClaim = (counts, piece) => (isAllDismissed(counts, piece) ? asFound : counts).holders[piece];
 const marksOf = (passage) => passage.claims.flatMap(piecesOf).sort((a, b) => a - b).flatMap((piece) => marksOfPiece[piece]);
 
-function labelOf(passage, status, cited) {
+function labelOf(passage, status, { cited, verdict }) {
   const tags = [
     `${passage.byMeaning ? '≈' : ''}${passage.source + 1}`,
     passage.kind === 'translated' && words.tag_translated,
-    words[`tag_${status}`],
+    verdict === 'possibly_related' ? words.possibly_related.toLowerCase() : words[`tag_${status}`],
     cited && (status === 'borrowed' || status === 'quoted') && words.tag_cited,
   ];
   return tags.filter(Boolean).join(' · ');
@@ -42,7 +42,7 @@ function paintText(counts) {
     if (isEvidence(claim)) stops.add(claim.passage);
     shown.add(claim.passage);
     marks.forEach((mark, place) => {
-      const label = opens && place === 0 ? labelOf(passage, status, claim.cited) : undefined;
+      const label = opens && place === 0 ? labelOf(passage, status, claim) : undefined;
       if (mark.className !== className) mark.className = className;
       if (mark.dataset.label === label) return;
       if (label) mark.dataset.label = label;

@@ -6,17 +6,14 @@ from crawler.queries.keywords import DocumentFrequencies
 from crawler.queries.planner import Planner
 from detection.document import Document
 from detection.languages import apertium
-from detection.meaning.static_vectors import static_vectors
 from detection.text.extracted import ExtractedText
 from detection.text.spans import Span
 from tests.support.matching import BORROWED, OTHER, OWN
-from tests.support.requirements import sentence_model, translator
-
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("model")]
+from tests.support.requirements import translator
 
 
 def planner_for(text):
-    return Planner(Document.of(ExtractedText(text), "essay.txt", "/essay.txt"), static=static_vectors(sentence_model()))
+    return Planner(Document.of(ExtractedText(text), "essay.txt", "/essay.txt"))
 
 
 def foreign(planner, own_language, budget=40):

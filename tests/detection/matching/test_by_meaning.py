@@ -1,24 +1,56 @@
+from itertools import permutations
+
+import numpy as np
 import pytest
 
-from detection.meaning.static_vectors import static_vectors
-from tests.support.matching import BORROWED, LIGHTHOUSE, OTHER, OWN, matched, passages, sentences_of
-from tests.support.requirements import sentence_model
+from detection.matching.confidence import COUNTED, confidences
+from detection.meaning import sentence_model as models
+from tests.support.matching import (
+    BORROWED,
+    LIGHTHOUSE,
+    LIGHTHOUSES,
+    ON_THE_LIGHTHOUSE,
+    OTHER,
+    OWN,
+    matched,
+    passages,
+    sentences_of,
+)
+from tests.support.requirements import sentence_model, translator
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("model")]
+WITH_MODEL = [pytest.mark.slow, pytest.mark.xdist_group("model")]
+
+
+@pytest.fixture(params=[False, pytest.param(True, marks=WITH_MODEL)], ids=["default", "model"])
+def model(request):
+    return sentence_model() if request.param else None
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [*permutations(LIGHTHOUSES, 2)])
+def test_a_translation_is_found_from_any_language_to_any_other(ours, theirs):
+    if "be" in (ours, theirs):
+        translator()
+    (passage,) = passages(LIGHTHOUSES[ours], LIGHTHOUSES[theirs])
+    assert (passage.kind, len(passage.sentences)) == ("translated", 4)
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("ru", "en"), ("en", "zh"), ("zh", "ru"), ("be", "en")])
-def test_a_translation_is_found_and_marked_as_weaker_evidence(ours, theirs):
-    model = sentence_model()
+def test_a_translation_is_told_from_the_text_around_it_and_has_a_confidence(ours, theirs, model):
     document, source = f"{OWN[ours]}\n\n{OTHER[ours]}", f"{BORROWED[theirs]}\n\n{OWN[theirs]}"
-    assert passages(document, source) == ()
     (passage,) = passages(document, source, semantic_model=model)
     assert (passage.kind, passage.by_meaning) == ("translated", True)
+    assert COUNTED <= passage.confidence < 1
     assert document[passage.start : passage.end] == OWN[ours]
     assert source[passage.source_start : passage.source_end] == OWN[theirs]
 
 
-def test_heavy_rewording_is_found():
+@pytest.mark.parametrize("ours", ON_THE_LIGHTHOUSE)
+@pytest.mark.parametrize("theirs", LIGHTHOUSES)
+def test_a_text_on_the_same_subject_is_no_match(ours, theirs, model):
+    assert passages(ON_THE_LIGHTHOUSE[ours], LIGHTHOUSES[theirs], semantic_model=model) == ()
+
+
+def test_heavy_rewording_is_found(model):
     source = (
         "Many drivers reacted angrily and blocked the main roads into the capital. Shops soon ran out of bread and "
         "milk. Doctors could not get to their hospitals. The police arrested dozens of people. Schools stayed closed "
@@ -31,25 +63,52 @@ def test_heavy_rewording_is_found():
         "its proposal."
     )
     document = f"{OTHER['en']} {reworded}"
-    assert matched(document, source) == []
-    (passage,) = passages(document, source, semantic_model=sentence_model())
+    assert matched(document, source, max_missing=3) == []
+    (passage,) = passages(document, source, semantic_model=model)
     assert (passage.kind, passage.by_meaning) == ("reworded", True)
-    assert document[passage.start : passage.end] == reworded
+    assert matched(document, source, semantic_model=model)[:5] == sentences_of(reworded)[:5]
+    assert not model or document[passage.start : passage.end] == reworded
 
 
-def test_a_copy_does_not_rest_on_meaning():
+def test_a_copy_rests_on_no_guess(model):
     document, source = f"{OWN['en']} {BORROWED['en'].replace('meadow', 'lawn')}", BORROWED["en"]
-    assert passages(document, source, semantic_model=sentence_model()) == passages(document, source)
+    (passage,) = passages(document, source, semantic_model=model)
+    assert (passage.kind, passage.by_meaning, passage.confidence) == ("verbatim", False, None)
 
 
-def test_lone_sentences_never_rest_on_meaning():
-    ours, model = sentences_of(BORROWED["ru"]), sentence_model()
+@pytest.mark.parametrize("method", [{"method": "blocks"}, {"method": "units"}, {"max_missing": 2}])
+def test_the_published_methods_know_no_meaning(method):
+    assert passages(LIGHTHOUSE["ru"], LIGHTHOUSE["en"], **method) == ()
+
+
+def test_lone_sentences_never_rest_on_meaning(model):
+    ours = sentences_of(BORROWED["ru"])
     assert matched(BORROWED["ru"], BORROWED["en"], semantic_model=model) == ours
     assert matched(f"{OWN['ru']} {ours[1]} {OTHER['ru']}", BORROWED["en"], semantic_model=model) == []
     scattered = f"{ours[3]} {OWN['ru']} {ours[1]} {OTHER['ru']} {ours[0]}"
     assert matched(scattered, BORROWED["en"], semantic_model=model) == []
 
 
+def test_formulas_are_no_translation_of_each_other():
+    english = " ".join(f"Then x{at} = u(x{at}) + w{at}(x), xj+{at} < {at}." for at in range(12))
+    russian = " ".join(f"Тогда x{at} = w{at}(x) - u(x{at}), xj+{at} > {at}." for at in range(12))
+    assert not any(one.by_meaning for one in passages(f"{OWN['en']} {english}", f"{OTHER['ru']} {russian}"))
+
+
+def test_a_run_that_keeps_many_uncommon_words_counts_whatever_the_scorer_says():
+    features = np.zeros((2, 6), np.float32)
+    features[:, [0, 3]] = [(8, 150), (8, 50)]  # sentences, and the weight that is kept
+    assert (confidences(np.full(2, -2.0), features) >= COUNTED).tolist() == [True, False]
+
+
+def test_one_sentence_that_is_alike_in_meaning_is_at_most_possibly_related():
+    features = np.zeros((3, 6), np.float32)
+    features[:, [0, 5]] = [(1, 1), (2, 1), (1, 0)]  # sentences, and the share by meaning
+    assert (confidences(np.full(3, 9.0), features) >= COUNTED).tolist() == [False, True, True]
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("model")
 def test_a_sentence_that_the_translator_split_is_found_whole():
     first, second, *rest = sentences_of(BORROWED["ru"])
     split = first.replace(" и чинят их", ". Они чинят свои плотины")
@@ -57,25 +116,25 @@ def test_a_sentence_that_the_translator_split_is_found_whole():
     assert matched(document, BORROWED["en"], semantic_model=sentence_model()) == sentences_of(document)
 
 
+@pytest.mark.slow
+@pytest.mark.xdist_group("model")
 def test_the_model_reads_each_sentence_once_and_no_source_on_another_subject(monkeypatch):
     name, read = sentence_model(), []
     document = LIGHTHOUSE["ru"].replace(".", "!")  # not yet read for another test
-    static = static_vectors(name)
-    static.learn(static.model.pieces([document, OTHER["en"], LIGHTHOUSE["en"]]))
-    encode = static.model.encode
-    monkeypatch.setattr(static.model, "encode", lambda texts: read.extend(map(tuple, texts)) or encode(texts))
+    encode = (model := models.sentence_model(name)).encode
+    monkeypatch.setattr(model, "encode", lambda texts: read.extend(map(tuple, texts)) or encode(texts))
     assert (passages(document, OTHER["en"], semantic_model=name), read) == ((), [])
     for _ in range(2):
         assert passages(document, LIGHTHOUSE["en"], semantic_model=name)
     assert len(read) == len(set(read)) >= 4
 
 
-def test_look_alike_letters_do_not_hide_a_translation():
+def test_look_alike_letters_do_not_hide_a_translation(model):
     disguised = LIGHTHOUSE["ru"].translate(str.maketrans("оеа", "oea"))
-    assert matched(disguised, LIGHTHOUSE["en"], semantic_model=sentence_model()) == sentences_of(disguised)
+    assert matched(disguised, LIGHTHOUSE["en"], semantic_model=model) == sentences_of(disguised)
 
 
-@pytest.mark.parametrize("odd", ["", "\ud800 \0 a", "12 34. 56!", "слово " * 3000, "Да. " * 500], ids=range(5))
-def test_odd_texts_match_nothing(odd):
+@pytest.mark.parametrize("odd", ["", "\ud800 \0 a", "12 34. 56!", "слово " * 3000, "Да. " * 500, "灯"], ids=range(6))
+def test_odd_texts_match_nothing(odd, model):
     for pair in ((odd, BORROWED["en"]), (BORROWED["en"], odd)):
-        assert passages(*pair, semantic_model=sentence_model()) == ()
+        assert passages(*pair, semantic_model=model) == ()

@@ -136,7 +136,8 @@ def test_traditional_and_simplified_characters_are_equal():
 def test_a_document_that_mixes_languages_is_matched_in_each():
     document = "\n\n".join(BORROWED[language] for language in ("en", "zh", "ru"))
     for language in ("en", "zh", "ru"):
-        assert matched(document, f"{OTHER[language]} {BORROWED[language]}") == sentences_of(BORROWED[language])
+        found = passages(document, f"{OTHER[language]} {BORROWED[language]}")
+        assert [document[one.start : one.end] for one in found if one.kind == "verbatim"] == [BORROWED[language]]
 
 
 @pytest.mark.parametrize(

@@ -44,10 +44,11 @@ def test_belarusian_by_spelling_alone():
 
 @pytest.mark.xdist_group("model")
 @pytest.mark.parametrize("name", ["ntrex-ru-en", "ntrex-zh-en"])
-def test_translations_by_meaning(name, monkeypatch):
+@pytest.mark.parametrize("with_model", [False, True])
+def test_translations_by_meaning(name, with_model, monkeypatch):
     """On a quarter of the stories, since all take five minutes. The `translation` benchmark scores all."""
     public_data(f"pairs/{name}.zip")
-    monkeypatch.setenv("COPYTRAIL_SEMANTIC", sentence_model())
+    monkeypatch.setenv("COPYTRAIL_SEMANTIC", sentence_model() if with_model else "off")
     figures = score_in_process(name, texts=16)
     assert figures["all"]["score"] >= 0.90
     assert figures["unrelated"]["flagged"] <= 0.02

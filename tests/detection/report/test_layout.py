@@ -44,11 +44,11 @@ def test_a_flagged_word_says_what_it_is_made_of(word, title):
 
 
 @pytest.mark.parametrize(
-    ("model", "coverage", "said"),
-    [(None, Coverage(), "not searched for"), ("any", Coverage(), "in the index"), ("any", None, "in these")],
+    ("seeks", "coverage", "said"),
+    [(False, Coverage(), "not searched for"), (True, Coverage(), "in the index"), (True, None, "in these")],
 )
-def test_the_page_certificate_and_summary_say_how_far_translations_were_searched_for(model, coverage, said):
-    report = replace(check(RUSSIAN), semantic_model=model, coverage=coverage)
+def test_the_page_certificate_and_summary_say_how_far_translations_were_searched_for(seeks, coverage, said):
+    report = replace(check(RUSSIAN), seeks_translations=seeks, coverage=coverage)
     assert said in summarise(report)[-1]
     page = html.fromstring(report_page(report, "en"))
     assert all(said in page.get_element_by_id(name).text_content() for name in ("translations", "certificate"))

@@ -207,6 +207,7 @@ def test_weaker_evidence_is_marked(show):
     finding = (source("https://a.example/", BEES, snippet_only=True), "ordinary", (match,))
     page = show(judged_as(document(BEES), [finding]))
     expect(page.locator("#weaker")).to_contain_text("100.0%")
+    expect(page.locator("#certified-weaker")).to_contain_text("100.0%")
     expect(page.locator("#sources")).to_contain_text("Search snippet only")
     page.locator("#text mark.weaker[data-label='≈1 · transl.']").click()
     for warning in ("Translated", "Weaker evidence", "could not be fetched"):

@@ -1,0 +1,86 @@
+"""How sure it is that a run of reworded or translated sentences comes from its source.
+
+A second fitted scorer weighs each run as a whole, whichever way its sentences were matched. Its odds are calibrated:
+of the runs that get 90%, eight or nine in ten were true in texts that it was not fitted on.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from detection.matching.passages import Match, places_of
+from detection.matching.weights import word_weights
+from detection.meaning.words import Vectors
+from detection.text.analysed import AnalysedText
+from detection.text.hashing import mix
+from detection.text.spans import Span
+from index.ranges import Weights
+
+COUNTED, SHOWN = 0.8, 0.3
+"""The confidence from which a run counts, and from which it is shown as possibly related."""
+COPIED, EQUAL_PAIRS = 0.9, 0.55
+"""A run is a copy, and needs no weighing, if it keeps this share of its words' weight, or of its pairs of words."""
+UNMEASURED, SUREST = -8.0, 6.0
+"""Log-odds: for a loose match that the first scorer did not see, and the most that one sentence brings. A firm match by
+words needs no such scorer, and brings of that as much as it keeps of its words."""
+LONE = 0.75
+"""The most for one sentence that matches by meaning alone. Any two texts of a field have such sentences."""
+MANY_WORDS = 110
+"""A run that keeps this much weight, or some 25 uncommon words, counts whatever the scorer says. People who rewrite
+heavily change more than the sentences that it knows."""
+_SENTENCES, _KEPT, _BY_MEANING = 0, 3, 5  # places among a run's features
+DIRECTIONS = (0, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1)
+"""For each feature, 1 if more of it must never make a run less sure. It keeps the fit sane where examples are few."""
+
+
+def confidences(log_odds: Weights, features: Vectors) -> Weights:
+    """Each run's, from the scorer's odds. None is 0 or 1."""
+    is_lone = (features[:, _SENTENCES] == 1) & (features[:, _BY_MEANING] > 0)
+    least = np.where(features[:, _KEPT] >= MANY_WORDS, COUNTED, 0.001)
+    return np.asarray((1 / (1 + np.exp(-log_odds))).round(3).clip(least, np.where(is_lone, LONE, 0.99)))
+
+
+class RunMeasurer:
+    def __init__(self, document: AnalysedText) -> None:
+        self._document, self._weights = document, word_weights(document)
+        self._before = np.append(0.0, self._weights.cumsum())
+
+    def runs(
+        self, matches: Sequence[Match], source: AnalysedText, log_odds: Mapping[int, float]
+    ) -> Iterator[tuple[Span, Vectors]]:
+        """The places among the matches of each run that is to be weighed, and what is measured of it."""
+        for run in places_of(matches) if matches else ():
+            firsts, stops, source_firsts, source_stops, similarities, by_meaning = np.array(
+                [one[:6] for one in matches[slice(*run)]], float
+            ).T
+            firsts, stops = firsts.astype(int), stops.astype(int)
+            weights, kept = self._before[stops] - self._before[firsts] + 1e-6, similarities * (1 - by_meaning)
+            if weights @ kept >= COPIED * (total := weights.sum()):
+                continue
+            sentences = np.asarray(self._document.sentence_words.searchsorted(firsts, "right")) - 1
+            odds = np.array(
+                [log_odds.get(at, SUREST * share) for at, share in zip(sentences.tolist(), kept.tolist(), strict=True)]
+            ).clip(max=SUREST)
+            span, theirs = slice(firsts[0], stops[-1]), slice(int(source_firsts.min()), int(source_stops.max()))
+            shared = [*self._shared(span, source, theirs, total)]
+            shorter = min(span.stop - span.start, theirs.stop - theirs.start)
+            if shared[2] >= EQUAL_PAIRS * shorter and not by_meaning.any():
+                continue
+            steps, second_best = np.diff(source_firsts), np.sort(odds)[-2] if len(odds) > 1 else UNMEASURED
+            yield run, np.array([
+                len(weights), total, weights @ kept / total, weights @ kept, kept.max(), weights @ by_meaning / total,
+                weights @ (kept >= COPIED), odds.max(), odds.mean(), odds.clip(0).sum(), second_best,
+                (steps > 0).sum() - (steps < 0).sum(), (stops - firsts).sum() / (span.stop - span.start),
+                (span.stop - span.start) / (theirs.stop - theirs.start), *shared,
+            ], np.float32)  # fmt: skip
+
+    def _shared(self, span: slice, source: AnalysedText, theirs: slice, total: float) -> Iterator[float]:
+        """The weight of the terms that both have, and how many pairs and longer runs of equal words."""
+        terms, places = np.unique(self._document.terms[span], return_index=True)
+        shared = float(self._weights[span][places] @ np.isin(terms, source.terms[theirs]))
+        yield from (shared, shared / total)
+        ours, others = self._document.forms[span], source.forms[theirs]
+        for width in (1, 2, 4):  # to runs of two, four and eight words
+            ours, others = (mix(one[: max(len(one) - width, 0)], one[width:]) for one in (ours, others))
+            equal = len(np.intersect1d(ours, others))
+            yield from (equal, equal / (span.stop - span.start))

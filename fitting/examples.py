@@ -1,0 +1,163 @@
+"""The labelled pairs of texts that the scorers are fitted on, from the public data."""
+
+import json
+import random
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.public_data import DATA
+from benchmarks.real_works import located
+from detection.analysis.analyser import analyse
+from detection.corpus.candidates import TOP, as_query, choose
+from detection.corpus.concept_keys import concept_parts, foreign_windows, languages_of
+from detection.corpus.keys import document_windows, source_parts
+from detection.document import Document
+from detection.readers import read_bytes
+from detection.readers.ocr import Ocr
+from detection.text.analysed import AnalysedText
+from detection.text.hashing import mix
+from detection.text.spans import Span, merged, without
+from index.pairs import numbered
+from index.ranking import rank
+
+LIBRARIES = ("rewritten-en", "rewritten-ru", "rewritten-zh", "theses-de-en", "translated-ru-en", "translated-zh-en")
+PAIRS = {
+    "pan-en": 1500,
+    "paraplag-ru": 227,
+    "planted-zh": 275,
+    "ntrex-ru-en": 248,
+    "ntrex-zh-en": 248,
+    "ntrex-be-ru": 120,
+}
+"""With how many pairs are drawn from each."""
+CANDIDATES = 25
+"""The weak hits that a work is held against, beside the clear ones. They are its hard negatives."""
+
+
+class Example(NamedTuple):
+    set_name: str
+    work: str
+    document: AnalysedText
+    source: AnalysedText
+    reused: list[tuple[Span, str]]
+    """What the document has from this source, each with its kind."""
+    honest: list[Span]
+    """What it is known not to have from anywhere. Of any other text, nothing is known."""
+    group: str
+    """Examples of one group share a text, and are left out of a fit together."""
+
+
+def examples(seed: int) -> Iterator[Example]:
+    for name in LIBRARIES:
+        yield from _of_library(name, random.Random(seed))
+    for name, count in PAIRS.items():
+        yield from _of_pairs(name, count, random.Random(seed))
+    for name in ("papers", "coursework"):
+        yield from _of_real_works(name)
+
+
+def _of_library(name: str, chance: random.Random) -> Iterator[Example]:
+    with zipfile.ZipFile(DATA / "libraries" / f"{name}.zip") as archive:
+        texts = {one: analyse(archive.read(one).decode()) for one in archive.namelist() if one.endswith(".txt")}
+        pieces = defaultdict(list)
+        for piece in map(json.loads, archive.read("pieces.jsonl").splitlines()):
+            pieces[piece["work"]].append((piece["source"], Span(piece["start"], piece["end"]), piece["kind"]))
+    sources = {one: text for one, text in texts.items() if one.startswith("library/")}
+    library = _Library(sources)
+    for number, (work, its) in enumerate(pieces.items()):
+        # A piece copies all of its short source. For every other work, sources get neighbours, as in a book.
+        unused = [sources[one].text for one in sorted(sources.keys() - {source for source, *_ in its})]
+        honest = [span for source, span, _ in its if not source]
+        for name_ in sorted(library.candidates(texts[work]) | {source for source, *_ in its if source}):
+            reused = [(span, kind) for source, span, kind in its if source == name_]
+            others = [span for source, span, _ in its if source and source != name_ and reused]
+            before, after = chance.sample(unused, 2)
+            source_ = analyse(f"{before}\n\n{texts[name_].text}\n\n{after}") if number % 2 else texts[name_]
+            yield Example(name, work, texts[work], source_, reused, sorted(honest + others), work)
+
+
+def _of_pairs(name: str, count: int, chance: random.Random) -> Iterator[Example]:
+    with zipfile.ZipFile(DATA / "pairs" / f"{name}.zip") as archive:
+        read = cache(lambda member: analyse(archive.read(member).decode("utf-8-sig")))
+        pairs = [*map(json.loads, archive.read("pairs.jsonl").splitlines())]
+        elsewhere = defaultdict(list)
+        for pair in pairs:
+            elsewhere[pair["document"]] += (Span(*case[:2]) for case in pair["cases"])
+        for pair in sorted(chance.sample(pairs, count), key=lambda pair: pair["document"]):
+            document, reused = read(pair["document"]), [(Span(*case[:2]), pair["kind"]) for case in pair["cases"]]
+            # A ParaPlag essay's sources share text, so a match with the wrong one of them is not false.
+            known = elsewhere[pair["document"]] if name == "paraplag-ru" else [span for span, _ in reused]
+            honest = without(Span(0, len(document.text)), merged(known))
+            yield Example(name, pair["document"], document, read(pair["source"]), reused, honest, pair["document"])
+
+
+def _of_real_works(set_name: str) -> Iterator[Example]:
+    """Real works of one field, each against those that are most like it. These are the hardest honest texts.
+
+    Their labels are model-labelled, name no source, and cover only what was matched by words. So between two works that
+    share a labelled reuse, only the noise is known to be honest. Between any others, all is taken to be but the reuse.
+    A sentence with shared wording is not: it may be from a form, which is for judging to tell.
+    """
+    with zipfile.ZipFile(DATA / "real" / f"{set_name}.zip") as archive:
+        labels = [*map(json.loads, archive.read("labels.jsonl").splitlines())]
+        members = [one for one in archive.namelist() if one.startswith("works/") and not one.endswith((".csv", "/"))]
+        extracted = (read_bytes(archive.read(one), name=one, ocr=Ocr(looks_at_pictures=False)) for one in members)
+        works = {name: Document.of(text, name, name) for name, text in zip(members, extracted, strict=True)}
+    library = _Library({name: work.analysed for name, work in works.items()})
+    for name, work in works.items():
+        text, spans = work.analysed, defaultdict(list)
+        for verdict, offsets in located(text.text, [one for one in labels if f"works/{one['work']}" == name]):
+            spans[verdict].append(Span(offsets[0], offsets[-1] + 1))
+        no_prose = [*work.unjudged, *(Span(*program[:2]) for program in text.programs)]
+        for other in sorted(library.candidates(text, 3) - {name}):
+            source = works[other].analysed
+            copied = _sharing_a_run(text, source)
+            reused = [one for one in spans["reuse"] if 2 * _length(without(one, copied)) < _length([one])]
+            unknown = merged([*no_prose, *spans["reuse"], *copied])
+            honest = [
+                part
+                for one in (spans["noise"] if reused else [Span(0, len(text.text))])
+                for part in without(one, unknown)
+            ]
+            yield Example(set_name, name, text, source, [(one, "reuse") for one in reused], honest, name)
+
+
+def _sharing_a_run(text: AnalysedText, source: AnalysedText) -> list[Span]:
+    """The sentences in which eight words in a row begin that the source has too."""
+    ours, theirs = text.forms, source.forms
+    for width in (1, 2, 4):
+        ours, theirs = (mix(one[:-width], one[width:]) for one in (ours, theirs))
+    sentences = np.unique(text.sentence_words.searchsorted(np.flatnonzero(np.isin(ours, theirs)), "right") - 1)
+    return [*map(Span, text.sentence_starts[sentences].tolist(), text.sentence_ends[sentences].tolist())]
+
+
+def _length(spans: list[Span]) -> int:
+    return sum(end - start for start, end in spans)
+
+
+class _Library:
+    """The index's choice of candidates, in memory."""
+
+    def __init__(self, texts: dict[str, AnalysedText]) -> None:
+        self._names, self._owners, postings = [*texts], [], []
+        for number, text in enumerate(texts.values()):
+            parts = [*source_parts(text), *concept_parts(text)]
+            postings.append(numbered(parts, len(self._owners)))
+            self._owners += [number] * len(parts)
+        self._postings = np.sort(np.concatenate(postings))
+        self._languages = {language for text in texts.values() for language in languages_of(text)}
+
+    def candidates(self, work: AnalysedText, weak: int = CANDIDATES) -> set[str]:
+        return {
+            self._names[number]
+            for windows in (document_windows(work), foreign_windows(work, sorted(self._languages)))
+            for number in choose(rank([*map(as_query, windows)], self._postings, self._owned, TOP), weak)
+        }
+
+    def _owned(self, parts: list[int]) -> dict[int, int]:
+        return {part: self._owners[part] for part in parts}
