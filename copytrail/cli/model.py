@@ -23,5 +23,5 @@ def run_model(arguments: argparse.Namespace, configuration: Configuration) -> Ex
     if arguments.folder is not None:
         model.files.copy_to(folder := user_path(arguments.folder))
         setting = str(folder.resolve())
-    say(f"Ready. Set COPYTRAIL_SEMANTIC={setting}.")
+    say(f"Ready. Set COPYTRAIL_SEMANTIC={setting}, and checks will ask it for a second opinion.")
     return ExitCode.COMPLETE

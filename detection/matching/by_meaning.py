@@ -29,6 +29,8 @@ ROWS_AROUND, COLUMNS_AROUND, MOST_ROWS = 3, 5, 20
 """Sentences: of a patch around its seeds, and of its seeds in the document."""
 WORTH_READING = -2.5
 """The log-odds that some pair of a patch needs before the sentence model reads it."""
+DOUBTFUL, SPLIT = 1.5, 3.0
+"""Log-odds: how near to even each half of a split sentence must be, and what it gets back for saying only half."""
 COSINES_AT_ONCE = 1 << 22
 
 # The chain is in log-odds. What it takes is then weighed as a whole (confidence.py).
@@ -57,11 +59,7 @@ class MeaningAligner:
         rows = ours.sentences.searchsorted(anchors[:, 0]).clip(max=len(ours.sentences) - 1)
         columns = theirs.sentences.searchsorted(anchors[:, 1]).clip(max=len(theirs.sentences) - 1)
         seeds = [*zip(rows.tolist(), columns.tolist(), strict=True), *_seeds(ours, theirs, np.flatnonzero(is_wanted))]
-        for first, last, low, high in _clusters(sorted(seeds)):
-            yield Patch(
-                slice(max(first - ROWS_AROUND, 0), min(last + ROWS_AROUND + 1, len(ours.sentences))),
-                slice(max(low - COLUMNS_AROUND, 0), min(high + COLUMNS_AROUND + 1, len(theirs.sentences))),
-            )
+        yield from self._around(theirs, seeds)
 
     def cells(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
         return joined_cells([measured(self._words, meaning_words(source), patch) for patch in patches])
@@ -89,8 +87,30 @@ class MeaningAligner:
             ]
         if not patches:
             return None
-        cells = self.cells_by_model(source, patches) if self._model else self.cells(source, patches)
-        return cells, fitted("pairs-by-model" if self._model else "pairs").log_odds(cells.features)
+        scorer = fitted("pairs-by-model" if self._model else "pairs")
+        measure = self.cells_by_model if self._model else self.cells
+        log_odds = scorer.log_odds((cells := measure(source, patches)).features)
+        if further := [*self._further(meaning_words(source), cells, log_odds)]:
+            more = measure(source, further)
+            cells, log_odds = joined_cells([cells, more]), np.append(log_odds, scorer.log_odds(more.features))
+        is_foreign = source.language != self._document.language
+        return cells, log_odds + SPLIT * _is_half(cells, log_odds) if is_foreign else log_odds
+
+    def _further(self, theirs: MeaningWords, cells: Cells, log_odds: Weights) -> Iterator[Patch]:
+        """Around the likely pairs that stand at a patch's edge, since their run may go on beyond it."""
+        ours, seen = self._words.sentences, np.zeros(len(self._words.sentences) + 2, np.bool_)
+        rows = ours.searchsorted(cells.sentences)
+        seen[[0, -1]] = seen[rows + 1] = True
+        is_edge = (log_odds > 0) & ~(seen[rows] & seen[rows + 2])
+        columns = theirs.sentences.searchsorted(cells.source_firsts[is_edge])
+        return self._around(theirs, [*zip(rows[is_edge].tolist(), columns.tolist(), strict=True)])
+
+    def _around(self, theirs: MeaningWords, seeds: Sequence[tuple[int, int]]) -> Iterator[Patch]:
+        for first, last, low, high in _clusters(sorted(seeds)):
+            yield Patch(
+                slice(max(first - ROWS_AROUND, 0), min(last + ROWS_AROUND + 1, len(self._words.sentences))),
+                slice(max(low - COLUMNS_AROUND, 0), min(high + COLUMNS_AROUND + 1, len(theirs.sentences))),
+            )
 
     def chained(self, cells: Cells, log_odds: Weights, anchors: Sequence[SentencePair]) -> list[SentencePair]:
         """At most one pair a sentence. The `anchors` were matched by their words, and a run may go on from them."""
@@ -104,6 +124,14 @@ class MeaningAligner:
 
 def joined_cells(each: Sequence[Cells]) -> Cells:
     return Cells(*map(np.concatenate, zip(*each, strict=True)))
+
+
+def _is_half(cells: Cells, log_odds: Weights) -> NDArray[np.bool_]:
+    """Whether two doubtful neighbours have one source sentence, as when a translator has split it."""
+    is_possible = np.abs(log_odds) < DOUBTFUL  # a sure pair has all of its source sentence
+    places = cells.source_firsts << 32 | cells.sentences
+    has_neighbour = np.isin(places - 1, places[is_possible]) | np.isin(places + 1, places[is_possible])
+    return np.asarray(is_possible & has_neighbour)
 
 
 def _seeds(ours: MeaningWords, theirs: MeaningWords, rows: Indexes) -> Iterator[tuple[int, int]]:
