@@ -15,7 +15,6 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from detection.matching.by_meaning import WORTH_READING
 from detection.matching.confidence import COUNTED, DIRECTIONS, confidences
 from detection.matching.likeness import Cells
 from detection.matching.matcher import default_method
@@ -23,7 +22,7 @@ from detection.matching.passages import Match
 from detection.matching.sentences_method import SentencesMethod, WordMatches
 from detection.meaning.sentence_model import DEFAULT_MODEL
 from detection.meaning.table import FOLDER
-from detection.meaning.trees import Trees, fitted
+from detection.meaning.trees import Trees
 from detection.text.spans import Span
 from fitting.examples import Example, examples
 
@@ -57,11 +56,8 @@ def measure(all_examples: Iterable[Example], model: str | None) -> list[Measured
     for example in all_examples:
         method, source = method_for(example.document), example.source
         found, aligner = method.by_words(source), method.aligner
-        patches = [*aligner.patches(source, found.free, found.loose, None)]
-        if model:
-            odds = (fitted("pairs").log_odds(aligner.cells(source, [one]).features).max() for one in patches)
-            patches = [one for one, best in zip(patches, odds, strict=True) if best > WORTH_READING]
-        cells = (aligner.cells_by_model if model else aligner.cells)(source, patches) if patches else None
+        patches = aligner.worth_measuring(source, [*aligner.patches(source, found.free, found.loose, None)])
+        cells = aligner.cells(source, patches) if patches else None
         truth = np.full(len(example.document.forms), UNKNOWN, np.int8)
         for spans, label in ((example.honest, HONEST), ([span for span, _ in example.reused], REUSED)):
             for span in spans:

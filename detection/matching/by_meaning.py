@@ -62,9 +62,12 @@ class MeaningAligner:
         yield from self._around(theirs, seeds)
 
     def cells(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
+        return self._by_model(source, patches) if self._model else self._by_table(source, patches)
+
+    def _by_table(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
         return joined_cells([measured(self._words, meaning_words(source), patch) for patch in patches])
 
-    def cells_by_model(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
+    def _by_model(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
         assert self._model
         ours, theirs, wordings = self._words, meaning_words(source), plain_sentences(source)
         texts = [
@@ -78,20 +81,21 @@ class MeaningAligner:
         cosines = (self._model.vectors(own) @ self._model.vectors(other).T for own, other in texts)
         return joined_cells([measured(ours, theirs, *pair) for pair in zip(patches, cosines, strict=True)])
 
+    def worth_measuring(self, source: AnalysedText, patches: Sequence[Patch]) -> Sequence[Patch]:
+        """All of them, unless the sentence model is to read them: it is slow, so it gets only those that may match."""
+        if not self._model:
+            return patches
+        scorer = fitted("pairs")
+        return [one for one in patches if scorer.log_odds(self._by_table(source, [one]).features).max() > WORTH_READING]
+
     def scored(self, source: AnalysedText, patches: Sequence[Patch]) -> tuple[Cells, Weights] | None:
         """The pairs in the patches, with their log-odds. None if there is nowhere to look."""
-        if self._model:
-            scorer = fitted("pairs")
-            patches = [
-                one for one in patches if scorer.log_odds(self.cells(source, [one]).features).max() > WORTH_READING
-            ]
-        if not patches:
+        if not (patches := self.worth_measuring(source, patches)):
             return None
         scorer = fitted("pairs-by-model" if self._model else "pairs")
-        measure = self.cells_by_model if self._model else self.cells
-        log_odds = scorer.log_odds((cells := measure(source, patches)).features)
+        log_odds = scorer.log_odds((cells := self.cells(source, patches)).features)
         if further := [*self._further(meaning_words(source), cells, log_odds)]:
-            more = measure(source, further)
+            more = self.cells(source, further)
             cells, log_odds = joined_cells([cells, more]), np.append(log_odds, scorer.log_odds(more.features))
         is_foreign = source.language != self._document.language
         return cells, log_odds + SPLIT * _is_half(cells, log_odds) if is_foreign else log_odds

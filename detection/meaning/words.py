@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from detection.analysis.lexicon import LONGEST_WORD
 from detection.analysis.spelling import fold
 from detection.languages import english, german, language_of
 from detection.languages.snowball import snowball
@@ -23,7 +24,6 @@ COMMON, RAREST = 1.5, 5.5
 """A word's weight is its rarity less the first, and no rarity counts for more than the second."""
 FAR_COMMONER = 15  # tenths of rarity
 SHORTEST_PART = 4  # letters of a compound's part
-LONGEST_WORD = 48
 
 _russian_stem = snowball("russian")
 
