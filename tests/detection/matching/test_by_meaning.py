@@ -3,7 +3,9 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from detection.matching import by_meaning
 from detection.matching.confidence import COUNTED, confidences
+from detection.matching.likeness import Cells
 from detection.meaning import sentence_model as models
 from tests.support.matching import (
     BORROWED,
@@ -99,6 +101,13 @@ def test_a_run_that_keeps_many_uncommon_words_counts_whatever_the_scorer_says():
     features = np.zeros((2, 6), np.float32)
     features[:, [0, 3]] = [(8, 150), (8, 50)]  # sentences, and the weight that is kept
     assert (confidences(np.full(2, -2.0), features) >= COUNTED).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("third", "are_halves"), [(3.0, True), (-5.0, False)])
+def test_two_doubtful_sentences_are_a_split_one_only_beside_a_sure_pair(third, are_halves):
+    sources = np.array([0, 0, 1])
+    cells = Cells(np.arange(3), sources, sources, None, None)
+    assert by_meaning._is_half(cells, np.array([-1, 0.5, third])).tolist() == [are_halves, are_halves, False]
 
 
 def test_one_sentence_that_is_alike_in_meaning_is_at_most_possibly_related():
