@@ -123,7 +123,9 @@ def _read_works(
     if paths:
         files = recognised(corpus, read_submissions(paths, progress, given, options.author_list))
     elif given.author or given.date or not given.collection:
-        raise UsageError("name the documents, or --collection without --author and --date to check a stored one again")
+        raise UsageError(
+            "name the documents; or, to check stored works again, give --collection but no --author or --date"
+        )
     else:
         files = stored_files(corpus, given.collection)
     remembered = (corpus.labelled_sources("templates", name) for name in {file.provenance.collection for file in files})

@@ -1,4 +1,4 @@
-"""Try each part of the installation as a check would use it, and say what is wrong and what mends it."""
+"""Try each part of the installation as a check would use it, and say what is wrong and how to fix it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

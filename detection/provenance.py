@@ -35,9 +35,9 @@ def provenance_of(
     numbers = [number.strip() for number in re.split("[;；]", ids)] if ids else []
     names = parted_names(authors) or [*filter(None, numbers)]
     if max(map(len, (*names, *numbers, *places))) > LONGEST_NAME:
-        raise UsageError(f"an author's, a course's or a collection's name may have {LONGEST_NAME} characters")
+        raise UsageError(f"an author's, a course's or a collection's name may have at most {LONGEST_NAME} characters")
     if numbers and len(numbers) != len(names):
-        raise UsageError("give an id for each author, in the same order and parted by semicolons")
+        raise UsageError("give an id for each author, in the same order and separated by semicolons")
     when, time = _date_and_time(str(day).strip()) if day else ("", "")
     ids = "; ".join(number and GIVEN_ID + folded_name(number).replace(" ", "") for number in numbers)
     return Provenance("; ".join(names), ids, places[0], when, course=places[1], time=time)

@@ -33,11 +33,11 @@ def add_check_flags(parser: argparse.ArgumentParser) -> None:
         "doc",
         nargs="*",
         metavar="PATH",
-        help="a document, or a class as files, folders or ZIP archives; or none, to check a --collection again",
+        help="a work, or a class as files, folders or ZIP archives (omit it to check a stored --collection again)",
     )
     add("--out", metavar="DIR", help="where to write the report (default: a new folder under reports/)")
     add("--engines", metavar="A,B", help=f"any of {', '.join(ENGINES)}; or none, to keep the text on this machine")
-    add("--keep", action="store_true", help="add the documents to the library afterwards")
+    add("--keep", action="store_true", help="store the works afterwards, as sources for later checks")
     add("--certificate", action="store_true", help="write certificate.pdf beside each report")
     add_option_flags(parser)
 

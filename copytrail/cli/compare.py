@@ -19,11 +19,11 @@ from detection.settings import Configuration
 
 def add_compare_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("document", nargs="?", type=Path, metavar="DOCUMENT", help="the file to check")
-    parser.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help="files or folders that it may draw on")
+    parser.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help="files or folders to compare it with")
     parser.add_argument("--json", action="store_true", help="print the report as JSON in place of the summary")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="write report.json and report.html there")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write report.json and report.html to this folder")
     parser.add_argument(
-        "--pairs", type=Path, metavar="FILE", help="compare each DOCUMENT<TAB>SOURCE line; print a JSON report a line"
+        "--pairs", type=Path, metavar="FILE", help="for each DOCUMENT<TAB>SOURCE line, print a report as a JSON line"
     )
     add_option_flags(parser)
 

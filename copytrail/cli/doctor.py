@@ -14,7 +14,7 @@ from detection.settings import Configuration
 
 def add_doctor_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The exit code is 1 when something is wrong."
-    text = "send one common word to each engine, or to those named (without it, no engine is asked)"
+    text = "also test the search engines, or only those named, by searching for one common word"
     parser.add_argument("--engines", nargs="?", const=True, metavar="A,B", help=text)
 
 
@@ -26,5 +26,5 @@ def run_doctor(arguments: argparse.Namespace, configuration: Configuration) -> E
     for part, state, detail in diagnose(configuration, with_engines=arguments.engines is not None):
         wrong += state == "wrong"
         say(f"{state.upper() if state == 'wrong' else state:5}  {part:12}  {detail}")
-    say(f"{counted(wrong, 'thing')} to mend." if wrong else "All is well.")
+    say(f"{counted(wrong, 'thing')} to fix." if wrong else "All is well.")
     return ExitCode.FAILED if wrong else ExitCode.COMPLETE

@@ -18,7 +18,7 @@ from detection.settings import Configuration
 def add_groups_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Groups are kept in the index, so a later run deals only with what has changed."
     parser.add_argument("--json", action="store_true", help="print JSON")
-    parser.add_argument("--afresh", action="store_true", help="draw every portrait again and start over")
+    parser.add_argument("--afresh", action="store_true", help="forget the stored groups and start over")
 
 
 def run_groups(arguments: argparse.Namespace, configuration: Configuration) -> ExitCode:

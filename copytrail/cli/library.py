@@ -56,7 +56,7 @@ def run_add(arguments: argparse.Namespace, configuration: Configuration) -> Exit
 
 def add_list_flags(parser: argparse.ArgumentParser) -> None:
     _add_filter_flags(parser)
-    parser.add_argument("--templates", action="store_true", help="the templates that collections remember, instead")
+    parser.add_argument("--templates", action="store_true", help="list the collections' templates instead")
     parser.add_argument("--json", action="store_true", help="print each line as a JSON object")
 
 
@@ -83,7 +83,7 @@ def run_list(arguments: argparse.Namespace, configuration: Configuration) -> Exi
 def add_remove_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Your own files stay where they are. A work in the web service is deleted with its files."
     parser.add_argument("targets", nargs="*", metavar="PATH_OR_URL", help="a file, a folder, or a page's address")
-    parser.add_argument("--below", action="store_true", help="also remove the pages below each address, as of a site")
+    parser.add_argument("--below", action="store_true", help="also remove every page under each address")
     _add_filter_flags(parser)
 
 
@@ -114,7 +114,7 @@ def _from_service(configuration: Configuration, urls: set[str], author: str, col
 
 def _add_filter_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--author", metavar="NAME", help="only this author's documents")
-    parser.add_argument("--collection", metavar="NAME", help="only this collection's")
+    parser.add_argument("--collection", metavar="NAME", help="only this collection's documents")
 
 
 def add_reindex_flags(parser: argparse.ArgumentParser) -> None:
@@ -133,7 +133,7 @@ def run_reindex(arguments: argparse.Namespace, configuration: Configuration) -> 
 
 
 def add_export_flags(parser: argparse.ArgumentParser) -> None:
-    text = "gzipped if it ends in .gz (default: standard output)"
+    text = "where to write, gzipped if the name ends in .gz (default: standard output)"
     parser.add_argument("file", nargs="?", default=STREAM, metavar="FILE", help=text)
 
 
@@ -145,7 +145,7 @@ def run_export(arguments: argparse.Namespace, configuration: Configuration) -> E
 
 
 def add_import_flags(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Documents already in the index stay, and so does a copy that is newer than the export's."
+    parser.epilog = "Nothing is deleted, and a stored document that is newer than the export's is not replaced."
     parser.add_argument("file", metavar="FILE", help="what `copytrail export` wrote, or - for standard input")
 
 

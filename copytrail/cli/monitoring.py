@@ -45,9 +45,9 @@ def add_dashboard_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--host", default="127.0.0.1", help="the address to listen on (default: %(default)s); there is no password"
     )
-    parser.add_argument("--port", type=int, default=8470, help="0 takes any free one (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8470, help="the port, or 0 for any free one (default: %(default)s)")
     parser.add_argument(
-        "--allow-host", action="append", default=[], metavar="NAME", help="a host name that clients use; repeatable"
+        "--allow-host", action="append", default=[], metavar="NAME", help="also answer to this name (may be repeated)"
     )
 
 

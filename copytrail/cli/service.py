@@ -25,7 +25,9 @@ from index.private import make_private_folder
 
 def add_serve_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="0 takes any free one (default: %(default)s)")
+    parser.add_argument(
+        "--port", type=int, default=DEFAULT_PORT, help="the port, or 0 for any free one (default: %(default)s)"
+    )
     parser.add_argument("--no-worker", action="store_true", help="leave the checks to `copytrail worker`")
 
 

@@ -123,7 +123,7 @@ def _comparisons(report: Judgement) -> Iterator[str]:
 def _coverage(coverage: Coverage) -> Iterator[str]:
     queries, pages = coverage.queries, coverage.pages
     if coverage.engines:
-        probed = "" if coverage.probed is None else f", {percent(coverage.probed)} of the text probed"
+        probed = "" if coverage.probed is None else f", {percent(coverage.probed)} of the text covered"
         yield (
             f"Searched: {queries.answered} of {queries.planned} queries answered, "
             f"{pages.fetched} of {pages.found} pages fetched{probed}"

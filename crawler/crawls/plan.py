@@ -21,7 +21,7 @@ ARGUMENTS = {
     "sitemap": ("URL", "fetch the pages of this sitemap, sitemap index, robots.txt, or RSS or Atom feed"),
     "oai": ("URL", "fetch the full text of each record of this OAI-PMH repository (DSpace, EPrints, OJS)"),
     "sets": ("A,B", "harvest only these sets of the repository"),
-    "engines": ("A,B", "the engines to ask about topics"),
+    "engines": ("A,B", "the search engines to use for --topics"),
     "depth": ("N", "follow links this many steps from those pages (default: 0)"),
     "domains": ("A,B", "fetch only from these domains; `any` lets links lead anywhere (default: links stay on site)"),
     "max_pages": ("N", "stop after this many pages; the next run goes on from there"),
@@ -93,7 +93,7 @@ def _repository(given: Mapping[str, str]) -> tuple[str | None, tuple[str, ...]]:
     sets = given.get("sets", "").replace(",", " ").split()
     if not (url := _address(given, "oai")):
         if sets:
-            raise UsageError("sets are a repository's: give its address in oai")
+            raise UsageError("sets needs a repository: give its address in oai")
         return None, ()
     sets = sets or url_query_parameter(url, "set", "").split()
     return url_query_cleaner(url, _OAI_ARGUMENTS, remove=True), tuple(dict.fromkeys(sets))

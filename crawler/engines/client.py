@@ -151,7 +151,7 @@ class EngineClient:
             self.count("closed")
             self.count(f"closed_by/{code}")
             name = self.engine.name
-            self._tell(f"{name}: {self.cause}, so it is not asked again. To mend it, {engine_remedy(name, code)}.")
+            self._tell(f"{name}: {self.cause}, so it is not asked again. To fix this, {engine_remedy(name, code)}.")
 
 
 def _with_login(request: Request) -> Request:

@@ -55,7 +55,9 @@ def read_submissions(
     with found_files(paths, author_list) as found:
         files = [file for file in found if not file.is_litter_of_class(given)] or found
         if given.author and len({file.provenance.author for file in files} - {""}) > 1:
-            raise UsageError("--author would make one work of several authors' files: leave it out, or check one work")
+            raise UsageError(
+                "--author would join several authors' files into one work: leave it out, or check one work"
+            )
         folders = [Path(os.path.abspath(file.path)).parent for file in files]
         # On Windows, files on two drives have no folder in common.
         root = os.path.commonpath(folders) if len({folder.drive.lower() for folder in folders}) == 1 else ""

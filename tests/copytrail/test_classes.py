@@ -177,7 +177,7 @@ def test_own_work_that_is_nobodys_excuses_nobody(library):
     write(Path("class/jones.txt"), text(3))
     batch = library.check_batch("class", own=write(Path("essay.txt"), text(1)))
     assert (shares(batch), shares(batch, "own")) == ([0, 0.5], [0, 0])
-    assert "whose own work this is" in batch.reports[0].notices[0]
+    assert "given as own work, but it is unknown whose" in batch.reports[0].notices[0]
 
 
 @on_either_store
@@ -295,7 +295,7 @@ def test_a_much_copied_passage_says_that_its_holders_were_cut_short_and_is_count
     library.add("kept", collection="c")
     work = write(Path("work.txt"), text(1, 8), text("book", 8))
     report = library.check(work)
-    assert "cut short" in report.notices[-1]
+    assert "lists only some" in report.notices[-1]
     assert report.passages[0].more_holders
     assert [(one.works, one.of) for one in library.check(work, collection="c").common] == [(31, 31)]
     assert not any(one.more_holders for one in library.check(write(work, text("book"))).passages)
@@ -320,7 +320,7 @@ def test_a_large_class_lists_some_holders_of_its_task_counts_all_and_finds_each_
     assert [(first.document.text[start:end], *count) for start, end, *count in first.common] == [(TASK, 13, 14)]
     assert first.shares.borrowed == approx(5 / 13, abs=0.03)
     assert not first.passages[-1].more_holders
-    assert "cut short" in first.notices[-1]
+    assert "lists only some" in first.notices[-1]
 
 
 def test_a_loose_copy_of_what_many_classmates_hold_is_found_in_a_large_class(library, monkeypatch):

@@ -68,7 +68,7 @@ def test_a_captcha_which_wikipedia_cannot_make_up_for(tmp_path, essay, site):
     assert "examiner@example.org" in visit.headers["User-Agent"]
     assert (visit.headers["Referer"], visit.headers["Accept-Language"]) == (captcha, "en")
     assert len(wikipedia.queries) > 20
-    assert "duckduckgo: blocked (a captcha), so it is not asked again. To mend it," in run.err
+    assert "duckduckgo: blocked (a captcha), so it is not asked again. To fix this," in run.err
     assert report_in(tmp_path)["coverage"]["probed"] > 0.5
 
 

@@ -110,7 +110,7 @@ def test_each_entry_says_what_became_of_it_and_each_passage_whether_it_cites_its
     assert not History(tmp_path).runs()[0].figures.pages.failed  # dead links raise no operator's alarm
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert page.count("<tr data-state=") == 9
-    assert "DOI of another title" in page
+    assert "DOI of another publication" in page
 
 
 def test_a_registry_that_is_down_or_is_another_server_never_says_that_a_doi_does_not_exist(tmp_path):
@@ -133,7 +133,10 @@ def test_an_abstract_in_place_of_a_lost_open_copy_or_no_source_at_all_is_incompl
         registry.register(
             "10.5555/a.1", "Lights", site.add("/abstract", html_page(BREAD)), site.add("/copy", status=403)
         )
-        for entry, problem in (("doi:10.5555/a.1", "An open copy could not be had"), (site.url("/gone"), "None of")):
+        for entry, problem in (
+            ("doi:10.5555/a.1", "An open copy could not be fetched"),
+            (site.url("/gone"), "None of"),
+        ):
             essay = work(tmp_path, [KEEPERS], [f"Marsh, A. (2019). Lights. {entry}"])
             check(essay, "--out", tmp_path, env=registry.environment(tmp_path))
             assert problem in report_in(tmp_path)["problems"][0]

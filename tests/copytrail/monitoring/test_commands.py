@@ -62,7 +62,7 @@ def test_status_shows_every_running_run_keeps_text_inert_and_forgets_a_job(capsy
     history.end(history.begin("corpus", CrawlJob("news")), State.FAILED, "failed", "bad\x1b[2Jnews")
     assert main(["status", "--runs", "0"]) == 1
     output = capsys.readouterr().out
-    assert re.search(r"run 2 failed: bad \[2Jnews\n +To mend it, ", output)
+    assert re.search(r"run 2 failed: bad \[2Jnews\n +To fix this, ", output)
     assert re.search(rf"\n +{running.id}  check  running .* process {os.getpid()}\n$", output)
 
     assert main(["status", "--forget", "news"]) == 0

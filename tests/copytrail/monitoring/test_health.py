@@ -96,7 +96,7 @@ def test_a_frozen_run_is_told_from_a_busy_one(past):
     assert not failing(past)
     past.now += 15 * 60
     past.beat(run)
-    assert "no further for 30 min" in failures(past.snapshot())[0].problem
+    assert "no progress for 30 min" in failures(past.snapshot())[0].problem
     past.update(run.id, {"pages/indexed": 1})
     assert not failing(past)
 

@@ -78,7 +78,7 @@ def test_a_job_that_hangs_or_keeps_dying_fails_alone(tmp_path):
         dying = program.submit(KEEPERS).json()["id"]
         assert "memory" in problem_under(dying, "KILL")
         subprocess.run(["pkill", "-STOP", "-P", str(service.server.pid)])  # an idle one would be done at once
-        assert "got no further" in problem_under(program.submit(BEES).json()["id"], "STOP")
+        assert "made no progress" in problem_under(program.submit(BEES).json()["id"], "STOP")
         service.admin.post(f"/works/{dying}/check")
         assert program.ended(dying)["state"] == "incomplete"  # there is nothing else to compare it with
 

@@ -59,7 +59,7 @@ def test_an_unreachable_engine_names_its_setting(tmp_path):
 def test_wikipedia_stands_in_for_a_whole_web_engine_but_the_check_stays_incomplete(tmp_path):
     engines = Engines(searxng=refuses(403), wikipedia=finds)
     (problem,) = engines.ask(tmp_path).problems()
-    assert "Only wikipedia searched after that" in problem
+    assert "The check fell back on wikipedia" in problem
     assert len(engines.hits) == 5
     (told,) = engines.told
     assert "add json to search.formats" in told
@@ -73,7 +73,7 @@ def test_a_side_engines_failure_is_only_listed(tmp_path):
 
 def test_wikipedia_alone_answers_for_itself_and_says_so(tmp_path):
     searcher = Engines(wikipedia=finds).ask(tmp_path)
-    assert (searcher.problems(), searcher.notes()) == ([], ["Only wikipedia searched, not the whole web."])
+    assert (searcher.problems(), searcher.notes()) == ([], ["Searched only wikipedia, not the whole web."])
     assert Engines(wikipedia=refuses(403)).ask(tmp_path / "other").problems()
 
 

@@ -170,7 +170,7 @@ def test_a_page_with_a_sound_layer_is_not_called_unreadable_for_its_picture():
     data = with_pictures(pdf(lines(textwrap.wrap(GLACIERS, 60))), printed(BEES))
     extracted = read_bytes(data, name="work.pdf", ocr=Ocr(""))
     assert extracted.unreadable_pages == ()
-    assert extracted.problems[0].startswith("page 1 was read, but for a picture")
+    assert extracted.problems[0].startswith("page 1 was read only in part: a picture")
 
 
 @pytest.mark.slow

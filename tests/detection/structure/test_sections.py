@@ -40,7 +40,7 @@ def test_each_chapter_has_its_shares_and_the_main_text_stands_beside_the_whole(l
     )
     assert (without.shares.borrowed, without.passages[0].reason) == (0, "section")
     assert (without.sections[1].left_out, without.sections[1].shares) == (True, report.sections[1].shares)
-    assert without.notices == ("No section is called “Nothing”, so none was left out for it.",)
+    assert without.notices == ("No section is called “Nothing”, so it could not be left out.",)
 
 
 def test_numbered_headings_make_chapters_but_subheadings_and_list_items_do_not():
