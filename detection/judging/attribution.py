@@ -1,7 +1,8 @@
-"""Count each character once, however many sources claim it.
+"""Count each character once, however many sources match it.
 
-The document is cut wherever a claim starts or ends, and each piece goes to the first claim that covers it.
-assets/attribution.js does the same in the browser, after the examiner's decisions.
+A claim says that a passage matches a range of the document. The document is cut into pieces wherever a claim starts or
+ends, and each piece goes to the strongest claim that covers it. detection/report/assets/attribution.js repeats this in
+the browser after each of the examiner's decisions, so the two must agree.
 """
 
 from collections import Counter
@@ -16,7 +17,7 @@ COUNTED: tuple[Verdict, ...] = ("borrowed", "quoted", "own")
 
 
 class Claim(NamedTuple):
-    """A passage's claim to the pieces from `first` up to `last`."""
+    """A passage's claim to the pieces from `first` up to, but not including, `last`."""
 
     first: int
     last: int
@@ -27,7 +28,7 @@ class Claim(NamedTuple):
 
 
 class Switch(NamedTuple):
-    """Text that the examiner may leave out of the shares, or put back. It is one or more ranges of pieces."""
+    """Text that the examiner may leave out of the shares or put back, such as a title page, as ranges of pieces."""
 
     ranges: tuple[tuple[int, int], ...]
     reason: Verdict
@@ -45,8 +46,10 @@ class Shares:
 
 @dataclass(frozen=True)
 class ShareCounts:
+    """What each piece counts as, and the shares that follow from that."""
+
     holders: list[Claim | None]
-    """(pieces,): the claim that got each piece. In text that is left out, its verdict is the reason."""
+    """(pieces,): the claim that won each piece. If the piece is left out, the claim's verdict is the reason why."""
     reasons: list[Verdict | None]
     """(pieces,): why each piece is left out, if it is."""
     sizes: list[int]
@@ -54,7 +57,7 @@ class ShareCounts:
 
     @cached_property
     def judged(self) -> int:
-        """The characters that the shares are shares of."""
+        """The number of characters that count. Every share is a fraction of this."""
         return sum(self.sizes)
 
     @cached_property
@@ -65,7 +68,7 @@ class ShareCounts:
 
     @cached_property
     def credited(self) -> Counter[int]:
-        """Characters by passage."""
+        """How many characters each passage won, by the passage's number."""
         credited: Counter[int] = Counter()
         for holder, size in self.held:
             credited[holder.passage] += size
@@ -88,7 +91,7 @@ class ShareCounts:
         return self.share(sum(size for holder, size in self.held if chosen(holder)))
 
     def within(self, ranges: Iterable[tuple[int, int]]) -> "ShareCounts":
-        """The counts of some ranges of pieces alone."""
+        """The counts for only these ranges of pieces, such as one chapter."""
         pieces = [piece for first, last in ranges for piece in range(first, last)]
         holders, reasons = [self.holders[at] for at in pieces], [self.reasons[at] for at in pieces]
         return ShareCounts(holders, reasons, [self.sizes[at] for at in pieces])
@@ -99,18 +102,19 @@ class Attribution:
     """The document cut into pieces, and the passages' claims to them."""
 
     cuts: list[int]
-    """(pieces + 1,): offsets, from 0 to the text's length."""
+    """(pieces + 1,): the offsets between the pieces, from 0 to the text's length."""
     sizes: list[int]
-    """(pieces,): the characters that can count in each piece."""
+    """(pieces,): the letters and digits that a reader sees in each piece."""
     claims: list[Claim]
-    """The strongest first."""
+    """In order, with the strongest first."""
     switches: list[Switch]
-    """Where two overlap, the first gives the reason. The sections' are the last."""
+    """Where two overlap, the earlier one gives the reason. The switches for sections come last."""
 
     def count(self, dismissed: Container[int] = (), flipped: Container[int] = ()) -> ShareCounts:
-        """The counts without the `dismissed` passages, and with the `flipped` switches the other way.
+        """Count as if the `dismissed` passages were not there, and the `flipped` switches were the other way.
 
-        A dismissal clears text. So a template's text stays left out, and no other holder takes over what was own.
+        A dismissal must never raise the borrowed share. So a template's text stays left out when its passage is
+        dismissed, and dismissed own text does not pass to another source.
         """
         holders: list[Claim | None] = [None] * len(self.sizes)
         for claim in reversed(self.claims):

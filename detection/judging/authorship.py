@@ -1,4 +1,4 @@
-"""What a report must say where the verdict hangs on who wrote what."""
+"""Find the cases in which the verdict depends on who wrote a source, and that is not known for certain."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -14,18 +14,18 @@ from detection.structure.title_pages import author_on_title_page
 from detection.urls import has_web_scheme
 
 DECISIVE_OVERLAP = 0.2
-"""A file that holds this much of a work could be its draft. Lower would put the question for every shared formula."""
+"""A file that matches this share of a work could be its draft. A lower value would ask about every stock phrase."""
 
 
 def revisions(document: Document, findings: Sequence[Finding]) -> Iterator[str]:
-    """A problem for an earlier version at the document's path, when nothing shows whether the same person wrote it."""
+    """Report a problem if the index has an earlier version at the document's path, and its author is unknown."""
     for source in (finding.source for finding in findings if finding.standing == "own_address"):
         if not any(has_same_words(source.analysed, file.analysed) for file in document.files):
             yield Message("unknown_revision", name=PurePath(path_of(source.url)).name)
 
 
 def doubt_about(document: Document, finding: Finding, overlap: float, people: People) -> Doubt:
-    """Why a source that counts might be the author's after all."""
+    """Why a source that counts against the author might be the author's own after all, or "" if there is no doubt."""
     source, ours, theirs = finding.source, document.provenance, finding.source.provenance
     if finding.standing != "ordinary":
         return ""
@@ -41,7 +41,7 @@ def doubt_about(document: Document, finding: Finding, overlap: float, people: Pe
 
 
 def authors_in_common(document: Document, finding: Finding, people: People) -> tuple[str, ...]:
-    """Whose own the source is, by their names in the work, where either has several authors."""
+    """For own text from a joint work, the authors of the checked work who also wrote the source."""
     ours, theirs = document.provenance, finding.source.provenance
     is_joint = finding.standing == "own" and max(len(authors_of(ours)), len(authors_of(theirs))) > 1
     return tuple(dict.fromkeys(one.name for one, _ in people.pairs(ours, theirs, "same"))) if is_joint else ()

@@ -1,4 +1,4 @@
-"""What a reader must know before the shares: problems, which make a check incomplete, and notices, which do not."""
+"""The problems and notices that a report gives before its shares. A problem makes the check incomplete."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -19,16 +19,16 @@ from detection.verdicts import Region
 
 NOTHING_JUDGED, NOTHING_SEARCHED = Message("nothing_judged"), Message("nothing_searched")
 LEAST_SNIPPET_LETTERS = 40
-"""More than one query holds: an engine shows the phrase that was asked for even where it stands by chance."""
+"""More than fit in one query. An engine's snippet repeats the query, even from a page that has it by chance."""
 MOST_NAMED_PAGES = 10
 MUCH_QUOTED = 0.2
-"""A fifth of a work. A close reading of a text can quote less than this, and lower would warn about it."""
+"""From this share of quotation, the report warns. An honest close reading of a text can stay below it."""
 MUCH_CROWDED = 0.05
-"""The share of a work that must have unlisted holders before the summary says so. Each such passage says it anyway."""
+"""If this share of a work is in more sources than are listed, the summary says so. Each such passage always does."""
 FEWEST_JUDGED_LETTERS = 120
-"""About 25 words: an apology for a work that will come tomorrow, and less than any answer that was asked for."""
+"""About 25 words. That is enough for a note that the work will come tomorrow, but not for a real answer."""
 MOST_UNSUPPORTED = 0.05
-"""The share of a text, such as an epigraph or a summary, that may be in another language in a complete check."""
+"""This share of a text may be in an unsupported language, as an epigraph may, and the check is still complete."""
 
 
 def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
@@ -85,7 +85,7 @@ def lost_sources(
     exclusions: Sequence[Region],
     coverage: Coverage,
 ) -> Iterator[str]:
-    """A problem for each page that was not fetched although its snippets hold the wording of the judged text."""
+    """Report a problem for each page that could not be fetched, if its snippets share wording with the judged text."""
     stored = {one.source.url: one.passages for one in findings if not one.source.snippet_only}
     causes = {page.url: page.cause for page in coverage.pages.failed}
     letters = {}

@@ -1,4 +1,7 @@
-"""Who had a text first. Text is as old as the first version that held it, so this is asked of each sentence."""
+"""Decide who had a text first.
+
+A text is as old as the first version of a work that held it. Versions differ, so each sentence is dated by itself.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -40,10 +43,10 @@ def dated(document: Document, findings: Sequence[Finding], rules: Rules) -> list
 
 
 def _outranks(own: Sequence[Finding], their_time: str, our_time: str, rules: Rules) -> bool:
-    """Whether another holder keeps a sentence from being own. Copying a text last year does not make it one's own.
+    """Whether another source stops a sentence from counting as own, although the author's earlier work has it.
 
-    So the holder must be shown to have come later. Only where the user has named a work as the author's own, must the
-    holder be shown to have come earlier.
+    Copying a text last year does not make it one's own. So the other source wins unless it is known to be later. The
+    exception is a work that the user named as own: then the other source wins only if it is known to be earlier.
     """
     if vouched := [one for one in own if rules.names_as_own(one.source.url)]:
         return all(is_later(one.source.provenance.moment, their_time) for one in vouched)
@@ -59,7 +62,7 @@ def _first(moment: str, holders: Iterable[Finding]) -> str:
 
 
 def _of_most(sentences: Sequence[SentenceMatch], moments: Sequence[str]) -> str:
-    """The moment by which half of the sentences' text was there."""
+    """The moment by which at least half of the text of these sentences existed."""
     in_time = sorted(zip(moments, (one.end - one.start for one in sentences), strict=True))
     so_far = list(accumulate(length for _, length in in_time))
     return next((moment for (moment, _), length in zip(in_time, so_far, strict=True) if 2 * length >= so_far[-1]), "")

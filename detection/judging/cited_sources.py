@@ -1,4 +1,4 @@
-"""Hold what a work cites against what was found: which cited sources match, and whether a DOI is its entry's."""
+"""Compare what a work cites with what was found: which cited sources match, and whether each DOI fits its entry."""
 
 import html
 import re
@@ -15,7 +15,7 @@ from detection.text.spans import Span, merged, overlapping, without
 
 LONGEST_TITLE = 300
 FEWEST_WORDS = 6
-"""That an entry must have beside its links for anything to be said of its title."""
+"""An entry with fewer words than this, apart from its links, is too short to compare with a title."""
 STEM = 5
 
 _TAG = re.compile(r"</?[a-z][^<>]*>")
@@ -25,10 +25,10 @@ _WORD = re.compile(r"(?=([\u3400-\u9fff]{2}))|([^\W\d_\u3400-\u9fff]{3,})")
 
 
 class Registration(NamedTuple):
-    """What a DOI's agency holds on it."""
+    """The title, authors and year that are registered for a DOI."""
 
     titles: tuple[str, ...]
-    """In each language that it has. They may hold markup."""
+    """One for each language in which it is registered. They may hold markup."""
     surnames: tuple[str, ...]
     years: tuple[str, ...]
 
@@ -38,10 +38,10 @@ class Registration(NamedTuple):
 
 
 def is_another_work(entry: str, record: Registration) -> bool:
-    """Whether the entry plainly describes something else than its DOI does.
+    """Whether a bibliography's entry clearly describes a different publication from the one that its DOI names.
 
-    Some styles give no title, and some journals register a translated one. So it is enough that either the title
-    agrees or an author and the year do, and an entry in another script than the record is never contradicted.
+    Some styles give no title, and some journals register a translated one. So the two agree if either the title does,
+    or an author and the year do. An entry in a different script from the record cannot be compared, and passes.
     """
     written = _LINK.sub(" ", entry)
     ours, titles = _stems(written), [_stems(_plain(title)) for title in record.titles]
@@ -75,7 +75,7 @@ def with_matches(
 def with_cited_sources(
     passages: Sequence[ReportedPassage], references: Sequence[Reference]
 ) -> tuple[ReportedPassage, ...]:
-    """The passages, each of which now says whether what it cites is its source."""
+    """The passages, each marked with whether the source that it cites is the source that it matches."""
     links_of = {Span(reference.start, reference.end): reference.links for reference in references}
     held: dict[str, list[Span]] = {link.source: [] for one in references for link in one.links if link.source}
     for passage in passages:

@@ -1,4 +1,7 @@
-"""Turn passages into claims: cut each matched sentence at quotation marks and unjudged parts, and rank the parts."""
+"""Turn passages into ranked claims.
+
+Each matched sentence is cut at quotation marks and at the edges of parts that are left out. Each part is one claim.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -15,23 +18,24 @@ from detection.structure.quotations import word_count
 from detection.text.spans import Span, merged, overlapping, without
 from detection.verdicts import Region, Standing, Verdict
 
-# Who gets text that several sources hold; the lowest wins. What everyone was given is not borrowed wherever
-# else it stands, nor is what the author had first. Excluding a source says nothing of the others, so it yields to them.
+# When several sources match the same text, the lowest number wins. A template's text and the author's own text are not
+# borrowed, whoever else has them. An excluded source is not listed here, and loses to all of these: excluding one
+# source must not excuse a match with another.
 _PRECEDENCE: dict[Verdict, int] = {"template": 0, "own": 2, "borrowed": 3, "quoted": 3}
-_BEFORE_OWN = 1
-# When this much of a matched sentence is a quotation, the rest is the author's "as Smith writes", unless the source
-# has that wording too. Lower, and a reworded sentence hides behind a short quotation.
+_BEFORE_OWN = 1  # for a source that may have had the text before the author did
+# If this share of a matched sentence is a quotation, the rest is taken for the author's "as Smith writes", unless the
+# source has that wording too. With a lower value, a reworded sentence could hide behind a short quotation.
 MOSTLY_QUOTED = 0.5
-# Shared characters outside the marks that show the rest was copied too. Fewer can be a word that happens to agree.
+# If this many characters outside the marks are the source's, the rest was copied too. Fewer can be one word, by chance.
 FEWEST_COPIED_AROUND_QUOTATION = 12
 
 
 Uncounted = dict[tuple[Finding, int], Verdict]
-"""For the matches that are only shown, by where each begins, the reason."""
+"""The matches that are shown but do not count. The key is the finding and the match's offset; the value is why."""
 
 
 class Switchable(NamedTuple):
-    """A switch, in offsets."""
+    """A `Switch` before the document is cut into pieces, so it has offsets in place of piece numbers."""
 
     spans: Sequence[Span]
     reason: Verdict
@@ -82,7 +86,7 @@ def attribute(
 def too_short(
     document: Document, passages: Sequence[tuple[Finding, Passage]], min_words: int
 ) -> set[tuple[Finding, int]]:
-    """Where the sentences begin of those passages that match fewer words of the judged text."""
+    """The finding and the offset of each sentence whose passage matches fewer than `min_words` judged words."""
 
     def words(passage: Passage) -> float:
         parts = (part for one in passage.sentences for part in without(Span(*one[:2]), document.unjudged))
@@ -97,7 +101,7 @@ def too_short(
 
 
 def is_quoted_exactly(document: Document, passage: Passage) -> bool:
-    """Whether the text within its quotation marks is the source's wording, whatever introduces it."""
+    """Whether the text inside the passage's quotation marks is the source's exact wording."""
     quoted = [part for each in passage.sentences for part in _cut(each, document.regions) if part.verdict == "quoted"]
     whole = sum(document.counted(start, end) for start, end, _ in quoted)
     return _shared(document, passage, quoted) >= VERBATIM_SHARE * whole > 0
@@ -118,7 +122,7 @@ def _precedence(verdict: Verdict, passage: Passage, is_before_own: bool) -> tupl
 
 
 def _parts(document: Document, standing: Standing | Verdict, passage: Passage, sentence: SentenceMatch) -> list[Region]:
-    """What the parts of a sentence are, or would be if the unjudged text among them were put back."""
+    """Cut a sentence into parts with one verdict each. Text that is left out gets one too, since it may be put back."""
     parts = list(_cut(sentence, document.regions))
     if standing != "ordinary":
         return [part._replace(verdict=standing) for part in parts]
@@ -138,7 +142,7 @@ def _cut(sentence: SentenceMatch, regions: Sequence[Region]) -> Iterator[Region]
 
 
 def _around_quotation(document: Document, passage: Passage, parts: list[Region]) -> list[Region]:
-    """The parts less the words that only introduce a quotation. If the source has those too, they are quoted."""
+    """Drop the words that only introduce a quotation. If they are few and all the source's, they count as quoted."""
     quoted = sum(document.counted(start, end) for start, end, verdict in parts if verdict == "quoted")
     if not quoted or quoted < MOSTLY_QUOTED * document.counted(parts[0].start, parts[-1].end):
         return parts

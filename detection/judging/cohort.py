@@ -12,22 +12,22 @@ from detection.text.extracted import Properties
 from detection.text.spans import Span, merged, overlapping, without
 
 FEWEST_WORKS = 3
-"""Two works that share a text are a pair of copies, however small the class."""
+"""Text is never common to a class unless this many works have it. In only two works, it is a copy."""
 FEWEST_LETTERS = 20
 
 
 @dataclass(frozen=True)
 class Cohort:
-    """The other works of the batch and of the collection."""
+    """The work's classmates: the other works that are checked with it, and those that are stored in its collection."""
 
     work_at: Mapping[str, str] = field(default_factory=dict)
-    """For each of their files and versions, by address, a name for the work."""
+    """Maps the address of each of their files and versions to a name for the work that it belongs to."""
     unmatched: Mapping[str, Sequence[Span]] = field(default_factory=dict)
-    """For the files of a large class that were not matched, the text that they hold like many others."""
+    """In a large class, not every file is matched. For each of the rest, the widely shared text that it has."""
     picture_holders: Mapping[int, Collection[str]] = field(default_factory=dict)
-    """For each of the work's pictures, the files of a large class whose keys say that they have it."""
+    """For each of the work's pictures, the files of a large class that have it, to judge by their keys alone."""
     properties: Mapping[str, Properties] = field(default_factory=dict)
-    """Of the files of a large class."""
+    """The file properties of a large class's files, by address."""
 
     @property
     def size(self) -> int:
@@ -35,7 +35,7 @@ class Cohort:
 
     @property
     def majority(self) -> int:
-        """How many works are most of the class."""
+        """The smallest number of works that counts as most of the class."""
         return max(FEWEST_WORKS, self.size // 2 + 1)
 
     def works_at(self, urls: Iterable[str]) -> set[str]:
@@ -43,15 +43,17 @@ class Cohort:
 
 
 class CommonText(NamedTuple):
+    """A span of the work that `works` works have, in a class `of` so many."""
+
     start: int
     end: int
     works: int
-    """How many hold it, the checked one included."""
+    """The checked work is included."""
     of: int
 
 
 def common_text(document: Document, findings: Iterable[Finding], cohort: Cohort) -> list[CommonText]:
-    """The judged text that over half of the class holds: in order, and never overlapping."""
+    """The judged text that over half of the class has. The spans are in order and never overlap."""
     text, size = document.extracted.text, cohort.size
     by_work: defaultdict[str, list[Span]] = defaultdict(list)
     outline = document.outline
@@ -76,7 +78,10 @@ def common_text(document: Document, findings: Iterable[Finding], cohort: Cohort)
 
 
 def _held_by(least: int, works: Iterable[Iterable[Span]]) -> Iterator[tuple[Span, int]]:
-    """The spans that so many works hold, with the checked one, each with the number that hold most of it."""
+    """The spans that at least `least` works have, counting the checked one, each with its number of works.
+
+    If that number varies within a span, the number for its longest piece is given.
+    """
     steps: defaultdict[int, int] = defaultdict(int)
     for start, end in (span for spans in works for span in spans):
         steps[start] += 1

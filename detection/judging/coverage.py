@@ -19,7 +19,7 @@ class QueryCounts:
 
 @dataclass(frozen=True)
 class EngineOutcome:
-    """How one engine's queries ended. Each query is counted under one head."""
+    """How one engine's queries ended. Each query is counted in exactly one field."""
 
     name: str
     results: int = 0
@@ -53,14 +53,14 @@ class CitedLink:
     state: LinkState
     cause: str = ""
     url: str = ""
-    """Of the page that was fetched for it."""
+    """The address of the page that was fetched for it."""
     may_be_part: bool = False
     """That page may show only an abstract."""
     doi: Literal["", "registered", "other_title", "missing", "unverified"] = ""
     title: str = ""
-    """The one that its DOI is registered for."""
+    """The title that its DOI is registered for."""
     source: str = ""
-    """The id of the report's source that its page is, if it is matched."""
+    """If its page matches the work, that page's id among the report's sources."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Reference:
 
     @property
     def state(self) -> LinkState:
-        """The best of its links'."""
+        """The state of the link that got furthest."""
         return min((link.state for link in self.links), key=STATES.index, default="not_tried")
 
 

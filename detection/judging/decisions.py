@@ -1,4 +1,7 @@
-"""Carry an examiner's decisions over to a later check. Each follows the text that was seen, and covers nothing more."""
+"""Carry an examiner's decisions over to a later check of the same work.
+
+A decision applies only to the text that the examiner saw when making it. Whatever a new version adds still counts.
+"""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -25,16 +28,16 @@ from detection.urls import work_at
 
 @dataclass(frozen=True)
 class Decision:
-    """A decision in terms that outlast the numbers and the offsets of one check."""
+    """A decision, recorded without passage numbers or offsets, since those change from one check to the next."""
 
     kind: DecisionKind
     about: tuple[str, ...]
     """The keys of a source and its mirrors, or the reason of a switch."""
     places: tuple[Place, ...]
     values: dict[str, Any]
-    """As a `Review` has them."""
+    """What was decided, in the form that a `Review` uses."""
     is_remainder: bool = False
-    """Some of its text was found again, and this is the rest."""
+    """True if part of the decision's text was found in a later check, and this record holds the rest."""
     pictures: tuple[str, ...] = ()
     """The ids of the work's pictures that it was made on."""
 
@@ -66,9 +69,9 @@ def decisions_in(report: Judgement) -> Iterator[Decision]:
 
 
 def carried_over(decisions: Sequence[Decision], report: Judgement) -> tuple[Judgement, list[Decision]]:
-    """The report with the decisions as its review, and what is left of those whose text it lacks.
+    """Apply the decisions to a new report. Also return those, or the parts of them, whose text it lacks.
 
-    A passage that was seen only in part is cut in two, so that the rest of it counts.
+    If the examiner saw only part of a passage, the passage is cut in two, so that the unseen part counts.
     """
     if not decisions:
         return report, []
@@ -101,7 +104,7 @@ def carried_over(decisions: Sequence[Decision], report: Judgement) -> tuple[Judg
 
 
 class _Cover:
-    """The letters of a text that one decision was made on, and those of them to which it has been applied."""
+    """Tracks which letters of the new text a decision was made on, and to which of them it has been applied so far."""
 
     def __init__(self, decision: Decision, text: Sentences) -> None:
         self.decision, self.values, self._text = decision, decision.values, text
@@ -125,7 +128,11 @@ class _Cover:
             _mark(self._used, self._text.letters(start, end))
 
     def remainder(self) -> Decision | None:
-        """What was cleared and not found, since a later version may have it again. A mere note is placed once."""
+        """The part of the decision that found no text here, or None.
+
+        A dismissal is kept, since a later version may bring its text back. A plain note is dropped once it has been
+        placed.
+        """
         pairs = zip(self.decision.places, self._found, strict=True)
         left = tuple(place for place, letters in pairs if not (letters and 1 in self._used[letters]))
         pictures = tuple(one for one in self.decision.pictures if one not in self.used_pictures)
@@ -138,7 +145,7 @@ class _Cover:
 
 
 def _decide_pictures(report: Judgement, covers: Sequence[_Cover], review: dict[DecisionKind, dict[int, Any]]) -> None:
-    """Fills in the review. A picture stays dismissed only while no source has it that the examiner did not see."""
+    """Add the decisions on pictures to `review`. A picture counts again if a source that is new has it."""
     numbers = {source.id: number for number, source in enumerate(report.sources)}
     for number, picture in enumerate(report.pictures):
         its = [one for one in covers if picture.id in one.decision.pictures and picture.id not in one.used_pictures]
@@ -191,7 +198,7 @@ def _part(passage: ReportedPassage, sentences: Sequence[SentenceMatch], report: 
 
 
 def _renumbered(report: Judgement, parts: Sequence[tuple[int, ReportedPassage]]) -> Judgement:
-    """The report with these passages, each of which comes after the number of the one that it is a part of."""
+    """The report with its passages replaced by `parts`. Each part is paired with its old passage's number."""
     heirs = defaultdict(list)
     for number, (whole, part) in enumerate(parts):
         heirs[whole].append((part.match.start, number))
@@ -206,7 +213,10 @@ def _renumbered(report: Judgement, parts: Sequence[tuple[int, ReportedPassage]])
 
 
 def _with_switches_decided(report: Judgement, cover: _Cover, decided: dict[int, Any]) -> Judgement:
-    """Fills in `decided`. What was left out of a section that has changed since gets a switch of its own."""
+    """Add the decision to `decided`, for each switch that it still fits.
+
+    If a section that was left out has changed since, only its old text stays out, under a new switch.
+    """
     attribution, is_left_out = report.attribution, cover.values["leftOut"]
     cuts = attribution.cuts
     for number, switch in enumerate(attribution.switches):
@@ -227,7 +237,7 @@ def _with_switches_decided(report: Judgement, cover: _Cover, decided: dict[int, 
 
 
 def _joined(decisions: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Several decisions on one text as one, which the latest reviewer signs."""
+    """Merge several decisions on the same text into one, in the name of the latest reviewer."""
     noted = [one for one in decisions if one.get("note")]
     latest = max(decisions, key=lambda one: one.get("at", ""))
     return {name: value for name, value in latest.items() if name != "group"} | {
@@ -238,13 +248,13 @@ def _joined(decisions: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
 
 
 def _keys(source: ReportedSource) -> tuple[str, ...]:
-    """All the versions of a work in the service are one source."""
+    """The keys by which a decision knows a source and its mirrors. All versions of a work in the service share one."""
     own = source.provenance.work or work_at(source.url) or source.id
     return own, *(work_at(url) or source_id(url) for url in source.mirrors)
 
 
 def _flagged(kind: str, report: Judgement) -> list[tuple[int, int]]:
-    """With a little around each, since an unseen mark has no letters by which to find it again."""
+    """The places of this kind of flag, slightly widened: an invisible mark has no letters to be found again by."""
     return [(max(one.start - 3, 0), one.end + 3) for one in report.flags if one.kind == kind]
 
 

@@ -1,6 +1,6 @@
-"""Find copied sentences that were dressed as entries of a bibliography or of the contents, where nothing counts.
+"""Find copied sentences that were disguised as entries of a bibliography or a table of contents, which do not count.
 
-An honest entry matches an entry or a title in the source. These match the source's running text.
+An honest entry matches an entry or a title in the source. A disguised sentence matches the source's running text.
 """
 
 import re
@@ -20,9 +20,9 @@ from detection.text.spans import Span, merged, overlapping, without
 FEWEST_LETTERS = 55
 """About ten words."""
 CONTEXT = 80
-"""Characters on each side of a source's sentence, in which an entry would show its author or its year."""
+"""How many characters around a source's sentence are searched for an author or a year, which would mark a reference."""
 FURTHEST = 600
-"""Two such sentences must stand this near in the source. One alone may be a title that the source discusses."""
+"""Two such sentences must lie within this many characters in the source. One alone may be a title that it discusses."""
 MOST_OF_SENTENCE = 0.7
 
 _STOP = re.compile(r"[.!?…。！？；][\"'»”’)\s]*$")
@@ -30,7 +30,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def dressed_prose(document: Document, findings: Iterable[Finding]) -> tuple[Span, ...]:
-    """In order, and never overlapping."""
+    """The disguised sentences. The spans are in order and never overlap."""
     lists = document.outline.lists
     found: list[Span] = []
     for finding in findings if lists else ():
@@ -42,7 +42,7 @@ def dressed_prose(document: Document, findings: Iterable[Finding]) -> tuple[Span
 
 
 def _is_prose(source: AnalysedText, match: SentenceMatch) -> bool:
-    """Whether the match is most of whole sentences of the source, with no sign of a reference about them."""
+    """Whether the match covers most of one or more full sentences of the source, which do not look like references."""
     start, end, text = match.source_start, match.source_end, source.text
     first = max(int(source.sentence_starts.searchsorted(start, "right")) - 1, 0)
     last = min(int(source.sentence_ends.searchsorted(end)), len(source.sentence_ends) - 1)
@@ -57,7 +57,7 @@ def _is_prose(source: AnalysedText, match: SentenceMatch) -> bool:
 
 
 def _in_running_text(source: AnalysedText, matches: list[SentenceMatch]) -> Iterator[SentenceMatch]:
-    """Those in the source's paragraphs of prose. Its references and contents have long titles and full stops too."""
+    """The matches that lie in the source's prose, and not in its references or contents, which can look like prose."""
     outline = Outline(ExtractedText(source.text), source)
     for match in matches if len(matches) > 1 else ():
         paragraphs = overlapping(match[2:4], outline.paragraphs)

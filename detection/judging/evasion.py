@@ -1,8 +1,8 @@
-"""Decide which of the oddities that were found in a file are signs of evasion.
+"""Decide which of the oddities in a file are signs of evasion.
 
-Reading and analysis undo whatever could be a trick, and note the place. Honest files are full of such things: a letter
-from the wrong keyboard, a white ornament, a font with a bad encoding. A flag is a claim about a person, so a kind is
-flagged only if, left in place, it would have lowered the borrowed share.
+Reading and analysis undo anything that could be a trick, and note where it was. Honest files are full of such things: a
+letter from the wrong keyboard, a white ornament, a font with a bad encoding. A flag accuses a person, so a kind of
+oddity is flagged only if it would have lowered the borrowed share had it not been undone.
 """
 
 import re
@@ -19,20 +19,22 @@ from detection.structure.vocabulary import BIBLIOGRAPHY, CONTENTS, squeezed
 from detection.text.spans import CONCEALING, HIDDEN_SLIDE, Flag, Span, merged, overlapping
 
 FEWEST_WORDS = 3
-"""Different words that must be changed or parted. Fewer are slips, and break no match."""
+"""At least this many different words must be altered or split. Fewer are slips, and would not break a match."""
 LEAST_SHARE = 0.03
-"""Of the borrowed text's letters: what the changed words must be, unless they stand together."""
+"""Altered words that are scattered must make up this share of the borrowed letters."""
 CLUSTER_CHARACTERS = 150
+"""Altered words stand together, and need not reach that share, if FEWEST_WORDS of them lie within this distance."""
 MOST_EXAMINED = 500
 MOSTLY_BORROWED = 1 / 3
-"""Of the text under a false layer. A bad font garbles honest and borrowed pages alike, and a trick chooses."""
+"""This share of the affected text must be borrowed. A bad font garbles all pages alike, but a trick picks copies."""
 LEAST_PADDING, LEAST_FALL = 25, 0.01
-"""Letters in a row that are padding and no label of a plot, and how far it must lower the borrowed share."""
+"""Unseen text is padding if it has 25 letters in a row, unlike a plot's label. It must lower the share by a point."""
 MUCH_PADDING = 0.25
-"""Against the text that is seen. So much is padding in however short runs it comes."""
+"""Unseen text that amounts to this share of the visible text is padding, however short its pieces are."""
 MUCH_FILLER = 0.1
-"""Unseen letters within borrowed sentences, against those that are seen."""
+"""Unseen letters inside borrowed sentences are a trick if they amount to this share of the borrowed letters."""
 MARK_REACH, HEADING_REACH = 5, 300
+"""How near to borrowed text, in characters, an unseen quotation mark and an unseen heading must be to excuse it."""
 
 _QUOTATION_MARK = re.compile('[«»“”„"＂‚‘‹›「」『』]')
 
@@ -58,7 +60,7 @@ class _Case:
 def signs_of_evasion(
     document: Document, findings: Sequence[Finding], attribution: Attribution, counts: ShareCounts
 ) -> tuple[Flag, ...]:
-    """Every place of each kind that changed the verdict, in order."""
+    """The flags to report, in order. If a kind of oddity changed the verdict, all of its places are flagged."""
     by_kind: defaultdict[str, list[Flag]] = defaultdict(list)
     false_references = (Flag("false_references", *span) for span in document.dressed_prose)
     noted = {*document.extracted.flags, *document.analysed.flags, *false_references}
@@ -82,7 +84,7 @@ def _rules(kind: str) -> Iterable[Callable[[_Case, Sequence[Flag]], bool]]:
 
 
 def _disguises_words(case: _Case, flags: Sequence[Flag]) -> bool:
-    """A word that the source spells in the same odd way was copied so, and hides nothing."""
+    """Whether altered letters hid copied words. A word that the source spells in the same odd way does not count."""
 
     def is_copied_so(flag: Flag) -> bool:
         sources = (
@@ -116,7 +118,7 @@ def _dilutes_the_share(case: _Case, flags: Sequence[Flag]) -> bool:
 
 
 def _excuses_copies(case: _Case, flags: Sequence[Flag]) -> bool:
-    """Unseen quotation marks round a copy, or an unseen heading of a list above it."""
+    """Whether a copy has invisible quotation marks around it, or an invisible heading of a list above it."""
     marks = (flag for flag in flags if _QUOTATION_MARK.search(case.text(flag)))
     names = ((flag, squeezed(case.text(flag)[:HEADING_REACH])) for flag in flags)
     headings = (flag for flag, name in names if BIBLIOGRAPHY.fullmatch(name) or CONTENTS.fullmatch(name))

@@ -18,21 +18,24 @@ _UNDATED = "~"  # sorts after every date
 
 
 def source_id(url: str) -> str:
-    """It is the same for one address in every report."""
+    """A source's id. The same address gets the same id in every report."""
     return hashlib.sha256(url.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
+    """One source, what it counts as, and the passages that the work shares with it."""
+
     source: Source
     standing: Standing
     passages: tuple[Passage, ...]
     mirrors: tuple[str, ...] = ()
     since: str = ""
+    """When the source first had most of the matched text. Empty if that is unknown."""
     work_since: str = ""
-    """When the source, and when the work's author, first had most of the matched text. Empty if that is unknown."""
+    """When the work's author first had that text. Empty if that is unknown."""
     before_own: frozenset[int] = frozenset()
-    """Where those of its sentences begin that it may have had before the author's own work did."""
+    """The offsets of the matched sentences that this source may have had before the author's own earlier work did."""
 
     @cached_property
     def id(self) -> str:
@@ -40,7 +43,7 @@ class Finding:
 
     @cached_property
     def sentences(self) -> list[SentenceMatch]:
-        """In the document's order, and never overlapping there."""
+        """Its sentence matches, in the document's order. They never overlap in the document."""
         return sorted(sentence for passage in self.passages for sentence in passage.sentences)
 
     @cached_property
@@ -50,7 +53,7 @@ class Finding:
 
     @cached_property
     def rank(self) -> tuple[bool, bool, str, float, tuple[str, ...]]:
-        """Sorts the better source first: a page before a snippet, then the earliest, then the fullest."""
+        """A sort key, best first: a page before a snippet, then the earliest source, then the one that matches most."""
         later = is_later(self.since, self.work_since)
         return self.source.snippet_only, later, self.since or _UNDATED, -self.explained, self.source.tie_breaker
 
@@ -64,19 +67,19 @@ class Holder(NamedTuple):
 
 @dataclass(frozen=True)
 class BeyondText:
-    """What was found in all the sources besides their text."""
+    """What the sources have that is not text: pictures and file properties."""
 
     holders: Sequence[Sequence[Holder]] = ()
-    """Of each of the work's pictures."""
+    """For each of the work's pictures, the sources that have it."""
     properties: Mapping[str, Properties] = field(default_factory=dict)
-    """By address."""
+    """Each source file's properties, by address."""
 
 
 NOTHING_BEYOND_TEXT = BeyondText()
 
 
 def by_work(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """The findings, with the files and versions of one work together."""
+    """Group the findings, so that the files and versions of one work are together."""
     works: dict[str, list[Finding]] = {}
     for finding in findings:
         works.setdefault(work_key(finding.source.provenance) or finding.source.url, []).append(finding)

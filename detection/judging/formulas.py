@@ -1,8 +1,15 @@
-"""Tell the formulas of a field, such as a statement of aims or a program's usual opening, from borrowed text.
+"""Tell stock wording, such as a statement of aims or a program's usual opening, from borrowed text.
 
-The matcher finds what two texts share. Whether that tells of copying is asked here of each stretch: the matches with
-one source that stand near each other. A stretch is a formula unless one of the rules in `TELLING` holds for it, and
-text is left out only if it is a formula in every source that has it.
+Here a piece of stock wording is called a formula. The matcher only finds what two texts share, and this module asks
+whether that shows copying. It asks it of each stretch: a group of matches with one source that lie close together. A
+stretch counts as copying in any of these cases, and is a formula otherwise:
+
+- One of the rules in `TELLING` holds for it.
+- Its source shares many close, distinctive sentences, wherever they are (`_patchwork`).
+- Few other works have it, and its source shares much else (`is_borne_out`).
+- It is part of a long series of matches with various sources (`_mosaics`).
+
+Text is left out only if it is a formula in every source that has it.
 """
 
 from collections import Counter
@@ -27,37 +34,48 @@ from index.ranges import Weights
 NEAR = 200
 """The widest gap within a stretch."""
 LONG_PROSE, CLOSE_PROSE = 250, 150
-"""Two or three sentences, or two that are nearly the same. They count however many hold them: a class can copy."""
+"""Prose of this length counts however many works have it, since a whole class can copy one page.
+
+The first is two or three sentences. The second applies to two or more sentences that are close copies.
+"""
 DISTINCT_WEIGHT, VERY_LONG = 30.0, 600
-"""Unless their words weigh less than this, as names and academic wording do. Past the length, even that counts."""
+"""Names and academic wording weigh little. Prose that weighs less than the first must be as long as the second."""
 CLOSE = 0.85
+"""The mean similarity from which a stretch is a close copy."""
 LONG_CODE = 1200
-"""The same for a program. What every window or socket needs beside its boilerplate is shorter."""
+"""Code of this length counts however many works have it. The usual code for a window or a socket is shorter."""
 UNBROKEN_CODE, MOSTLY = 450, 0.95
-"""A shorter program counts whoever holds it, if nearly every line of it matches. Frames have gaps."""
+"""Shorter code counts too, from this length, if this share of it matches. Usual code matches with gaps."""
 RARE_CODE, RARE_CODE_SHARE = 300, 0.2
-"""Of code that few others hold, in all that is shared with one source: a dozen lines, or a fifth of a short program."""
+"""Code that few works have counts if one source shares this much of it: a dozen lines, or a fifth of a program."""
 MANY_HOLDERS = 4
-"""Works that hold a short stretch before it is a formula."""
+"""A short stretch is a formula if at least this many other works have it."""
 EXACT_WORDS, EXACT_WEIGHT = 12, 12.0
-"""Equal words in a row, outside any name, and the weight that mere connectives lack."""
+"""So many equal words in a row, outside names, count. They must have this weight, which mere connectives lack."""
 RARE_WORDS = 18.0
-"""The weight that the shared words must add up to: about seven everyday ones."""
+"""A short stretch counts if the words that it shares weigh this much. That is about seven everyday words."""
 FIELD_SHARE, FEWEST_SOURCES = 0.4, 8
-"""A word that this share of the sources have belongs to the field, if there are enough of them to tell."""
+"""A word that this share of the sources use is the field's vocabulary. With fewer sources, that cannot be told."""
 MUCH_SHARED = 600
-"""A source that has this much telling prose is copied from, and so its shorter matches count too."""
+"""If this much prose counts for a source, it was copied from, and so its shorter close matches count too."""
 PATCHWORK = 400
-"""So much of one source, in close and distinct sentences, counts wherever they stand and whoever holds them."""
+"""If one source shares this much in close, distinctive sentences, they count, however scattered or widely held."""
 MOSAIC, MOSAIC_GAP, MOSAIC_SIMILARITY = 600, 30, 0.5
-"""Close matches that follow each other for this long count, though each has another source."""
+"""Matches count if they follow each other for this length, even if each has a different source.
+
+The second is the widest gap between two of them, and the third is the lowest similarity.
+"""
 MUCH_OF_WORK = 0.5
-"""A short answer may be one sentence."""
+"""A stretch that is this share of the work counts, since a short answer may be one sentence."""
 NAME_REACH = 150
+"""How many characters around a stretch are searched for the names of laws and institutions."""
 
 
 def find_formulas(document: Document, findings: Sequence[Finding], left_out: Sequence[Span]) -> list[Span]:
-    """In order, and never overlapping. `left_out` is what does not count anyway, and so bears nothing out."""
+    """The spans of stock wording, in order and never overlapping.
+
+    `left_out` is the text that does not count anyway. A match there is no evidence that its neighbours were copied.
+    """
     field = _Field(document, [one for one in findings if one.standing in ("ordinary", "own")], left_out)
     stretches = [stretch for finding in field.findings for stretch in _stretches(finding, field)]
     telling = {stretch for stretch in stretches if any(rule(stretch) for rule in TELLING)}
@@ -69,8 +87,8 @@ def find_formulas(document: Document, findings: Sequence[Finding], left_out: Seq
         rare_code[stretch.finding] += stretch.rare_size if stretch.is_code else 0
 
     def is_borne_out(stretch: _Stretch) -> bool:
-        """Whether the rest of what its source shares shows copying."""
-        is_rare = 2 * stretch.rare_size > stretch.letters  # and close
+        """Whether the stretch is close and rare, and its source shares enough other text to show copying."""
+        is_rare = 2 * stretch.rare_size > stretch.letters  # which also needs a similarity over a half
         if stretch.is_code:
             return is_rare and rare_code[stretch.finding] >= min(RARE_CODE, RARE_CODE_SHARE * field.judged)
         return is_rare and prose[stretch.finding] >= MUCH_SHARED
@@ -83,7 +101,7 @@ def find_formulas(document: Document, findings: Sequence[Finding], left_out: Seq
 
 @dataclass(frozen=True, eq=False)
 class _Field:
-    """A work, and what its sources as a whole show of its field."""
+    """A work and all of its sources, which together show what wording is usual in its field."""
 
     document: Document
     findings: Sequence[Finding]
@@ -97,13 +115,14 @@ class _Field:
 
     @cached_property
     def _judged_before(self) -> list[int]:
-        """(characters + 1,): the letters before each offset that are not left out, as boilerplate is amid a program."""
+        """(characters + 1,): how many letters lie before each offset, without those that are left out."""
         counts = np.diff(self.document.letters_before)
         for start, end in self.left_out:
             counts[start:end] = 0
         return [0, *counts.cumsum().tolist()]
 
     def holders(self, sentence: SentenceMatch) -> int:
+        """How many other works have the middle of this sentence."""
         middle = (sentence.start + sentence.end) // 2
         starts, ends = self._held
         return int(starts.searchsorted(middle, "right") - ends.searchsorted(middle, "right"))
@@ -115,7 +134,7 @@ class _Field:
 
     @cached_property
     def weights(self) -> Weights:
-        """(words,): the matcher's, but nothing for the words of academic writing."""
+        """(words,): the matcher's word weights, with 0 for the words of academic writing."""
         analysed = self.document.analysed
         academic = [
             term for language in {one.language for one in analysed.language_spans} for term in _academic_terms(language)
@@ -136,7 +155,7 @@ class _Field:
 
     @cached_property
     def _held(self) -> tuple[np.ndarray, np.ndarray]:
-        """(spans,): where the spans that each work holds begin, and where they end, both rising."""
+        """Two sorted arrays (spans,): the starts and the ends of the spans that each other work has."""
         each = (merged(Span(*one[:2]) for it in versions for one in it.sentences) for versions in self._works)
         starts, ends = np.sort(np.array([span for spans in each for span in spans]), axis=0).T
         return starts, ends
@@ -164,6 +183,7 @@ class _Stretch:
 
     @cached_property
     def rare_size(self) -> int:
+        """Its `size`, counting only the sentences that few other works have."""
         return self._size(one for one, _ in self.matches if self.field.holders(one) < MANY_HOLDERS)
 
     @cached_property
@@ -172,7 +192,7 @@ class _Stretch:
 
     @cached_property
     def weight(self) -> float:
-        """Of the work's words in it, outside any name."""
+        """The total weight of the work's words in it, apart from names."""
         parts = (part for span in self.spans for part in without(span, self.names))
         return sum(float(self.field.weights[self.field.document.analysed.words_between(*part)].sum()) for part in parts)
 
@@ -209,7 +229,7 @@ def _is_much_of_the_work(stretch: _Stretch) -> bool:
 
 
 def _is_found_by_meaning(stretch: _Stretch) -> bool:
-    """The model reports only runs of sentences, and they need share no word."""
+    """Such a match need share no word, so the rules about words cannot judge it. The matcher has weighed it already."""
     return any(passage.by_meaning for _, passage in stretch.matches)
 
 
@@ -252,7 +272,7 @@ TELLING: tuple[Callable[[_Stretch], bool], ...] = (
 
 
 def _stretches(finding: Finding, field: _Field) -> Iterator[_Stretch]:
-    """Prose and code are never in one."""
+    """Group one source's matches into stretches. A stretch is either all prose or all code."""
     matches = sorted(
         ((one, passage) for passage in finding.passages for one in passage.sentences), key=lambda it: it[0]
     )
@@ -269,7 +289,10 @@ def _stretches(finding: Finding, field: _Field) -> Iterator[_Stretch]:
 
 
 def _patchwork(stretches: Sequence[_Stretch], telling: Container[_Stretch]) -> list[_Stretch]:
-    """The close and distinct prose of each source that has much of it, and has some prose that is still in doubt."""
+    """The close, distinctive stretches of each source that shares much prose of that kind.
+
+    A source is skipped if all of its prose counts already.
+    """
     prose = [one for one in stretches if not one.is_code]
     doubted = {one.finding for one in prose if one not in telling}
     patches = [one for one in prose if one.finding in doubted and one.is_close and one.weight >= RARE_WORDS]

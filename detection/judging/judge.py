@@ -48,7 +48,8 @@ def judge(
 ) -> Judgement:
     """Give every passage its status, and count the shares.
 
-    `problems` and `notices` are those of the steps before matching. `crowded` is the text whose holders were cut short.
+    `problems` and `notices` come from the steps before matching. `crowded` is the text that has more sources in the
+    index than were returned.
     """
     found = [Finding(source, rules.standing(source, document), passages) for source, passages in matches.found]
     unfolded = dated(document, found, rules)
@@ -96,7 +97,7 @@ def judge(
     matching = [finding for finding in (*findings, *pictured) if finding.id in accused]
     hints = origin_hints(document, matching, beyond_text.properties, rules, cohort)
     sources = tuple(replace(source, hints=hints.get(source.id, ())) for source in sources)
-    if not coverage:  # whoever compares two files has said that they are two
+    if not coverage:  # in `compare` the user chose the sources, so there is no need to ask whose they are
         sources = tuple(replace(source, doubt="") for source in sources)
     reported = tuple(_reported(document, judged, attribution, counts, common, crowded))
     if coverage and coverage.references:
@@ -180,7 +181,7 @@ def _reported(
     common: Sequence[CommonText],
     crowded: Sequence[Span],
 ) -> Iterator[ReportedPassage]:
-    lead: Counter[int] = Counter()  # of cited characters over the others
+    lead: Counter[int] = Counter()  # for each passage, its cited characters minus its uncited ones
     for claim in attribution.claims:
         lead[claim.passage] += sum(attribution.sizes[claim.first : claim.last]) * (1 if claim.cited else -1)
     for number, (finding, passage, verdict) in enumerate(judged):

@@ -29,7 +29,7 @@ from detection.verdicts import Region, Standing, Status, Verdict
 from index.records import Provenance
 
 MOST_DOUBTS = 3
-"""Sources that the notices name for each kind of doubt."""
+"""The notices name at most this many sources for each kind of doubt."""
 NOTABLE_OVERLAP = 0.05
 FEWEST_FOLDED = 3
 
@@ -38,10 +38,10 @@ CitedSource = Literal["same", "holds_it", "holds_part", "other", "unknown"]
 PictureReason = Literal["template", "title_page", "common", "own", "excluded_source"]
 DecisionKind = Literal["passages", "sources", "switches", "flags", "pictures"]
 Review = Mapping[DecisionKind, Mapping[int, Mapping[str, Any]]]
-"""An examiner's decisions by kind and number, as assets/review.js keeps them.
+"""An examiner's decisions, by kind and then by the number of the thing decided, as report/assets/review.js keeps them.
 
-One has `dismissed`, `note`, `shared` and `group`, or else `leftOut`. In the service it also has `by` and `at`.
-Flags are withdrawn by kind, and are numbered as in `Judgement.flag_kinds`.
+A decision on a switch has `leftOut`. Any other has `dismissed`, `note`, `shared` and `group`. In the service each also
+has `by` and `at`. Flags are withdrawn a kind at a time, and the kinds are numbered as in `Judgement.flag_kinds`.
 """
 
 
@@ -54,7 +54,7 @@ class JudgedFile(NamedTuple):
     url: str
     sha256: str
     checked: bool
-    """Otherwise it is the same text in another format, or an earlier attempt."""
+    """False for a file that only repeats the text in another format, or is an earlier attempt."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ class JudgedDocument:
     programs: tuple[Program, ...] = ()
     attachments: tuple[Attachment, ...] = ()
     picture_count: int = 0
-    """Those that were compared."""
+    """How many of its pictures were compared."""
     has_more_pictures: bool = False
-    """A file has reached the limit, so its later pictures were not."""
+    """True if a file reached the limit on pictures, so that any later ones were not compared."""
 
     @classmethod
     def of(cls, work: Document) -> Self:
@@ -115,7 +115,7 @@ class ReportedSource:
     share: float
     """The share of the document that is credited to this source. No character is credited to two."""
     overlap: float
-    """The share that it matches, whichever source is credited."""
+    """The share of the document that it matches, including text that is credited to other sources."""
     standing: Standing
     snippet_only: bool
     mirrors: tuple[str, ...]
@@ -129,7 +129,7 @@ class ReportedSource:
     doubt: Doubt = ""
     authors_in_common: tuple[str, ...] = ()
     concealed: Literal["", "withheld", "erased"] = ""
-    """Why neither its name nor its text is here: the viewer may not see them, or it was deleted since."""
+    """Why its name and text are missing: the viewer may not see them, or it was deleted after the check."""
     hints: tuple[Hint, ...] = ()
 
     @property
@@ -148,7 +148,7 @@ class ReportedPassage:
     page: int | None
     source_page: int | None
     cited: bool
-    """A citation vouches for most of it."""
+    """True if citations cover most of it."""
     citations: tuple[Citation, ...]
     common: CommonText | None
     """The longest piece of it that most of the class shares."""
@@ -158,10 +158,10 @@ class ReportedPassage:
     source_shared_words: tuple[Span, ...] = ()
     """The words that the other side has too, perhaps in another form or place."""
     cited_source: CitedSource | None = None
-    """How the source that its citation names relates to it, if the work's references were fetched."""
+    """Whether the source that it cites is the source that it matches. None unless the references were fetched."""
     line: CodeLine | None = None
     source_line: CodeLine | None = None
-    """Where it begins, if that is in a program's file."""
+    """Where the passage begins on each side, if that is in a program's file."""
 
 
 @dataclass(frozen=True)
@@ -181,12 +181,12 @@ class ReportedPicture:
     page: int | None
     file: str
     copies: tuple[PictureCopy, ...]
-    """The earliest first. A picture that is passed over names none."""
+    """The sources' copies, the earliest first. Empty for a picture that does not count."""
     reason: PictureReason | None = None
 
     @property
     def id(self) -> str:
-        """It is the same for one picture in every check."""
+        """The same picture gets the same id in every check."""
         return hashlib.sha256(self.preview).hexdigest()[:12]
 
 
@@ -213,7 +213,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Judgement:
-    """Its fields are what was found. Its properties, such as `shares`, are counted after its `review`."""
+    """The result of a check. The fields are what was found, and properties such as `shares` also apply the `review`."""
 
     problems: tuple[str, ...]
     """Why more may be borrowed than was found. Any of them makes the check incomplete."""
@@ -239,7 +239,7 @@ class Judgement:
     min_words: int = 0
     review: Review = field(default_factory=no_review)
     pictures: tuple[ReportedPicture, ...] = ()
-    """Those that sources have too. They change no share."""
+    """The work's pictures that sources have too. They change no share."""
     passed_over_pictures: tuple[ReportedPicture, ...] = ()
 
     @property
@@ -270,7 +270,7 @@ class Judgement:
 
     @property
     def upheld_pictures(self) -> list[ReportedPicture]:
-        """Without those that are dismissed, by themselves or with all their sources."""
+        """The shared pictures, without those that were dismissed or whose sources all were."""
         sources = {self.sources[number].id for number in self.decided("sources", "dismissed")}
         kept = (one for at, one in enumerate(self.pictures) if at not in self.decided("pictures", "dismissed"))
         return [one for one in kept if any(copy.source not in sources for copy in one.copies)]
@@ -313,19 +313,19 @@ class Judgement:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """What else a reader must know before the shares. Sources are named only now, as the viewer may see them."""
+        """What a reader must know besides the problems. They are worded late, so that they name no concealed source."""
         undone = [Message(f"undid_{kind}") for kind in self.upheld_flags]
         tricks = [Message("tricks_undone", tricks=Message("several", problems=undone))] if undone else []
         return *self._doubts(), *tricks, *self.remarks
 
     @cached_property
     def flag_kinds(self) -> Counter[str]:
-        """How many places each kind has, in the order in which they first come."""
+        """How many places each kind of flag has. The kinds are in the order of their first places."""
         return Counter(flag.kind for flag in self.flags)
 
     @property
     def upheld_flags(self) -> dict[str, int]:
-        """The same without those that the examiner has withdrawn. If no borrowed text is left, none stands."""
+        """`flag_kinds` without the withdrawn ones. If the review has cleared all the borrowed text, it is empty."""
         is_cleared = self.as_found.shares.borrowed and not self.shares.borrowed
         withdrawn = range(len(self.flag_kinds)) if is_cleared else self.decided("flags", "dismissed")
         return {kind: count for at, (kind, count) in enumerate(self.flag_kinds.items()) if at not in withdrawn}
@@ -372,13 +372,16 @@ class Judgement:
 
     @cached_property
     def idle_sources(self) -> set[str]:
-        """The ids of those that have no share and match little, if there are so many that a list should fold them."""
+        """The ids of the sources that a list folds away, since they have no share and match little.
+
+        It is empty if there are too few of them to be worth folding.
+        """
         idle = {one.id for one in self.sources if not (one.share or one.doubt) and one.overlap < NOTABLE_OVERLAP}
         idle -= self.pictures_by_source.keys()
         return idle if len(idle) >= FEWEST_FOLDED else set()
 
     def reasons_against(self, source: ReportedSource) -> list[str]:
-        """Why a source's matches are not borrowing: the user's rule, or that all lie in parts that are left out."""
+        """Why this source does not count, if it does not: its standing, or the reasons why its matches are left out."""
         if source.standing != "ordinary":
             return [source.standing]
         reasons = dict.fromkeys(passage.reason for passage in self.passages if passage.source == source.id)

@@ -1,4 +1,4 @@
-"""Show one entry for a text that stands at several addresses, and keep similar sources together."""
+"""Fold mirrors, which are copies of one text at several addresses, into one entry, and group similar sources."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,8 @@ from detection.text.spans import overlapping
 def without_mirrors(findings: Sequence[Finding]) -> list[Finding]:
     """The findings, with each mirror folded into the best copy of its text.
 
-    Only sources of one standing and author, and on one side of the work in time, fold. Otherwise what is said of one
-    address would silently be said of another.
+    Two sources fold only if they have the same standing and authors, and neither or both are later than the work.
+    Otherwise the report would say things about one address that are true only of the other.
     """
     if len(findings) < 2:
         return list(findings)
@@ -34,7 +34,7 @@ def without_mirrors(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def similar_labels(findings: Sequence[Finding]) -> dict[str, str]:
-    """For each address, a label that it shares with the sources of nearly the same content."""
+    """Map each address to a label. Sources with nearly the same content get the same label."""
     if len(findings) < 2:
         return {}
     from detection.groups.folding import fold_similar
@@ -48,7 +48,7 @@ def similar_labels(findings: Sequence[Finding]) -> dict[str, str]:
 
 
 def _without_repeated_versions(findings: Sequence[Finding]) -> Iterator[Finding]:
-    """Of the versions of one work in the service, the fullest or the earliest, and any that holds other text."""
+    """Drop each version of a work in the service that matches nothing beyond a fuller or earlier version."""
     shown: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in sorted(findings, key=lambda one: (-one.explained, one.source.provenance.moment, one.rank)):
         known = finding.source.provenance
@@ -59,7 +59,7 @@ def _without_repeated_versions(findings: Sequence[Finding]) -> Iterator[Finding]
 
 
 def _folded(copies: Sequence[Finding]) -> Iterator[Finding]:
-    """Copies of one text, folded. One that holds a sentence which the best lacks stays, so that no evidence is lost."""
+    """Fold copies of one text into the best. A copy that matches a further sentence stays, so no evidence is lost."""
     while copies:
         best, *others = copies
         mirrors = [other for other in others if _adds_nothing(other, best)]

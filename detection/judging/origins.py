@@ -12,7 +12,7 @@ from detection.text.extracted import Properties
 from index.records import folded_name
 
 FEWEST_BYSTANDERS = 2
-"""What so many classmates have too, whose works do not match, comes from a handout or a shared computer."""
+"""If this many classmates whose works do not match have a value too, it comes from a handout or a shared computer."""
 EARLIEST_YEAR = "1995"
 _NOBODY = re.compile(
     r"(?:(?:microsoft|ms|windows|office|word|wps|default|local|guest|user|admin|administrator|administrateur"
@@ -23,7 +23,7 @@ _NOBODY = re.compile(
     r"|(?:python-(?:docx|pptx)|steve canny|apache poi|phpword|pptxgenjs|docx4j|aspose|openxml|pandoc|reportlab|odfpy"
     r"|libreoffice|openoffice|camscanner|latex|re\w*pack by)\b.*|\(?unspecified\)?|."
 )
-"""Names that a program, a maker of computers or a hasty installation gives."""
+"""Default names, which software, a computer's maker or a hasty installation puts into files."""
 _LIBRARY_DEFAULTS = frozenset({
     "2013-12-23 23:15:00", "2013-01-27 09:14:16",
     "00034616", "0006063C", "0015074B", "0029639D", "00326F90", "00AA1D8D", "00B47730", "00CB0664", "00FC693F",
@@ -35,7 +35,7 @@ _LIBRARY_DEFAULTS = frozenset({
 def origin_hints(
     document: Document, matching: Sequence[Finding], seen: Mapping[str, Properties], rules: Rules, cohort: Cohort
 ) -> dict[str, tuple[Hint, ...]]:
-    """By the id of each matching source that has any. `seen` has the files that may give one, by address."""
+    """The hints for each matching source that has any, by its id. `seen` has the files' properties, by address."""
     ours = [file.extracted.properties for file in document.files if file.extracted.properties]
     sources = [one for one in matching if one.standing == "ordinary" and one.source.url in seen]
     if not (ours and sources):

@@ -1,4 +1,4 @@
-"""Which of the pictures that a work shares count. They are listed apart from the text and its shares."""
+"""Decide which of a work's shared pictures count. Pictures are listed separately, and change no share."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -17,15 +17,15 @@ from detection.provenance import is_later
 from detection.text.extracted import joined_places
 
 MOST_PREVIEWS = 3
-"""A picture's other holders are only named."""
+"""The report shows this many sources' copies of a picture, and only names the other sources."""
 SAMPLE = 8
-"""When so many of a large class were shown to have a picture, those with the same keys are taken to have it too."""
+"""Once this many classmates are confirmed to have a picture, others with the same keys are assumed to have it too."""
 
 
 def judge_pictures(
     document: Document, holders: Sequence[Sequence[Holder]], findings: Sequence[Finding], rules: Rules, cohort: Cohort
 ) -> tuple[list[ReportedPicture], list[Finding]]:
-    """The shared pictures, and a finding for each of their sources that has none for its text."""
+    """Return the shared pictures, and a new finding for each source that shares a picture but no text."""
     listed = {finding.source.url for finding in findings}
     reported: list[ReportedPicture] = []
     added: dict[str, Finding] = {}
@@ -62,14 +62,14 @@ def judge_pictures(
 
 
 def _is_its_own_file(picture: Fingerprint, holder: Holder, document: Document, rules: Rules) -> bool:
-    """A picture file of the work may have been added to the library by itself, and without its author."""
+    """Whether the source is just this work's picture file, which was added to the library without an author."""
     source = holder.source
     is_alike = picture.is_loose and not source.analysed.text and PurePath(source.url).name == picture.file
     return is_alike and rules.people.share_an_author(source.provenance, document.provenance) is None
 
 
 def _is_on_title_page(picture: Fingerprint, document: Document) -> bool:
-    """A logo often stands above the first line. A picture that is a file of its own stands on no page."""
+    """A logo above the title page's first line is on that page too. A separate picture file is on no page."""
     if picture.is_loose:
         return False
     starts = [place.start for place in joined_places([file.extracted for file in document.checked_files])]
@@ -88,7 +88,10 @@ def _is_common(number: int, holders: Sequence[Holder], cohort: Cohort) -> bool:
 
 
 def _was_own_first(own: Sequence[Holder], others: Sequence[Holder], since: str, rules: Rules) -> bool:
-    """As with text: another holder must be shown to have come later, or if the user vouches, not to have come first."""
+    """The rule is the same as for text, in `chronology._outranks`.
+
+    All other sources must be known to be later. If the user named the work as own, none may be known to be earlier.
+    """
     times = [one.source.provenance.moment for one in others]
     if vouched := [one.source.provenance.moment for one in own if rules.names_as_own(one.source.url)]:
         return not any(all(is_later(ours, theirs) for ours in vouched) for theirs in times)
@@ -96,7 +99,7 @@ def _was_own_first(own: Sequence[Holder], others: Sequence[Holder], since: str, 
 
 
 def _one_for_each_work(holders: Sequence[Holder], findings: Sequence[Finding]) -> Iterator[Holder]:
-    """The earliest first. Of a work's files and versions, one that the report lists anyway."""
+    """One holder for each work, the earliest first. Of a work's files, it prefers one that the report lists."""
     listed, urls = {finding.source.url for finding in findings}, {one.source.url for one in holders}
     mirrors = {url for finding in findings if finding.source.url in urls for url in finding.mirrors}
     in_time = sorted(holders, key=lambda one: (one.source.provenance.moment or "~", one.source.tie_breaker))

@@ -1,8 +1,8 @@
-"""Find the places that an examiner saw in one version of a work again in another.
+"""Find, in a new version of a work, the text that an examiner saw in an earlier one.
 
-A place is a stretch of letters in a sentence, which is known by its hash. Where a sentence stands more than once, the
-sentences around it tell which one is meant. Sentences are cut here by a rule of their own, which must never change,
-since places are stored.
+A place is a range of letters within one sentence, and the sentence is identified by its hash. If a sentence occurs more
+than once, its neighbours tell which one is meant. This module has its own rule for cutting sentences. That rule must
+never change, because places are stored.
 """
 
 import hashlib
@@ -21,11 +21,11 @@ class Place(NamedTuple):
     sentence: str
     first: int
     stop: int
-    """Letters and digits from the sentence's beginning."""
+    """Both ends count letters and digits from the sentence's beginning."""
     was_alone: bool
     """The text had this sentence only once."""
     landmarks: tuple[tuple[int, str], ...]
-    """Sentences that the text had only once, each after its distance from this one."""
+    """Nearby sentences that the text had only once, each as its distance in sentences and its hash."""
 
 
 class Sentences:
@@ -70,7 +70,7 @@ class Sentences:
         ]
 
     def find(self, place: Place) -> slice | None:
-        """The letters at which the place now stands. It stands in one at most."""
+        """The letters at which the place now stands, or None. A place is never found in two positions."""
         candidates = self._numbers.get(place.sentence, [])
 
         def agreement(number: int) -> int:

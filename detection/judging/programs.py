@@ -12,12 +12,18 @@ from detection.text.spans import Span, merged, overlapping, without
 from detection.verdicts import Verdict
 
 LONG_COPY = 400
-"""Letters of the author's own, in one passage. The boilerplate between them, imports aside, was copied along."""
+"""If one passage copies this many letters that are not boilerplate, the boilerplate among them counts too.
+
+Imports never do.
+"""
 CLOSE = 0.85
 
 
 def program_switches(document: Document, findings: Sequence[Finding], matched: Sequence[Span]) -> Iterator[Switchable]:
-    """Comments and unused functions count only where they are `matched`, so that adding them waters no share down."""
+    """The parts of a program to leave out.
+
+    Comments and unused functions count only where they are `matched`, so that padding with them cannot lower a share.
+    """
     tokens = tokens_of(document.analysed)
     counted = [finding for finding in findings if finding.standing in ("ordinary", "own")]
     passages = (passage for finding in counted for passage in finding.passages)
@@ -35,14 +41,17 @@ def program_switches(document: Document, findings: Sequence[Finding], matched: S
 
 
 def _written_by_hand(finding: Finding) -> Iterator[Span]:
-    """What matches a file of the source that does not say it is generated. A tool leaves its mark in both."""
+    """The spans that match a source file which is not marked as generated.
+
+    A real tool would have marked both files, so the work's mark does not excuse these spans.
+    """
     theirs = finding.source.analysed
     files = [one for one in theirs.programs if one.is_whole and Span(*one[:2]) not in tokens_of(theirs).generated]
     return (Span(*one[:2]) for one in finding.sentences if overlapping((one.source_start, one.source_end), files))
 
 
 def _long_copy(document: Document, passage: Passage, boilerplate: Sequence[Span]) -> list[Span]:
-    """Its lines from the first that is no boilerplate to the last, if it is a long and close copy of a program."""
+    """For a long, close copy of a program, its lines from the first to the last that is not boilerplate."""
     if not passage.is_code or passage.similarity < CLOSE or passage.end - passage.start < LONG_COPY:
         return []
     text = document.extracted.text

@@ -1,4 +1,4 @@
-"""What the user says of particular sources: the author's own, handed to everyone, or not to count."""
+"""The user's rules for a check, such as own work, templates and exclusions, and what a source counts as under them."""
 
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -18,15 +18,15 @@ class Rules:
     own: tuple[Source, ...] = ()
     """The author's earlier work, from files. Like the templates, they are matched without any search."""
     own_urls: tuple[str, ...] = ()
-    """The same on the web. The caller fetches these pages."""
+    """The addresses of the author's earlier work on the web. The caller fetches these pages."""
     templates: tuple[Source, ...] = ()
     excluded: tuple[str, ...] = ()
     """Addresses, domains, and absolute paths of files or folders."""
     exclude_own_address: bool = True
     others: tuple[Source, ...] = ()
-    """Files that were given as somebody's own work, but not this author's. They are matched, and they count."""
+    """Files that were given as a classmate's own work. For this author they are ordinary sources."""
     leave_out: tuple[str, ...] = ()
-    """Sections, by their kind or by how their title begins."""
+    """The sections to leave out, each named by its kind or by the first words of its title."""
     common_is_template: bool = False
     min_words: int = 0
     """A passage with fewer matched words is listed, and does not count."""
@@ -37,7 +37,7 @@ class Rules:
         return self.templates + self.own + self.others
 
     def standing(self, source: Source, document: Document) -> Standing:
-        """What the source counts as. At the document's own path, only the document and its revisions are excused."""
+        """What the source counts as. At the document's own path, only the document or a revision is excused."""
         here = self._files_at(source.url, document)
         if any(is_same_work(source, file.as_source()) for file in here):
             return "own_address"
@@ -49,7 +49,7 @@ class Rules:
         return standing
 
     def standing_of(self, url: str, theirs: Provenance = Provenance(), ours: Provenance = Provenance()) -> Standing:
-        """What the user has said of an address, or else what follows from the two authors."""
+        """What an address counts as: by the user's rules if one names it, and otherwise by comparing the authors."""
         if any(url == template.url for template in self.templates) or theirs.is_template:
             return "template"
         if self.names_as_own(url):
@@ -74,7 +74,7 @@ class Rules:
 
 
 def covers(pattern: str, url: str) -> bool:
-    """A domain covers its subdomains, and an address or a folder covers what lies under it.
+    """Whether the pattern covers the address: a domain covers its subdomains, and a path covers what lies under it.
 
     The scheme, `www.`, a closing slash, a fragment and percent-encoding make no difference.
     """

@@ -15,7 +15,7 @@ _Word = tuple[Span, set[int]]
 def shared_words(
     passage: Passage, document: AnalysedText, source: AnalysedText
 ) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
-    """Those of the document and those of the source, each in order and never overlapping."""
+    """The shared words' spans in the document and in the source. Each list is in order, and never overlaps."""
     ours: list[Span] = []
     theirs: list[Span] = []
     for sentence in passage.sentences:
@@ -27,7 +27,7 @@ def shared_words(
 
 
 def _is_exact(sentence: SentenceMatch, passage: Passage, document: AnalysedText, source: AnalysedText) -> bool:
-    """Then all of it is marked as the same wording anyway."""
+    """Whether the sentence is an exact copy. The report marks all of it, so its words need no marks of their own."""
     is_same = document.text[sentence.start : sentence.end] == source.text[sentence.source_start : sentence.source_end]
     return is_same and bool(passage.blocks_between(sentence.start, sentence.end))
 

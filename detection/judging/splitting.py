@@ -19,7 +19,10 @@ _ASIDES: tuple[Verdict, ...] = ("front_matter", "keywords", "acknowledgements", 
 def sentence_verdicts(
     passages: Sequence[Passage], attribution: Attribution, counts: ShareCounts
 ) -> list[list[Verdict]]:
-    """For each sentence of each passage, the gravest verdict on any of its text: no borrowing hides as "quoted"."""
+    """For each sentence of each passage, the gravest verdict on any part of it.
+
+    So a sentence that is partly borrowed and partly quoted shows as borrowed.
+    """
     found: list[list[list[tuple[bool, int]]]] = [[[] for _ in passage.sentences] for passage in passages]
     starts = [[sentence.start for sentence in passage.sentences] for passage in passages]
     for claim in attribution.claims:
@@ -36,7 +39,7 @@ def sentence_verdicts(
 
 
 def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> Iterator[tuple[Passage, Verdict]]:
-    """The passage's parts, each with one verdict. A quotation amid borrowed text stays in it: it was copied along."""
+    """Cut the passage into parts with one verdict each. A quotation inside borrowed text was copied too, and stays."""
     verdicts = _through_headings(verdicts)
     if len(set(verdicts)) == 1:
         yield passage, verdicts[0]
@@ -56,9 +59,9 @@ def split(document: Document, passage: Passage, verdicts: Sequence[Verdict]) -> 
 
 
 def _through_headings(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """A heading, a caption or a formula takes the verdict of the text after it, and so does not cut a passage up.
+    """Give each heading, caption or formula the verdict of the text after it, so that it does not cut up a passage.
 
-    Nor does an address or a word of thanks that was copied along with the text around it.
+    The same goes for an address or a word of thanks in the middle of text that counts.
     """
     counted = [at for at, verdict in enumerate(verdicts) if verdict in COUNTED] or [0]
     is_passed = [

@@ -1,4 +1,4 @@
-"""A judgement as bytes. All that names or quotes a source is stored apart, so that deleting the source can erase it."""
+"""Store a judgement as bytes. Whatever names or quotes a source is stored separately, so that it can be erased."""
 
 import json
 import zlib
@@ -22,7 +22,7 @@ FORMAT = 1
 class StoredJudgement(NamedTuple):
     body: bytes
     excerpts: Mapping[str, bytes]
-    """By the id of each source and mirror. Any of them may be deleted."""
+    """The name and text of each source and mirror, by its id. Any of them may be deleted."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class _Excerpts:
     provenance: Provenance = Provenance()
     doubt: Doubt = ""
     texts: tuple[str, ...] = ()
-    """Of its passages, in order."""
+    """The source's text for each of its passages, in order."""
     previews: tuple[bytes, ...] = ()
-    """Of its pictures, in order."""
+    """The source's copy of each of its shared pictures, in order."""
     hints: tuple[Hint, ...] = ()
 
 
@@ -42,11 +42,11 @@ class _Excerpts:
 class _Body:
     judgement: Judgement
     wordings: dict[str, dict[str, str]]
-    """Each of its messages in every language, by the English. A message's code may be gone when it is read."""
+    """Each message in every language, keyed by its English text. A later version may no longer know its code."""
 
 
 def dumps(report: Judgement) -> StoredJudgement:
-    """Without its review, which changes more often."""
+    """The judgement as bytes. Its review is left out, since that changes more often and is stored separately."""
     texts = defaultdict(list)
     for passage in report.passages:
         texts[passage.source].append(passage.source_text)
@@ -78,7 +78,7 @@ def dumps(report: Judgement) -> StoredJudgement:
 
 
 def loads(stored: StoredJudgement) -> Judgement:
-    """A source whose excerpts are gone is marked as erased, and counts as it did."""
+    """Rebuild a judgement. A source whose excerpts were deleted is marked as erased, and still counts."""
     plain = msgspec.json.decode(zlib.decompress(stored.body))
     if plain["format"] > FORMAT:
         raise StorageError("this report is from a later version of copytrail: upgrade this one")
@@ -102,7 +102,7 @@ def loads(stored: StoredJudgement) -> Judgement:
 
 
 def with_previews(report: Judgement, preview_from: Callable[[str], bytes]) -> tuple[ReportedPicture, ...]:
-    """Its pictures, each copy with what the function gives for the id of its source."""
+    """The report's pictures, with each copy's preview replaced by `preview_from(the id of its source)`."""
     return tuple(
         replace(picture, copies=tuple(replace(copy, preview=preview_from(copy.source)) for copy in picture.copies))
         for picture in report.pictures
@@ -110,7 +110,10 @@ def with_previews(report: Judgement, preview_from: Callable[[str], bytes]) -> tu
 
 
 def unnamed(source: ReportedSource) -> ReportedSource:
-    """Only its date stays, which shows who had the text first, and the key by which decisions follow its work."""
+    """The source without anything that identifies it to a reader.
+
+    Its date stays, to show who had the text first. So does its work's key, by which decisions are carried over.
+    """
     known = Provenance(date=source.provenance.date, time=source.provenance.time, work=source.provenance.work)
     return replace(source, url="", title="", provenance=known, doubt="", hints=())
 

@@ -1,4 +1,4 @@
-"""What the shares leave out or could leave out: boilerplate, common text and sections."""
+"""Find the text that the shares leave out, or that an examiner may leave out: boilerplate, common text, sections."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +21,7 @@ from index.records import folded_name
 def find_switches(
     document: Document, findings: Sequence[Finding], common: Sequence[CommonText], rules: Rules, options: MatchOptions
 ) -> list[Switchable]:
-    """One for each kind of part that is left out, one for the common text, and one for each section."""
+    """One switch for each kind of part that is left out, one for the class's common text, and one for each section."""
     outline = document.outline
     switches = [
         Switchable([Span(start, end) for start, end, its in outline.unjudged if its == reason], reason, True)
@@ -59,7 +59,7 @@ def is_named(section: Section, name: str) -> bool:
 
 
 def left_out(attribution: Attribution, counts: ShareCounts) -> list[Region]:
-    """The text that the shares leave out, in order. Only text in which nothing counts may lie within a region."""
+    """The regions that the shares leave out, in order. A region may span a gap only if nothing in that gap counts."""
     regions: list[Region] = []
     continues = False
     for piece, reason in enumerate(counts.reasons):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 
 class SuffixAutomaton:
-    """An index of a sequence's substrings. A state stands for those that end at the same places."""
+    """An index of a sequence's substrings. Each state stands for the substrings that end at the same positions."""
 
     def __init__(self, sequence: Sequence[int]) -> None:
         moves: list[dict[int, int]] = [{}]
@@ -37,7 +37,7 @@ class SuffixAutomaton:
         self._moves, self._links, self._lengths, self._first_ends = moves, links, lengths, first_ends
 
     def maximal_matches(self, other: Sequence[int]) -> Iterator[tuple[int, int]]:
-        """The start and end of each stretch of `other` that the sequence holds, and that can grow neither way."""
+        """The start and end of each stretch of `other` that is in the sequence, and cannot be extended either way."""
         moves, links, lengths = self._moves, self._links, self._lengths
         state = length = 0
         for at, element in enumerate(other):
@@ -52,7 +52,7 @@ class SuffixAutomaton:
             yield len(other) - length, len(other)
 
     def earliest(self, piece: Sequence[int]) -> int:
-        """Where a piece that the sequence holds first begins in it."""
+        """Where the piece first occurs in the sequence. It must occur there."""
         state = 0
         for element in piece:
             state = self._moves[state][element]

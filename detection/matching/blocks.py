@@ -1,7 +1,8 @@
-"""Matching blocks in any order: `difflib`'s procedure, with each remainder of `a` tried against the whole of `b`.
+"""Find blocks of equal words that two texts, `a` and `b`, share in any order.
 
-The longest common block is kept, then the longest in what is left of `a`, and so on. Ties go to the earliest in `a`,
-then in `b`. Elements are words, or characters in Chinese.
+As in `difflib`, the longest common block is kept, then the longest in what is left of `a`, and so on. Unlike there,
+each remainder of `a` is tried against the whole of `b`, so moved text is found. Ties go to the earliest in `a`, then in
+`b`. In Chinese, each character is a word.
 """
 
 import heapq
@@ -19,7 +20,7 @@ from index.hash_table import HashTable
 from index.ranges import Indexes, distinct
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-# Below this many words in all, the automaton is quicker than the sieve that spares it work.
+# With fewer words than this in both texts, running the automaton on all of them is quicker than filtering by shingles.
 _WORTH_SIEVING = 300
 
 
@@ -32,7 +33,7 @@ class Run(NamedTuple):
 
 
 class MinimumBlock(NamedTuple):
-    """The least block. In mixed text a word and a character each count as their share of it."""
+    """The shortest block, in words and in Chinese characters. In mixed text, half of each is enough, for example."""
 
     words: int
     characters: int
@@ -49,7 +50,11 @@ class BlockFinder:
         self._shingles = HashTable(shingles[self._order])
 
     def runs(self, source_forms: Hashes) -> list[Run]:
-        """The blocks, in the order of `a`. Only the words under a shingle that both texts have can be in one."""
+        """The blocks, in the order of `a`.
+
+        A shingle is a few words in a row. Only words in a shingle that both texts have can be in a block, so the rest
+        are dropped first.
+        """
         theirs = _shingles(source_forms, self._width)
         shared = self._shingles.firsts(theirs)[0]
         if not len(shared):
@@ -75,7 +80,7 @@ def _shingles(forms: Hashes, width: int) -> NDArray[np.uint64]:
 
 
 def _covered(forms: Hashes, firsts: Indexes, width: int, separator: int) -> tuple[list[int], list[int]]:
-    """The words under the shingles, with a separator for each stretch left out, and the place of each."""
+    """The words that the shingles cover, with a separator in place of each gap, and each word's original position."""
     kept, is_shown = np.zeros((2, len(forms) + 1), np.bool_)
     for offset in range(width):
         kept[firsts + offset] = True
@@ -95,7 +100,7 @@ def _runs(a: list[int], b: list[int], shortest: MinimumBlock) -> list[Run]:
 
 
 def _longest_first(matches: list[tuple[int, int]], sizes: list[int], least: int) -> Iterator[tuple[int, int]]:
-    """The blocks, chosen greedily. One already taken is no shorter, so it can only cut off an end of the next."""
+    """Choose the blocks, longest first. A chosen block is no shorter than the next, so it can only clip its ends."""
     queue = [(sizes[start] - sizes[end], start, end) for start, end in matches if sizes[end] - sizes[start] >= least]
     heapq.heapify(queue)
     taken: list[tuple[int, int] | None] = [None] * len(sizes)

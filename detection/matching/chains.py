@@ -1,7 +1,7 @@
-"""Chain sentence pairs into passages by dynamic programming: few passages, each well supported.
+"""Choose which sentence pairs to keep, by chaining them into passages with dynamic programming.
 
-Opening a passage costs much and continuing one costs little. So a weak pair beside strong ones counts, several weak
-pairs in a row count together, and a weak pair alone does not.
+Each pair brings evidence. Opening a passage costs much, and continuing one costs little. So a weak pair is kept beside
+strong ones, several weak pairs in a row are kept together, and a weak pair alone is dropped.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from detection.matching import thresholds
 from detection.text.analysed import AnalysedText
 from index.ranges import Indexes, Weights, sums_before
 
-# Enough to hold a sentence's true place among its look-alikes; more only slows the choice.
+# Pairs kept for each sentence: enough to include the true one among similar ones. More would only be slower.
 MOST_PAIRS = 4
 
 
@@ -27,7 +27,7 @@ class SentencePair(NamedTuple):
     source_last: int
     evidence: float
     only_run: bool = False
-    """A run of equal words supports it, and so only those words, not the rest of the sentence."""
+    """True if its only support is a run of equal words. Then those words match, but not the rest of the sentence."""
 
 
 TransitionCost = Callable[[SentencePair, SentencePair], float]
@@ -43,13 +43,13 @@ class _Step(NamedTuple):
 def best_of_each_sentence(
     sentences: Indexes, source_firsts: Indexes, source_lasts: Indexes, evidence: Weights
 ) -> list[SentencePair]:
-    """Each sentence's few best pairs among those that have evidence, in the document's order."""
+    """The few best pairs of each sentence, in the document's order. Pairs without evidence are dropped."""
     kept = best_places(sentences, evidence)
     return list(map(SentencePair, *(one[kept].tolist() for one in (sentences, source_firsts, source_lasts, evidence))))
 
 
 def best_places(sentences: Indexes, evidence: NDArray[np.floating]) -> Indexes:
-    """The places of those pairs in the two arrays."""
+    """The indexes, into the two arrays, of the few best pairs of each sentence."""
     kept = np.flatnonzero(evidence > 0)
     kept = kept[np.lexsort((-evidence[kept], sentences[kept]))]
     return kept[sums_before(np.ones(len(kept)), sentences[kept]) < MOST_PAIRS]
@@ -58,10 +58,13 @@ def best_places(sentences: Indexes, evidence: NDArray[np.floating]) -> Indexes:
 def best_chain(
     pairs: list[SentencePair], document: AnalysedText, opening: float, jump: TransitionCost
 ) -> list[SentencePair]:
-    """At most one pair a sentence, with the greatest evidence less costs. `pairs` are in the document's order."""
+    """Choose at most one pair for each sentence, so that their evidence minus their costs is greatest.
+
+    `pairs` must be in the document's order.
+    """
     words = document.sentence_words
     reaches = (words.searchsorted(words[[pair.sentence for pair in pairs]] - thresholds.GAP) - 1).tolist()
-    best: _Step | None = None  # over the sentences before this one
+    best: _Step | None = None  # the best chain that ends before this sentence
     recent: list[_Step] = []
     current: list[_Step] = []
     for pair, reach in zip(pairs, reaches, strict=True):
@@ -87,18 +90,18 @@ def best_chain(
 def additions(
     chosen: list[SentencePair], others: list[SentencePair], document: AnalysedText, opening: float, jump: TransitionCost
 ) -> list[SentencePair]:
-    """Those of the others that are worth adding to the chosen pairs, which stay. They are for other sentences."""
+    """Those of `others` that are worth adding to the `chosen` pairs. The two lists must be for different sentences."""
     if not others:
         return []
     taken = {pair.sentence for pair in chosen}
-    anchors = [pair._replace(evidence=2 * opening) for pair in chosen]  # so each is kept, even alone
+    anchors = [pair._replace(evidence=2 * opening) for pair in chosen]  # enough to keep each, even alone
     return [
         pair for pair in best_chain(sorted(anchors + others), document, opening, jump) if pair.sentence not in taken
     ]
 
 
 def within_one_place(source: AnalysedText) -> TransitionCost:
-    """The cost of continuing a passage: the source's sentences may come in any order, at a cost for distance."""
+    """The cost of continuing a passage. Source sentences may come in any order, but further jumps cost more."""
     source_words = source.sentence_words.tolist()
 
     def jump(before: SentencePair, after: SentencePair) -> float:

@@ -1,4 +1,4 @@
-"""Long runs of equal words: a match wherever they stand, even inside a sentence that is otherwise new."""
+"""Find long runs of equal words. Such a run is a match anywhere, even inside a sentence that is otherwise new."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ class EqualRuns:
         return dict(pieces)
 
     def long_sentences(self, pieces: Pieces) -> set[int]:
-        """The first words of the sentences that are copied whole, and are too long for that to be chance."""
+        """The number of the first word of each sentence that is copied whole, and is too long for chance."""
         return {own[0].first for sentence, own in pieces.items() if self._is_long_sentence(sentence, own[0])}
 
     def _is_long_sentence(self, sentence: int, piece: Match) -> bool:
@@ -46,7 +46,7 @@ class EqualRuns:
 
     def _runs(self, source: AnalysedText) -> list[Run]:
         forms = self._document.forms
-        if np.array_equal(forms, source.forms):  # however short it is
+        if np.array_equal(forms, source.forms):  # identical texts match, however short they are
             return [Run(0, 0, len(forms))] if len(forms) else []
         return [run for run in self._finder.runs(source.forms) if self._is_distinctive(run)]
 
@@ -65,7 +65,7 @@ class EqualRuns:
 
 
 def cut_at_sentences(run: Run, document: AnalysedText, least_words: int) -> Iterator[tuple[int, Match]]:
-    """Each sentence's part of the run, if that is the whole sentence or has the least words."""
+    """Cut a run at sentence ends. A piece is kept if it is a whole sentence, or has at least `least_words` words."""
     stop, shift = run.first + run.length, run.source_first - run.first
     low, high = document.sentence_words.searchsorted((run.first, stop - 1), "right").tolist()
     edges = document.sentence_words[low - 1 : high + 1].tolist()
@@ -76,7 +76,10 @@ def cut_at_sentences(run: Run, document: AnalysedText, least_words: int) -> Iter
 
 
 def with_runs(pairs: list[SentencePair], pieces: Pieces, source: AnalysedText, opening: float) -> list[SentencePair]:
-    """The pairs, with each run lifting its sentence's pair or standing in for one: a run alone makes a passage."""
+    """The pairs, with the evidence of the runs added, so that a run alone is enough to open a passage.
+
+    If a sentence has a pair at the run's place in the source, that pair gains evidence. Otherwise it gets a new pair.
+    """
     if not pieces:
         return pairs
     longest = [max(own, key=lambda piece: piece.stop - piece.first) for own in pieces.values()]
@@ -96,7 +99,7 @@ def with_runs(pairs: list[SentencePair], pieces: Pieces, source: AnalysedText, o
 
 
 def merged_with_pieces(by_sentence: dict[int, Match], pieces: Pieces) -> list[Match]:
-    """The matches in order, each grown to hold the runs that it touches. The other runs stand alone."""
+    """The matches in order, each extended over the runs that it overlaps. Any other run becomes a match of its own."""
     matches, outside = dict(by_sentence), []
     for sentence, own in pieces.items():
         for piece in own:

@@ -1,6 +1,6 @@
-"""Matching for text in a language that is not supported: by exact wording only.
+"""Match text in an unsupported language by exact wording only.
 
-Without its function words and word frequencies, any two of its sentences would look alike.
+We do not know its function words or word frequencies, so the usual scoring would find any two sentences alike.
 """
 
 import numpy as np
@@ -12,9 +12,9 @@ from detection.matching.passages import Match
 from detection.text.analysed import AnalysedText
 
 SHORTEST_RUN = MinimumBlock(words=8, characters=16)
-"""Longer than other blocks, since nothing tells a stock phrase here."""
+"""This is longer than other blocks, since stock phrases cannot be recognised in such a language."""
 FEWEST_CHARACTERS = 40
-"""For scripts whose words fall apart at each vowel sign."""
+"""In some scripts, words are split at each vowel sign, so a count of words alone would allow very short runs."""
 
 
 class ExactOnly:

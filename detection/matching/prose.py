@@ -18,7 +18,7 @@ _LABELLED_LINE = re.compile(
 
 
 def is_prose(text: str) -> bool:
-    """Whether it is mostly words: not figures, symbols and single letters, nor a record of coded fields."""
+    """Whether the text is mostly words, and not figures, symbols, single letters or fields such as `DOI: 10.1`."""
     extra = 2 * len(_CHINESE.findall(text))  # a character says as much as three letters
     letters, signs = sum(map(len, _WORDS.findall(text))) + extra, len("".join(text.split())) + extra
     return letters >= thresholds.PROSE_SHARE * signs and len(_CODED_FIELD.findall(text)) < 2
@@ -33,6 +33,7 @@ def is_running_sentence(text: AnalysedText, sentence: int) -> bool:
 
 
 def is_catalogue_line(text: AnalysedText, sentence: int) -> bool:
+    """Whether the sentence is only a short label and its value, such as `Keywords: optics`."""
     wording = _wording(text, sentence)
     return bool(_LABELLED_LINE.fullmatch(wording)) and not _ENDS_A_SENTENCE.search(wording[-6:])
 

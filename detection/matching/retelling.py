@@ -1,9 +1,13 @@
 """Find a retelling: a run of sentences that keeps a source's words, or their synonyms, in the source's order.
 
-A rewrite splits, joins and pads sentences until each is too faint to match, but it keeps the order of what it tells.
-Two texts on one subject share as many words, in another order. So this is local alignment of words, by chaining
-anchors: an anchor is a word of the document with its equal in the source, and a step between two costs by how much it
-skips and by how far it leaves the diagonal. All positions here count content words only.
+A rewrite splits, joins and pads sentences until none is similar enough to match, but it keeps the order of what it
+tells. Two honest texts on one subject share as many words, but in a different order.
+
+The method is local alignment by chaining. An anchor is a word of the document paired with the same word in the source.
+A step from one anchor to the next costs more the more words it skips, and the more the two texts differ in how many
+they skip. Anchors are sought only around seeds, which are sentence pairs that hint at a retelling.
+
+All positions in this module count content words only.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,14 +23,15 @@ from detection.matching.weights import word_miss_penalties, word_weights
 from detection.text.analysed import AnalysedText
 from index.ranges import Indexes, Weights, distinct, firsts_of_runs, spread
 
-# Anchors are looked for in the squares of this many words that lie around a seed.
+# Picture a grid with the document's words as rows and the source's as columns, cut into squares of this side.
+# Anchors are sought in the square of each seed, and in the eight around it.
 SQUARE = 64
 # These bound the work and the memory, however repetitive the texts are.
 MOST_IN_A_SQUARE, MOST_PREDECESSORS, ANCHORS_AT_ONCE = 6, 64, 4000
 
 
 class Anchors(NamedTuple):
-    """(anchors,), in the document's order."""
+    """Each field is an array (anchors,), in the document's order."""
 
     words: Indexes
     source_words: Indexes
@@ -51,7 +56,7 @@ class Retellings:
     def pairs(
         self, seeds: Sequence[SentencePair], source: AnalysedText, postings: SourcePostings, counted: NDArray[np.bool_]
     ) -> list[SentencePair]:
-        """At most one pair for each of the `counted` (sentences,), from the retellings near the seeds."""
+        """The pairs from retellings near the seeds: at most one for each sentence that `counted` (sentences,) marks."""
         if not seeds:
             return []
         anchors = self._anchors(seeds, source, postings, counted)
@@ -97,7 +102,11 @@ class Retellings:
 
 
 def seeds(faint: list[SentencePair], loose: list[SentencePair]) -> list[SentencePair]:
-    """Where a retelling may be: at a loose match, at a pair that is nearly one, and at two faint pairs in step."""
+    """The pairs around which to look for a retelling.
+
+    These are the `loose` (much reworded) matches, the `faint` pairs that nearly matched, and any two weaker pairs that
+    are close together and in the same order in both texts.
+    """
     kept = {*loose, *(pair for pair in faint if pair.evidence >= thresholds.LONE_SEED)}
     pairs = sorted(pair for pair in faint + loose if pair.evidence >= thresholds.SEED)
     reach = 2 * thresholds.NEAR + 1
@@ -119,7 +128,7 @@ def _repeats(terms: Indexes, places: Indexes, wanted: Indexes | slice = slice(No
 
 
 def _chains(anchors: Anchors) -> Iterator[Indexes]:
-    """The chains of anchors that bring enough, the best first. No two share an anchor."""
+    """The chains of anchors that score enough to be a retelling, the best first. No two share an anchor."""
     if anchors.weights.sum() < thresholds.RETELLING:
         return
     totals, previous = anchors.weights.tolist(), [-1] * len(anchors.words)
@@ -142,7 +151,11 @@ def _chains(anchors: Anchors) -> Iterator[Indexes]:
 
 
 def _steps(anchors: Anchors, ends: Indexes) -> tuple[Indexes, Indexes, Weights]:
-    """Every step to these anchors, in their order: from where, to where, and the weight reached less the cost."""
+    """Every allowed step to the anchors `ends`, in their order.
+
+    The three arrays are the anchor that it comes from, the anchor that it reaches, and that one's weight minus the
+    cost.
+    """
     words, source_words = anchors.words, anchors.source_words
     stops = words.searchsorted(words[ends])
     firsts = np.maximum(words.searchsorted(words[ends] - thresholds.LONGEST_STEP), stops - MOST_PREDECESSORS)
@@ -169,7 +182,7 @@ def _steps(anchors: Anchors, ends: Indexes) -> tuple[Indexes, Indexes, Weights]:
 
 
 def _pairs(anchors: Anchors, chain: Indexes) -> list[SentencePair]:
-    """A pair for each sentence that the chain has an anchor in. Its first and last need more than a stray one."""
+    """A pair for each sentence in which the chain has an anchor. The first and last need more than one stray anchor."""
     sentences, places = anchors.sentences[chain], anchors.source_sentences[chain]
     firsts = np.flatnonzero(firsts_of_runs(sentences))
     weights = np.add.reduceat(anchors.weights[chain], firsts)

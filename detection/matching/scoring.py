@@ -16,7 +16,10 @@ from index.ranges import Weights, distinct, spread
 
 
 class OwnWeights:
-    """The weights (entries,) and their totals (sentences,) against a source that uses no term twice."""
+    """The document's weights (entries,) and their totals (sentences,), worked out once for all sources.
+
+    They assume that the source repeats no term. `PairScorer` corrects them for the terms that a source does repeat.
+    """
 
     def __init__(self, bags: TermBags) -> None:
         self.bags = bags
@@ -31,11 +34,11 @@ def _discounts(uses: NDArray[np.number]) -> Weights:
 class PairScorer:
     """Scores the sentence pairs of one document and one source.
 
-    A pair's evidence is the weight that its two sides share, less the part of the sentence that had to be there.
+    A pair's evidence is the weight of the terms that its two sides share, minus the least that a match must share.
     """
 
     def __init__(self, own: OwnWeights, postings: SourcePostings, source: AnalysedText, miss_penalty: Weights) -> None:
-        """`miss_penalty` is (sentences,). The work is in step with what the source holds, not with the document."""
+        """`miss_penalty` is (sentences,). The time grows with the shared terms, not with the document's length."""
         bags, entries = own.bags, postings.entries
         self._bags, self._postings, self._source, self._miss_penalty = bags, postings, source, miss_penalty
         uses = np.maximum(np.add.reduceat(postings.credits, postings.firsts), 1) * bags.sentence_counts[postings.terms]
@@ -44,13 +47,13 @@ class PairScorer:
         self._totals = (own.totals - np.bincount(bags.sentences.take(entries), lost, len(miss_penalty))) * miss_penalty
 
     def anywhere(self, free: NDArray[np.bool_], least_evidence: float) -> list[SentencePair]:
-        """The best pairs for the `free` (sentences,), from all of the source."""
+        """The best pairs from anywhere in the source, for the sentences that are true in `free` (sentences,)."""
         return self._pairs(self._by_the_rule(free, thresholds.MISSING_SHARE, least_evidence), thresholds.MISSING_SHARE)
 
     def around(
         self, centres: Sequence[SentencePair], free: NDArray[np.bool_], missing_share: float
     ) -> list[SentencePair]:
-        """The best pairs near the centres in both texts."""
+        """The best pairs that lie near one of the `centres`, both in the document and in the source."""
         if not centres:
             return []
         return self._pairs(_candidates_around(centres, free, self._postings.stride - 1), missing_share)
@@ -99,7 +102,7 @@ class PairScorer:
 
     @cached_property
     def _source_totals(self) -> Weights:
-        """Each source sentence's weight, with a last 0 for those before the first and after the last."""
+        """Each source sentence's weight. A 0 is appended, so that index -1 and the index past the end both give 0."""
         penalties = word_weights(self._source) * word_miss_penalties(self._source)
         return np.append(np.add.reduceat(penalties, self._source.sentence_words[:-1]), 0.0)
 

@@ -1,4 +1,7 @@
-"""Both texts indexed by term: the terms of each of the document's sentences, and the source sentences holding them."""
+"""Index both texts by term: which terms each sentence of the document has, and which source sentences have them.
+
+A term is a content word without its inflection, or in Chinese a pair of characters.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,25 +23,29 @@ def sentence_of_words(text: AnalysedText) -> Indexes:
 
 @dataclass(frozen=True, eq=False)
 class TermBags:
-    """The document's sentences as sets of terms. An entry is one term of one sentence; a term is its number."""
+    """The document's sentences as sets of terms. Terms are numbered, and an entry is one term of one sentence."""
 
     sentences: Indexes
     terms: Indexes
     weights: Weights
     miss_penalty: Weights
-    """(entries,), in the order of the sentences."""
+    """This and the three fields above are (entries,), in the order of the sentences."""
     bounds: Indexes
     """(sentences + 1,): where each sentence's entries begin."""
     entry_of_word: Indexes
-    """(words,): -1 for a function word."""
+    """(words,): each word's entry, or -1 for a function word."""
     sentence_counts: Indexes
+    """(terms,): how many sentences have each term."""
     term_firsts: Indexes
-    """(terms,): how many sentences have each, and where its entries begin in `by_term`."""
+    """(terms,): where each term's entries begin in `by_term`."""
     by_term: Indexes
+    """(entries,): the entries' numbers, sorted by term."""
     equivalents: HashTable[np.uint32]
+    """The sorted hashes that count as one of the terms: the term itself, its other readings and its synonyms."""
     equivalent_terms: Indexes
+    """(equivalents,): the term that each counts as."""
     is_synonym: NDArray[np.bool_]
-    """(stand-ins,): every hash, in order, that counts as one of the terms, itself included."""
+    """(equivalents,): whether each is only a synonym."""
 
     @classmethod
     def of(cls, document: AnalysedText, thesauri: Sequence[Thesaurus]) -> "TermBags":
@@ -83,21 +90,23 @@ class SourcePostings:
     """Which of a source's sentences hold each of the document's terms, or a synonym of it."""
 
     stride: int
-    """One more than the source's sentences, so that the key after a term's last sentence is nobody's."""
+    """One more than the number of source sentences, so that the keys of two terms are never neighbours."""
     keys: Indexes
+    """(holdings,): `term * stride + sentence`, sorted. A holding is one term in one source sentence."""
     sentences: Indexes
+    """(holdings,): the source sentence."""
     credits: Weights
-    """(holdings,): `term * stride + sentence`, sorted; the sentence; and 1 for the term, or less for a synonym."""
+    """(holdings,): 1 if the sentence has the term itself, and less if it has only a synonym."""
     terms: Indexes
     firsts: Indexes
     holders: Indexes
-    """(held terms,): each, where its keys begin, and how many they are."""
+    """These three are (held terms,): each term that the source has, where its keys begin, and how many there are."""
     entries: Indexes
     entry_terms: Indexes
-    """(held entries,): the document's entries of those terms, in order, and each one's place in `terms`."""
+    """These two are (held entries,): the document's entries of those terms, in order, and their indexes in `terms`."""
     words: Indexes
     word_terms: Indexes
-    """Each word of the source that counts as a term, in order, and that term."""
+    """These two give each word of the source that counts as a term, in order, and that term."""
 
     @classmethod
     def of(cls, source: AnalysedText, bags: TermBags, synonym_credit: float) -> "SourcePostings":
@@ -120,13 +129,17 @@ class SourcePostings:
         return cls(stride, *holdings, held, firsts, holders, entries >> 32, entries & 2**32 - 1, words, terms)
 
     def credit(self, held: Indexes, sentences: Indexes, passed_over: Indexes) -> Weights:
-        """For each place in `terms`, how far the sentence beside it holds it, if not among its first `passed_over`."""
+        """The credit for each term `held[i]`, an index into `terms`, in the source sentence `sentences[i]`.
+
+        It is 0 if that sentence is among the term's first `passed_over[i]` holders, which the caller has counted
+        already.
+        """
         wanted = self.terms[held] * self.stride + sentences
         at = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
         return np.asarray(self.credits[at] * ((self.keys[at] == wanted) & (at >= self.firsts[held] + passed_over)))
 
     def credit_around(self, terms: Indexes, sentences: Indexes) -> Weights:
-        """(3, terms): how far each is held by the sentence before the one beside it, by that, and by the next."""
+        """(3, terms): the credit for `terms[i]` in the sentence before `sentences[i]`, in that one, and in the next."""
         credits = np.zeros((3, len(terms)))
         if len(self.keys):
             before = terms * self.stride + sentences - 1

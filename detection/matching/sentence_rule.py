@@ -1,8 +1,9 @@
-"""The sentence rule (Krapivin, 2012): which source sentences lack little enough of each sentence of the document.
+"""The sentence rule (Krapivin, 2012): find the source sentences that have enough of a document sentence's words.
 
-Each term of a sentence visits the source sentences that hold it, and adds its weight to their tally. Where that would
-be too much work, terms are visited from the rarest in the source to the commonest. Once more weight has been visited
-than may be missing, no new candidate can enter, and the common terms only confirm those that are left.
+Each term of a sentence visits the source sentences that have it, and adds its weight to their tallies. If that would be
+too much work, the terms go in order from the rarest in the source to the commonest. Once the visited terms weigh more
+than a match may lack, a source sentence that has none of them cannot match. So the remaining, common terms are only
+looked up in the candidates that were already found.
 """
 
 from collections.abc import Iterator
@@ -14,8 +15,8 @@ import numpy as np
 from detection.matching.sentence_index import SourcePostings, TermBags
 from index.ranges import Indexes, Weights, distinct, firsts_of_runs, spread, sums_before
 
-# These two keep the work for a sentence bounded, however long or repetitive the source is. The price: in a very long
-# source, a reworded sentence with no word that is rare there is found only beside another match.
+# These two limit the work for one sentence, however long or repetitive the source is. As a result, if a reworded
+# sentence has no word that is rare in a very long source, it is found only beside another match.
 MOST_VISITS = 128
 MOST_CANDIDATES = 6
 # Pairs of sentences whose tallies are kept at once. More do not fit in the processor's cache.
@@ -25,7 +26,7 @@ _ROUNDING = 1e-6
 
 
 class Candidates(NamedTuple):
-    """Sentences of the document, in order, each with a sentence of the source."""
+    """Pairs to score: sentences of the document, in order, each with a sentence of the source."""
 
     sentences: Indexes
     source_sentences: Indexes
@@ -38,7 +39,10 @@ def find_candidates(
     needed: Weights,
     most_candidates: int = MOST_CANDIDATES,
 ) -> tuple[Candidates, Weights]:
-    """The pairs whose source side holds the `needed` (sentences,) of the `weights` (held entries,), and how much."""
+    """The pairs whose source sentence has enough of the document sentence's weight, and how much it has.
+
+    `weights` is (held entries,), and `needed` is (sentences,).
+    """
     needed, sentences = needed - _ROUNDING, bags.sentences.take(postings.entries)
     attainable = np.bincount(sentences, weights, len(needed))
     (hopeful,) = (attainable >= needed).take(sentences).nonzero()
@@ -63,7 +67,7 @@ def find_candidates(
 
 
 def _visits(sentences: Indexes, weights: Weights, holders: Indexes, may_lack: Weights) -> Indexes:
-    """(entries,): how many of its `holders` each visits. `may_lack` is (sentences,)."""
+    """(entries,): how many source sentences each entry visits. `may_lack` (sentences,) is the weight to spare."""
     (busy,) = (np.bincount(sentences, holders, len(may_lack)) > MOST_VISITS).take(sentences).nonzero()
     if not len(busy):
         return holders
@@ -78,7 +82,10 @@ def _visits(sentences: Indexes, weights: Weights, holders: Indexes, may_lack: We
 def _tallies(
     postings: SourcePostings, sentences: Indexes, terms: Indexes, weights: Weights, visits: Indexes, least: Weights
 ) -> Iterator[tuple[Indexes, Indexes, Weights]]:
-    """The two sentences and the tally of each pair whose visits bring the `least` (sentences,), a block at a time."""
+    """Yield the pairs whose tally reaches `least` (sentences,), a block at a time.
+
+    The three arrays are the document's sentences, the source's sentences and the tallies.
+    """
     stride, is_first = postings.stride, firsts_of_runs(sentences)
     (firsts,), rows = is_first.nonzero(), max(TALLIES // stride, 1)
     row_keys = (is_first.cumsum() - 1) % rows * stride  # (entries,): where its sentence's tallies begin
@@ -97,7 +104,7 @@ def _tallies(
 
 
 def _best(sentences: Indexes, theirs: Indexes, held: Weights, most: int) -> tuple[Indexes, Indexes, Weights]:
-    """The `most` pairs of each sentence that hold most, in their order."""
+    """Keep the `most` pairs with the highest tallies for each sentence, without changing their order."""
     if not (sentences[most:] == sentences[:-most]).any():
         return sentences, theirs, held
     best = np.lexsort((-held, sentences))

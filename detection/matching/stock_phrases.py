@@ -1,4 +1,4 @@
-"""Drop a match that stands alone and says too little to be anyone's own: a stock phrase, a title or a name."""
+"""Drop an isolated match that says too little to show copying, such as a stock phrase, a title or a name."""
 
 from itertools import pairwise
 
@@ -20,7 +20,10 @@ class StockPhrases:
         self._short_text = thresholds.OPENING_SHARE * float(self._weights.sum())
 
     def without(self, matches: list[Match], certain: set[int]) -> list[Match]:
-        """The matches, which are in the document's order, less the stock phrases. One at a `certain` word is kept."""
+        """The matches, which must be in the document's order, without the stock phrases.
+
+        A match is always kept if the number of its first word is in `certain`.
+        """
         apart = [True, *(after.first - before.stop > thresholds.GAP for before, after in pairwise(matches)), True]
         return [
             match
@@ -40,7 +43,7 @@ class StockPhrases:
 
 
 def _is_mostly_grammar(chinese: str) -> bool:
-    """Whether it is a formula of speech, by its words' classes. Pairs of characters cannot tell."""
+    """Whether it is a set phrase, to judge by its parts of speech. The weights of character pairs cannot show that."""
     if len(chinese) >= 2 * thresholds.RUN_CHARACTERS:
         return False
     import rjieba  # it loads its dictionary on import

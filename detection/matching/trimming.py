@@ -1,4 +1,4 @@
-"""Trim a sentence pair to its match: all of each sentence, less any long unmatched beginning or end."""
+"""Turn a sentence pair into a match: both sentences whole, minus any long beginning or end that does not match."""
 
 from functools import cached_property
 
@@ -55,7 +55,7 @@ class MatchTrimmer:
 
 
 def whole_sentences(pair: SentencePair, document: AnalysedText, source: AnalysedText) -> tuple[int, int, int, int]:
-    """The pair's words in the two texts, ends exclusive."""
+    """The pair's first word and the word after its last, in the document and then in the source."""
     first, stop = document.sentence_words[pair.sentence : pair.sentence + 2].tolist()
     return first, stop, int(source.sentence_words[pair.source_first]), int(source.sentence_words[pair.source_last + 1])
 
@@ -66,6 +66,7 @@ def _past_pair(text: AnalysedText, stop: int) -> int:
 
 
 def _core(weights: list[float], found: list[bool], loose_end: float) -> tuple[int, int]:
+    """The range of words to keep: all of them, unless the unmatched words at one end outweigh `loose_end`."""
     if sum(weight for weight, is_found in zip(weights, found, strict=True) if not is_found) <= loose_end:
         return 0, len(weights)
     best, core, total, start = 0.0, (0, len(weights)), 0.0, 0

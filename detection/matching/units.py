@@ -1,4 +1,4 @@
-"""Comparison units (Neo-Luo): the text cut at its punctuation, and joined from the front up to a least length."""
+"""Cut a text into the units that Neo-Luo's method compares: clauses, joined in order until they are long enough."""
 
 import re
 from typing import NamedTuple
@@ -11,14 +11,14 @@ _MARK = re.compile(r"[,;，；](?!\d{3})")
 
 
 class Unit(NamedTuple):
-    """Words by number, end exclusive."""
+    """The number of its first word, and of the word after its last."""
 
     first: int
     stop: int
 
 
 def units_of(text: AnalysedText, least_characters: int) -> list[Unit]:
-    """The units that cover the text. Only words count to the length, and a short last piece joins the unit before."""
+    """The units that cover the text. Only words add to a unit's length. A short last piece joins the unit before."""
     marks = text.starts.searchsorted([mark.start() for mark in _MARK.finditer(text.text)])
     cuts = np.union1d(marks, text.sentence_words)
     characters_before = np.append(0, (text.ends - text.starts).cumsum())[cuts]

@@ -14,18 +14,18 @@ _TRANSLATED = [{code, language.translation.into} for code, language in LANGUAGES
 
 
 def word_weights(text: AnalysedText) -> Weights:
-    """Each word's weight (words,), before the two texts' subject is taken into account."""
+    """(words,): each word's weight, before the discount for terms that the two texts repeat."""
     weights = text.rarities / 10 - thresholds.COMMON * (text.forms >= HASHED)
     return np.asarray(np.maximum(weights, _LIGHTEST) * (text.terms != 0))
 
 
 def word_miss_penalties(text: AnalysedText) -> Weights:
-    """The share of its weight that each word (words,) counts against a match if it is missing."""
+    """(words,): the share of each word's weight that counts against a match if the source lacks the word."""
     return np.where(text.forms < HASHED, thresholds.LOOSE_MISS_PENALTY, 1.0)
 
 
 def sentence_miss_penalties(document: AnalysedText, source_language: str) -> Weights:
-    """The miss penalty of each sentence (sentences,), which is lower if it could only be a translation."""
+    """(sentences,): each sentence's miss penalty. It is lower where a match would have to be a translation."""
     miss_penalty = np.ones(len(document.sentence_starts))
     for start, end, language in document.language_spans:
         if {language, source_language} in _TRANSLATED:
