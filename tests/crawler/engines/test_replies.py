@@ -155,7 +155,7 @@ def test_statuses(name):
         ("brave", {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422, None, "COPYTRAIL_BRAVE_KEY"),
         ("yandex", yandex('<error code="32">x</error>'), 200, None, "quota"),
         ("yandex", yandex(f'<error code="42">{KEY}</error>'), 200, None, "COPYTRAIL_YANDEX_KEY"),
-        ("yandex", yandex('<error code="100">x</error>'), 200, None, "robot"),
+        ("yandex", yandex('<error code="100">x</error>'), 200, None, "automated queries"),
     ],
 )
 def test_final_refusals_name_their_cause_and_never_the_key(name, body, status, headers, cause):
