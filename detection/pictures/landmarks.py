@@ -8,7 +8,6 @@ lie over each other. Stored keys hang on every number here, so a change must der
 from math import sqrt
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -80,7 +79,7 @@ def _blobs(shades: Floats) -> tuple[Floats, Floats]:
     xx, yy = smooth[1:-1, 2:] + smooth[1:-1, :-2] - 2 * middle, smooth[2:, 1:-1] + smooth[:-2, 1:-1] - 2 * middle
     xy = (smooth[2:, 2:] + smooth[:-2, :-2] - smooth[2:, :-2] - smooth[:-2, 2:]) / 4
     strength = xx * yy - xy**2
-    highest = sliding_window_view(sliding_window_view(strength, 5, 0).max(-1), 5, 1).max(-1)
+    highest = _highest_of_five(_highest_of_five(strength).T).T
     rows, columns = np.add(np.nonzero((strength[2:-2, 2:-2] == highest) & (highest > FAINTEST**2)), 2)
     best = np.argsort(-strength[rows, columns], kind="stable")[:MOST_LANDMARKS]
     rows, columns = rows[best], columns[best]
@@ -92,6 +91,12 @@ def _blobs(shades: Floats) -> tuple[Floats, Floats]:
         columns + 1 + shift(strength[rows, columns - 1], strength[rows, columns + 1]),
         rows + 1 + shift(strength[rows - 1, columns], strength[rows + 1, columns]),
     )
+
+
+def _highest_of_five(values: Floats) -> Floats:
+    """(rows - 4, columns): the most that any five neighbouring rows have."""
+    pairs = np.maximum(values[:-1], values[1:])
+    return np.asarray(np.maximum(np.maximum(pairs[:-3], pairs[2:-1]), values[4:]))
 
 
 def _blurring(length: int) -> Floats:

@@ -1,5 +1,6 @@
 """Find lines of print in a picture by their shape alone, to spare diagrams and photographs the noise of OCR."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -32,18 +33,26 @@ class PrintLine(NamedTuple):
     """Where each space between its words or its cells begins and ends."""
 
 
-def print_lines(picture: Image.Image) -> list[PrintLine]:
-    """The long lines of a grey picture that is dark on light, from the top, in its pixels."""
+def print_lines(picture: Image.Image) -> Iterator[list[PrintLine]]:
+    """The long lines of a grey picture that is dark on light, and then those that it has when it is turned left.
+
+    They go from the top, and are in the picture's pixels.
+    """
     scale = min(1.0, LONGEST_SIDE / max(picture.size))
     small = picture.resize([max(1, round(side * scale)) for side in picture.size], Image.Resampling.BILINEAR)
     grey = np.asarray(small, np.int16)
-    marks, count = ndimage.label(
-        grey < np.asarray(small.filter(ImageFilter.BoxBlur(20)), np.int16) - INK, np.ones((3, 3))
-    )
+    marks, _ = ndimage.label(grey < np.asarray(small.filter(ImageFilter.BoxBlur(20)), np.int16) - INK, np.ones((3, 3)))
     boxes = _boxes(marks)  # (marks, top bottom left right)
+    yield _level_lines(boxes, grey, scale)
+    tops, bottoms, lefts, rights = boxes.T
+    turned = np.column_stack((small.width - rights, small.width - lefts, tops, bottoms))
+    yield _level_lines(turned, np.rot90(grey), scale)
+
+
+def _level_lines(boxes: NDArray[np.int64], grey: NDArray[np.int16], scale: float) -> list[PrintLine]:
     heights, widths = boxes[:, 1] - boxes[:, 0], boxes[:, 3] - boxes[:, 2]
     is_letter = (heights >= MARK_HEIGHTS[0]) & (heights <= MARK_HEIGHTS[1]) & (widths <= 8 * heights)
-    if not count or is_letter.sum() < FEWEST_BLOTS:
+    if is_letter.sum() < FEWEST_BLOTS:
         return []
     # Each letter becomes a thin bar through its middle, which reaches to the next word and not to the next line.
     bars = np.zeros(grey.shape, bool)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, filterfalse
 from statistics import median
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from detection.readers.ocr import layout, metafiles, tesseract
 from detection.readers.ocr.pictures import as_pgm, dark_on_light, shown
@@ -12,14 +12,12 @@ from detection.readers.ocr.print_lines import PrintLine, print_lines
 from detection.readers.ocr.prose import Recognition, confidence, is_data, legible, sifted
 from detection.readers.ocr.screens import authored
 from detection.readers.ocr.tesseract import OcrLine
+from detection.readers.ocr.trial import Way, best_way, doubtful
 from detection.readers.visibility import TINY_POINTS
 from detection.text.characters import COMMON_HAN
 
-SURE = 82
-"""With this confidence the expected language was right, and no other is tried."""
 BEST_THICKNESS, MOST_ENLARGED = 24, 3
 """Pixels. A screenshot is enlarged to it."""
-TRIAL_LINES = 3
 WORDS_A_LINE = 6
 FEWEST_UNREAD, FEWEST_UNREAD_RAGGED = 3, 10
 """So many unread lines of paragraphs make a check incomplete, or so many of a list, whose lines end anywhere."""
@@ -49,9 +47,9 @@ def find_print(picture: Image.Image, width: float) -> tuple[Image.Image, list[Pr
     """The picture, turned if its lines run up it, and those that a reader could see at `width` points."""
     picture = dark_on_light(picture)
     least = TINY_POINTS / 2 * picture.width / width if width else 0
-    for turned in (picture, picture.transpose(Image.Transpose.ROTATE_90)):
-        if lines := [line for line in print_lines(turned) if line.thickness >= least]:
-            return turned, lines
+    for turn, found in enumerate(print_lines(picture)):
+        if lines := [line for line in found if line.thickness >= least]:
+            return picture.transpose(Image.Transpose.ROTATE_90) if turn else picture, lines
     return picture, []
 
 
@@ -76,20 +74,23 @@ def recognised(
     scale = scale if scale > 1.3 else 1
     large = picture.resize((round(picture.width * scale), round(picture.height * scale)), Image.Resampling.LANCZOS)
 
-    def read(language: str, turn: int = 0) -> list[list[OcrLine]]:
-        return tesseract.recognise(program, as_pgm(large.rotate(turn)), models[language], one_block=len(lines) < 2)
+    def read(way: Way) -> tuple[list[list[OcrLine]], list[list[OcrLine]]]:
+        """The paragraphs as they were read, and as they stand in the picture."""
+        pgm = as_pgm(large.rotate(way.turn))
+        paragraphs = tesseract.recognise(program, pgm, models[way.language], one_block=len(lines) < 2)
+        placed = [[OcrLine(*line[:2], *(place / scale for place in line[2:])) for line in one] for one in paragraphs]
+        return placed, [_turned(one, picture.size) for one in placed] if way.turn else placed
 
-    paragraphs, turn = read(expected) if expected in models else [], 0
-    if confidence([*chain(*paragraphs)]) < SURE:
-        trial = lines[len(lines) // 2 :][:TRIAL_LINES]
-        band = large.crop(
-            (0, round(trial[0].top * scale), large.width, round(max(line.bottom for line in trial) * scale))
-        )
-        if (choice := _best(program, ImageOps.expand(band, 10, 255))) != (expected, 0):
-            (expected, turn), paragraphs = choice, read(*choice)
-    placed = [[OcrLine(*line[:2], *(place / scale for place in line[2:])) for line in one] for one in paragraphs]
-    recognition = (sifted(placed) if is_page else Recognition(authored(legible(placed))))._replace(language=expected)
-    if not (unread := _unread_prose(lines, [_turned(one, picture.size) for one in placed] if turn else placed)):
+    way = Way(expected) if expected in models else best_way(program, large, scale, lines, None)
+    placed, standing = read(way)
+    doubted = doubtful(lines, [*chain(*standing)], way.language)
+    if doubted and (better := best_way(program, large, scale, doubted, way)) != way:
+        again = read(better)
+        if confidence([*chain(*again[0])]) > confidence([*chain(*placed)]):  # a piece of a formula may mislead
+            way, (placed, standing) = better, again
+    recognition = sifted(placed) if is_page else Recognition(authored(legible(placed)))
+    recognition = recognition._replace(language=way.language)
+    if not (unread := _unread_prose(lines, standing)):
         return recognition
     is_large = median(line.thickness for line in unread) >= SMALLEST_LEGIBLE
     return recognition._replace(trouble="no_model" if is_large else "illegible")
@@ -121,17 +122,3 @@ def _turned(lines: Sequence[OcrLine], size: tuple[int, int]) -> list[OcrLine]:
     return [
         line._replace(left=width - line.right, right=width - line.left, middle=height - line.middle) for line in lines
     ]
-
-
-def _best(program: str, band: Image.Image) -> tuple[str, int]:
-    """The language and the turn in which a few lines read best."""
-    scores: dict[tuple[str, int], float] = {}
-    for turn in (0, 180):
-        picture = as_pgm(band.rotate(turn))
-        for language, models in tesseract.models(program).items():
-            scores[language, turn] = confidence(
-                [*chain(*tesseract.recognise(program, picture, models, one_block=True))]
-            )
-        if max(scores.values()) >= SURE:
-            break
-    return max(scores, key=scores.__getitem__)

@@ -1,12 +1,14 @@
 """Tesseract, as a separate program."""
 
+import hashlib
 import os
 import re
 import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from statistics import median
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from detection.languages import LANGUAGES
 
 INSTALL = "apt install tesseract-ocr tesseract-ocr-rus tesseract-ocr-bel tesseract-ocr-chi-sim"
 SECONDS_A_PICTURE = 120
+MOST_REMEMBERED = 300
+"""Readings, of some kilobytes each. A class shares a task sheet's pictures, and a work may come in two formats."""
 _UNSPACED = re.compile("(?<=[\u3000-\u9fff\uff00-\uffef“”]) | (?=[\u3000-\u9fff\uff00-\uffef])")
 
 
@@ -27,6 +31,14 @@ class OcrLine(NamedTuple):
     right: float = 0
     middle: float = 0
     height: float = 0
+
+
+@dataclass(frozen=True)
+class _Call:
+    command: tuple[str, ...]
+    digest: bytes
+    picture: list[bytes] = field(compare=False)
+    """It is taken out when it is read, so that only its digest is remembered."""
 
 
 def find_program() -> str:
@@ -61,25 +73,32 @@ def command_for_missing(program: str, expected: str) -> str:
 def recognise(program: str, picture: bytes, languages: str, *, one_block: bool = False) -> list[list[OcrLine]]:
     """The paragraphs of a picture that is given as a PGM file. There are none if Tesseract fails on it."""
     command = [program, "stdin", "stdout", "-l", languages, "--dpi", "300", "--psm", "6" if one_block else "3"]
-    # The picture is dark on light already, and its own threads cost more than they save.
+    # The picture is dark on light already.
     command += ["-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0"]
     try:
-        run = subprocess.run(
-            command,
-            input=picture,
-            capture_output=True,
-            timeout=SECONDS_A_PICTURE,
-            check=False,
-            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
-        )
-    except subprocess.TimeoutExpired:
+        table = _output(_Call(tuple(command), hashlib.sha256(picture).digest(), [picture]))
+    except subprocess.SubprocessError:
         return []
     paragraphs: defaultdict[tuple[str, str], defaultdict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
-    for row in (line.split("\t") for line in run.stdout.decode(errors="replace").splitlines()):
+    for row in (line.split("\t") for line in table.splitlines()):
         # A word: its block, paragraph, line, box and confidence.
         if row[0] == "5" and len(row) == 12 and row[11].strip():
             paragraphs[row[2], row[3]][row[4]].append(row[6:])
     return [[_line(words) for words in lines.values()] for lines in paragraphs.values()]
+
+
+@lru_cache(MOST_REMEMBERED)
+def _output(call: _Call) -> str:
+    """A failure raises, and so is not remembered."""
+    run = subprocess.run(
+        call.command,
+        input=call.picture.pop(),
+        capture_output=True,
+        timeout=SECONDS_A_PICTURE,
+        check=True,
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},  # its own threads cost more than they save
+    )
+    return run.stdout.decode(errors="replace")
 
 
 def joined_lines(lines: Iterable[str]) -> str:

@@ -143,12 +143,14 @@ class _VisibilityTest:
         orders = np.array([text.order for text, _ in placed])
         colours = np.array([text.colour for text, _ in placed])  # (texts, 3)
         covered, camouflaged = np.zeros((2, len(placed)), dtype=bool)
+        left, bottom, right, top = boxes.T.copy()
         for patch in self._patches:
-            within = (boxes[:, :2] >= np.array(patch.box[:2]) - 1).all(axis=1)
-            within &= (boxes[:, 2:] <= np.array(patch.box[2:]) + 1).all(axis=1)
-            covered |= within & (orders < patch.order)
-            if patch.colour:
-                camouflaged |= within & (orders > patch.order) & (abs(colours - patch.colour).max(axis=1) <= FAINT)
+            box = patch.box
+            within = (left >= box[0] - 1) & (bottom >= box[1] - 1) & (right <= box[2] + 1) & (top <= box[3] + 1)
+            if within.any():
+                covered |= within & (orders < patch.order)
+                if patch.colour:
+                    camouflaged |= within & (orders > patch.order) & (abs(colours - patch.colour).max(axis=1) <= FAINT)
         return set(orders[covered].tolist()), set(orders[camouflaged].tolist())
 
     @cached_property

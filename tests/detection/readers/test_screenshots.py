@@ -3,6 +3,7 @@
 import random
 import subprocess
 import textwrap
+from difflib import SequenceMatcher
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -14,7 +15,7 @@ from detection.readers.ocr.tesseract import OcrLine
 from tests.support import requirements
 from tests.support.documents import lines, paragraph, pdf, run
 from tests.support.pictures import illustrated, printed, scanned, with_pictures
-from tests.support.texts import BEES, CHINESE, GLACIERS, RUSSIAN
+from tests.support.texts import BEES, BELARUSIAN, CHINESE, GLACIERS, RUSSIAN
 
 CHANCE = random.Random(1)
 CONSOLES = {
@@ -88,6 +89,52 @@ def tesseract_with(folder, monkeypatch, *models):
     monkeypatch.setenv("TESSDATA_PREFIX", str(folder))
     (folder / "tesseract").symlink_to(program)
     return str(folder / "tesseract")
+
+
+def counting_tesseract(folder):
+    """The real program, and a function that says how many pictures it has been given."""
+    (calls := folder / "calls").touch()
+    (program := folder / "tesseract").write_text(
+        f'#!/bin/sh\n[ "$1" = stdin ] && echo >> {calls}\nexec {requirements.program("tesseract")} "$@"\n'
+    )
+    program.chmod(0o755)
+    return str(program), lambda: len(calls.read_text())
+
+
+def test_numbers_that_read_badly_are_not_tried_in_other_languages_nor_read_again_in_another_file(tmp_path):
+    program, calls = counting_tesseract(tmp_path)
+    for own in (GLACIERS, f"{GLACIERS} {BEES}"):
+        assert read(console(CONSOLES["hashes"], 0.65), own, program).text == own
+    assert calls() == 1
+
+
+def test_a_failure_of_tesseract_is_a_problem_and_is_not_remembered(tmp_path):
+    program, _ = counting_tesseract(tmp_path)
+    sound = (script := tmp_path / "tesseract").read_text()
+    script.write_text(sound.replace("echo >>", "exit 1 #"))
+    assert read(printed(BEES), program=program).problems
+    script.write_text(sound)
+    assert read(printed(BEES), program=program).text.endswith(BEES)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("own", "pictured", "turn"),
+    [(GLACIERS, RUSSIAN, 180), (RUSSIAN * 2, CHINESE, 0), (BELARUSIAN * 2, CHINESE, 0), (CHINESE * 3, RUSSIAN, 0)],
+    ids=["ru turned, in en", "zh in ru", "zh in be", "ru in zh"],
+)
+def test_a_picture_in_another_language_than_its_file_is_read(own, pictured, turn):
+    extracted = read(printed(pictured).rotate(turn), own)
+    assert SequenceMatcher(None, extracted.text[len(own) :], pictured, autojunk=False).ratio() > 0.9
+
+
+@pytest.mark.slow
+def test_a_paragraph_in_another_language_is_read_above_one_in_the_files_own():
+    other, own = printed(RUSSIAN), printed(f"{BEES} {GLACIERS} " * 3)
+    both = Image.new("L", (own.width, other.height + own.height), 255)
+    both.paste(other)
+    both.paste(own, (0, other.height))
+    assert RUSSIAN[:30] in read(both).text
 
 
 @pytest.mark.slow
