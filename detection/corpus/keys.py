@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from detection.programs.tokens import Tokens, tokens_of
 from detection.text.analysed import AnalysedText, Hashes, Positions
 from detection.text.hashing import HASHED
+from detection.text.remembering import once_a_text
 from detection.text.spans import Span
 from index.ranges import distinct
 
@@ -49,6 +50,7 @@ def pair_hashes(first: Hashes, second: Hashes) -> Hashes:
     return np.asarray(mixed >> np.uint64(32), np.uint32)
 
 
+@once_a_text
 def shingles(text: AnalysedText) -> Hashes:
     return distinct(shingle_sequence(text))
 
@@ -90,6 +92,7 @@ def document_windows(analysed: AnalysedText) -> list[Window]:
     return windows
 
 
+@once_a_text
 def keys_in_order(analysed: AnalysedText) -> tuple[Hashes, NDArray[np.int64], Positions]:
     """The keys in the text's order, with their weights and their offsets."""
     keys, weights, offsets = _word_keys(analysed)

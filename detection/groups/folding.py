@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from detection.corpus.keys import shingle_overlap, shingles
 from detection.groups.grouping import group
-from detection.groups.portraits import count_terms, make_portrait
+from detection.groups.portraits import Portrait, count_terms, make_portrait
 from detection.text.analysed import AnalysedText, Hashes
+from detection.text.remembering import once_a_text
 
 MIRROR_OVERLAP = 0.8
 """The Jaccard overlap of two mirrors' shingles. Lower allows for more page furniture, and then for real edits."""
@@ -32,13 +33,18 @@ def fold_mirrors(texts: Sequence[AnalysedText]) -> list[list[int]]:
 
 
 def fold_similar(texts: Sequence[AnalysedText]) -> list[list[int]]:
-    portraits = {place: portrait for place, text in enumerate(texts) if (portrait := make_portrait(count_terms(text)))}
+    portraits = {place: portrait for place, text in enumerate(texts) if (portrait := _portrait(text))}
     leaders = group(portraits)
     folds: dict[int, list[int]] = {}
     for place in range(len(texts)):
         leader = leaders.get(place)
         folds.setdefault(place if leader is None else leader, []).append(place)
     return list(folds.values())
+
+
+@once_a_text
+def _portrait(text: AnalysedText) -> Portrait:
+    return make_portrait(count_terms(text))
 
 
 def _sketched(sets: Sequence[Hashes]) -> Iterator[list[int]]:

@@ -8,9 +8,9 @@
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from detection.programs.lexing import Kind
 from detection.programs.logic import REACH, near
 from detection.programs.tokens import Tokens, tokens_of
 from detection.text.analysed import AnalysedText, Hashes
+from detection.text.remembering import once_a_text
 from detection.text.spans import Span, merged, overlapping, without
 from index.ranges import Indexes, firsts_of_runs, spread
 
@@ -58,21 +59,39 @@ class _Line(NamedTuple):
     blocks: Sequence[Block]
 
 
+class _Shapes(NamedTuple):
+    """The shapes that a program's shortest runs have, and where each stands."""
+
+    hashes: NDArray[np.uint64]
+    """(shapes,): rising."""
+    firsts: Indexes
+    counts: Indexes
+    """(shapes,): which of the places are those of each."""
+    places: Indexes
+
+
+@once_a_text
+def _shapes_of(text: AnalysedText) -> _Shapes:
+    shingles = tokens_of(text).shingles(SHAPE_RUN)
+    places = shingles.argsort(kind="stable")
+    (firsts,) = firsts_of_runs(shingles[places]).nonzero()
+    return _Shapes(shingles[places[firsts]], firsts, np.diff(firsts, append=len(places)), places)
+
+
 class ProgramMatcher:
     """Matches one document's programs against any number of sources."""
 
     def __init__(self, document: AnalysedText) -> None:
         self._document, self._tokens = document, tokens_of(document)
-        shingles = self._tokens.shingles(SHAPE_RUN)
-        self._order = shingles.argsort(kind="stable")
-        self._shingles = shingles[self._order]
-        self._ranks = np.arange(len(shingles)) - self._shingles.searchsorted(self._shingles)  # among its equals
+        self._shapes = _shapes_of(document)
+        # (shingles,): in the order of `places`, the number of each one's shape, and its rank among its equals.
+        self._shape_numbers, self._ranks = spread(np.zeros_like(self._shapes.counts), self._shapes.counts)
         self._wording: BlockFinder | None = None
 
     def passages(self, source: AnalysedText) -> list[Passage]:
         """In the document's order, and never overlapping there."""
         lines: list[_Line] = []
-        if source.programs and (runs := self._telling_runs(theirs := tokens_of(source))):
+        if source.programs and (runs := self._telling_runs(theirs := tokens_of(source), _shapes_of(source))):
             text = self._document.text  # a run may begin with the bracket that ends the line before
             lines = [one for one in self._lines(runs, theirs) if _LETTER.search(text, *one.match[:2])]
             lines += self._comment_lines(theirs, merged(Span(*line.match[:2]) for line in lines))
@@ -80,9 +99,9 @@ class ProgramMatcher:
             lines += self._same_wording(source, merged(Span(*line.match[:2]) for line in lines))
         return list(_passages(sorted(lines), self._document, source))
 
-    def _telling_runs(self, theirs: Tokens) -> list[Run]:
+    def _telling_runs(self, theirs: Tokens, shapes: _Shapes) -> list[Run]:
         ours = self._tokens
-        firsts, source_firsts, lengths = self._same_shapes(theirs)
+        firsts, source_firsts, lengths = self._same_shapes(shapes)
         if not len(firsts):
             return []
         shorter = min(ours.own(0, len(ours)), max(theirs.own(0, len(theirs)), 2 * TELLING_STRETCH))
@@ -92,7 +111,8 @@ class ProgramMatcher:
         run, places = spread(firsts, lengths)
         source_places = places + (source_firsts - firsts)[run]
         is_telling, is_contradicted = _evidence(ours, theirs, places, source_places)
-        before = np.append(0, is_telling.cumsum())
+        before = np.zeros(len(ours) + 1, np.int64)
+        is_telling.cumsum(out=before[1:])
         shaped = _longest_first(firsts, source_firsts, lengths, ours, SHAPE_RUN) if before[-1] >= least else []
         if not any(size >= least for _, size in _stretches(shaped, before)):
             return []
@@ -110,24 +130,27 @@ class ProgramMatcher:
             return _cut(borne_out, near_telling | ~is_contradicted)
         return [one for its, size in stretches if size >= min(least, SHORTEST_STRETCH) for one in its]
 
-    def _same_shapes(self, theirs: Tokens) -> tuple[Indexes, Indexes, Indexes]:
+    def _same_shapes(self, theirs: _Shapes) -> tuple[Indexes, Indexes, Indexes]:
         """(runs,): where each begins in the two, and its length. They may overlap."""
-        shingles = theirs.shingles(SHAPE_RUN)
-        order = shingles.argsort(kind="stable")
-        lows, highs = (shingles[order].searchsorted(self._shingles, side) for side in ("left", "right"))
-        counts = np.minimum(highs - lows, MOST_PLACES)
-        ours, places = spread(
-            np.minimum(np.maximum(lows + self._ranks - MOST_PLACES // 2, lows), highs - counts), counts
-        )
-        firsts, source_firsts = self._order[ours], order[places]
-        by_diagonal = np.lexsort((firsts, source_firsts - firsts))
-        firsts, source_firsts, lengths = _diagonals(firsts[by_diagonal], source_firsts[by_diagonal])
+        if not len(theirs.hashes):
+            return theirs.places, theirs.places, theirs.places
+        numbers = np.minimum(theirs.hashes.searchsorted(self._shapes.hashes), len(theirs.hashes) - 1)
+        (shared,) = (theirs.hashes[numbers] == self._shapes.hashes)[self._shape_numbers].nonzero()
+        numbers = numbers[self._shape_numbers[shared]]
+        held = theirs.counts[numbers]
+        counts = np.minimum(held, MOST_PLACES)
+        skipped = np.minimum(np.maximum(self._ranks[shared] - MOST_PLACES // 2, 0), held - counts)
+        ours, places = spread(theirs.firsts[numbers] + skipped, counts)
+        firsts = self._shapes.places[shared[ours]]
+        cells = np.sort((theirs.places[places] - firsts << 32) + firsts)  # by diagonal, and then along it
+        firsts = cells & 0xFFFFFFFF
+        firsts, source_firsts, lengths = _diagonals(firsts, firsts + (cells >> 32))
         return firsts, source_firsts, lengths + SHAPE_RUN - 1
 
     def _lines(self, runs: Sequence[Run], theirs: Tokens) -> Iterator[_Line]:
         """The runs, cut at the ends of the document's lines."""
         ours = self._tokens
-        firsts, source_firsts, lengths = np.array(runs).T
+        firsts, source_firsts, lengths = _columns(runs)
         run, places = spread(firsts, lengths)
         source_places = places + (source_firsts - firsts)[run]
         is_same = ours.spellings[places] == theirs.spellings[source_places]
@@ -188,10 +211,17 @@ def _exact(ours: Span, theirs: Span) -> _Line:
     return _Line(SentenceMatch(*ours, *theirs, 1.0), [Block(*ours, *theirs)])
 
 
+def _columns(runs: Sequence[Run]) -> Indexes:
+    """(3, runs). NumPy is slow to make an array of named tuples by itself."""
+    return np.fromiter(chain.from_iterable(runs), np.int64).reshape(-1, 3).T
+
+
 def _diagonals(places: Indexes, source_places: Indexes) -> tuple[Indexes, Indexes, Indexes]:
     """Pairs of places as runs: where each begins in the two, and how many pairs follow each other in it."""
-    (heads,) = (firsts_of_runs(places - np.arange(len(places))) | firsts_of_runs(source_places - places)).nonzero()
-    return places[heads], source_places[heads], np.diff(heads, append=len(places))
+    is_edge = np.ones(len(places) + 1, np.bool_)
+    is_edge[1:-1] = (places[1:] - places[:-1] != 1) | (source_places[1:] - source_places[:-1] != 1)
+    (edges,) = is_edge.nonzero()
+    return places[edges[:-1]], source_places[edges[:-1]], edges[1:] - edges[:-1]
 
 
 def _longest_first(firsts: Indexes, source_firsts: Indexes, lengths: Indexes, ours: Tokens, least: int) -> list[Run]:
@@ -200,10 +230,11 @@ def _longest_first(firsts: Indexes, source_firsts: Indexes, lengths: Indexes, ou
     firsts, source_firsts, lengths = firsts[is_wanted], source_firsts[is_wanted], lengths[is_wanted]
     order = np.lexsort((source_firsts, firsts, -lengths))
     taken, runs = bytearray(len(ours)), []
-    for first, source_first, length in np.array([firsts[order], source_firsts[order], lengths[order]]).T.tolist():
+    columns = firsts[order].tolist(), (firsts + lengths)[order].tolist(), source_firsts[order].tolist()
+    for first, last, source_first in zip(*columns, strict=True):
         # A run that was taken is no shorter, so it can only cut off an end of this one.
-        start, stop = taken.find(0, first, first + length), taken.rfind(0, first, first + length) + 1
-        if start >= 0 and stop - start >= least:
+        start = taken.find(0, first, last - least + 1)
+        if start >= 0 and (stop := taken.rfind(0, start, last) + 1) - start >= least:
             taken[start:stop] = b"\1" * (stop - start)
             runs.append(Run(start, source_first + start - first, stop - start))
     return sorted(runs)
@@ -211,18 +242,19 @@ def _longest_first(firsts: Indexes, source_firsts: Indexes, lengths: Indexes, ou
 
 def _renamed(ours: Tokens, theirs: Tokens, runs: Sequence[Run]) -> Hashes:
     """(tokens,): the document's spellings, with each name as the source seems to have it."""
-    firsts, source_firsts, lengths = np.array(runs).T
+    firsts, source_firsts, lengths = _columns(runs)
     run, places = spread(firsts, lengths)
-    run, places = run[ours.is_renamable[places]], places[ours.is_renamable[places]]
+    is_name = ours.is_renamable[places]
+    run, places = run[is_name], places[is_name]
     pairs = zip(
         ours.spellings[places].tolist(), theirs.spellings[places + (source_firsts - firsts)[run]].tolist(), strict=True
     )
-    votes: Counter[tuple[int, int]] = Counter()
+    votes: defaultdict[tuple[int, int], float] = defaultdict(float)
     for pair, weight in zip(pairs, np.sqrt(lengths)[run].tolist(), strict=True):
         votes[pair] += weight
     counterparts: dict[int, int] = {}
     taken: set[int] = set()
-    for (name, counterpart), _ in votes.most_common():
+    for name, counterpart in sorted(votes, key=votes.__getitem__, reverse=True):
         if name not in counterparts and counterpart not in taken:
             counterparts[name] = counterpart
             taken.add(counterpart)
@@ -245,7 +277,7 @@ def _evidence(ours: Tokens, theirs: Tokens, places: Indexes, source_places: Inde
 
 def _cut(runs: Sequence[Run], is_kept: _Mask) -> list[Run]:
     """Their parts that are kept, where these are still long enough."""
-    firsts, source_firsts, lengths = np.array(runs).T
+    firsts, source_firsts, lengths = _columns(runs)
     run, places = spread(firsts, lengths)
     kept = is_kept[places]
     parts = np.array(_diagonals(places[kept], (places + (source_firsts - firsts)[run])[kept])).T.tolist()

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar, cast
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from detection.programs.lexing import Kind, Lexemes, lex, unwrapped
 from detection.programs.logic import REACH, distances_back, is_new, near, operators
 from detection.text.analysed import AnalysedText, Hashes, Positions
 from detection.text.hashing import word_hash
+from detection.text.remembering import once_a_text
 from detection.text.spans import Program, Span, merged, without
 
 Places = TypeVar("Places", int, NDArray[np.int64])
@@ -121,17 +121,13 @@ class Tokens:
         return distances_back(self.spellings) * self.is_name
 
 
-_known: WeakKeyDictionary[AnalysedText, Tokens] = WeakKeyDictionary()
-
-
+@once_a_text
 def tokens_of(analysed: AnalysedText) -> Tokens:
     """They are made from the text when first needed, which is quick enough that the index does not store them."""
-    if (tokens := _known.get(analysed)) is None:
-        text = _visible(analysed)
-        # A work of several files may use a function of one in another.
-        each = [_tokens(text, one, is_alone=len(analysed.programs) == 1) for one in analysed.programs]
-        _known[analysed] = tokens = _joined(each or [_tokens("", Program(0, 0, "cpp"), is_alone=False)])
-    return tokens
+    text = _visible(analysed)
+    # A work of several files may use a function of one in another.
+    each = [_tokens(text, one, is_alone=len(analysed.programs) == 1) for one in analysed.programs]
+    return _joined(each or [_tokens("", Program(0, 0, "cpp"), is_alone=False)])
 
 
 def _visible(analysed: AnalysedText) -> str:

@@ -31,6 +31,7 @@ class Likeness(IntEnum):
 
 
 _RUN = re.compile(b"|".join(bytes([likeness]) + b"+" for likeness in Likeness))
+_LIKENESSES = tuple(Likeness)
 Cell = list[tuple[str, Likeness]]
 
 
@@ -96,7 +97,7 @@ def _likenesses(shown: Span, *layers: Iterable[Sequence[int]]) -> bytearray:
         for start, end in spans:
             first, stop = max(start, shown.start) - shown.start, min(end, shown.end) - shown.start
             if first < stop:
-                likenesses[first:stop] = [likeness] * (stop - first)
+                likenesses[first:stop] = bytes([likeness]) * (stop - first)
     return likenesses
 
 
@@ -112,8 +113,5 @@ def _code_cell(text: str, start: int, likenesses: bytearray) -> Cell:
 
 def _runs(text: str, start: int, likenesses: bytearray) -> Cell:
     """The text from `start` on, in runs of one likeness."""
-    piece = text[start : start + len(likenesses)]
-    return [
-        (showable(piece[run.start() : run.end()]), Likeness(likenesses[run.start()]))
-        for run in _RUN.finditer(likenesses)
-    ]
+    piece = showable(text[start : start + len(likenesses)])
+    return [(piece[run.start() : run.end()], _LIKENESSES[run[0][0]]) for run in _RUN.finditer(likenesses)]

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -27,6 +26,7 @@ from detection.report.layout import sheets, showable
 from detection.report.overview import Work, common_passages
 from detection.report.page_data import COLOURS, SourceNames, byline, page_data, picture_tally
 from detection.report.percent import percent
+from detection.report.serialising import encoded
 from detection.report.wording import shown_time, wording
 from detection.text.characters import shortened
 from detection.urls import is_web_address
@@ -157,7 +157,7 @@ def overview_page(works: Sequence[Work], table: str, language: str) -> str:
 
 def embedded(data: Mapping[Any, Any]) -> Markup:
     """JSON for a script element. With no `<` in it, nothing can close the element."""
-    return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
+    return Markup(encoded(data).replace(b"<", b"\\u003c").decode())
 
 
 def _render(template: str, language: str, **values: Any) -> str:
@@ -168,10 +168,15 @@ def _render(template: str, language: str, **values: Any) -> str:
         words=words,
         percent=partial(percent, decimal_mark=words["decimal_mark"]),
         said=lambda text: showable(translated(text, language)),
-        version=version("copytrail"),
+        version=_version(),
         now=shown_time(datetime.now(UTC)),
         **values,
     )
+
+
+@cache
+def _version() -> str:
+    return version("copytrail")
 
 
 @cache

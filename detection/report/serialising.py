@@ -1,7 +1,10 @@
 """A report as the plain values of report.json."""
 
+import json
 from dataclasses import asdict
 from typing import Any
+
+import msgspec
 
 from detection.judging.coverage import Coverage
 from detection.judging.judgement import Judgement, ReportedPassage, ReportedPicture, ReportedSection, ReportedSource
@@ -74,6 +77,19 @@ def failure_as_json(name: str, problem: str) -> dict[str, Any]:
         "flags": [],
         "coverage": None,
     }
+
+
+def encoded(plain: object) -> bytes:
+    """Compact JSON in UTF-8."""
+    try:
+        return msgspec.json.encode(plain, enc_hook=_as_builtin)
+    except UnicodeEncodeError:  # an undecodable file name holds lone surrogates, which only the slower json takes
+        return json.dumps(plain, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def _as_builtin(value: Any) -> str | float:
+    """A message, or one of NumPy's numbers."""
+    return "".join(value) if isinstance(value, str) else float(value)
 
 
 def _coverage(coverage: Coverage) -> dict[str, Any]:

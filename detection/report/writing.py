@@ -1,6 +1,5 @@
 """Write reports and the overview of a batch into a folder. They replace earlier ones there, and no other file."""
 
-import json
 import os
 import re
 from collections import Counter
@@ -16,7 +15,7 @@ from detection.judging.judgement import Judgement
 from detection.report.certificate import certificate_pdf
 from detection.report.overview import Work, overview_csv
 from detection.report.ownership import is_replaceable, replaceable_files, table_rows
-from detection.report.serialising import as_json
+from detection.report.serialising import as_json, encoded
 from detection.report.wording import interface_language
 from detection.saving import replacing
 from detection.system import allowed_name
@@ -31,9 +30,7 @@ def write_report(report: Judgement, folder: Path, language: str | None = None, *
     from detection.report.html import report_page  # Jinja is slow to load, and `compare` seldom needs it
 
     page = report_page(report, language or interface_language(report.document.language))
-    compact = json.dumps(as_json(report), ensure_ascii=False).encode(errors="replace")
-    # Asked to indent, json falls back on an encoder written in Python, which is several times slower.
-    data = _write(folder, "report.json", msgspec.json.format(compact, indent=1) + b"\n")
+    data = _write(folder, "report.json", msgspec.json.format(encoded(as_json(report)), indent=1) + b"\n")
     written = _write(folder, "report.html", page)
     _remove(replaceable_files(folder, *_REPORT_FILES), keep=(data, written))
     if certificate:
