@@ -8,6 +8,7 @@ from pathlib import Path
 
 from copytrail.options import Options
 from crawler.history.recording import recorded_run
+from crawler.search.matched import RememberingMatcher
 from crawler.search.plan import SearchPlan, WebSearch
 from crawler.web_search import SearchWeb
 from detection.corpus.corpus import Corpus
@@ -27,7 +28,6 @@ from detection.library.storing import keep
 from detection.library.submissions import Failure, Submission, read_submissions
 from detection.library.templates import Templates, with_templates
 from detection.library.works import gather_works
-from detection.matching.matcher import Matcher
 from detection.messages import Message
 from detection.progress import Progress, ProgressCallback
 from detection.settings import Configuration
@@ -80,10 +80,10 @@ def check(
             inspection = Inspection(work)
             candidates = inspection.passing(chain(rules.files, pages, web.snippets, stored))
 
-            # 4. Match the work against each of them.
+            # 4. Match the work against each of them, unless the search has done so.
             report_step = partial(progress, Progress("matching", done, len(submissions)))  # so that it can be cancelled
             report_step()
-            matches = Matcher(work.analysed, options.matching).match(candidates, report_step)
+            matches = RememberingMatcher(work.analysed, options.matching, web.matched).match(candidates, report_step)
 
             # 5. Judge what the matches count as.
             problems = [*web.problems, *corpus.problems()]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crawler.fetching.outcome import PageOutcome
+from crawler.search.matched import Matched
 from detection.document import Document
 from detection.judging.coverage import Coverage
 from detection.judging.rules import Rules
@@ -37,3 +38,4 @@ class WebSearch:
     coverage: Coverage = field(default_factory=Coverage)
     problems: Sequence[str] = ()
     finish_reason: str = "finished"
+    matched: Matched = field(default_factory=dict)

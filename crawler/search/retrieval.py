@@ -13,13 +13,13 @@ from crawler.fetching.outcome import PageOutcome
 from crawler.queries.keywords import DocumentFrequencies
 from crawler.queries.planner import LEAST_BUDGET, Planner
 from crawler.queries.query import Query
+from crawler.search.matched import RememberingMatcher
 from crawler.search.plan import WebSearch
 from crawler.search.results import SearchResults
 from detection.corpus.corpus import Corpus
 from detection.document import Document
 from detection.judging.coverage import Coverage
 from detection.judging.rules import Rules
-from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
 from detection.messages import Message
 from detection.progress import Progress
@@ -62,7 +62,8 @@ class SourceRetrieval:
     ) -> None:
         self._document, self._rules, self._fetcher = document, rules, fetcher
         # The sentence model is too slow for every result as it comes.
-        self._matcher = Matcher(document.analysed, replace(options, semantic_model=None))
+        self._matcher = RememberingMatcher(document.analysed, replace(options, semantic_model=None))
+        self._matched = {} if options.semantic_model else self._matcher.matched
         given = [span for template in rules.templates for span in self._matches(template)]
         self.planner = planner = Planner(document, pool.length, given)
         self.budget = budget or planner.default_budget
@@ -78,7 +79,7 @@ class SourceRetrieval:
         corpus = fetcher.corpus
         counts = partial(rules.surely_counts, document)
         for source in corpus.candidates(document.analysed, counts, by_words_only=True).sources:
-            planner.explain(self._explained_by(source))
+            planner.explain(self._matches(source) if self._may_explain(source) else ())
         terms = sorted({word.term for word in planner.words})
         self._frequencies = DocumentFrequencies(
             len(corpus), dict(zip(terms, corpus.document_frequencies(terms).tolist(), strict=True))
@@ -129,6 +130,7 @@ class SourceRetrieval:
             list(results.snippets()),
             coverage=coverage,
             problems=[*([] if self.finished else [cut_short]), *searcher.problems(self.finished), *results.problems()],
+            matched=self._matched.copy(),
         )
 
     async def _follow(self, search: Awaitable[Iterable[Hit]]) -> list[Page]:
@@ -157,19 +159,23 @@ class SourceRetrieval:
         return await self._fetcher.compute(self._explained_by, page.source) if page.source else []
 
     def _explained_by(self, source: Source) -> list[Span]:
-        """The spans that the source explains. One that does not count, such as an earlier draft, explains none.
-
-        Nor does a classmate's work or a later text: both may have copied one page, and the report should name it.
-        """
+        """The spans that a fetched page explains."""
         spans = self._matches(source)
         if not spans and not self._matcher.problems(source.analysed):
             self._unrelated.add(source.url)
+        return spans if self._may_explain(source) else []
+
+    def _may_explain(self, source: Source) -> bool:
+        """A source that does not count, such as an earlier draft, explains nothing.
+
+        Nor does a classmate's work or a later text: both may have copied one page, and the report should name it.
+        """
         theirs, ours = source.provenance, self._document.provenance
         is_classmate = bool(ours.collection) and theirs.collection == ours.collection
         if is_classmate or is_later(theirs.moment, ours.moment):
-            return []
-        return spans if self._rules.standing(source, self._document) == "ordinary" else []
+            return False
+        return self._rules.standing(source, self._document) == "ordinary"
 
     def _matches(self, source: Source) -> list[Span]:
-        passages = self._matcher.passages(source.analysed)
+        passages = self._matcher.passages(source.analysed, source.near)
         return [Span(match.start, match.end) for passage in passages for match in passage.sentences]

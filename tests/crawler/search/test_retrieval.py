@@ -8,12 +8,15 @@ from benchmarks.queries import Web
 from crawler.engines.engine import Hit
 from crawler.fetching.outcome import PageOutcome
 from crawler.search.estimate import estimate
+from crawler.search.matched import RememberingMatcher
 from crawler.search.results import SearchResults
 from crawler.search.retrieval import QUERIES_AHEAD, SourceRetrieval
 from detection.corpus.records import make_record
 from detection.document import Document
 from detection.judging.rules import Rules
+from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
+from detection.matching.sentences_method import SentencesMethod
 from detection.text.extracted import ExtractedText
 from tests.support.checks import BEES, KEEPERS
 from tests.support.corpus import opened
@@ -135,3 +138,19 @@ def test_a_long_search_is_announced_with_what_would_shorten_it():
     assert "about 8 minutes" in estimate([DOCUMENT], None, 5)
     assert "about 17 hours" in estimate([THESIS] * 30, 400, 5)
     assert ["SearXNG" in estimate([THESIS], 400, pace) for pace in (5, 1)] == [True, False]
+
+
+def test_the_check_matches_no_source_that_the_search_has_matched_unless_it_has_changed(corpus, monkeypatch):
+    opening = KEEPERS[: KEEPERS.index(". ", 200) + 1]
+    corpus.add([make_record("/library/a.txt", ExtractedText(opening))])
+    found = result(searched(corpus, {"http://b.test/": KEEPERS}))
+    sources = [*map(corpus.source, found.pages), *corpus.candidates(DOCUMENT.analysed).sources]
+    expected = Matcher(DOCUMENT.analysed, MatchOptions()).match(sources).found
+    assert [source.url for source, _ in expected] == ["http://b.test/", "/library/a.txt"]
+
+    matched, real = [], SentencesMethod.matches
+    monkeypatch.setattr(SentencesMethod, "matches", lambda *given: matched.append(given[1].text) or real(*given))
+    matcher = RememberingMatcher(DOCUMENT.analysed, MatchOptions(), found.matched)
+    assert (matcher.match(sources).found, matched) == (expected, [])
+    corpus.add([make_record("http://b.test/", ExtractedText(BEES))])
+    assert (matcher.match([corpus.source("http://b.test/")]).found, matched) == ([], [BEES])
