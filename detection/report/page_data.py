@@ -11,7 +11,7 @@ from detection.judging.judgement import Judgement, ReportedPassage, ReportedSour
 from detection.matching.results import Passage
 from detection.programs.lines import lines_between
 from detection.provenance import to_the_minute
-from detection.report.alignment import aligned
+from detection.report.alignment import Likeness, aligned
 from detection.report.layout import showable
 from detection.report.serialising import FORMAT
 from detection.report.wording import wording
@@ -24,6 +24,9 @@ COLOURS = 8  # as in base.css
 MOST_CITATIONS = 6
 LONGEST_ENTRY = 300
 MOSTLY = 0.8
+
+_Cells = dict[tuple[tuple[str, Likeness], ...], int]
+"""The number of each distinct cell of the evidence. A sentence that twenty classmates have is written once."""
 
 
 class SourceNames:
@@ -72,6 +75,8 @@ def picture_tally(report: Judgement, language: str) -> str:
 
 def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str, Any]:
     numbers = {source.id: number for number, source in enumerate(report.sources)}
+    cells: _Cells = {}
+    passages = [_passage_data(passage, numbers[passage.source], report, cells) for passage in report.passages]
     return {
         "format": FORMAT,
         "name": PurePath(report.document.name).stem,
@@ -86,7 +91,8 @@ def page_data(report: Judgement, names: SourceNames, language: str) -> dict[str,
         "pictureCount": report.document.picture_count,
         "scattered": SCATTERED,
         "sources": [_source_data(source, names) for source in report.sources],
-        "passages": [_passage_data(passage, numbers[passage.source], report) for passage in report.passages],
+        "passages": passages,
+        "cells": [*cells],
     }
 
 
@@ -105,7 +111,7 @@ def _source_data(source: ReportedSource, names: SourceNames) -> dict[str, Any]:
     }
 
 
-def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> dict[str, Any]:
+def _passage_data(passage: ReportedPassage, source: int, report: Judgement, cells: _Cells) -> dict[str, Any]:
     match, document, source_pages = passage.match, report.document, report.sources[source].page_starts
 
     def places(start: int, source_start: int) -> list[int]:
@@ -120,7 +126,10 @@ def _passage_data(passage: ReportedPassage, source: int, report: Judgement) -> d
             else bisect_right(source_pages, source_start),
         ]
 
-    rows = [(start, places(start, source_start), *cells) for start, source_start, *cells in aligned(passage, document)]
+    rows = [
+        (start, places(start, source_start), *(cells.setdefault(tuple(cell), len(cells)) for cell in sides))
+        for start, source_start, *sides in aligned(passage, document)
+    ]
     return {
         "source": source,
         "start": match.start,

@@ -46,6 +46,8 @@ def test_works_reports_reviews_and_links_open_and_go_on(opened, tmp_path):
     for key, report in old["reports"].items():
         assert as_far_as(report, program.get(f"/api/v1/checks/{key}/report").json()) == report
         now, then = page_data(examiner.get(f"/works/{key}/report").text), page_data(pages[key])
+        for row in (row for passage in now["passages"] for row in passage["rows"]):
+            row[2:] = [now["cells"][number] for number in row[2:]]  # as the page's script does
         assert as_far_as(then["passages"], now["passages"]) == then["passages"]
         assert now["attribution"] == then["attribution"]
     first = f"/works/{old['checks'][0]['id']}/"

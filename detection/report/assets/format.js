@@ -9,7 +9,10 @@ attribution.claims = attribution.claims.map(([first, last, passage, verdict, sim
   { first, last, passage, verdict, similarity, cited }
 ));
 attribution.switches = attribution.switches.map(([ranges, reason, leftOut]) => ({ ranges, reason, leftOut }));
-for (const passage of passages) passage.claims = [];
+for (const passage of passages) {
+  passage.claims = [];
+  passage.rows = passage.rows.map(([start, pages, ...cells]) => [start, pages, ...cells.map((at) => report.cells[at])]);
+}
 for (const claim of attribution.claims) passages[claim.passage].claims.push(claim);
 
 const asFound = countShares(attribution, () => false, (number) => attribution.switches[number].leftOut);
