@@ -14,7 +14,8 @@ from detection.text.spans import Span, merged
 
 _LETTER = f"[^\\W_{HAN}ʼʹˆˇ{BLANK_LETTERS}]"
 _WORD = re.compile(
-    f"({_LETTER}++(?:[{COMBINING}]++{_LETTER}*+|[{INVISIBLE}{SOFT_HYPHEN}]++{_LETTER}++|[{APOSTROPHES}{LOOSE_ACCENTS}]{_LETTER}++)*+"
+    "([A-Za-zА-я]++(?=[ ,.\\n])"  # most words, which the general pattern would take a third longer to find
+    f"|{_LETTER}++(?:[{COMBINING}]++{_LETTER}*+|[{INVISIBLE}{SOFT_HYPHEN}]++{_LETTER}++|[{APOSTROPHES}{LOOSE_ACCENTS}]{_LETTER}++)*+"
     f"|[{HAN}])"
 )
 _LINE_END_HYPHEN = re.compile(f"[-\u2010{SOFT_HYPHEN}][ \t]*+(?:\r\n?|\n)[ \t]*+")

@@ -102,7 +102,7 @@ def _by_model(paragraphs: Sequence[str], letters: Sequence[int], script: Script)
 
 def _ask_model(sample: str, script: Script) -> str:
     """The code of the sample's language, or "" if it is unclear."""
-    words = sample if sample.isascii() and sample.isprintable() else _UNREADABLE.sub("", sample)
+    words = sample if sample.isascii() and sample.replace("\n", "").isprintable() else _UNREADABLE.sub("", sample)
     is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(words, isPlainText=True)
     if not is_reliable or percent < SURE_PERCENT or code == "un":
         return ""

@@ -18,8 +18,12 @@ _CODE = re.compile(
     r"|(?:import|using|package|from \S+ import) [\w.*, ]+;?$|(?:def|class|func|fn|function|procedure) \w+ ?[(:{]"
     r"|(?:if|elif|for|while|with|except|case) [ -~]*[:{]$|(?:else|try|finally):|(?:begin|end|pass|break|continue)[;.]?$"
     r"|(?:return|raise|yield|assert)\b[ -~]{0,100}$|(?:SELECT|FROM|WHERE|INSERT INTO|CREATE TABLE) "
-    r"|[A-Za-z_$][\w.\[\]'\", ]{0,40} ?(?:[-+*/:|]?=|<-) ?[^=\s]|[A-Za-z_$][\w.:>-]*\(.*[),;]$"
-    r"|[ -~]{3}.*(?:[)\]\"'+]|[\w] ?[=<>] ?[\w.]+|(?:int|double|float|char|string|bool) \w+);$|[ -~]+\{$)",
+    r"|[A-Za-z_$][\w.\[\]'\", ]{0,40}+ ?(?:[-+*/:|]?=|<-) ?[^=\s]|[A-Za-z_$][\w.:>-]*\(.*[),;]$)",
+    re.ASCII,
+)
+# These are told by their end, and would go over every line of prose many times if they were tried on all.
+_CODE_BY_END = re.compile(
+    r"[ -~]{3}.*(?:[)\]\"'+]|[\w] ?[=<>] ?[\w.]+|(?:int|double|float|char|string|bool) \w+);$|[ -~]+\{$",
     re.ASCII,
 )
 # Alone, a line must be plainer code: a call or an assignment with a string in it, or an output statement.
@@ -74,7 +78,7 @@ def _listings(text: str, within: Span, fewest_lines: int = FEWEST_LINES) -> Iter
         line = found[0].rstrip()
         is_near = bool(run) and at == run[-1][0] + 1
         code = _LINE_NUMBER.sub("", line, 1) if line[0].isdecimal() else line
-        is_code = len(line) <= LONGEST_LINE and (_CODE.match(code) or (is_near and _GOES_ON.fullmatch(code)))
+        is_code = len(line) <= LONGEST_LINE and (_is_code(code) or (is_near and _GOES_ON.fullmatch(code)))
         if is_code or found.start() < comment_end:
             run.append((at, Span(found.start(), found.start() + len(line))))
             comment_end = _end_of_comment(text, Span(max(found.start(), comment_end), found.end())) or comment_end
@@ -82,6 +86,10 @@ def _listings(text: str, within: Span, fewest_lines: int = FEWEST_LINES) -> Iter
             yield from _listing(run, fewest_lines)
             run = []
     yield from _listing(run, fewest_lines)
+
+
+def _is_code(line: str) -> bool:
+    return bool(_CODE.match(line) or (line.endswith((";", "{")) and _CODE_BY_END.match(line)))
 
 
 def _end_of_comment(text: str, line: Span) -> int:
