@@ -20,7 +20,7 @@ from detection.library.dumps.reading import pages_of
 from detection.library.files import FoundFile
 from detection.library.storing import ALREADY_NEWER
 from detection.messages import Message, about
-from detection.progress import ProgressCallback
+from detection.progress import Progress, ProgressCallback
 from detection.readers.allowance import allowance
 from detection.readers.errors import UnreadableError
 from index.records import DocumentMetadata, Provenance, Record
@@ -45,9 +45,11 @@ def add_dumps(corpus: Corpus, files: Sequence[FoundFile], progress: ProgressCall
                 place = f"{share:.0%} of {file.path.name}{of_all}"
                 yield page if isinstance(page, Change) else _job(page, stored, file)
 
-    results = on_all_cores(
-        read_into_record, jobs(), lambda job: job.page.url, None, lambda step: progress(replace(step, detail=place))
-    )
+    def tell(step: Progress) -> None:
+        progress(replace(step, detail=place))
+
+    # A page is in memory and has its allowance. A limit by the clock would start and end a thread for each.
+    results = on_all_cores(read_into_record, jobs(), lambda job: job.page.url, None, tell, seconds=0)
     return in_batches(corpus, results, partial(_store, corpus))
 
 

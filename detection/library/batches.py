@@ -51,12 +51,13 @@ def on_all_cores(
     name: Callable[[Job], object],
     total: int | None,
     progress: ProgressCallback,
+    seconds: float = SECONDS_PER_DOCUMENT,
 ) -> Generator[Record | Change, None, None]:
     """What the function makes of each job, in order. One that raises, hangs or crashes costs no other.
 
-    A change among the jobs is passed on as it is.
+    A change among the jobs is passed on as it is. With 0 `seconds`, the function must limit its own time.
     """
-    with WorkerPool(function, core_count(), SECONDS_PER_DOCUMENT) as pool:
+    with WorkerPool(function, core_count(), seconds) as pool:
         submitted = (job if isinstance(job, Change) else (job, pool.submit(job)) for job in jobs)
         done = 0
         progress(Progress("indexing", done, total))

@@ -4,6 +4,7 @@ They are two jobs, so that a whole class is in the index before any of it is che
 their place in the queue.
 """
 
+import gc
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
@@ -29,7 +30,7 @@ from detection.library.submissions import Failure
 from detection.library.works import one_work
 from detection.messages import Message, every_wording, stored_message, without_name
 from detection.people import People
-from detection.progress import ProgressCallback, tracked
+from detection.progress import Progress, ProgressCallback, tracked
 from detection.readers.errors import UnreadableError, is_mere_picture
 from detection.settings import NO_ENGINE
 from index.records import Provenance, identify
@@ -65,6 +66,7 @@ def read(order: Order, site: Site, progress: ProgressCallback) -> Read:
 
 
 def check_work(order: Order, site: Site, progress: ProgressCallback) -> Judgement:
+    gc.set_threshold(30_000)  # as the command does: matching makes millions of small objects, and few circles
     with site.configuration.open_corpus() as corpus:
         work, _ = _stored_work(order, corpus, site, progress)
     # These are among the engines that the settings offer, so the history must not take them for a flag's own choice.
@@ -79,7 +81,7 @@ def check_work(order: Order, site: Site, progress: ProgressCallback) -> Judgemen
             configuration,
             search_web=search_in_child_process,
             deliver=results.append,
-            progress=progress,
+            progress=_only_news(progress),
             kept=work,
         )
     (judgement,) = results
@@ -95,6 +97,18 @@ def label(provenances: Mapping[str, Provenance], site: Site, progress: ProgressC
         for stored in (stored for id_ in tracked(stale, "indexing", progress) for stored in corpus.documents([id_])):
             metadata = replace(stored.metadata, provenance=provenances[stored.metadata.url])
             corpus.add([assemble(metadata, corpus.current_source(stored).analysed, Layout.loads(stored.layout))])
+
+
+def _only_news(progress: ProgressCallback) -> ProgressCallback:
+    """A check repeats its step for each source, so that a caller can cancel it. The server needs no such chance."""
+    told = None
+
+    def tell(step: Progress) -> None:
+        nonlocal told
+        if step != told:
+            progress(told := step)
+
+    return tell
 
 
 def _stored_work(
