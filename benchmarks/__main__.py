@@ -4,9 +4,8 @@ import subprocess
 import sys
 
 NAMES = (
-    "matching", "growth", "translation", "false_matches", "reading", "extraction", "report_page", "queries",
-    "throughput", "bulk", "grouping", "citations", "scans", "scale", "api", "service", "mosaics", "libraries",
-    "honest_texts", "foreign_web", "meaning_cost", "classes", "real_works", "pictures",
+    "matching", "libraries", "real_works", "honest_texts", "mosaics", "queries", "citations", "extraction", "scans",
+    "pictures", "doors", "classes", "bulk", "service", "meaning_cost", "scale",
 )  # fmt: skip
 
 

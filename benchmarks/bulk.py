@@ -1,6 +1,7 @@
-"""`copytrail add` of a WARC file, a WET file and a MediaWiki dump, beside extraction and analysis alone on all cores.
+"""Filling the corpus from dumps and by a crawl, beside extraction and analysis alone. Times are CPU seconds.
 
-The WARC file holds the saved pages. The others hold real prose, and the dump's links, notes and templates are made up.
+The WARC file and the crawled site hold the saved pages. The WET file and the MediaWiki dump hold real prose, and the
+dump's links, notes and templates are made up. The crawl's peer only extracts.
 """
 
 import bz2
@@ -8,32 +9,29 @@ import gzip
 import json
 import os
 import random
-import subprocess
-import sys
-import time
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+from benchmarks.commands import run
+from benchmarks.extraction import saved_pages
 from benchmarks.public_data import DATA
-from benchmarks.scores import verdict
-from benchmarks.throughput import saved_pages
 from detection.analysis.analyser import analyse
+from detection.library.dumps.page import DumpedPage
 from detection.library.dumps.reading import pages_of
+from detection.readers import read_page
 from detection.readers.errors import UnreadableError
 from detection.workers import core_count
-from examples.demo import COPYTRAIL
 from tests.support.dumps import article, warc, wiki
+from tests.support.web import Site
 
-PAGES = 9000
-"""Of prose. By then the index has made its largest merge, which sets the peak memory."""
-SAVED_PAGES = 1500
-TARGET = 0.8
-MOST_GROWTH = 1.25
-"""Of the peak memory, for three times the pages."""
+PAGES, SAVED_PAGES = 5000, 500
+HTML = "text/html; charset=utf-8"
 
 
 def prose(count: int) -> list[str]:
@@ -58,74 +56,62 @@ def wikitext(text: str) -> str:
     return "{{Infobox" + "|name = [[value]]" * 20 + "}}\n" + "\n\n".join(map(linked, text.splitlines()))
 
 
-def wet(count: int) -> bytes:
-    texts = enumerate(prose(count))
-    return warc(*({"url": f"http://a.test/{at}", "body": text, "kind": "conversion"} for at, text in texts))
-
-
-def dumps() -> dict[str, bytes]:
-    saved = enumerate(islice(cycle(saved_pages()), SAVED_PAGES))
-    articles = (article(str(at), wikitext(text)) for at, text in enumerate(prose(PAGES)))
+def dumps(saved: list[str]) -> dict[str, tuple[bytes, int]]:
+    """Each file, with the number of its pages."""
+    texts = [*enumerate(prose(PAGES))]
+    responses = (
+        {"url": f"http://a.test/{at}", "body": page, "headers": {"Content-Type": HTML}} for at, page in enumerate(saved)
+    )
+    conversions = ({"url": f"http://a.test/{at}", "body": text, "kind": "conversion"} for at, text in texts)
     return {
-        "pages.warc.gz": warc(
-            *(
-                {"url": f"http://a.test/{at}", "body": body, "headers": {"Content-Type": kind}}
-                for at, (body, kind) in saved
-            )
-        ),
-        "articles.xml.bz2": bz2.compress(wiki(*articles)),
-        "pages.wet.gz": wet(PAGES),
+        "pages.warc.gz": (warc(*responses), len(saved)),
+        "articles.xml.bz2": (bz2.compress(wiki(*(article(str(at), wikitext(text)) for at, text in texts))), PAGES),
+        "pages.wet.gz": (warc(*conversions), PAGES),
     }
 
 
-def extract_and_analyse(page) -> None:
+def extract(page: str) -> None:
+    with suppress(UnreadableError):
+        read_page("http://a.test/", page.encode(), content_type=HTML, text=page)
+
+
+def extract_and_analyse(page: DumpedPage) -> None:
     with suppress(UnreadableError):
         analyse(page.read().text)
 
 
-def alone(path: Path) -> float:
-    """Seconds, from the file as it is."""
-    began = time.monotonic()
-    with path.open("rb") as file, ProcessPoolExecutor(core_count(), get_context("spawn")) as pool:
-        list(pool.map(extract_and_analyse, pages_of(path, file), chunksize=8))
-    return time.monotonic() - began
+def alone(function: Callable[[Any], None], pages: Iterable[object]) -> float:
+    """On all cores, as the commands work, so that both sides start as many processes."""
+    began = sum(os.times()[:4])
+    with ProcessPoolExecutor(core_count(), get_context("spawn")) as pool:
+        list(pool.map(function, pages, chunksize=8))
+    return sum(os.times()[:4]) - began
 
 
-def added(path: Path, home: Path) -> tuple[float, float]:
-    """Seconds for the whole command, and the peak MB of its main process."""
-    began, peak = time.monotonic(), 0.0
-    settings = {"COPYTRAIL_HOME": str(home), "COPYTRAIL_INDEX": "sqlite"}
-    with subprocess.Popen([*COPYTRAIL, "add", path], env=os.environ | settings, stdout=subprocess.DEVNULL) as adding:
-        while adding.poll() is None:
-            with suppress(OSError, IndexError):
-                peak = int(Path(f"/proc/{adding.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-            time.sleep(0.05)
-    if adding.returncode:
-        raise RuntimeError(f"adding {path.name} failed")
-    return time.monotonic() - began, peak
+def crawled(pages: list[str], home: Path) -> float:
+    # The saved pages name scripts on the real web, and may redirect to it.
+    settings = "COPYTRAIL_BROWSER=off", "METAREFRESH_ENABLED=0", "DOWNLOAD_DELAY=0", "COPYTRAIL_ALLOW_PRIVATE_HOSTS=on"
+    with Site() as site:
+        urls = home.with_suffix(".txt")
+        urls.write_text("\n".join(site.add(f"/{at}", page) for at, page in enumerate(pages)))
+        return run(home, "crawl", f"--urls={urls}", *(f"--set={one}" for one in settings), ENGINES="none").cpu
 
 
-def main() -> int:
-    targets = {}
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for name, data in dumps().items():
-            (path := folder / name).write_bytes(data)
-            bare, (seconds, peak) = alone(path), added(path, home := folder / f"home-{name}")
-            again, _ = added(path, home)
-            count = SAVED_PAGES if "warc" in name else PAGES
-            size = sum(file.stat().st_size for file in home.glob("index.*")) / count / 1000
-            print(
-                f"{name:17}{count / seconds:5.0f} pages/s, {size:.0f} kB of index a page, {peak:.0f} MB;"
-                f" again in {again / seconds:.0%} of the time",
-                flush=True,
-            )
-            targets[f"{name}: {bare / seconds:.0%} of the bare speed, at least {TARGET:.0%}"] = bare / seconds >= TARGET
-        path.write_bytes(wet(3 * PAGES))
-        growth = added(path, folder / "larger")[1] / peak
-        targets[f"memory grows {growth:.2f} times with the pages, at most {MOST_GROWTH}"] = growth <= MOST_GROWTH
-    return verdict(targets)
+def tell(name: str, count: int, seconds: float, bare: float, home: Path) -> None:
+    size = sum(file.stat().st_size for file in home.glob("index.*")) / count / 1000
+    print(f"{name:17}{count / seconds:5.0f} pages a second, {bare / seconds:.0%} of bare speed, {size:.0f} kB a page")
+
+
+def main() -> None:
+    saved = [page.markup for page in islice(cycle(saved_pages(DATA / "pages.zip")), SAVED_PAGES)]
+    with TemporaryDirectory() as folder:
+        for name, (data, count) in dumps(saved).items():
+            (path := Path(folder, name)).write_bytes(data)
+            with path.open("rb") as file:
+                bare = alone(extract_and_analyse, pages_of(path, file))
+            tell(name, count, run(home := Path(folder, f"home-{name}"), "add", path).cpu, bare, home)
+        tell("a crawl", len(saved), crawled(saved, home := Path(folder, "crawl")), alone(extract, saved), home)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,10 +1,12 @@
-"""A class of 300 against one of 30, by command: CPU time, the reports' size, and the copies that are found.
+"""What a class costs, by command and in the service: CPU time, disk, and the copies that are found.
 
+The classes are 73 published papers, 200 works that are nearly the same, and 30 against 300 made in this way.
 Each work is a passage of 400 words that all were given, and a Russian news story or essay of its own. One in ten has
 a chatbot's deep rewrite of a classmate's text in place of that, which `compare` of the two measures.
 """
 
 import json
+import random
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -13,11 +15,14 @@ from tempfile import TemporaryDirectory
 
 import copytrail
 from benchmarks.commands import Cost, run
+from benchmarks.doors import cpu_seconds, uploaded
 from benchmarks.public_data import DATA
 from benchmarks.scale_data import first_words, prose
-from benchmarks.scale_stores import Figure, report
+from benchmarks.scores import Figure, report
+from tests.support.service import Service
 
 SIZES, COMMON_WORDS = (30, 300), 400
+ALIKE, ALIKE_WORDS, CHANGED = 200, 750, 0.02
 
 
 def rewrites() -> list[tuple[str, str]]:
@@ -62,18 +67,49 @@ def measure(folder: Path, size: int) -> tuple[Cost, int, float, int]:
     return cost, sum(path.stat().st_size for path in out.rglob("*")), found / findable, holders
 
 
-def figures(folder: Path) -> Iterator[Figure]:
+def in_service(works: Path, home: Path) -> tuple[float, int]:
+    """The CPU seconds from the upload to the last report, and the bytes of all that the service then holds."""
+    with Service(home).serve() as service:
+        client = service.administrator()
+        began = cpu_seconds(service.server.pid)
+        uploaded(client, works)
+        return cpu_seconds(service.server.pid) - began, sum(path.stat().st_size for path in home.rglob("*"))
+
+
+def growth(folder: Path) -> Iterator[Figure]:
     (small, small_bytes, *_), (large, large_bytes, found, holders) = (measure(folder, size) for size in SIZES)
-    yield Figure("CPU", large.cpu / small.cpu, f"{large.cpu:.1f} / {small.cpu:.1f} s", most=12)
+    yield Figure("CPU, 300 / 30", large.cpu / small.cpu, f"{large.cpu:.1f} / {small.cpu:.1f} s", most=12)
     yield Figure("disk", large_bytes / small_bytes, f"{large_bytes / 1e6:.0f} / {small_bytes / 1e6:.0f} MB", most=12)
     yield Figure("deep rewrites found / found by compare", found, least=0.97)
     yield Figure("works counted as holding the passage", holders, least=SIZES[1], most=SIZES[1])
+    (few, _), (many, _) = (in_service(folder / f"class-{size}", folder / f"service-{size}") for size in SIZES)
+    yield Figure("CPU in the service", many / few, f"{many:.0f} / {few:.0f} s", most=11)
 
 
-def main() -> int:
+def alike(folder: Path) -> Iterator[Figure]:
+    """One text, in which each work has one word in fifty replaced."""
+    words, chance = first_words(prose("ru-news").values(), ALIKE_WORDS).split(" "), random.Random(0)
+    (works := folder / "alike").mkdir()
+    for number in range(ALIKE):
+        text = " ".join(chance.choice(words) if chance.random() < CHANGED else word for word in words)
+        (works / f"{number}.txt").write_text(text, "utf-8")
+    seconds, stored = in_service(works, folder / "service")
+    given = sum(path.stat().st_size for path in works.iterdir())
+    yield Figure("MB in the service", stored / 1e6, f"for {given / 1e6:.1f} MB of text, in {seconds:.0f} s", most=40)
+
+
+def papers(folder: Path) -> Iterator[Figure]:
+    with zipfile.ZipFile(DATA / "real" / "papers.zip") as archive:
+        archive.extractall(folder / "papers")
+    cost = run(folder / "home", "check", folder / "papers" / "works", "--engines=none", f"--out={folder / 'reports'}")
+    yield Figure("CPU seconds", cost.cpu, f"{cost.gigabytes:.2f} GB")
+
+
+def main(names: list[str]) -> int:
+    parts = {part.__name__: part for part in (papers, growth, alike)}
     with TemporaryDirectory() as folder:
-        return int(report(f"A class of {SIZES[1]} / one of {SIZES[0]}", figures(Path(folder).resolve())))
+        return int(max(report(name, parts[name](Path(folder).resolve())) for name in names or parts))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

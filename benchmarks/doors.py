@@ -121,15 +121,15 @@ def rest(files: Files) -> Steps:
 def page(files: Files) -> Steps:
     with Service(files.folder / "page").serve() as service:
         client = service.administrator()
-        _uploaded(client, files.first)
+        uploaded(client, files.first)
         yield ""
         client.post("/admin/library", {"library.zip": _packed(files.library)}).raise_for_status()
         _wait(lambda: "data-busy" not in client.get("/admin/library").text)
         yield "add"
-        work = _uploaded(client, files.long)
+        work = uploaded(client, files.long)
         check = client.page_data(work, "server")["check"]
         yield "check"
-        _uploaded(client, files.works)
+        uploaded(client, files.works)
         yield "a class"
         client.decide(work, {"kind": "sources", "number": 0, "dismissed": True}, check=check).raise_for_status()
         yield "a review"
@@ -144,7 +144,7 @@ def page(files: Files) -> Steps:
         yield "backup"
 
 
-def _uploaded(client: Client, path: Path) -> str:
+def uploaded(client: Client, path: Path) -> str:
     """Has a file or a folder checked as a new assignment, and gives the address of one of its works."""
     assignment = client.assignment(path.stem)
     upload = {"class.zip": _packed(path)} if path.is_dir() else {path.name: path.read_bytes()}

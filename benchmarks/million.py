@@ -19,9 +19,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.commands import Cost, released_code, run
 from benchmarks.million_data import chinese_thesis, fill, texts, write_files
-from benchmarks.scale_data import entry_of, labelled_set, thesis
-from benchmarks.scale_recall import SETS, recall_figures, trials
-from benchmarks.scale_stores import Figure, report
+from benchmarks.scale import recall_figures, trials
+from benchmarks.scale_data import SETS, entry_of, labelled_set, thesis
+from benchmarks.scores import Figure, report
 from detection.corpus.corpus import Corpus
 from detection.library.batches import BATCH_DOCUMENTS
 from detection.library.reindexing import reindex

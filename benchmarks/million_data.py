@@ -15,8 +15,17 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.scale_data import CHARACTERS_IN_A_WORD, THESIS_WORDS, Filler, entry_of, fillers, labelled_set, prose
-from benchmarks.scale_recall import FILLER, SETS
+from benchmarks.scale_data import (
+    CHARACTERS_IN_A_WORD,
+    FILLER,
+    SETS,
+    THESIS_WORDS,
+    Filler,
+    entry_of,
+    fillers,
+    labelled_set,
+    prose,
+)
 from detection.analysis.analyser import analyse
 from detection.library.batches import BATCH_DOCUMENTS
 from detection.text.analysed import AnalysedText

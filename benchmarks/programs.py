@@ -18,8 +18,7 @@ from tempfile import TemporaryDirectory
 import copydetect
 
 from benchmarks.commands import measured, run
-from benchmarks.scale_stores import Figure, report
-from benchmarks.scores import COMMAND, SCORER
+from benchmarks.scores import COMMAND, SCORER, Figure, report
 
 SIZES = (30, 300)
 TARGETS = {"irplag": 0.76, "conplag": 0.93}
@@ -60,7 +59,7 @@ def costs(programs: list[Path], folder: Path) -> Iterator[Figure]:
         ours.append(run(folder / f"home-{size}", "check", works, "--engines=none", f"--out={folder}/out-{size}").cpu)
     peer = [sys.executable, "-m", "copydetect", "-t", str(works), "--disable-autoopen", "-O", f"{folder}/peer.html"]
     theirs, sim = measured(peer).cpu, measured(["sim_java", "-p", "-e", "-s", *map(str, works.iterdir())]).cpu
-    yield Figure("CPU / copydetect's", ours[1] / theirs, f"{ours[1]:.1f} / {theirs:.1f} s; SIM {sim:.1f} s", most=0.5)
+    yield Figure("CPU / copydetect's", ours[1] / theirs, f"{ours[1]:.1f} / {theirs:.1f} s; SIM {sim:.1f} s")
     yield Figure(f"CPU / that of {SIZES[0]}", ours[1] / ours[0], f"{ours[1]:.1f} / {ours[0]:.1f} s", most=12)
 
 

@@ -12,12 +12,15 @@ from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 from urllib.parse import parse_qs, urlsplit
 from zipfile import ZipFile
 
 from scrapy.http import TextResponse
 
 from benchmarks.public_data import DATA
+from benchmarks.scale_data import labelled_set, library_set
+from benchmarks.scores import verdict
 from crawler.engines.cache import AnswerCache
 from crawler.engines.client import EngineClient
 from crawler.engines.searcher import EnginePool
@@ -43,6 +46,9 @@ SETS = {"Russian": ("paraplag-ru", 38), "English": ("pan-en", 184), "Chinese": (
 TARGET = 0.90
 ONE_QUERY = 1000  # a query length at which the 15 keywords go together
 WAYS = ("planner", "every tenth chunk", "15 keywords, one query", "15 keywords, split")
+
+Trial = tuple[dict[str, str], dict[str, list[str]]]
+"""The web's pages by address, and the addresses of each work's sources."""
 
 
 class Web:
@@ -170,14 +176,52 @@ def report(language, totals):
     return share >= TARGET and totals["requests"] * 10 <= totals["chunks"]
 
 
-def main(languages=tuple(SETS)) -> int:
+def in_one_language() -> int:
     texts = web_texts()
     print(f"Spending queries, on a web of {len(texts):,} texts")
     with TemporaryDirectory() as home, Corpus(open_store("", Path(home)), Path(home)) as corpus:
         web = Web(texts, corpus)
-        met = [report(language, measure(web, labelled_documents(*SETS[language]))) for language in languages]
+        met = [report(language, measure(web, labelled_documents(*SETS[language]))) for language in SETS]
     return 0 if all(met) else 1
 
 
+def translated(name: str) -> Trial:
+    works = library_set(name)
+    return works.library, works.true_sources
+
+
+def belarusian() -> Trial:
+    """The set's pairs, turned round."""
+    stories = labelled_set("ntrex-be-ru")
+    pages = {name: text for name, text in stories.texts.items() if "/documents/" in name}
+    return pages, {
+        stories.texts[source]: [page] for page, sources in stories.true_sources.items() for source in sources
+    }
+
+
+def found(trial: Trial, corpus: Corpus) -> float:
+    web, hits = Web(trial[0], corpus), []
+    for text, sources in trial[1].items():
+        work = Document.of(ExtractedText(text), "work", "work")
+        fetched = asyncio.run(web.retrieve(work, None))
+        hits += [source in fetched for source in sources]
+    return sum(hits) / len(hits)
+
+
+def in_other_languages() -> int:
+    """The sources of translated passages that the default budget fetches, where the web has only the originals."""
+    trials = {name: translated(name) for name in ("translated-ru-en", "translated-zh-en")} | {
+        "ntrex-be-ru": belarusian()
+    }
+    targets = {}
+    with TemporaryDirectory() as home, Corpus(open_store("", Path(home)), Path(home)) as corpus:
+        for name, trial in trials.items():
+            with patch("crawler.queries.planner.ForeignQueries", return_value=None):
+                plain = found(trial, corpus)
+            share = found(trial, corpus)
+            targets[f"{name}: {share:.0%} of the sources, more than {plain:.0%} in its own language"] = share > plain
+    return verdict(targets)
+
+
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or SETS))
+    sys.exit(max(in_one_language(), in_other_languages()))

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from benchmarks.commands import run
 from benchmarks.public_data import DATA
-from benchmarks.scale_stores import Figure, report
+from benchmarks.scores import Figure, report
 
 MOST_NOISE = {"papers": 0.15, "coursework": 0.25}
 LEAST_REUSE = 0.97

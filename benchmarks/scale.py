@@ -5,28 +5,127 @@ Times are CPU seconds, the search server's included, so give the benchmark a ser
 
 import argparse
 import json
+import os
 import sqlite3
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from urllib.request import ProxyHandler, build_opener
+
+import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.commands import Cost, run
-from benchmarks.scale_data import entry_of, fillers, labelled_set, thesis
-from benchmarks.scale_recall import FILLER, SETS, Trial, recall_figures, trials
-from benchmarks.scale_stores import Figure, Subject, open_subjects, report
+from benchmarks.scale_data import FILLER, SETS, entry_of, fillers, labelled_set, thesis
+from benchmarks.scores import Figure, report
+from detection.analysis.analyser import analyse
+from detection.corpus.corpus import Corpus
 from detection.corpus.records import make_record
+from detection.document import Document
 from detection.library.batches import BATCH_DOCUMENTS
+from detection.source import Source
 from detection.text.extracted import ExtractedText
+from index.elastic.connection import Connection
+from index.opening import open_store
 from index.records import Record
+from tests.support.texts import judged
 
 TIMED_BATCHES = 12
 """Writing is timed over the last 6,000 documents before each size, so that merges are paid for."""
 BASELINE = "FTS5"
+MOST_DOCUMENTS = 250
+"""Of a labelled set, that are looked up. A larger set is sampled evenly."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An empty corpus on one of the stores."""
+
+    name: str
+    corpus: Corpus
+    home: Path
+    address: str = ""
+    server: str = ""
+
+    def cpu_time(self) -> float:
+        """Seconds used so far by this process and the store's server."""
+        if not self.server:
+            return time.process_time()
+        with build_opener(ProxyHandler({})).open(f"{self.server}/_nodes/stats/process") as reply:
+            nodes = json.load(reply)["nodes"].values()
+        return time.process_time() + float(sum(node["process"]["cpu"]["total_in_millis"] for node in nodes)) / 1000
+
+    def size_in_bytes(self) -> int:
+        """A server holds on to the segments that it has merged away until it next flushes."""
+        if self.server:
+            with closing(Connection(self.address)) as connection:
+                connection.call("POST", "/_flush?force=true")
+                connection.call("POST", "/_refresh")
+        return self.corpus.store.size_in_bytes()
+
+
+@contextmanager
+def open_subjects() -> Iterator[list[Subject]]:
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(TemporaryDirectory(prefix="copytrail-benchmark-")))
+        subjects = [Subject("SQLite", stack.enter_context(Corpus(open_store("", home), home)), home)]
+        if server := os.environ.get("TEST_SEARCH_SERVER"):
+            address = f"opensearch+{server}/benchmark-{uuid.uuid4().hex}"
+            corpus = stack.enter_context(Corpus(open_store(address, home), home))
+            stack.callback(stack.enter_context(closing(Connection(address))).call, "DELETE", "")
+            subjects.append(Subject("OpenSearch", corpus, home, address, server))
+        else:
+            print("SQLite only. For both stores, run `make search-server` and set TEST_SEARCH_SERVER.")
+        yield subjects
+
+
+class Trial(NamedTuple):
+    set_name: str
+    document: Document
+    true_sources: frozenset[str]
+    borrowed: NDArray[np.bool_]
+    """(characters,): by `compare`."""
+
+
+def trials(set_name: str) -> Iterator[Trial]:
+    labelled = labelled_set(set_name)
+    step = -(-len(labelled.true_sources) // MOST_DOCUMENTS)
+    for url, urls in sorted(labelled.true_sources.items())[::step]:
+        document = Document.of(ExtractedText(labelled.texts[url]), url, url)
+        sources = (Source(source, analyse(labelled.texts[source])) for source in urls)
+        yield Trial(set_name, document, frozenset(urls), borrowed(document, sources))
+
+
+def borrowed(document: Document, sources: Iterable[Source]) -> NDArray[np.bool_]:
+    marked = np.zeros(len(document.extracted.text), np.bool_)
+    for passage in judged(replace(document), sources).passages:  # a copy, which takes its matcher with it
+        if passage.status == "borrowed":
+            for sentence in passage.match.sentences:
+                marked[sentence.start : sentence.end] = True
+    return marked
+
+
+def recall_figures(corpus: Corpus, cases: Sequence[Trial]) -> Iterator[Figure]:
+    """Only a true source counts: filler is cut from real text, and must not stand in for a source that was missed."""
+    for set_name in dict.fromkeys(trial.set_name for trial in cases):
+        chosen = [trial for trial in cases if trial.set_name == set_name]
+        found = candidates = 0
+        for trial in chosen:
+            sources = list(corpus.candidates(trial.document.analysed).sources)
+            true = [source for source in sources if source.url in trial.true_sources]
+            marked = trial.borrowed if len(true) == len(trial.true_sources) else borrowed(trial.document, true)
+            found += int((marked & trial.borrowed).sum())
+            candidates += len(sources)
+        share = found / sum(int(trial.borrowed.sum()) for trial in chosen)
+        basis = f"{len(chosen)} documents, {candidates / len(chosen):.0f} candidates each"
+        yield Figure(f"found / found by compare, {set_name}", share, basis, least=0.97)
 
 
 @dataclass

@@ -20,6 +20,9 @@ from detection.text.spans import LanguageSpan
 from index.ranges import spread
 from index.records import DocumentMetadata, Record, Visit
 
+SETS = ("pan-en", "paraplag-ru", "planted-zh", "ntrex-be-ru")
+"""The labelled sets whose sources a library begins with."""
+FILLER = "filler/"
 FILLER_WORDS = 800
 RUN_WORDS = 2
 """Filler is made of runs of real text, this long on average, so that it has the common collocations of real pages."""

@@ -1,11 +1,13 @@
-"""Score a contender on a labelled set, with the scorer that comes with the public data."""
+"""Score a contender on a labelled set, with the scorer that comes with the public data, and print figures."""
 
 import json
+import math
 import runpy
 import sys
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -71,3 +73,32 @@ def verdict(targets: dict[str, bool]) -> int:
     for target, met in targets.items():
         print(f"{'met   ' if met else 'MISSED'}  {target}")
     return int(not all(targets.values()))
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    basis: str = ""
+    least: float = -math.inf
+    most: float = math.inf
+
+    @property
+    def missed(self) -> bool:
+        return not self.least <= self.value <= self.most
+
+    def __str__(self) -> str:
+        target = (
+            f">= {self.least:.3g}" if self.least > -math.inf else f"<= {self.most:.3g}" if self.most < math.inf else ""
+        )
+        return f"  {self.name:<46}{self.value:8.3f}  {target:<9}{'MISSED ' if self.missed else ''}{self.basis}"
+
+
+def report(title: str, figures: Iterable[Figure]) -> bool:
+    """Print the figures as they come, and say whether any missed its target."""
+    print(title, flush=True)
+    missed = False
+    for figure in figures:
+        print(figure, flush=True)
+        missed |= figure.missed
+    return missed
