@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from copytrail.one_thread import one_thread
 from copytrail.options import Options
 from crawler.history.recording import recorded_run
 from crawler.search.matched import RememberingMatcher
@@ -33,6 +34,7 @@ from detection.progress import Progress, ProgressCallback
 from detection.settings import Configuration
 
 
+@one_thread()
 def check(
     paths: Sequence[Path],
     options: Options,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from copytrail.one_thread import one_thread
 from copytrail.options import Options
 from detection.corpus.records import pictures_alone
 from detection.errors import CopytrailError, UsageError
@@ -23,6 +24,7 @@ from detection.readers.errors import is_mere_picture, pictures_in
 from detection.source import Source
 
 
+@one_thread()
 def compare_files(path: Path, source_paths: Sequence[Path], options: Options, progress: ProgressCallback) -> Judgement:
     """Compare a document with files and folders. One that cannot be read is a problem; if none can, it is an error."""
     document = replace(read_work(path, progress), provenance=options.provenance)

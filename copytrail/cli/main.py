@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-from threadpoolctl import threadpool_limits
-
 from copytrail.cli.exit_codes import ExitCode, run_command
 from copytrail.cli.flags import add_settings_flag
 from detection.settings import Configuration
@@ -47,7 +45,6 @@ def main(words: Sequence[str] | None = None) -> int:
         # Matching makes millions of small objects and few circles, which the collector would go over again and again.
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
-        threadpool_limits(1)  # the products of matrices are small, and more threads would only wait for them, busily
     print_in_unicode()
     return run_command(lambda: _run(sys.argv[1:] if words is None else words))
 

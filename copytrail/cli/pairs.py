@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from copytrail.cli.exit_codes import ExitCode
 from copytrail.cli.terminal import say
 from copytrail.comparing import offline_rules
+from copytrail.one_thread import one_thread
 from copytrail.options import Options
 from detection.document import Document
 from detection.errors import CopytrailError, UsageError
@@ -49,6 +50,7 @@ class DocumentCache:
             self._room += len(self._kept.popitem(last=False)[1].extracted.text)
 
 
+@one_thread()
 def compare_pairs(listing: Path, options: Options) -> ExitCode:
     pairs = read_pairs(listing)
     cache = DocumentCache(name for pair in pairs for name in pair)
