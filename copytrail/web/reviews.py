@@ -22,6 +22,7 @@ class Change(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
     kind: DecisionKind
     number: Number
     dismissed: bool | msgspec.UnsetType = msgspec.UNSET
+    confirmed: bool | msgspec.UnsetType = msgspec.UNSET
     left_out: bool | msgspec.UnsetType = msgspec.UNSET
     group: Number | msgspec.UnsetType | None = msgspec.UNSET
     note: Annotated[str, msgspec.Meta(max_length=MAX_NOTE)] | msgspec.UnsetType = msgspec.UNSET
@@ -62,7 +63,7 @@ def record(work: Work, examiner: Examiner, sent: Changes) -> Review:
             says_something = values.get("leftOut", subject.left_out) != subject.left_out
         else:
             values = {"dismissed": False, "note": ""} | values
-            says_something = values["dismissed"] or values["note"] or values.get("shared")
+            says_something = any(map(values.get, ("dismissed", "confirmed", "note", "shared")))
         if says_something:
             review[change.kind][change.number] = values | {"by": examiner.username, "at": shown_time(timezone.now())}
     if sent.changes:
@@ -73,6 +74,7 @@ def record(work: Work, examiner: Examiner, sent: Changes) -> Review:
 
 def _changed(before: Any, change: Change) -> dict[str, Any]:
     given = {"dismissed": change.dismissed, "leftOut": change.left_out, "group": change.group, "shared": change.shared}
+    given["confirmed"] = change.confirmed
     values: dict[str, Any] = dict(before) | {name: value for name, value in given.items() if value is not msgspec.UNSET}
     if isinstance(note := change.note, str):
         note, current = note.replace("\0", ""), values.get("note", "")

@@ -7,7 +7,7 @@ the browser after each of the examiner's decisions, so the two must agree.
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -109,6 +109,14 @@ class Attribution:
     """In order, with the strongest first."""
     switches: list[Switch]
     """Where two overlap, the earlier one gives the reason. The switches for sections come last."""
+
+    def confirming(self, passages: Container[int]) -> "Attribution":
+        """With these passages as borrowed, if they were only possibly related."""
+        claims = [
+            one._replace(verdict="borrowed") if one.verdict == "possibly_related" and one.passage in passages else one
+            for one in self.claims
+        ]
+        return replace(self, claims=claims)
 
     def count(self, dismissed: Container[int] = (), flipped: Container[int] = ()) -> ShareCounts:
         """Count as if the `dismissed` passages were not there, and the `flipped` switches were the other way.

@@ -137,7 +137,7 @@ class _Cover:
         left = tuple(place for place, letters in pairs if not (letters and 1 in self._used[letters]))
         pictures = tuple(one for one in self.decision.pictures if one not in self.used_pictures)
         is_used = 1 in self._used or bool(self.used_pictures)
-        if is_used and not ((left or pictures) and (self.values.get("dismissed") or self.values.get("leftOut"))):
+        if is_used and not ((left or pictures) and any(map(self.values.get, ("dismissed", "confirmed", "leftOut")))):
             return None
         values = {name: value for name, value in self.values.items() if name != "group"}
         is_remainder = self.decision.is_remainder or is_used
@@ -241,6 +241,7 @@ def _joined(decisions: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     noted = [one for one in decisions if one.get("note")]
     latest = max(decisions, key=lambda one: one.get("at", ""))
     return {name: value for name, value in latest.items() if name != "group"} | {
+        **({"confirmed": True} if any(one.get("confirmed") for one in decisions) else {}),
         "dismissed": any(one.get("dismissed") for one in decisions),
         "note": " / ".join(dict.fromkeys(one["note"] for one in noted)),
         "shared": bool(noted) and all(one.get("shared") for one in noted),

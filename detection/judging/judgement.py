@@ -40,8 +40,9 @@ DecisionKind = Literal["passages", "sources", "switches", "flags", "pictures"]
 Review = Mapping[DecisionKind, Mapping[int, Mapping[str, Any]]]
 """An examiner's decisions, by kind and then by the number of the thing decided, as report/assets/review.js keeps them.
 
-A decision on a switch has `leftOut`. Any other has `dismissed`, `note`, `shared` and `group`. In the service each also
-has `by` and `at`. Flags are withdrawn a kind at a time, and the kinds are numbered as in `Judgement.flag_kinds`.
+A decision on a switch has `leftOut`. Any other has `dismissed`, `note`, `shared` and `group`, and one on a possibly
+related passage may have `confirmed`. In the service each also has `by` and `at`.
+Flags are withdrawn a kind at a time, and the kinds are numbered as in `Judgement.flag_kinds`.
 """
 
 
@@ -255,7 +256,12 @@ class Judgement:
     def counts(self) -> ShareCounts:
         switches = self.attribution.switches
         flipped = {at for at, one in self.review["switches"].items() if one["leftOut"] != switches[at].left_out}
-        return self.attribution.count(self.dismissed, flipped)
+        return self._confirmed.count(self.dismissed, flipped)
+
+    @cached_property
+    def _confirmed(self) -> Attribution:
+        confirmed = self.decided("passages", "confirmed")
+        return self.attribution.confirming(confirmed) if confirmed else self.attribution
 
     @cached_property
     def as_found(self) -> ShareCounts:
@@ -306,7 +312,7 @@ class Judgement:
     def overlaps(self) -> dict[str, float]:
         """For each source's id, the share that it would have as borrowed or quoted if it were the only source."""
         letters: Counter[str] = Counter()
-        for claim in self.attribution.claims:
+        for claim in self._confirmed.claims:
             if claim.passage not in self.dismissed and claim.verdict in ("borrowed", "quoted"):
                 letters[self.passages[claim.passage].source] += sum(self.counts.sizes[claim.first : claim.last])
         return {source.id: self.counts.share(letters[source.id]) for source in self.sources}
@@ -384,7 +390,9 @@ class Judgement:
         """Why this source does not count, if it does not: its standing, or the reasons why its matches are left out."""
         if source.standing != "ordinary":
             return [source.standing]
-        reasons = dict.fromkeys(passage.reason for passage in self.passages if passage.source == source.id)
+        confirmed = self.decided("passages", "confirmed")
+        its = ((number, passage) for number, passage in enumerate(self.passages) if passage.source == source.id)
+        reasons = dict.fromkeys(None if number in confirmed else passage.reason for number, passage in its)
         return [] if None in reasons or source.id in self.pictures_by_source else list(filter(None, reasons))
 
     def borrowed_through(self, chosen: Callable[[Passage], bool]) -> float:

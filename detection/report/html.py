@@ -128,6 +128,7 @@ def _review_summary(report: Judgement, words: Mapping[str, str]) -> str:
     """The twin of a part of `fillCertificate` in printing.js."""
     tallies = {
         "dismissed_passages": report.decided("passages", "dismissed"),
+        "confirmed_passages": report.decided("passages", "confirmed"),
         "dismissed_sources": report.decided("sources", "dismissed"),
         "dismissed_pictures": report.decided("pictures", "dismissed"),
         "withdrawn_flags": report.decided("flags", "dismissed"),

@@ -39,7 +39,7 @@ def for_outsider(report: Judgement) -> Judgement:
         for number, decision in decisions.items():
             if decision.get("shared") or kind == "switches":
                 review[kind][number] = decision
-            elif decision.get("dismissed"):
+            elif decision.get("dismissed") or decision.get("confirmed"):
                 review[kind][number] = {**decision, "note": ""}
     passages = (
         replace(one, source_text="", source_shared_words=(), source_line=None) if one.source in private else one

@@ -119,6 +119,7 @@ function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
     ),
     sourceHeading(passage.source),
     verdicts.includes('possibly_related') && element('p', { className: 'notice' }, words.possibly_related_detail),
+    isDoubtful(number) && verdicts.includes('borrowed') && element('p', { className: 'notice' }, words.confirmed_detail),
     passage.byMeaning && element('p', { className: 'notice' }, words.by_meaning_detail),
     sources[passage.source].snippetOnly && element('p', { className: 'notice' }, words.snippet_detail),
     sources[passage.source].concealed && element('p', { className: 'notice' }, words[`${sources[passage.source].concealed}_detail`]),
@@ -153,6 +154,8 @@ function showEvidence(number, counts, offset) {
   if (server) byId('note-shared').checked = Boolean(shared);
   byId('dismiss').hidden = isTemplate(number);
   byId('dismiss').textContent = words[(withSource && 'restore_source') || (dismissed ? 'restore' : 'dismiss_passage')];
+  byId('confirm').hidden = !isDoubtful(number) || isDismissed(number);
+  byId('confirm').textContent = words[isConfirmed(number) ? 'undo' : 'confirm_passage'];
   byId('dismiss-everywhere').hidden = isTemplate(number) || dismissibleRivals(number).length === 0;
   if (offset !== undefined && rows.length > 1) pointAtRow(row % ROWS_AT_ONCE);
 }

@@ -14,6 +14,7 @@ for (const passage of passages) {
   passage.rows = passage.rows.map(([start, pages, ...cells]) => [start, pages, ...cells.map((at) => report.cells[at])]);
 }
 for (const claim of attribution.claims) passages[claim.passage].claims.push(claim);
+const doubtfulClaims = attribution.claims.filter(({ verdict }) => verdict === 'possibly_related');
 
 const asFound = countShares(attribution, () => false, (number) => attribution.switches[number].leftOut);
 

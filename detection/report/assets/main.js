@@ -6,6 +6,8 @@ let chosen = null;
 let clickedOffset;
 
 function recount() {
+  // The twin of `Attribution.confirming`.
+  for (const claim of doubtfulClaims) claim.verdict = isConfirmed(claim.passage) ? 'borrowed' : 'possibly_related';
   counts = countShares(attribution, isDismissed, isLeftOut);
   stops = paintText(counts);
   showShares(counts);
@@ -67,6 +69,11 @@ function toggleChosen() {
   recount();
 }
 
+function toggleConfirmed() {
+  decide('passages', chosen, { confirmed: !isConfirmed(chosen) });
+  recount();
+}
+
 function dismissEverywhere() {
   const { note } = decisionOn('passages', chosen);
   for (const number of [chosen, ...dismissibleRivals(chosen)]) {
@@ -93,7 +100,7 @@ function subjectOf(node) {
 byId('next').onclick = () => stepForward(stops);
 byId('previous').onclick = stepBack;
 // The focus goes on to the note. On the button, the first space that was typed would press it again.
-for (const [id, act] of [['dismiss', toggleChosen], ['dismiss-everywhere', dismissEverywhere]]) {
+for (const [id, act] of [['dismiss', toggleChosen], ['confirm', toggleConfirmed], ['dismiss-everywhere', dismissEverywhere]]) {
   byId(id).onclick = () => {
     act();
     byId('note').focus({ preventScroll: true });

@@ -41,7 +41,8 @@ function fillCertificate(counts) {
   }
   const dismissed = (kind) => Object.values(review[kind]).filter((decision) => decision.dismissed).length;
   const flipped = (leftOut) => Object.values(review.switches).filter((decision) => decision.leftOut === leftOut).length;
-  const tallies = { dismissed_passages: dismissed('passages'), dismissed_sources: dismissed('sources'), dismissed_pictures: dismissed('pictures'), withdrawn_flags: dismissed('flags'), parts_left_out: flipped(true), parts_put_back: flipped(false) };
+  const confirmed = Object.values(review.passages).filter((decision) => decision.confirmed).length;
+  const tallies = { dismissed_passages: dismissed('passages'), confirmed_passages: confirmed, dismissed_sources: dismissed('sources'), dismissed_pictures: dismissed('pictures'), withdrawn_flags: dismissed('flags'), parts_left_out: flipped(true), parts_put_back: flipped(false) };
   const decisions = Object.entries(tallies).filter(([, count]) => count).map(([key, count]) => say(key, { count }));
   const reviewers = [...new Set(Object.values(review).flatMap(Object.values).map(({ by }) => by))].filter(Boolean).sort();
   byId('certified-review').textContent = decisions.length ? [...decisions, ...reviewers.slice(0, 3)].join(' · ') : words.no_decisions;

@@ -7,6 +7,8 @@ const sourceIsDismissed = (source) => Boolean(review.sources[source]?.dismissed)
 // A template's text counts against nobody, so there is nothing to dismiss.
 const isTemplate = (passage) => passages[passage].claims.some((claim) => claim.verdict === 'template');
 const isDismissed = (passage) => !isTemplate(passage) && (Boolean(review.passages[passage]?.dismissed) || sourceIsDismissed(passages[passage].source));
+const isDoubtful = (passage) => doubtfulClaims.some((claim) => claim.passage === passage);
+const isConfirmed = (passage) => Boolean(review.passages[passage]?.confirmed);
 const isLeftOut = (number) => review.switches[number]?.leftOut ?? attribution.switches[number].leftOut;
 
 function changed(kind, number, change, before) {
@@ -25,7 +27,7 @@ function flip(number) {
 function restore(kind, number) {
   const { group } = decisionOn(kind, number);
   const together = Object.keys(review[kind]).filter((other) => group !== undefined && review[kind][other].group === group);
-  for (const each of [number, ...together]) decide(kind, each, { dismissed: false, group: undefined });
+  for (const each of [number, ...together]) decide(kind, each, { dismissed: false, group: undefined, ...(decisionOn(kind, each).confirmed && { confirmed: false }) });
 }
 
 const switchName = (number) => document.querySelector(`[data-switch="${number}"]`).dataset.name ?? words.common;
@@ -34,7 +36,7 @@ function decide(kind, number, change) {
   if (server?.readOnly) return;
   const before = decisionOn(kind, number);
   const decision = { ...before, ...change };
-  if (decision.dismissed || decision.note || decision.shared) review[kind][number] = decision;
+  if (decision.dismissed || decision.confirmed || decision.note || decision.shared) review[kind][number] = decision;
   else delete review[kind][number];
   changed(kind, number, change, before);
 }
@@ -53,12 +55,12 @@ function opening({ rows: all, code }) {
 
 function listDecisions() {
   const row = (kind, number, name, quotation) => {
-    const { dismissed, leftOut, note, shared, by, at } = review[kind][number];
+    const { dismissed, confirmed, leftOut, note, shared, by, at } = review[kind][number];
     const open = element(['switches', 'flags'].includes(kind) ? 'span' : 'button', { className: 'quiet' }, name);
-    const undo = element('button', { className: 'quiet' }, kind === 'switches' ? words.undo : words.restore);
+    const undo = element('button', { className: 'quiet' }, kind === 'switches' || confirmed ? words.undo : words.restore);
     undo.dataset.action = 'restore';
     const cleared = kind === 'flags' ? 'withdrawn' : 'dismissed';
-    const state = kind === 'switches' ? (leftOut ? 'left_out' : 'put_back') : (dismissed ? cleared : 'kept');
+    const state = kind === 'switches' ? (leftOut ? 'left_out' : 'put_back') : ((dismissed && cleared) || (confirmed ? 'confirmed' : 'kept'));
     const item = element('li', {}, chip(words[state]), open, state !== 'kept' && undo);
     Object.assign(item.dataset, { kind, number });
     if (quotation) item.append(element('q', {}, quotation));

@@ -107,7 +107,7 @@ function adopt(theirs) {
     else delete theirs[kind][number];
   }
   const gist = (some) => JSON.stringify(Object.keys(review).map((kind) => (
-    Object.entries(some[kind]).map(([number, one]) => [number, Boolean(one.dismissed), one.note ?? '', Boolean(one.shared), one.leftOut])
+    Object.entries(some[kind]).map(([number, one]) => [number, Boolean(one.dismissed), Boolean(one.confirmed), one.note ?? '', Boolean(one.shared), one.leftOut])
   )));
   const isNews = gist(theirs) !== gist(review);
   Object.assign(review, theirs);

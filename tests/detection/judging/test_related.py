@@ -5,12 +5,15 @@ from dataclasses import replace
 from lxml import html
 
 from copytrail.cli.summary import summarise
+from detection.judging.decisions import carried_over, decisions_in
 from detection.judging.judge import judge
+from detection.judging.judgement import no_review
 from detection.judging.rules import Rules
 from detection.matching.matcher import Matcher, Matches
 from detection.matching.options import MatchOptions
 from detection.report.html import report_page
 from detection.report.serialising import as_json
+from detection.report.viewers import for_outsider
 from tests.support.matching import LIGHTHOUSE, OWN, passages
 from tests.support.texts import document, paragraphs, source
 
@@ -50,3 +53,13 @@ def test_text_that_has_a_sure_source_needs_no_doubtful_one():
 
 def test_a_source_that_does_not_count_is_not_named_for_a_doubt():
     assert doubted(excluded=("a.example",)).sources == ()
+
+
+def test_a_confirmed_passage_counts_in_later_checks_and_for_every_viewer():
+    report = replace(doubted(), review=no_review() | {"passages": {0: {"confirmed": True, "note": "read both"}}})
+    sure = judge(document(ESSAY), Matcher(document(ESSAY).analysed, MatchOptions()).match([ORIGINAL]), Rules())
+    assert report.as_found.shares.borrowed == 0 < report.shares.borrowed == sure.shares.borrowed
+    assert report.overlaps == sure.overlaps
+    again, lapsed = carried_over([*decisions_in(report)], doubted())
+    assert (again.shares, for_outsider(report).shares, lapsed) == (report.shares, report.shares, [])
+    assert "Doubtful passages confirmed: 1" in report_page(report, "en")

@@ -14,6 +14,7 @@ from detection.report.percent import percent
 from detection.report.wording import wording
 from detection.report.writing import write_overview, write_report
 from detection.text.spans import Flag
+from tests.detection.judging.test_related import doubted
 from tests.support.programs import program, unrelated
 from tests.support.prose import text
 from tests.support.report_page import source_row
@@ -134,6 +135,19 @@ def test_another_source_takes_over_unless_the_text_is_dismissed_in_all(show, rep
     expect(page.locator("#parts-original")).to_have_text(f"{share} matches a source, and was dismissed")
     page.locator("#text mark.dismissed").first.click()
     page.locator("#dismiss").click()
+    assert_shares(page, report)
+    expect(page.locator("#review")).to_be_hidden()
+
+
+def test_a_possibly_related_passage_counts_while_it_is_confirmed(show):
+    page = show(report := doubted())
+    page.keyboard.press("j")
+    page.get_by_role("button", name="Count as borrowed").click()
+    assert_shares(page, replace(report, attribution=report.attribution.confirming({0})))
+    expect(page.locator("#share-borrowed")).not_to_have_text("0.0%")
+    expect(page.locator("#certified-review")).to_have_text("Doubtful passages confirmed: 1")
+    page.locator("#close").click()
+    page.locator("#decisions").get_by_role("button", name="Undo").click()
     assert_shares(page, report)
     expect(page.locator("#review")).to_be_hidden()
 
