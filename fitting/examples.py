@@ -6,6 +6,8 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import permutations
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,26 +19,23 @@ from detection.corpus.candidates import TOP, as_query, choose
 from detection.corpus.concept_keys import concept_parts, foreign_windows, languages_of
 from detection.corpus.keys import document_windows, source_parts
 from detection.document import Document
+from detection.matching.confidence import run_hashes
+from detection.meaning.table import word_table
+from detection.meaning.words import meaning_words
 from detection.readers import read_bytes
 from detection.readers.ocr import Ocr
 from detection.text.analysed import AnalysedText
-from detection.text.hashing import mix
 from detection.text.spans import Span, merged, without
 from index.pairs import numbered
 from index.ranking import rank
 
 LIBRARIES = ("rewritten-en", "rewritten-ru", "rewritten-zh", "theses-de-en", "translated-ru-en", "translated-zh-en")
-PAIRS = {
-    "pan-en": 1500,
-    "paraplag-ru": 227,
-    "planted-zh": 275,
-    "ntrex-ru-en": 248,
-    "ntrex-zh-en": 248,
-    "ntrex-be-ru": 120,
-}
-"""With how many pairs are drawn from each."""
+PAIRS = ("pan-en", "paraplag-ru", "planted-zh", "ntrex-ru-en", "ntrex-zh-en", "ntrex-be-ru")
 CANDIDATES = 25
 """The weak hits that a work is held against, beside the clear ones. They are its hard negatives."""
+NEIGHBOURS = 6
+"""The same for a text of a library, against the others."""
+MISREAD_WEIGHT, MISREAD_SHARE = 2.8, 0.7
 
 
 class Example(NamedTuple):
@@ -55,10 +54,13 @@ class Example(NamedTuple):
 def examples(seed: int) -> Iterator[Example]:
     for name in LIBRARIES:
         yield from _of_library(name, random.Random(seed))
-    for name, count in PAIRS.items():
-        yield from _of_pairs(name, count, random.Random(seed))
+    for name in PAIRS:
+        yield from _of_pairs(name)
     for name in ("papers", "coursework"):
         yield from _of_real_works(name)
+    yield from _with_unknown_words(seed)
+    yield from _of_neighbours()
+    yield from _of_customs()
 
 
 def _of_library(name: str, chance: random.Random) -> Iterator[Example]:
@@ -81,14 +83,59 @@ def _of_library(name: str, chance: random.Random) -> Iterator[Example]:
             yield Example(name, work, texts[work], source_, reused, sorted(honest + others), work)
 
 
-def _of_pairs(name: str, count: int, chance: random.Random) -> Iterator[Example]:
+def _with_unknown_words(seed: int) -> Iterator[Example]:
+    """Short translations in which the table misreads most of the rarer words.
+
+    It knows the words of news well, but not those of botany or law. A literal translation must be found even so.
+    """
+    chance = np.random.default_rng(seed)
+    for example in (one for name in ("ntrex-ru-en", "ntrex-zh-en") for one in _of_pairs(name) if one.reused):
+        ends = example.document.sentence_ends[: chance.integers(4, 7)]
+        words = meaning_words(document := analyse(example.document.text[: ends[-1]]))
+        misread = (words.weights > MISREAD_WEIGHT) & (chance.random(len(words.rows)) < MISREAD_SHARE)
+        words.rows[misread] = chance.integers(len(word_table().vectors), size=misread.sum())
+        words.sounds[misread] = chance.integers(2**32, size=misread.sum())
+        reused = [(Span(0, ends[-1]), "translated")]
+        yield Example("unknown words", document.text, document, example.source, reused, [], example.group)
+
+
+def _of_neighbours() -> Iterator[Example]:
+    """The libraries' own texts, each against those most like it, unless the two share long wording.
+
+    They are abstracts, essays and reports by different people, and many follow one custom.
+    """
+    seen: set[str] = set()
+    for name in LIBRARIES:
+        with zipfile.ZipFile(DATA / "libraries" / f"{name}.zip") as archive:
+            written = {archive.read(one).decode() for one in archive.namelist() if one.startswith("library/")}
+        texts = {text: analyse(text) for text in sorted(written - seen)}
+        seen |= written
+        library = _Library(texts)
+        for work, text in texts.items():
+            for other in sorted(library.candidates(text, NEIGHBOURS) - {work}):
+                if not _sharing_a_run(text, texts[other]):
+                    yield Example("neighbours", work, text, texts[other], [], [Span(0, len(work))], min(work, other))
+
+
+def _of_customs() -> Iterator[Example]:
+    """Texts that follow one custom, each against all the others. See customary.txt."""
+    for part in Path(__file__).with_name("customary.txt").read_text("utf-8").split("\n= ")[1:]:
+        custom, *lines = part.strip().splitlines()
+        texts = [(number, line[0], analyse(line[2:])) for number, line in enumerate(lines)]
+        for (number, origin, text), (_, its_origin, source) in permutations(texts, 2):
+            whole = Span(0, len(text.text))
+            reused, honest = ([(whole, "derived")], []) if origin == its_origin else ([], [whole])
+            yield Example("customs", f"{custom} {number} {its_origin}", text, source, reused, honest, custom)
+
+
+def _of_pairs(name: str) -> Iterator[Example]:
     with zipfile.ZipFile(DATA / "pairs" / f"{name}.zip") as archive:
         read = cache(lambda member: analyse(archive.read(member).decode("utf-8-sig")))
         pairs = [*map(json.loads, archive.read("pairs.jsonl").splitlines())]
         elsewhere = defaultdict(list)
         for pair in pairs:
             elsewhere[pair["document"]] += (Span(*case[:2]) for case in pair["cases"])
-        for pair in sorted(chance.sample(pairs, count), key=lambda pair: pair["document"]):
+        for pair in sorted(pairs, key=lambda pair: pair["document"]):
             document, reused = read(pair["document"]), [(Span(*case[:2]), pair["kind"]) for case in pair["cases"]]
             # A ParaPlag essay's sources share text, so a match with the wrong one of them is not false.
             known = elsewhere[pair["document"]] if name == "paraplag-ru" else [span for span, _ in reused]
@@ -129,9 +176,7 @@ def _of_real_works(set_name: str) -> Iterator[Example]:
 
 def _sharing_a_run(text: AnalysedText, source: AnalysedText) -> list[Span]:
     """The sentences in which eight words in a row begin that the source has too."""
-    ours, theirs = text.forms, source.forms
-    for width in (1, 2, 4):
-        ours, theirs = (mix(one[:-width], one[width:]) for one in (ours, theirs))
+    (*_, ours), (*_, theirs) = run_hashes(text.forms), run_hashes(source.forms)
     sentences = np.unique(text.sentence_words.searchsorted(np.flatnonzero(np.isin(ours, theirs)), "right") - 1)
     return [*map(Span, text.sentence_starts[sentences].tolist(), text.sentence_ends[sentences].tolist())]
 
@@ -149,7 +194,7 @@ class _Library:
             parts = [*source_parts(text), *concept_parts(text)]
             postings.append(numbered(parts, len(self._owners)))
             self._owners += [number] * len(parts)
-        self._postings = np.sort(np.concatenate(postings))
+        self._postings = np.sort(np.concatenate([np.empty(0, np.uint64), *postings]))
         self._languages = {language for text in texts.values() for language in languages_of(text)}
 
     def candidates(self, work: AnalysedText, weak: int = CANDIDATES) -> set[str]:

@@ -1,8 +1,9 @@
-"""Fit the scorers of pairs and of runs: `python -m fitting.scorers [--model]`. It is seeded, and takes some minutes.
+"""Fit the scorers of pairs and of runs: `python -m fitting.scorers [--model]`.
 
+It is seeded, and takes a quarter of an hour.
 It first reports what they find in texts that they were not fitted on: with a fifth of the works left out at a time,
 each with all of its sources, and with each whole set left out. Then it fits them on everything, and saves them.
-With `--model` it fits those that have the sentence model's opinion too.
+With `--model` it fits those that have the sentence model's opinion too, and leaves out only works.
 """
 
 import sys
@@ -27,10 +28,12 @@ from detection.text.spans import Span
 from fitting.examples import Example, examples
 
 SEED, FOLDS = 0, 5
-PAIR_TREES = {"max_iter": 120, "learning_rate": 0.1}
-RUN_TREES = {"max_iter": 100, "learning_rate": 0.12, "monotonic_cst": DIRECTIONS}
-TRUST = {"coursework": 0.3}
-"""Some of what is taken for honest in this set is rewritten from a classmate, and has no label."""
+PAIR_TREES = {"max_iter": 130, "learning_rate": 0.1, "max_features": 0.4}
+RUN_TREES = {"max_iter": 200, "learning_rate": 0.07, "max_features": 0.3, "monotonic_cst": DIRECTIONS}
+TRUST = {"coursework": 0.3, "pan-en": 0.3}
+"""The weight of what is taken for honest in these sets. Some of it is really reused, and has no label."""
+PLAINLY_UNLIKE, ONE_IN = 0.12, 7
+"""The first is a pair's likeness, which is its first feature. A run's is its number of sentences, so none is plain."""
 REUSED, HONEST, UNKNOWN = 1, 0, -1
 
 
@@ -56,8 +59,7 @@ def measure(all_examples: Iterable[Example], model: str | None) -> list[Measured
     for example in all_examples:
         method, source = method_for(example.document), example.source
         found, aligner = method.by_words(source), method.aligner
-        patches = aligner.worth_measuring(source, [*aligner.patches(source, found.free, found.loose, None)])
-        cells = aligner.cells(source, patches) if patches else None
+        cells = aligner.cells(source, [*aligner.patches(source, found.free, found.loose, None)])
         truth = np.full(len(example.document.forms), UNKNOWN, np.int8)
         for spans, label in ((example.honest, HONEST), ([span for span, _ in example.reused], REUSED)):
             for span in spans:
@@ -89,14 +91,12 @@ def pair_samples(measured: Sequence[Measured]) -> Samples:
 
 
 def run_samples(
-    measured: Sequence[Measured], pairs: Samples, log_odds: np.ndarray
+    measured: Sequence[Measured], scorer_for: Callable[[Example], Trees]
 ) -> tuple[Samples, list[list[Match]], list[Span]]:
-    """Also each example's matches, and each run's place among them."""
-    bounds = pairs.owners.searchsorted(np.arange(len(measured) + 1))
+    """The runs that the pairs' scorer finds. Also each example's matches, and each run's place among them."""
     rows, all_matches = [], []
     for number, (example, method, found, cells, truth) in enumerate(measured):
-        scored = cells and (cells, log_odds[bounds[number] : bounds[number + 1]])
-        matches, best = method.with_meaning(example.source, found, scored)
+        matches, best = method.with_meaning(example.source, found, cells, scorer_for(example))
         all_matches.append(matches)
         for run, features in method.measurer.runs(matches, example.source, best):
             words = np.concatenate([truth[one.first : one.stop] for one in matches[slice(*run)]])
@@ -111,16 +111,20 @@ def fit(samples: Samples, chosen: np.ndarray, measured: Sequence[Measured], tree
     names, sets, sizes = np.unique(
         [measured[at].example.set_name for at in samples.owners[chosen]], return_inverse=True, return_counts=True
     )
-    weights = (sizes**-0.5 * [TRUST.get(name, 1) for name in names])[sets]
+    is_honest = samples.labels[chosen] == HONEST
+    weights = sizes[sets] ** -0.5 * np.where(is_honest, np.array([TRUST.get(name, 1) for name in names])[sets], 1)
+    # Nearly all pairs are plainly unlike. One of these stands for several, which makes the fit much quicker.
+    is_plain = is_honest & (samples.features[chosen, 0] < PLAINLY_UNLIKE)
+    weights = weights / weights.mean() * np.where(is_plain, ONE_IN * (np.arange(len(weights)) % ONE_IN == 0), 1)
+    places = np.flatnonzero(chosen)[weights > 0]
     booster = HistGradientBoostingClassifier(
         **trees,
         max_depth=5,
         min_samples_leaf=30,
         l2_regularization=3,
-        max_features=0.4,
         early_stopping=False,
         random_state=SEED,
-    ).fit(samples.features[chosen], samples.labels[chosen], weights / weights.mean())
+    ).fit(samples.features[places], samples.labels[places], weights[weights > 0])
     each = [predictor.nodes for (predictor,) in booster._predictors]  # scikit-learn has no public way to its trees
     roots, nodes = np.cumsum([0, *map(len, each)])[:-1], np.concatenate(each)
     children = np.column_stack([nodes["left"], nodes["right"]]) + roots.repeat([*map(len, each)])[:, None]
@@ -134,17 +138,13 @@ def fit(samples: Samples, chosen: np.ndarray, measured: Sequence[Measured], tree
     )
 
 
-def left_out(
+def without_each_fold(
     samples: Samples, measured: Sequence[Measured], fold_of: Callable[[Example], object], trees: dict
-) -> np.ndarray:
-    """Each sample's log-odds, by trees that were fitted without its fold."""
+) -> Callable[[Example], Trees]:
+    """Gives the scorer that was fitted without an example's fold."""
     folds = np.array([fold_of(one.example) for one in measured])[samples.owners]
-    log_odds = np.zeros(len(folds))
-    for fold in np.unique(folds):
-        scorer, (places,) = fit(samples, folds != fold, measured, trees), (folds == fold).nonzero()
-        for some in np.array_split(places, len(places) // 5000 + 1):
-            log_odds[some] = scorer.log_odds(samples.features[some])
-    return log_odds
+    scorer_of = cache(lambda fold: fit(samples, folds != fold, measured, trees))
+    return lambda example: scorer_of(fold_of(example))
 
 
 def report(
@@ -200,10 +200,14 @@ def main(arguments: list[str]) -> None:
     suffix = "-by-model" if "--model" in arguments else ""
     measured = measure(examples(SEED), DEFAULT_MODEL if suffix else None)
     pairs = pair_samples(measured)
-    for title, fold_of in (("Whole sets left out", by_sets), ("Works left out", by_works)):
-        runs, matches, places = run_samples(measured, pairs, left_out(pairs, measured, fold_of, PAIR_TREES))
+    folds = {"Works left out": by_works} if suffix else {"Whole sets left out": by_sets, "Works left out": by_works}
+    for title, fold_of in folds.items():
+        runs, matches, places = run_samples(measured, without_each_fold(pairs, measured, fold_of, PAIR_TREES))
+        scorer_for = without_each_fold(runs, measured, fold_of, RUN_TREES)
+        each = zip(runs.features, runs.owners.tolist(), strict=True)
+        log_odds = [scorer_for(measured[owner].example).log_odds(features[None]) for features, owner in each]
         print(title)
-        report(measured, matches, places, runs, left_out(runs, measured, fold_of, RUN_TREES))
+        report(measured, matches, places, runs, np.concatenate(log_odds))
     # The runs' scorer learns from odds that the pairs' scorer gave to texts which it had not seen, as it will in use.
     for name, samples, trees in (("pairs", pairs, PAIR_TREES), ("runs", runs, RUN_TREES)):
         scorer = fit(samples, np.ones(len(samples.labels), bool), measured, trees)

@@ -28,6 +28,23 @@ RARITY_COST, SOUND_GAIN = 0.07, 0.15
 """In cosine: what a gloss pays for each tenfold of its rarity, since rare words have loose vectors, and what it earns
 for sounding like its word, up to three times over if that is rare."""
 AT_ONCE = 4000
+SCHOLARLY = """
+aim goal purpose objective task problem question topic theme subject object relevance relevant actuality importance
+important significant significantly study research work paper article thesis dissertation project report chapter
+section introduction conclusion appendix reference bibliography literature review survey questionnaire interview
+respondent participant informant sample consent voluntary anonymous item scale score data dataset benchmark baseline
+corpus method methodology approach technique framework model algorithm theory theoretical empirical practical
+hypothesis experiment experimental control group randomly trial test measure measurement analysis analyse statistics
+statistical descriptive regression correlation compare comparison observation result finding outcome effect effective
+efficiency efficacy performance outperform accuracy error table figure show demonstrate indicate confirm propose
+present describe discuss examine investigate evaluate assess determine identify develop obtain achieve improve
+recommendation suggestion implication limitation future further previous existing recent novel extensive author
+researcher scholar patient clinical treatment consist include organise structure stage level value average percent
+factor state art
+"""
+"""Words that any scholarly text uses, whatever its subject. The vectors carry the list over to the other languages."""
+UNLIKE, ALIKE = 0.45, 0.75
+"""The cosines with the nearest of those words from which a word begins to be scholarly, and at which it wholly is."""
 
 
 class Vocabulary(NamedTuple):
@@ -100,6 +117,13 @@ def glosses(vectors: Vectors, sounds: np.ndarray, rarities: np.ndarray) -> np.nd
     return np.concatenate(chosen).astype(np.uint16)
 
 
+def scholarliness(vectors: Vectors, english_terms: np.ndarray) -> np.ndarray:
+    """(rows,), in hundredths."""
+    terms = [word_hash(lemma_of(word, "en")) for word in SCHOLARLY.split()]
+    nearest = (vectors @ vectors[np.flatnonzero(np.isin(english_terms, terms))].T).max(1)
+    return np.interp(nearest, (UNLIKE, ALIKE), (0, 100)).round().astype(np.uint8)
+
+
 def keyed_rows(code: str, words: Vocabulary) -> Iterator[tuple[int, int]]:
     """Each term with its row. A pair of characters goes to the word that it is, unless a longer is far commoner."""
     if code != "zh":
@@ -124,14 +148,17 @@ def main() -> None:
         for term, row in keyed_rows(code, words[number])
     }
     keys, key_rows = zip(*sorted(rows.items()), (2**63, 0), strict=True)
+    english_terms = np.array([*map(word_hash, words[0].lemmas)], np.uint32)
+    rounded = (127 * vectors / np.abs(vectors).max(1, keepdims=True)).round().astype(np.int8)
     table = WordTable(
         np.array(keys, np.uint64),
         np.array(key_rows, np.int32),
         (10 * rarities).round().astype(np.uint8),
         sounds,
         glosses(vectors, sounds, rarities),
-        np.array([*map(word_hash, words[0].lemmas)], np.uint32),
-        (127 * vectors / np.abs(vectors).max(1, keepdims=True)).round().astype(np.int8),
+        english_terms,
+        rounded,
+        scholarliness(unit(rounded.astype(np.float32)), english_terms),
     )
     for name, array in table._asdict().items():
         np.save(FOLDER / f"{name}.npy", array)

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.corpus.candidates import TOP, WEAK_SOURCES_A_WINDOW, as_query, choose, choose_originals
-from detection.corpus.concept_keys import concept_parts, foreign_windows, languages_of
+from detection.corpus.concept_keys import concept_parts, foreign_windows
 from detection.corpus.keys import document_windows, keys_in_order, source_keys, source_parts
+from detection.meaning.words import languages_of
 from detection.pictures.fingerprints import Fingerprint
 from detection.pictures.matching import PictureIndex
 from detection.source import Source

@@ -11,7 +11,7 @@ import numpy as np
 
 from detection.corpus.keys import WINDOW_KEYS, Window, pair_hashes, parts_of
 from detection.meaning.table import LANGUAGES
-from detection.meaning.words import COMMON, in_known_languages, meaning_words
+from detection.meaning.words import COMMON, FEWEST_WORDS, languages_of, meaning_words
 from detection.text.analysed import AnalysedText, Hashes
 from detection.text.hashing import word_hash
 from detection.text.spans import Span
@@ -20,12 +20,6 @@ MARKS = np.array([word_hash(f"~in {code}") for code in LANGUAGES], np.uint32)
 """For each language of the table, a term that every text with prose in it holds."""
 ASKED = ((1, 0, 0), (2, 0, 0), (1, 0, 1), (1, 1, 0))
 """The pairs that a document asks for: how far apart the words stand, and which gloss of each."""
-FEWEST_WORDS = 12
-"""In one language. Fewer are a title or a quotation."""
-
-
-def languages_of(analysed: AnalysedText) -> list[int]:
-    return np.flatnonzero(np.bincount(in_known_languages(analysed)[1]) >= FEWEST_WORDS).tolist()
 
 
 def concept_parts(analysed: AnalysedText, *, with_english: bool = False) -> Iterator[Hashes]:

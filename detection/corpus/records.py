@@ -12,9 +12,10 @@ import numpy as np
 
 from detection.analysis.analyser import ANALYSER_VERSION, analyse, analyser_version
 from detection.analysis.packing import pack, unpack
-from detection.corpus.concept_keys import MARKS, concept_parts, languages_of
+from detection.corpus.concept_keys import MARKS, concept_parts
 from detection.corpus.keys import KEYS_VERSION, source_parts
 from detection.corpus.layout import Layout, Markup
+from detection.meaning.words import languages_of
 from detection.pictures.fingerprints import Fingerprint
 from detection.source import Source
 from detection.text.analysed import AnalysedText

@@ -14,9 +14,10 @@ from detection.analysis.vocabulary import plain_sentences
 from detection.matching.chains import SentencePair, best_chain
 from detection.matching.likeness import Cells, Patch, measured
 from detection.meaning.sentence_model import SentenceModel
-from detection.meaning.trees import fitted
-from detection.meaning.words import MeaningWords, Vectors, meaning_words
+from detection.meaning.trees import Trees, fitted
+from detection.meaning.words import MeaningWords, Vectors, languages_of, meaning_words
 from detection.text.analysed import AnalysedText
+from detection.text.paragraphs import paragraph_starts
 from index.ranges import Indexes, Weights
 
 # These decide only where to look. Lower finds more, and is slower.
@@ -31,6 +32,8 @@ WORTH_READING = -2.5
 """The log-odds that some pair of a patch needs before the sentence model reads it."""
 DOUBTFUL, SPLIT = 1.5, 3.0
 """Log-odds: how near to even each half of a split sentence must be, and what it gets back for saying only half."""
+LEAST_SIMILARITY = 0.15
+"""A sentence with less in common with its source is never taken, however sure its neighbours are."""
 COSINES_AT_ONCE = 1 << 22
 
 # The chain is in log-odds. What it takes is then weighed as a whole (confidence.py).
@@ -43,6 +46,8 @@ class MeaningAligner:
     def __init__(self, document: AnalysedText, model: SentenceModel | None = None) -> None:
         self._document, self._words, self._model = document, meaning_words(document), model
         self._wordings = plain_sentences(document) if model else []
+        starts = document.sentence_starts[self._words.sentences]
+        self._paragraphs = np.searchsorted(paragraph_starts(document.text), starts, "right")
 
     def patches(
         self, source: AnalysedText, free: NDArray[np.bool_], loose: Sequence[SentencePair], near: Indexes | None
@@ -61,11 +66,27 @@ class MeaningAligner:
         seeds = [*zip(rows.tolist(), columns.tolist(), strict=True), *_seeds(ours, theirs, np.flatnonzero(is_wanted))]
         yield from self._around(theirs, seeds)
 
-    def cells(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
+    def may_be_translated(self, source: AnalysedText, sentences: Indexes) -> bool:
+        """Whether the source has a language other than that of any of these sentences."""
+        words = self._words
+        ours = words.languages[words.bounds[:-1][np.isin(words.sentences, sentences)]]
+        return any(language != theirs for theirs in languages_of(source) for language in set(ours.tolist()))
+
+    def cells(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells | None:
+        """The likeliest pairs in the patches. None if there is nowhere to look."""
+        if self._model:  # it is slow, so it reads only the patches that may match
+            scorer = fitted("pairs")
+            odds = (scorer.log_odds(self._by_table(source, [patch]).features).max() for patch in patches)
+            patches = [patch for patch, best in zip(patches, odds, strict=True) if best > WORTH_READING]
+        return self._measured(source, patches) if patches else None
+
+    def _measured(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
         return self._by_model(source, patches) if self._model else self._by_table(source, patches)
 
     def _by_table(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
-        return joined_cells([measured(self._words, meaning_words(source), patch) for patch in patches])
+        return joined_cells(
+            [measured(self._words, self._paragraphs, meaning_words(source), patch) for patch in patches]
+        )
 
     def _by_model(self, source: AnalysedText, patches: Sequence[Patch]) -> Cells:
         assert self._model
@@ -79,23 +100,15 @@ class MeaningAligner:
         ]
         self._model.vectors([text for sides in texts for side in sides for text in side])  # many at once are faster
         cosines = (self._model.vectors(own) @ self._model.vectors(other).T for own, other in texts)
-        return joined_cells([measured(ours, theirs, *pair) for pair in zip(patches, cosines, strict=True)])
+        return joined_cells(
+            [measured(ours, self._paragraphs, theirs, *pair) for pair in zip(patches, cosines, strict=True)]
+        )
 
-    def worth_measuring(self, source: AnalysedText, patches: Sequence[Patch]) -> Sequence[Patch]:
-        """All of them, unless the sentence model is to read them: it is slow, so it gets only those that may match."""
-        if not self._model:
-            return patches
-        scorer = fitted("pairs")
-        return [one for one in patches if scorer.log_odds(self._by_table(source, [one]).features).max() > WORTH_READING]
-
-    def scored(self, source: AnalysedText, patches: Sequence[Patch]) -> tuple[Cells, Weights] | None:
-        """The pairs in the patches, with their log-odds. None if there is nowhere to look."""
-        if not (patches := self.worth_measuring(source, patches)):
-            return None
-        scorer = fitted("pairs-by-model" if self._model else "pairs")
-        log_odds = scorer.log_odds((cells := self.cells(source, patches)).features)
+    def scored(self, source: AnalysedText, cells: Cells, scorer: Trees) -> tuple[Cells, Weights]:
+        """These pairs and those that their runs lead on to, with their log-odds."""
+        log_odds = scorer.log_odds(cells.features)
         if further := [*self._further(meaning_words(source), cells, log_odds)]:
-            more = self.cells(source, further)
+            more = self._measured(source, further)
             cells, log_odds = joined_cells([cells, more]), np.append(log_odds, scorer.log_odds(more.features))
         is_foreign = source.language != self._document.language
         return cells, log_odds + SPLIT * _is_half(cells, log_odds) if is_foreign else log_odds
@@ -118,12 +131,12 @@ class MeaningAligner:
 
     def chained(self, cells: Cells, log_odds: Weights, anchors: Sequence[SentencePair]) -> list[SentencePair]:
         """At most one pair a sentence. The `anchors` were matched by their words, and a run may go on from them."""
-        kept = (log_odds + BIAS > 0) & np.isin(cells.sentences, [pair.sentence for pair in anchors], invert=True)
+        kept = (log_odds + BIAS > 0) & (cells.similarities >= LEAST_SIMILARITY)
+        kept &= np.isin(cells.sentences, [pair.sentence for pair in anchors], invert=True)
         pairs = map(SentencePair, *(one[kept].tolist() for one in (*cells[:3], log_odds + BIAS)))
         taken = {pair._replace(evidence=2 * OPENING) for pair in anchors}
-        return [
-            pair for pair in best_chain(sorted({*pairs, *taken}), self._document, OPENING, _step) if pair not in taken
-        ]
+        chain = best_chain(sorted({*pairs, *taken}), self._document, OPENING, _step)
+        return [pair for pair in chain if pair not in taken]
 
 
 def joined_cells(each: Sequence[Cells]) -> Cells:

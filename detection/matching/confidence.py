@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from detection.matching import substance
 from detection.matching.passages import Match, places_of
 from detection.matching.weights import word_weights
-from detection.meaning.words import Vectors
-from detection.text.analysed import AnalysedText
+from detection.meaning.words import Vectors, meaning_words
+from detection.text.analysed import AnalysedText, Hashes
 from detection.text.hashing import mix
 from detection.text.spans import Span
 from index.ranges import Weights
@@ -23,21 +24,22 @@ COPIED, EQUAL_PAIRS = 0.9, 0.55
 UNMEASURED, SUREST = -8.0, 6.0
 """Log-odds: for a loose match that the first scorer did not see, and the most that one sentence brings. A firm match by
 words needs no such scorer, and brings of that as much as it keeps of its words."""
-LONE = 0.75
-"""The most for one sentence that matches by meaning alone. Any two texts of a field have such sentences."""
-MANY_WORDS = 110
-"""A run that keeps this much weight, or some 25 uncommon words, counts whatever the scorer says. People who rewrite
-heavily change more than the sentences that it knows."""
-_SENTENCES, _KEPT, _BY_MEANING = 0, 3, 5  # places among a run's features
-DIRECTIONS = (0, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1)
-"""For each feature, 1 if more of it must never make a run less sure. It keeps the fit sane where examples are few."""
+MOST_FOR_CUSTOM = 0.75
+"""For one sentence that matches by meaning alone, and for a run of which only the scholarly frame matches.
+
+Any two texts of a field have such likenesses, so they are shown but never count."""
+_SENTENCES, _BY_MEANING = 0, 5  # places among a run's features
+DIRECTIONS = (0, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, -1, 1, 1, *substance.DIRECTIONS)
+"""For each feature, 1 if more of it must never make a run less sure, and -1 if never more sure.
+
+It keeps the fit sane where examples are few."""
 
 
 def confidences(log_odds: Weights, features: Vectors) -> Weights:
     """Each run's, from the scorer's odds. None is 0 or 1."""
     is_lone = (features[:, _SENTENCES] == 1) & (features[:, _BY_MEANING] > 0)
-    least = np.where(features[:, _KEPT] >= MANY_WORDS, COUNTED, 0.001)
-    return np.asarray((1 / (1 + np.exp(-log_odds))).round(3).clip(least, np.where(is_lone, LONE, 0.99)))
+    most = np.where(is_lone | substance.is_only_frame(features[:, -len(substance.DIRECTIONS) :]), MOST_FOR_CUSTOM, 0.99)
+    return np.asarray((1 / (1 + np.exp(-log_odds))).round(3).clip(0.001, most))
 
 
 class RunMeasurer:
@@ -72,6 +74,8 @@ class RunMeasurer:
                 weights @ (kept >= COPIED), odds.max(), odds.mean(), odds.clip(0).sum(), second_best,
                 (steps > 0).sum() - (steps < 0).sum(), (stops - firsts).sum() / (span.stop - span.start),
                 (span.stop - span.start) / (theirs.stop - theirs.start), *shared,
+                *_shape(matches[slice(*run)]),
+                *substance.substance(meaning_words(self._document), meaning_words(source), matches[slice(*run)]),
             ], np.float32)  # fmt: skip
 
     def _shared(self, span: slice, source: AnalysedText, theirs: slice, total: float) -> Iterator[float]:
@@ -79,8 +83,23 @@ class RunMeasurer:
         terms, places = np.unique(self._document.terms[span], return_index=True)
         shared = float(self._weights[span][places] @ np.isin(terms, source.terms[theirs]))
         yield from (shared, shared / total)
-        ours, others = self._document.forms[span], source.forms[theirs]
-        for width in (1, 2, 4):  # to runs of two, four and eight words
-            ours, others = (mix(one[: max(len(one) - width, 0)], one[width:]) for one in (ours, others))
+        for ours, others in zip(run_hashes(self._document.forms[span]), run_hashes(source.forms[theirs]), strict=True):
             equal = len(np.intersect1d(ours, others))
             yield from (equal, equal / (span.stop - span.start))
+
+
+def _shape(run: Sequence[Match]) -> tuple[float, ...]:
+    """A literal translation goes sentence by sentence, and each is as long as its original, whatever the words.
+
+    These are how much the ratio of their lengths varies, and the number and the share of steps that skip nothing.
+    """
+    firsts, stops, source_firsts, source_stops = np.array([match[:4] for match in run]).T
+    ratios = np.log((stops - firsts + 2) / (source_stops - source_firsts + 2))
+    steps = int(((firsts[1:] == stops[:-1]) & (source_firsts[1:] == source_stops[:-1])).sum())
+    return (np.abs(ratios - np.median(ratios)).sum() + 0.6) / (len(run) + 1), steps, steps / len(run)
+
+
+def run_hashes(forms: Hashes) -> Iterator[Hashes]:
+    """The hashes of every two, every four and every eight words in a row."""
+    for width in (1, 2, 4):
+        yield (forms := mix(forms[: max(len(forms) - width, 0)], forms[width:]))

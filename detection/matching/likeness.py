@@ -8,6 +8,7 @@ them, and whether the sentences before and after it are alike in the same order.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from detection.meaning.words import MeaningWords, Vectors
 from index.ranges import Indexes
@@ -15,7 +16,8 @@ from index.ranges import Indexes
 CHANCE = 0.25
 """The cosine of two words that have nothing to do with each other may be this high."""
 SAME_SOUND = 0.8
-CLOSE = 0.55
+ALIKE, CLOSE = 0.4, 0.55
+"""The likeness from which a word may be another's counterpart, and from which it probably is."""
 FADING, OFF_DIAGONAL, STEPS = 0.75, 0.85, 3
 """What a neighbour's likeness keeps for each step away, and for a step that splits or joins a sentence."""
 PAIRS_A_SENTENCE = 2
@@ -64,13 +66,25 @@ class _Side(NamedTuple):
         return spread @ values
 
 
-def measured(ours: MeaningWords, theirs: MeaningWords, patch: Patch, by_model: Vectors | None = None) -> Cells:
-    """The best pairs of each of the patch's sentences. `by_model` is the sentence model's cosines, if it is on."""
+def word_likeness(
+    ours: MeaningWords, theirs: MeaningWords, own: slice | Indexes, other: slice | Indexes
+) -> tuple[Vectors, NDArray[np.bool_]]:
+    """(our words, their words): how alike they are, from 0 to 1, and whether they have one term."""
+    is_same = ours.terms[own, None] == theirs.terms[other]
+    sounds_alike = ours.sounds[own, None] == theirs.sounds[other]
+    cosines = (ours.vectors(own) @ theirs.vectors(other).T - CHANCE) / (1 - CHANCE)
+    return np.maximum(cosines, np.maximum(sounds_alike * np.float32(SAME_SOUND), is_same)), is_same
+
+
+def measured(
+    ours: MeaningWords, paragraphs: Indexes, theirs: MeaningWords, patch: Patch, by_model: Vectors | None = None
+) -> Cells:
+    """The best pairs of each of the patch's sentences.
+
+    `paragraphs` has each of our sentences' paragraph. `by_model` is the sentence model's cosines, if it is on.
+    """
     own, other = _Side.of(ours, patch.rows), _Side.of(theirs, patch.columns)
-    is_same = ours.terms[own.words, None] == theirs.terms[other.words]
-    sounds_alike = ours.sounds[own.words, None] == theirs.sounds[other.words]
-    words = (ours.vectors(own.words) @ theirs.vectors(other.words).T - CHANCE) / (1 - CHANCE)
-    words = np.maximum(words, np.maximum(sounds_alike * np.float32(SAME_SOUND), is_same))  # (our words, their words)
+    words, is_same = word_likeness(ours, theirs, own.words, other.words)
 
     def best(values: Vectors) -> Vectors:
         return np.maximum.reduceat(values, other.firsts, 1)
@@ -79,15 +93,19 @@ def measured(ours: MeaningWords, theirs: MeaningWords, patch: Patch, by_model: V
     same, is_close, numbers = best(is_same).astype(np.float32), found > CLOSE, ours.is_number[own.words, None]
     shares, beyond, before, after = np.split(own.sums(np.hstack(_readings(found))), 4, 1)
     used_shares, used_beyond, *used_joined = (one.T for one in np.split(other.sums(np.hstack(_readings(used))), 4, 1))
-    counts = (
+    specific = (ours.specific_weights[own.words] / own.weights)[:, None]
+    sums = (
         same,
-        is_close / np.maximum(is_close.sum(1, keepdims=True), 1),
+        is_close / np.maximum(is_close.sum(1, keepdims=True), 1),  # words that few other sentences of the source have
         best(_in_phrases(words)),
         same * numbers,
         (1 - same) * numbers,
+        found * specific,
+        found * (found > ALIKE) * specific * ~ours.is_repeated[own.words, None],  # neither frame nor subject
+        np.broadcast_to(specific, found.shape),
     )
-    exact, distinctive, phrases, same_numbers, other_numbers = np.split(
-        own.sums(np.hstack(counts, dtype=np.float32)), len(counts), 1
+    exact, distinctive, phrases, same_numbers, other_numbers, specifics, fresh, specific_size = np.split(
+        own.sums(np.hstack(sums, dtype=np.float32)), len(sums), 1
     )
 
     size, source_size = own.totals[:, None], other.totals
@@ -95,17 +113,19 @@ def measured(ours: MeaningWords, theirs: MeaningWords, patch: Patch, by_model: V
     # It is damped for short sentences, which are alike by chance.
     likeness = (beyond + used_beyond) / (size + source_size + 10)
     cosines = ours.sentence_vectors[patch.rows] @ theirs.sentence_vectors[patch.columns].T
-    along = _along(likeness)
+    along, nearness = _along(likeness), cosines - cosines.mean(1, keepdims=True)
     ranked = likeness + (along[1] + along[2]) / 3 + (0 if by_model is None else by_model / 2)
     columns = np.argsort(-ranked, 1)[:, :PAIRS_A_SENTENCE]
     rows, columns = np.arange(len(ranked)).repeat(columns.shape[1]), columns.ravel()
 
     languages = ours.languages[own.words][own.firsts][:, None], theirs.languages[other.words][other.firsts]
     planes = [
-        *along, *_along(cosines - cosines.mean(1, keepdims=True))[:3], cosines, ranked - ranked.max(1, keepdims=True),
+        *along, nearness, *_paths(nearness), cosines, ranked - ranked.max(1, keepdims=True),
         shares / size, used_shares / source_size, joined, used_whole, beyond, exact / size, distinctive, phrases / size,
-        same_numbers, other_numbers, *_along(exact / size)[1:3], size, source_size, np.abs(np.log(size / source_size)),
+        same_numbers, other_numbers, *_paths(exact / size), size, source_size, np.abs(np.log(size / source_size)),
         languages[0] != languages[1],
+        specifics / (specific_size + 3), specific_size / size, fresh, fresh / (specific_size + 3),
+        *_paths(fresh / (size + 5)), *_in_paragraph(likeness.max(1), paragraphs[patch.rows]),
         *(() if by_model is None else (by_model, *_along(by_model - by_model.mean(1, keepdims=True)))),
     ]  # fmt: skip
     features = np.empty((len(planes), *ranked.shape), np.float32)
@@ -124,6 +144,14 @@ def measured(ours: MeaningWords, theirs: MeaningWords, patch: Patch, by_model: V
     )
 
 
+def _in_paragraph(best: Vectors, paragraphs: Indexes) -> tuple[Vectors, ...]:
+    """From each sentence's `best` likeness: that of the rest of its paragraph, of its neighbours there, and if any."""
+    apart = np.abs(np.arange(len(best))[:, None] - np.arange(len(best)))
+    together = (paragraphs[:, None] == paragraphs) & (apart > 0)
+    mean, beside = together @ best / (together.sum(1) + 0.5), (best * (together & (apart <= 2))).max(1)
+    return mean[:, None], beside[:, None], together.any(1)[:, None]
+
+
 def _readings(found: Vectors) -> tuple[Vectors, ...]:
     """Each word's likeness to each sentence: alone, beyond its mean with the rest, and with each neighbour joined."""
     subject = (found.sum(1, keepdims=True) - found) / found.shape[1]
@@ -138,22 +166,25 @@ def _in_phrases(words: Vectors) -> Vectors:
     return np.minimum(words, following)
 
 
+def _paths(likeness: Vectors) -> tuple[Vectors, Vectors]:
+    """What the next few pairs along the diagonal bring to each pair: on its better side, and on its worse."""
+    grids = np.stack([likeness, likeness[::-1, ::-1]])  # onward, and back
+    padded, ahead = np.zeros((2, 2, likeness.shape[0] + 1, likeness.shape[1] + 2), np.float32)
+    for _ in range(STEPS):
+        padded[:, :-1, :-2] = grids + FADING * ahead[:, :-1, :-2]
+        beside = np.maximum(padded[:, 1:, :-2], padded[:, 1:, 2:])
+        ahead[:, :-1, :-2] = np.maximum(padded[:, 1:, 1:-1], OFF_DIAGONAL * beside)
+    onward, back = ahead[0, :-1, :-2], ahead[1, :-1, :-2][::-1, ::-1]
+    return np.maximum(onward, back), np.minimum(onward, back)
+
+
 def _along(likeness: Vectors) -> tuple[Vectors, ...]:
-    """The likeness; that of the best path on from each pair, and back; against the order; and its two margins."""
-    paths = []
-    for grid in (likeness, likeness[::-1, ::-1]):
-        padded, ahead = np.zeros((2, grid.shape[0] + 1, grid.shape[1] + 2), np.float32)
-        for _ in range(STEPS):
-            padded[:-1, :-2] = grid + FADING * ahead[:-1, :-2]
-            ahead[:-1, :-2] = np.maximum(padded[1:, 1:-1], OFF_DIAGONAL * np.maximum(padded[1:, :-2], padded[1:, 2:]))
-        paths.append(ahead[:-1, :-2])
-    onward, back = paths[0], paths[1][::-1, ::-1]
+    """The likeness; its paths; that of the pairs beside it, in order and against the order; and its two margins."""
     against = np.maximum(_shifted(likeness, 1, -1), _shifted(likeness, -1, 1))
     beside = _shifted(likeness, 1, 1), _shifted(likeness, -1, -1)
     return (
         likeness,
-        np.maximum(onward, back),
-        np.minimum(onward, back),
+        *_paths(likeness),
         np.maximum(*beside),
         np.minimum(*beside),
         against,

@@ -50,13 +50,18 @@ def places_of(matches: Sequence[Match]) -> Iterator[Span]:
         before = matches[at - 1]
         apart = max(match.source_first - high, low - match.source_stop)
         place = thresholds.GAP if min(match.similarity, before.similarity) == 1 else thresholds.PLACE
-        # A text may have a passage twice, copied and translated.
-        is_again = apart < 0 and match.by_meaning != before.by_meaning and 1 in (match.similarity, before.similarity)
-        if match.first - before.stop > thresholds.GAP or apart > place or is_again:
+        if match.first - before.stop > thresholds.GAP or apart > place or (apart < 0 and _is_again(before, match)):
             yield Span(start, at)
             start, low, high = at, match.source_first, match.source_stop
         low, high = min(low, match.source_first), max(high, match.source_stop)
     yield Span(start, len(matches))
+
+
+def _is_again(before: Match, after: Match) -> bool:
+    """Whether one is a copied sentence and the other a translated one, as where a text has a passage both ways."""
+    by_words, by_meaning = sorted((before, after), key=lambda match: match.by_meaning)
+    is_sentence = by_meaning.stop - by_meaning.first > thresholds.LEAST_PIECE
+    return by_words.similarity == 1 and not by_words.by_meaning and by_meaning.by_meaning and is_sentence
 
 
 def _offsets(text: AnalysedText, firsts: np.ndarray, stops: np.ndarray) -> tuple[list[int], list[int]]:

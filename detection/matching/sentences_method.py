@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.by_meaning import BIAS, MeaningAligner
+from detection.matching.by_meaning import BIAS, DOUBTFUL, MeaningAligner
 from detection.matching.chains import SentencePair, additions, best_chain, within_one_place
 from detection.matching.confidence import COUNTED, UNMEASURED, RunMeasurer, confidences
 from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
@@ -23,9 +23,9 @@ from detection.matching.thesaurus import Thesaurus
 from detection.matching.trimming import MatchTrimmer, whole_sentences
 from detection.matching.weights import sentence_miss_penalties
 from detection.meaning.sentence_model import SentenceModel
-from detection.meaning.trees import fitted
+from detection.meaning.trees import Trees, fitted
 from detection.text.analysed import AnalysedText
-from index.ranges import Indexes, Weights
+from index.ranges import Indexes
 
 
 class WordMatches(NamedTuple):
@@ -35,6 +35,8 @@ class WordMatches(NamedTuple):
     """Those that were much reworded."""
     free: NDArray[np.bool_]
     """(sentences,): without any match."""
+    is_chance: bool
+    """No sentence has even a faint pair. Most of the sources that the index offers are such."""
 
 
 class SentencesMethod:
@@ -50,17 +52,20 @@ class SentencesMethod:
         self._lengths = np.diff(document.sentence_words).tolist()
         self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
         self.aligner, self.measurer = MeaningAligner(document, model), RunMeasurer(document)
-        self._scorer = "runs-by-model" if model else "runs"
+        self._pair_scorer, self._run_scorer = (fitted(name + "-by-model" * bool(model)) for name in ("pairs", "runs"))
 
     def matches(self, source: AnalysedText, near: Indexes | None) -> list[Match]:
         if not len(self._document.forms) or not len(source.forms):
             return []
-        found = self.by_words(source)
-        scored = self.aligner.scored(source, [*self.aligner.patches(source, found.free, found.loose, near)])
-        matches, log_odds = self.with_meaning(source, found, scored)
+        found = self.by_words(source, near)
+        # The index offers a source in the same language for its words. If they were a chance, so is the source.
+        if near is not None and found.is_chance and not self.aligner.may_be_translated(source, near):
+            return []
+        cells = self.aligner.cells(source, [*self.aligner.patches(source, found.free, found.loose, near)])
+        matches, log_odds = self.with_meaning(source, found, cells, self._pair_scorer)
         if runs := [*self.measurer.runs(matches, source, log_odds)]:
             features = np.array([its for _, its in runs])
-            each = confidences(fitted(self._scorer).log_odds(features), features).tolist()
+            each = confidences(self._run_scorer.log_odds(features), features).tolist()
             for (run, _), confidence in zip(runs, each, strict=True):
                 # A run of equal words is a fact, whatever stands around it.
                 matches[slice(*run)] = (
@@ -72,35 +77,36 @@ class SentencesMethod:
         return matches
 
     def with_meaning(
-        self, source: AnalysedText, found: WordMatches, scored: tuple[Cells, Weights] | None
+        self, source: AnalysedText, found: WordMatches, cells: Cells | None, scorer: Trees
     ) -> tuple[list[Match], dict[int, float]]:
         """All the matches in order, and the best log-odds of each sentence that was scored."""
         by_sentence, best = dict(found.by_sentence), {pair.sentence: UNMEASURED for pair in found.loose}
-        if scored:
-            cells, log_odds = scored
+        if cells:
+            cells, log_odds = self.aligner.scored(source, cells, scorer)
             order = log_odds.argsort()
             best |= zip(cells.sentences[order].tolist(), log_odds[order].tolist(), strict=True)
             similarities = dict(zip(cells.sentences[order].tolist(), cells.similarities[order].tolist(), strict=True))
             is_open = found.free[cells.sentences] & (log_odds > -BIAS)
-            # Headings and formulas are alike in any two texts of a field.
-            is_open[is_open] = [
-                self._is_running(at) and not self._is_catalogue_line(at) for at in cells.sentences[is_open].tolist()
-            ]
-            for pair in self.aligner.chained(cells, np.where(is_open, log_odds, -np.inf), found.loose):
+            is_open[is_open] = [not self._is_catalogue_line(at) for at in cells.sentences[is_open].tolist()]
+            log_odds = np.where(is_open, log_odds, -np.inf)
+            # Headings and formulas are alike in any two texts of a field, so they only join a run of other sentences.
+            minor = [at for at in np.flatnonzero(is_open).tolist() if not self._is_running(int(cells.sentences[at]))]
+            log_odds[minor] = np.where(log_odds[minor] > DOUBTFUL, 0, -np.inf)
+            for pair in self.aligner.chained(cells, log_odds, found.loose):
                 whole = whole_sentences(pair, self._document, source)
                 by_sentence[pair.sentence] = Match(*whole, min(similarities[pair.sentence], 0.99), by_meaning=True)
         matches = merged_with_pieces(by_sentence, found.pieces)
         return self._stock.without(matches, self._runs.long_sentences(found.pieces)), best
 
-    def by_words(self, source: AnalysedText) -> WordMatches:
+    def by_words(self, source: AnalysedText, near: Indexes | None = None) -> WordMatches:
         document = self._document
         pieces = self._runs.by_sentence(source)
         postings = SourcePostings.of(source, self._bags, thresholds.SYNONYM_CREDIT)
         miss_penalty = sentence_miss_penalties(document, source.language)
         scorer = PairScorer(self._own, postings, source, miss_penalty)
-        found, chosen = self._pairs(scorer, source, pieces)
+        found, chosen = self._pairs(scorer, source, pieces, near)
         if not (chosen or pieces or seeds(found, [])):
-            return WordMatches({}, {}, [], self._without([]))
+            return WordMatches({}, {}, [], self._without([]), is_chance=not found)
         trimmer = MatchTrimmer(document, self._bags, source, postings, miss_penalty)
         by_sentence = {pair.sentence: trimmer.match(pair) for pair in chosen if not pair.only_run}
         # A close copy says nothing for its neighbours: who copies so closely does not retell the next sentence.
@@ -110,7 +116,7 @@ class SentencesMethod:
         for pair in self._retellings.pairs(retold, source, postings, free | ~self._without(loose)):
             if not self._is_catalogue_line(pair.sentence):
                 by_sentence[pair.sentence] = trimmer.match(loose.setdefault(pair.sentence, pair), whole=True)
-        return WordMatches(by_sentence, pieces, [*loose.values()], free & self._without(loose))
+        return WordMatches(by_sentence, pieces, [*loose.values()], free & self._without(loose), is_chance=False)
 
     def _without(self, sentences: Iterable[int]) -> NDArray[np.bool_]:
         """(sentences,): true for all but these."""
@@ -119,7 +125,7 @@ class SentencesMethod:
         return others
 
     def _pairs(
-        self, scorer: PairScorer, source: AnalysedText, pieces: Pieces
+        self, scorer: PairScorer, source: AnalysedText, pieces: Pieces, near: Indexes | None
     ) -> tuple[list[SentencePair], list[SentencePair]]:
         """All pairs found anywhere, and those chosen: those that can open a passage, then weaker ones beside them."""
         document, opening, jump = self._document, self._opening, within_one_place(source)
@@ -129,12 +135,17 @@ class SentencesMethod:
         if not free.any():
             return [], []
         copied = copied_sentences(pieces, source)
-        found = self._discounted(scorer.anywhere(free, thresholds.SEED_SHARE * opening), copied)
+        least = thresholds.SEED_SHARE * opening
+        # The rest of the document is searched only if the sentences that the index pointed to have something.
+        far = np.zeros_like(free) if near is None or pieces else self._without(near)
+        if (found := scorer.anywhere(free & ~far, least)) and far.any():
+            found = sorted(found + scorer.anywhere(free & far, least), key=lambda pair: pair.sentence)
+        found = self._discounted(found, copied)
         chosen = new = best_chain(with_runs(found, pieces, source, opening), document, opening, jump)
         free[[pair.sentence for pair in new]] = False
         for _ in range(thresholds.ROUNDS):
-            near = self._discounted(scorer.around(new, free, thresholds.MISSING_SHARE_NEAR), copied)
-            new = additions(chosen, near, document, opening, jump)
+            beside = self._discounted(scorer.around(new, free, thresholds.MISSING_SHARE_NEAR), copied)
+            new = additions(chosen, beside, document, opening, jump)
             free[[pair.sentence for pair in new]] = False
             chosen = chosen + new
         return found, chosen

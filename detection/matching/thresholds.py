@@ -3,8 +3,6 @@
 Weights, evidence and costs share one unit, rarity. A word that occurs once in 10,000 words has a rarity of 4.
 """
 
-# A word's weight is its rarity minus this, because any sentence has many chances to contain a given word.
-COMMON = 1.5
 # How fast a term loses weight as more sentences of the two texts use it. A repeated term shows only a shared subject.
 TOPIC_DISCOUNT = 0.33
 # A synonym earns this share of the word's weight. Thesauri are loose, so a higher value lets in chance matches.

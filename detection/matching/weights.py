@@ -4,6 +4,7 @@ import numpy as np
 
 from detection.languages import LANGUAGES
 from detection.matching import thresholds
+from detection.meaning.words import COMMON
 from detection.text.analysed import AnalysedText
 from detection.text.hashing import HASHED
 from index.ranges import Weights
@@ -15,7 +16,7 @@ _TRANSLATED = [{code, language.translation.into} for code, language in LANGUAGES
 
 def word_weights(text: AnalysedText) -> Weights:
     """(words,): each word's weight, before the discount for terms that the two texts repeat."""
-    weights = text.rarities / 10 - thresholds.COMMON * (text.forms >= HASHED)
+    weights = text.rarities / 10 - COMMON * (text.forms >= HASHED)
     return np.asarray(np.maximum(weights, _LIGHTEST) * (text.terms != 0))
 
 

@@ -35,6 +35,8 @@ class WordTable(NamedTuple):
     """(English rows,)"""
     vectors: NDArray[np.int8]
     """(rows, dimensions), each scaled to its largest value."""
+    scholarliness: NDArray[np.uint8]
+    """(rows,), in hundredths: how far it is a word of any scholarly text, such as "aim", "respondent" or "chapter"."""
 
     def rows(self, language: str, terms: Hashes) -> Indexes:
         """Each term's row, or `UNKNOWN`."""

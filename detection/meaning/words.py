@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +15,19 @@ from detection.meaning.sounds import sound_of
 from detection.meaning.table import LANGUAGES, UNKNOWN, word_table
 from detection.text.analysed import AnalysedText, Hashes
 from detection.text.hashing import HASHED, word_hash
+from detection.text.remembering import once_a_text
 from index.ranges import Indexes, firsts_of_runs
 
 Vectors = NDArray[np.float32]
 
-COMMON, RAREST = 1.5, 5.5
-"""A word's weight is its rarity less the first, and no rarity counts for more than the second."""
+COMMON = 1.5
+"""A word's weight is its rarity less this, because a sentence gives a word many chances to appear."""
+RAREST = 5.5
+"""No word counts as rarer than this, since the vectors of rare words are rough."""
 FAR_COMMONER = 15  # tenths of rarity
+FEWEST_WORDS = 12
+"""In one language. Fewer are a title or a quotation."""
+NEARBY = 150  # content words
 SHORTEST_PART = 4  # letters of a compound's part
 
 _russian_stem = snowball("russian")
@@ -47,7 +52,7 @@ class MeaningWords:
     bounds: Indexes
     """(sentences + 1,): each one's first word."""
 
-    def vectors(self, words: slice) -> Vectors:
+    def vectors(self, words: slice | Indexes) -> Vectors:
         """Of length 1, or 0 for a word that the table lacks."""
         rows = self.rows[words]
         return unit((word_table().vectors[rows] * (rows != UNKNOWN)[:, None]).astype(np.float32))
@@ -59,15 +64,31 @@ class MeaningWords:
         for first in range(0, len(sums), 2000):  # bounds the memory
             bounds = self.bounds[first : first + 2001]
             words = slice(bounds[0], bounds[-1])
-            weighted = self.vectors(words) * self.weights[words, None]
+            vectors = word_table().vectors.take(self.rows[words], 0).astype(np.float32)
+            scales = self.weights[words] * (self.rows[words] != UNKNOWN) / np.sqrt(np.vecdot(vectors, vectors))
             sums[first : first + 2000] = [
-                weighted[start:stop].sum(0) for start, stop in pairwise((bounds - bounds[0]).tolist())
+                scales[start:stop] @ vectors[start:stop] for start, stop in pairwise((bounds - bounds[0]).tolist())
             ]
         return unit(sums)
 
     @cached_property
     def sentence_weights(self) -> Vectors:
         return np.add.reduceat(self.weights, self.bounds[:-1])
+
+    @cached_property
+    def specific_weights(self) -> Vectors:
+        """The weights of what a text says, apart from the scholarly frame that it says it in."""
+        scholarliness = np.where(self.rows == UNKNOWN, 0, word_table().scholarliness[self.rows])
+        return np.asarray(self.weights * (1 - scholarliness / np.float32(100)), np.float32)
+
+    @cached_property
+    def is_repeated(self) -> NDArray[np.bool_]:
+        """Whether the word comes again nearby. It is then the text's subject, which honest texts share too."""
+        order = self.terms.argsort(kind="stable")
+        is_again = (np.diff(self.terms[order]) == 0) & (np.diff(order) <= NEARBY) & (np.diff(self.places[order]) > 0)
+        repeated = np.zeros(len(order), np.bool_)
+        repeated[order[1:][is_again]] = repeated[order[:-1][is_again]] = True
+        return repeated
 
     def concepts(self, choice: int = 0) -> Hashes:
         """Each word's English term: the nearest, or the next nearest. A word that the table lacks keeps its own."""
@@ -81,16 +102,8 @@ def unit(vectors: Vectors) -> Vectors:
     return np.asarray(vectors / np.maximum(lengths, 1e-9)[..., None], np.float32)
 
 
-_known: WeakKeyDictionary[AnalysedText, MeaningWords] = WeakKeyDictionary()
-
-
+@once_a_text
 def meaning_words(text: AnalysedText) -> MeaningWords:
-    if (words := _known.get(text)) is None:
-        _known[text] = words = _meaning_words(text)
-    return words
-
-
-def _meaning_words(text: AnalysedText) -> MeaningWords:
     table = word_table()
     places, languages = in_known_languages(text)
     terms, rows = text.terms[places], np.full(len(places), UNKNOWN)
@@ -134,6 +147,11 @@ def _meaning_words(text: AnalysedText) -> MeaningWords:
     return MeaningWords(
         places[words], languages[words], terms[words], rows, sounds[words], is_number[words], weights, sentences, bounds
     )
+
+
+def languages_of(analysed: AnalysedText) -> list[int]:
+    """The languages that it has prose in, by their places in the table's."""
+    return np.flatnonzero(np.bincount(in_known_languages(analysed)[1]) >= FEWEST_WORDS).tolist()
 
 
 def in_known_languages(text: AnalysedText) -> tuple[Indexes, NDArray[np.int8]]:

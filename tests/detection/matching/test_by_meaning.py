@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from detection.matching import by_meaning
-from detection.matching.confidence import COUNTED, confidences
+from detection.matching.confidence import COUNTED, DIRECTIONS, confidences
 from detection.matching.likeness import Cells
 from detection.meaning import sentence_model as models
 from tests.support.matching import (
@@ -97,10 +97,71 @@ def test_formulas_are_no_translation_of_each_other():
     assert not any(one.by_meaning for one in passages(f"{OWN['en']} {english}", f"{OTHER['ru']} {russian}"))
 
 
-def test_a_run_that_keeps_many_uncommon_words_counts_whatever_the_scorer_says():
-    features = np.zeros((2, 6), np.float32)
-    features[:, [0, 3]] = [(8, 150), (8, 50)]  # sentences, and the weight that is kept
-    assert (confidences(np.full(2, -2.0), features) >= COUNTED).tolist() == [True, False]
+# None of these is among the texts that the scorers are fitted on.
+CUSTOMARY = {
+    "intro_banks": (
+        "Актуальность темы обусловлена ростом конкуренции на рынке банковских услуг. Целью работы является "
+        "разработка рекомендаций по улучшению кредитной политики банка. Для достижения цели поставлены следующие "
+        "задачи: изучить теоретические основы, провести анализ и предложить меры. Объектом исследования является "
+        "коммерческий банк. Предметом исследования выступает его кредитная политика. В работе использованы методы "
+        "анализа, синтеза и сравнения. Работа состоит из введения, трёх глав, заключения и списка литературы."
+    ),
+    "intro_hotel": (
+        "Актуальность темы обусловлена возрастающей ролью туризма в экономике региона. Целью работы является "
+        "разработка предложений по совершенствованию маркетинга гостиницы. Для достижения цели поставлены "
+        "следующие задачи: рассмотреть теорию, проанализировать гостиницу и предложить улучшения. Объектом "
+        "исследования является небольшая семейная гостиница. Предметом исследования выступает её рекламная "
+        "стратегия. В работе использованы методы наблюдения, сравнения и опроса. Работа состоит из введения, двух "
+        "глав, заключения и списка литературы."
+    ),
+    "intro_hotel_en": (
+        "The relevance of this topic is due to the growing role of tourism in the regional economy. The aim of the "
+        "thesis is to develop proposals for improving the marketing of a hotel. To achieve this aim, the following "
+        "tasks were set: to review the theory, to analyse the hotel and to suggest improvements. The object of the "
+        "research is a small family hotel. The subject of the research is its advertising strategy. The methods "
+        "used are observation, comparison and a survey. The thesis consists of an introduction, two chapters, a "
+        "conclusion and a list of references."
+    ),
+    "nurses": (
+        "The study used a mixed design that combined a survey with interviews. Participants were recruited among "
+        "second-year nursing students by email. All participants gave written informed consent before taking part. "
+        "The questionnaire consisted of twenty items rated on a five-point scale. The interviews were recorded and "
+        "transcribed word for word. The data were analysed using descriptive statistics and thematic analysis. The "
+        "main limitation of the study is the small size of the sample."
+    ),
+    "drivers": (
+        "Forty bus drivers from Minsk took part in our research. Respondents were invited through the trade union. "
+        "Each of them signed an informed consent form. The questionnaire included fifteen questions about fatigue, "
+        "with answers on a seven-point scale. Conversations were taped and then transcribed. Descriptive "
+        "statistics and correlation analysis were used to process the data. A limitation of the work is the small "
+        "sample."
+    ),
+    "drivers_ru": (
+        "В нашем исследовании приняли участие сорок водителей автобусов из Минска. Респондентов приглашали через "
+        "профсоюз. Каждый из них подписал информированное согласие. Анкета включала пятнадцать вопросов об "
+        "усталости, ответы оценивались по семибалльной шкале. Беседы записывались на диктофон и затем "
+        "расшифровывались. Для обработки данных применялись методы описательной статистики и корреляционный "
+        "анализ. Ограничением работы является небольшой объём выборки."
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("intro_hotel_en", "intro_banks"),
+        ("intro_hotel", "intro_banks"),
+        ("drivers", "nurses"),
+        ("drivers_ru", "nurses"),
+    ],
+)
+def test_the_same_frame_around_other_facts_is_no_match(ours, theirs, model):
+    assert passages(CUSTOMARY[ours], CUSTOMARY[theirs], semantic_model=model) == ()
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("intro_hotel_en", "intro_hotel"), ("drivers_ru", "drivers")])
+def test_a_translation_of_a_customary_text_is_still_found(ours, theirs, model):
+    assert matched(CUSTOMARY[ours], CUSTOMARY[theirs], semantic_model=model) == sentences_of(CUSTOMARY[ours])
 
 
 @pytest.mark.parametrize(("third", "are_halves"), [(3.0, True), (-5.0, False)])
@@ -111,7 +172,7 @@ def test_two_doubtful_sentences_are_a_split_one_only_beside_a_sure_pair(third, a
 
 
 def test_one_sentence_that_is_alike_in_meaning_is_at_most_possibly_related():
-    features = np.zeros((3, 6), np.float32)
+    features = np.zeros((3, len(DIRECTIONS)), np.float32)
     features[:, [0, 5]] = [(1, 1), (2, 1), (1, 0)]  # sentences, and the share by meaning
     assert (confidences(np.full(3, 9.0), features) >= COUNTED).tolist() == [False, True, True]
 
