@@ -1,14 +1,16 @@
 # The image of compose.yaml's server and workers. It has no browser, so pages that need JavaScript are not read.
 
-# pycld2 and DAWG2 have no wheels for Arm. This stage has the compiler for them, and the image does without it.
+# python-ldap has no wheels, and pycld2 and DAWG2 none for Arm.
+# This stage has the compiler for them, and the image does without it.
 FROM python:3.11-bookworm AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends libldap-dev libsasl2-dev
 COPY . /usr/src/copytrail
 RUN python -m venv /opt/copytrail && /opt/copytrail/bin/pip install --no-cache-dir \
-        --constraint /usr/src/copytrail/constraints.txt '/usr/src/copytrail[postgres,semantic]'
+        --constraint /usr/src/copytrail/constraints.txt '/usr/src/copytrail[ldap,postgres,semantic]'
 
 FROM python:3.11-slim-bookworm
 RUN apt-get update && apt-get install --yes --no-install-recommends \
-        apertium apertium-bel-rus fonts-dejavu-core fonts-noto-cjk libpangoft2-1.0-0 \
+        apertium apertium-bel-rus fonts-dejavu-core fonts-noto-cjk libldap-2.5-0 libpangoft2-1.0-0 \
         tesseract-ocr tesseract-ocr-bel tesseract-ocr-chi-sim tesseract-ocr-rus \
     && rm -r /var/lib/apt/lists/*
 COPY --from=build /opt/copytrail /opt/copytrail

@@ -86,6 +86,23 @@ class Configuration:
     database_url: str = field(default="", repr=False)
     files: str = ""
 
+    oidc_issuer: str = ""
+    oidc_client_id: str = ""
+    oidc_client_secret: str = field(default="", repr=False)
+    oidc_scopes: str = "openid profile"
+    oidc_groups_claim: str = "groups"
+    oidc_number_claim: str = ""
+    ldap_url: str = field(default="", repr=False)
+    ldap_base: str = ""
+    ldap_filter: str = "(uid={name})"
+    ldap_bind_dn: str = ""
+    ldap_bind_password: str = field(default="", repr=False)
+    ldap_ca_file: str = ""
+    ldap_number_attribute: str = ""
+    administrator_groups: str = ""
+    examiner_groups: str = ""
+    student_groups: str = ""
+
     contact: str = ""
     allow_private_hosts: bool = False
     browser: str = ""

@@ -37,8 +37,10 @@ def run_serve(arguments: argparse.Namespace, configuration: Configuration) -> Ex
     site = _ready(configuration)
     from copytrail.web.accounts import setup_path
     from copytrail.web.server import address_of, listen
+    from copytrail.web.sso import require_sound_settings
     from copytrail.web.worker import QueueWorker
 
+    require_sound_settings(configuration)
     server = listen(arguments.host, arguments.port)
     site.note_listening(*address_of(server))
     with ExitStack() as stack, suppress(KeyboardInterrupt):

@@ -1,4 +1,4 @@
-"""Accounts, and the one-time links by which they get their passwords. No password is ever chosen for anybody."""
+"""Local accounts, and the one-time links by which they get their passwords. No password is ever chosen for anybody."""
 
 from contextlib import suppress
 
@@ -13,6 +13,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from copytrail.web.models import Examiner
 from detection.errors import UsageError
+from index.records import folded_name
 
 _SETUP = signing.Signer(salt="setup", sep=".")
 
@@ -25,10 +26,10 @@ def find(name: str) -> Examiner | None:
 
 def create(name: str) -> Examiner:
     """An account that nobody can sign in to yet."""
-    examiner = Examiner(username=name.strip())
+    examiner = Examiner(username=name.strip(), is_examiner=True)
     examiner.set_unusable_password()
     try:
-        examiner.full_clean()
+        examiner.full_clean(exclude=("name", "realm", "subject", "number", "person"))
     except ValidationError as error:
         raise UsageError(f"{name!r} cannot name an account: {' '.join(error.messages)}") from None
     examiner.save()
@@ -40,7 +41,7 @@ def password_path(examiner: Examiner) -> str:
     examiner.set_unusable_password()
     examiner.save()
     examiner.tokens.all().delete()
-    reset(username=examiner.username.casefold())
+    reset(username=folded_name(examiner.username))
     number = urlsafe_base64_encode(str(examiner.pk).encode())
     return reverse("set_password", args=(number, default_token_generator.make_token(examiner)))
 

@@ -1,4 +1,4 @@
-"""The REST API, for learning platforms. Its OpenAPI page is at /api/v1/docs."""
+"""The REST API, for programs that act for an examiner. Its OpenAPI page is at /api/v1/docs."""
 
 import json
 from dataclasses import replace
@@ -11,9 +11,10 @@ from ninja import Field, File, Form, Header, NinjaAPI, Query, Schema, Status, Sw
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
 
-from copytrail.web import documents, erasure, uploads, versions, works
+from copytrail.web import audit, documents, erasure, platform_api, uploads, versions, works
 from copytrail.web.models import ApiToken, Assignment, Examiner, IdempotencyKey, Upload, Work
 from copytrail.web.queue import places
+from copytrail.web.schemas import ERRORS, Shares
 from copytrail.web.tasks.intake import by_name
 from copytrail.web.uploads import RefusalError
 from copytrail.web.views.common import typed_provenance
@@ -31,12 +32,7 @@ State = Literal["queued", "running", "complete", "incomplete", "failed", "cancel
 class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Examiner | None:
         found = ApiToken.find(token)
-        return found.examiner if found and found.examiner.is_active else None
-
-
-class Error(Schema):
-    code: str
-    message: str
+        return found.examiner if found and found.examiner.is_active and found.examiner.is_examiner else None
 
 
 class Fields(Schema):
@@ -46,13 +42,6 @@ class Fields(Schema):
     collection: str = Field("", max_length=200, description="The assignment's title. It is made if there is none.")
     date: str = Field("", description="YYYY-MM-DD, with or without a time. By default, now.")
     engines: str = Field("", description="Names parted by commas, or `none`. By default, the assignment's.")
-
-
-class Shares(Schema):
-    borrowed: float
-    quoted: float
-    own: float
-    original: float = Field(description="Only unverified, unless the state is `complete`.")
 
 
 class Check(Schema):
@@ -77,7 +66,7 @@ class Checks(Schema):
 api = NinjaAPI(
     title="copytrail", version="1", auth=Bearer(), docs=Swagger({"validatorUrl": None}), urls_namespace="api"
 )
-_ERRORS = {frozenset((401, 404, 409, 413, 422, 429)): Error}
+api.add_router("/platform", platform_api.router)
 
 
 @api.exception_handler(RefusalError)
@@ -103,7 +92,7 @@ def _missing(request: HttpRequest, error: Exception) -> HttpResponse:
     return not_found(request, error)
 
 
-@api.post("/checks", response={202: Check, **_ERRORS})
+@api.post("/checks", response={202: Check, **ERRORS})
 def submit(
     request: HttpRequest,
     file: File[list[UploadedFile]],
@@ -127,7 +116,7 @@ def submit(
     return Status(202, _described(request, work.pk))
 
 
-@api.get("/checks", response={200: Checks, **_ERRORS})
+@api.get("/checks", response={200: Checks, **ERRORS})
 def list_checks(
     request: HttpRequest,
     limit: int = Query(50, ge=1, le=500),
@@ -137,16 +126,17 @@ def list_checks(
     """The oldest first, so that a new one does not move the pages."""
     found = Work.seen_by(request.auth).select_related("assignment__course", "job").order_by("created", "pk")
     found = found.filter(assignment__title=collection.replace("\0", "")) if collection else found
+    audit.concerns()
     waiting = places({request.auth.pk})
     return {"items": [_as_check(work, waiting) for work in found[offset : offset + limit]], "count": found.count()}
 
 
-@api.get("/checks/{id}", response={200: Check, **_ERRORS})
+@api.get("/checks/{id}", response={200: Check, **ERRORS})
 def poll(request: HttpRequest, id: str) -> dict[str, object]:
     return _described(request, id)
 
 
-@api.get("/checks/{id}/report", response={200: dict, **_ERRORS})
+@api.get("/checks/{id}/report", response={200: dict, **ERRORS})
 def report(request: HttpRequest, id: str) -> HttpResponse:
     """report.json, once the state is `complete` or `incomplete`."""
     _, judgement = documents.shown(_seen(request, id), request.auth, as_indexed=True)
@@ -154,7 +144,7 @@ def report(request: HttpRequest, id: str) -> HttpResponse:
     return HttpResponse(json.dumps(as_found, ensure_ascii=False), "application/json")
 
 
-@api.get("/checks/{id}/certificate", response={200: None, **_ERRORS})
+@api.get("/checks/{id}/certificate", response={200: None, **ERRORS})
 def certificate(request: HttpRequest, id: str) -> HttpResponse:
     """One page of PDF, with the shares before and after the review."""
     _, judgement = documents.shown(work := _seen(request, id), request.auth)
@@ -162,7 +152,7 @@ def certificate(request: HttpRequest, id: str) -> HttpResponse:
     return documents.certificate(work, judgement, language)
 
 
-@api.delete("/checks/{id}", response={204: None, **_ERRORS})
+@api.delete("/checks/{id}", response={204: None, **ERRORS})
 def delete(request: HttpRequest, id: str) -> Status:
     """Cancel the check, and erase the work's files, its report, and its text in the index and in other reports."""
     erasure.delete_works(request.auth, [_seen(request, id)])
@@ -171,7 +161,8 @@ def delete(request: HttpRequest, id: str) -> Status:
 
 def _seen(request: HttpRequest, key: str) -> Work:
     found = Work.seen_by(request.auth).select_related("assignment__course", "job")
-    return get_object_or_404(found, pk=key.replace("\0", ""))
+    audit.concerns(work := get_object_or_404(found, pk=key.replace("\0", "")))
+    return work
 
 
 def _described(request: HttpRequest, key: str) -> dict[str, object]:

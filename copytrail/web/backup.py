@@ -82,9 +82,10 @@ def restore(site: Site, path: Path, scratch: Path, progress: ProgressCallback) -
 
 
 def _dump(alias: str, scratch: Path) -> None:
-    """Without the workers, which will not be running where it is restored."""
+    """Without the workers, which will not be running where it is restored, and the tickets, which sign people in."""
     rows = str(scratch / "rows.jsonl")
-    call_command("dumpdata", "web", exclude=["web.Worker"], database=alias, format="jsonl", output=rows, verbosity=0)
+    left_out = ["web.Worker", "web.Ticket"]
+    call_command("dumpdata", "web", exclude=left_out, database=alias, format="jsonl", output=rows, verbosity=0)
 
 
 def _load(alias: str, scratch: Path) -> None:

@@ -3,6 +3,7 @@
 import io
 import threading
 from dataclasses import replace
+from datetime import datetime
 
 from django.http import FileResponse
 
@@ -14,7 +15,7 @@ from detection.judging.judgement import Judgement
 from detection.messages import LANGUAGES, Message, catalogue, stored_message
 from detection.report.certificate import certificate_pdf
 from detection.report.html import certificate_section
-from detection.report.viewers import for_examiner, for_outsider
+from detection.report.viewers import for_blind_marking, for_examiner, for_outsider
 from detection.report.writing import slug
 from detection.urls import work_at
 from index.records import Provenance
@@ -40,11 +41,22 @@ def shown(work: Work, examiner: Examiner | None, *, as_indexed: bool = False) ->
         doubts.append(_notice("unconfirmed_version"))
     judgement = replace(judgement, remarks=(*doubts, *judgement.remarks))
     judgement = judgement if as_indexed else _with_plain_titles(judgement)
+    named = {work_at(url) for source in judgement.sources for url in (source.url, *source.mirrors)} - {""}
+    if blind := set(
+        Work.objects.filter(pk__in={work.pk, *named}, assignment__is_blind=True).values_list("pk", flat=True)
+    ):
+        names = Examiner.objects.filter(person__authorships__work__in=blind).values_list("name", flat=True)
+        judgement = for_blind_marking(judgement, lambda url: work_at(url) in blind, list(names))
     if examiner is None:
         return key, for_outsider(judgement)
-    named = {work_at(source.url) for source in judgement.sources} - {""}
     closed = named - set(Work.seen_by(examiner).filter(pk__in=named).values_list("pk", flat=True))
     return key, for_examiner(judgement, lambda url: work_at(url) in closed)
+
+
+def require_confirmed(work: Work, since: datetime) -> None:
+    """For a reader who is no examiner. Files that only a name links to the work may be another student's."""
+    if work.versions.filter(is_confirmed=False, upload__created__gt=since).exclude(earlier=None).exists():
+        raise RefusalError("link_paused", 409)
 
 
 def certificate(work: Work, judgement: Judgement, language: str) -> FileResponse:

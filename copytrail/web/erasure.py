@@ -9,9 +9,19 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from copytrail.web import persons, reports
+from copytrail.web import audit, persons, reports
 from copytrail.web.limits import LEASE
-from copytrail.web.models import Assignment, Authorship, Course, Examiner, File, Job, Work
+from copytrail.web.models import (
+    Assignment,
+    Authorship,
+    Course,
+    ErasedSubmission,
+    Examiner,
+    File,
+    Job,
+    ReceivedFile,
+    Work,
+)
 from copytrail.web.queue import enqueue
 from copytrail.web.tasks.erasing import erase
 from copytrail.web.tasks.intake import originals_of
@@ -28,6 +38,13 @@ def delete_works(examiner: Examiner, works: Sequence[Work], *, keep_originals: b
     list(Job.objects.select_for_update().filter(work__in=works))  # first, as a worker that stores a result locks it
     people = list(Authorship.objects.filter(work__in=works).values_list("person", flat=True))
     delete_files(examiner, File.objects.filter(work__in=works), keep_originals=keep_originals)
+    erase_later(examiner, list(ReceivedFile.objects.filter(receipt__work__in=works).values_list("path", flat=True)))
+    audit.record_erased(works)
+    ErasedSubmission.objects.bulk_create(
+        ErasedSubmission(assignment=work.assignment, submission=work.submission)
+        for work in works
+        if work.submission and work.assignment.door == Assignment.PLUGIN
+    )
     Work.objects.filter(pk__in=[work.pk for work in works]).delete()
     persons.forget_unnamed(people)
 
@@ -47,7 +64,8 @@ def delete_assignment(examiner: Examiner, assignment: Assignment) -> None:
     templates = [template.url for template in assignment.templates.exclude(url="")]
     delete_works(examiner, list(assignment.works.all()))
     assignment.delete()
-    Course.objects.filter(pk=assignment.course_id, assignments=None).delete()
+    # A platform's course may get another assignment, and a period that was set for it must hold then too.
+    Course.objects.filter(pk=assignment.course_id, assignments=None, platform=None).delete()
     erase_later(examiner, uploads, templates, is_in_use=bool(uploads))
 
 
@@ -92,7 +110,8 @@ def finish_erasing(urls: Iterable[str]) -> None:
 def discard_upload(upload: str) -> None:
     """Delete an upload's folder, after those of its files that no work has taken."""
     site, prefix = settings.SITE, originals_of(upload)
-    taken = set(File.objects.filter(path__startswith=prefix).values_list("path", flat=True))
+    rows = (model.objects.filter(path__startswith=prefix) for model in (File, ReceivedFile))
+    taken = {path for some in rows for path in some.values_list("path", flat=True)}
     site.discard({f"originals/{path.name}" for path in site.files.glob(f"{prefix}*")} - taken)
     site.discard([upload])
 

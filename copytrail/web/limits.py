@@ -19,3 +19,20 @@ LEASE = timedelta(seconds=15)
 """For which a worker may be silent before its jobs go to another."""
 MAX_MIN_WORDS = 500
 """The most that an examiner may set as the shortest match that counts."""
+
+MAX_DRAFTS = 20
+"""The most that an examiner may allow each student."""
+MAX_RECEIPTS = 50
+"""Of one student in one assignment. Every file that was handed in is kept, so this bounds their room on the disk."""
+LONGEST_ID = 255
+"""Of a platform's id for a user, a course or an assignment, as in LTI."""
+LONGEST_RETENTION = 36_500
+"""Days."""
+
+VOUCHED_FOR = timedelta(hours=12)
+"""For which a platform's or a provider's word on somebody's role holds. Neither tells us when it takes a role away."""
+TICKET_LIFE = timedelta(minutes=5)
+READING_LINK_LIFE = timedelta(hours=1)
+INVITATION_LIFE = timedelta(days=7)
+CHORES_EVERY = 60
+"""Seconds between a worker's looks at due dates and retention periods."""

@@ -9,6 +9,9 @@ POLICY = (
     " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
+FRAMED_POLICY = POLICY.replace("form-action 'self'", "form-action *").replace("; frame-ancestors 'none'", "")
+"""For the few pages that a learning platform shows in a frame. They use no session, and their forms lead back to it."""
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 

@@ -1,11 +1,13 @@
 """Which person each author of a work is, and what examiners have answered about those who may be one."""
 
+import secrets
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
 
 from django.db.models import Q, QuerySet
 
-from copytrail.web.models import Answer, Assignment, Authorship, Person, Work
+from copytrail.web.models import Answer, Assignment, Authorship, Examiner, Person, Work
 from detection.people import BLACKBOARD, CANVAS, MOODLE, MOODLE_GROUP, Author, People, bare_name
 from detection.provenance import GIVEN_ID
 from index.records import folded_name
@@ -33,6 +35,48 @@ def find(author: Author, assignment: Assignment, but: Q | None = None) -> Person
     return fitting[0] if fitting and is_unique else None
 
 
+def of_account(account: Examiner) -> Person:
+    """The person whom an account stands for. It is made when they first hand something in."""
+    account = Examiner.objects.select_for_update().get(pk=account.pk)
+    if not account.person:
+        account.person = Person.objects.create()
+        account.save(update_fields=["person"])
+        namesakes = Examiner.objects.filter(realm=account.realm, name=account.name).exclude(name="")
+        for other in namesakes.exclude(person=None).exclude(pk=account.pk):
+            account.person.answers.create(other=other.person.author_key, is_same=False)
+    if account.number and account.person.given_id != (given_id := GIVEN_ID + account.number):
+        account.person.given_id = given_id
+        account.person.save()
+    return account.person
+
+
+def set_accounts(work: Work, pseudonyms: Mapping[Examiner, str]) -> None:
+    """Make these accounts' people the authors of a submission. A pseudonym may be empty, and then one is made up.
+
+    While the marking is blind, the pseudonym is the only name that the work has, in the database and in the index.
+    """
+    before = dict(work.authorships.values_list("person", "pseudonym"))
+    numbered = {one.person_id: one.name for one in work.authorships.all() if one.name != bare_name(one.name)}
+    work.authorships.all().delete()
+    classmates = Authorship.objects.filter(work__assignment=work.assignment)
+    for account, given in pseudonyms.items():
+        person = of_account(account)
+        pseudonym = given or before.get(person.pk) or f"№ {secrets.randbelow(9 * 10**6) + 10**6}"
+        name = pseudonym if work.assignment.is_blind else account.name or (account.is_local and account.username)
+        name = name or pseudonym
+        if bare_name(numbered.get(person.pk, "")) == name:
+            name = numbered[person.pk]
+        taken = set(classmates.filter(spelling=_spelling(name)).values_list("name", flat=True))
+        name = next(one for one in chain([name], (f"{bare_name(name)} ({n})" for n in count(2))) if one not in taken)
+        work.authorships.create(person=person, name=name, spelling=_spelling(name), pseudonym=pseudonym)
+    name_after_authors(work)
+    forget_unnamed(before)
+
+
+def name_after_authors(work: Work) -> None:
+    work.author = "; ".join(work.authorships.order_by("pk").values_list("name", flat=True))
+
+
 def set_authors(work: Work, authors: Sequence[Author]) -> None:
     """Those of a new work."""
     for author in authors:
@@ -47,7 +91,7 @@ def set_authors(work: Work, authors: Sequence[Author]) -> None:
             platform_spelling=_spelling(name) if _is_from_platform(author) else "",
             platform_number=author.id(MOODLE, MOODLE_GROUP),
         )
-    work.author = "; ".join(work.authorships.order_by("pk").values_list("name", flat=True))
+    name_after_authors(work)
 
 
 def replace_authors(work: Work, authors: Sequence[Author]) -> None:
@@ -93,7 +137,7 @@ def move_to_course(assignment: Assignment) -> None:
     authorships = list(Authorship.objects.filter(here).select_related("person").order_by("pk"))
     namesakes = Counter(spelling for spelling, _ in {(one.spelling, one.person_id) for one in authorships})
     for old, one in {one.person: one for one in authorships}.items():
-        if old.given_id or old.platform_id:
+        if old.given_id or old.platform_id or hasattr(old, "account"):
             continue
         author = Author(one.name, tuple(filter(None, [one.platform_number])))
         found = find(author, assignment, here) if namesakes[one.spelling] == 1 else None

@@ -22,6 +22,8 @@ class Asked(NamedTuple):
 
 def open_in(assignment: Assignment, examiner: Examiner) -> list[Asked]:
     """One for each pair of authors about which nothing has been answered, with the largest share that hangs on it."""
+    if assignment.is_blind:  # a question would give a name away, so it waits
+        return []
     questions = Question.objects.filter(excerpt__report__work__assignment=assignment)
     people = persons.answered()
     pairs: dict[frozenset[str], Question] = {}
@@ -52,13 +54,14 @@ def answer(assignment: Assignment, examiner: Examiner, number: int, is_same: boo
 
 def answers_in(assignment: Assignment) -> list[tuple[Answer, str, str]]:
     """The answers about its authors, each with the name of that author, and of the other if it is a person here."""
-    here = Authorship.objects.filter(work__assignment=assignment).values_list("person", "name")
+    known = Authorship.objects.filter(work__assignment__is_blind=False)
+    here = known.filter(work__assignment=assignment).values_list("person", "name")
     names = {PERSON + person: name for person, name in here}
-    answers = Answer.objects.filter(Q(person__authorships__work__assignment=assignment) | Q(other__in=[*names]))
+    answers = Answer.objects.filter(Q(person__in=here.values("person")) | Q(other__in=[*names])).exclude(by=None)
     found = []
     for one in answers.distinct().select_related("by", "person").order_by("-at"):
         ours, other = sorted((one.person.author_key, one.other), key=lambda key: key not in names)
-        named = Authorship.objects.filter(person=other.removeprefix(PERSON)).values_list("name", flat=True)
+        named = known.filter(person=other.removeprefix(PERSON)).values_list("name", flat=True)
         found.append((one, names[ours], named.first() or ""))
     return found
 

@@ -65,9 +65,10 @@ def record(work: Work, examiner: Examiner, sent: Changes) -> Review:
             values = {"dismissed": False, "note": ""} | values
             says_something = any(map(values.get, ("dismissed", "confirmed", "note", "shared")))
         if says_something:
-            review[change.kind][change.number] = values | {"by": examiner.username, "at": shown_time(timezone.now())}
+            review[change.kind][change.number] = values | {"by": examiner.label, "at": shown_time(timezone.now())}
     if sent.changes:
         rows.update(review=review)
+        Examiner.objects.filter(pk=examiner.pk, has_reviewed=False).update(has_reviewed=True)
         reports.store_figures(work, replace(judgement, review=review))
     return review
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from ipaddress import ip_address
 from pathlib import Path
 
 from yarl import URL
@@ -77,6 +78,20 @@ class Site:
                     once_closed(partial(shutil.rmtree, path))
             else:
                 once_closed(partial(path.unlink, missing_ok=True))
+
+
+def is_loopback(address: str) -> bool:
+    host = URL(address).host or ""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def is_protected(address: str) -> bool:
+    """Whether keys and tokens may travel to and from a web address: by HTTPS, or without leaving this machine."""
+    with suppress(ValueError):
+        return is_web_address(address) and (URL(address).scheme == "https" or is_loopback(address))
+    return False
 
 
 def save(path: Path, chunks: Iterable[bytes]) -> None:

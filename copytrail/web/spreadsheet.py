@@ -12,7 +12,15 @@ from detection.report.page_data import SourceNames
 from detection.report.percent import percent
 from detection.urls import has_web_scheme
 
-COLUMNS = (*overview.COLUMNS, "borrowed_before_review", "reviewed_by", "matched_since_by", "course", "first_handed_in")
+COLUMNS = (
+    *overview.COLUMNS,
+    "borrowed_before_review",
+    "reviewed_by",
+    "matched_since_by",
+    "course",
+    "first_handed_in",
+    "submission",
+)
 
 
 def as_csv(assignment: Assignment, examiner: Examiner, link: Callable[[Work], str]) -> str:
@@ -46,6 +54,7 @@ def _cells(row: roster.Row, examiner: Examiner, link: Callable[[Work], str]) -> 
             "course": assignment.course.title if assignment.course else "",
             "date": work.moment[:10],
             "first_handed_in": to_the_minute(work.first_moment),
+            "submission": words()["is_draft"] if work.is_draft else words()["late"] if work.is_late else "",
             "shares_text_with": _listed(row.peers),
             "matched_since_by": _listed(row.late),
         }

@@ -22,6 +22,7 @@ from detection.errors import StorageError, UsageError
 from detection.saving import replacing
 from detection.settings import Configuration
 from index.private import make_private_folder
+from index.records import folded_name
 from index.sqlite.database import require_recent_sqlite
 
 _SQLITE_OPTIONS = {
@@ -96,8 +97,8 @@ def _secret(site: Site) -> str:
 
 
 def _name_tried(request: Any, credentials: dict[str, str] | None) -> str:
-    """Sign-in ignores letter case, so the count of wrong passwords must too."""
-    return (credentials or request.POST).get("username", "").strip().casefold()
+    """Sign-in ignores letter case, and a directory ignores spacing, so the count of wrong passwords must too."""
+    return folded_name((credentials or request.POST).get("username", ""))
 
 
 def _in_one_line(record: logging.LogRecord) -> bool:
@@ -132,6 +133,8 @@ def _settings(site: Site) -> dict[str, Any]:
             "django.contrib.auth.middleware.AuthenticationMiddleware",
             "django.contrib.auth.middleware.LoginRequiredMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
+            "copytrail.web.access.Gate",
+            "copytrail.web.audit.logging_requests",
             "axes.middleware.AxesMiddleware",
         ],
         "ROOT_URLCONF": "copytrail.web.urls",
@@ -151,7 +154,11 @@ def _settings(site: Site) -> dict[str, Any]:
         "WHITENOISE_USE_FINDERS": True,
         "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
         "AUTH_USER_MODEL": "web.Examiner",
-        "AUTHENTICATION_BACKENDS": ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"],
+        "AUTHENTICATION_BACKENDS": [
+            "axes.backends.AxesStandaloneBackend",
+            "django.contrib.auth.backends.ModelBackend",
+            *(["copytrail.web.sso.directory.DirectoryBackend"] if site.configuration.ldap_url else []),
+        ],
         "AUTH_PASSWORD_VALIDATORS": [
             {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in _VALIDATORS
         ],

@@ -37,6 +37,7 @@ def environment(**options: Any) -> Environment:
         static=static,
         url=lambda name, *arguments: reverse(name, args=arguments),
         languages=settings.LANGUAGES,
+        most_drafts=limits.MAX_DRAFTS,
         most_files=limits.MAX_UPLOADED_FILES,
         most_megabytes=limits.MAX_REQUEST_BYTES // MEGABYTE,
     )
@@ -44,6 +45,7 @@ def environment(**options: Any) -> Environment:
         showable=showable,
         short=lambda text, length: showable(shortened(text, length)),
         moment=shown_time,
+        to_the_second=lambda moment: f"{moment:%Y-%m-%d %H:%M:%S} UTC",
         to_the_minute=to_the_minute,
         said=lambda wordings: showable(wordings.get(language(), wordings["en"])),
     )
@@ -57,5 +59,6 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "language": get_language(),
         "percent": partial(percent, decimal_mark=wording["decimal_mark"]),
         "user": user if user and user.is_authenticated else None,
+        "is_teaching": bool(user and user.is_authenticated and user.is_teaching),
         "messages": get_messages(request),
     }

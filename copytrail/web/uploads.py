@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings
@@ -12,10 +13,11 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from copytrail.web import erasure, limits
-from copytrail.web.models import Assignment, Examiner, Job, LibraryUpload, new_key
+from copytrail.web.models import Assignment, Examiner, Job, LibraryUpload, ReceivedFile, new_key
 from copytrail.web.queue import enqueue
 from copytrail.web.site import save
 from copytrail.web.tasks.intake import StoredFile, originals_of, stored_files
+from detection.document import file_hash
 from detection.library.archives import is_archive
 from detection.library.files import found_files, holds_several_works
 from detection.readers.limits import MAX_FILE_BYTES, MEGABYTE
@@ -49,6 +51,39 @@ def files_of_work(
 ) -> Iterator[list[StoredFile]]:
     """One work's files, stored, for a transaction that takes those that it needs. A repeated request needs no room."""
     _require_files(examiner, uploads, 0 if is_repeated else 1)
+    with _saved(uploads) as (folder, paths):
+        stored = _one_work(paths, folder, moment, may_be_a_class=True)
+        with transaction.atomic():
+            yield stored
+
+
+@contextmanager
+def files_of_submission(
+    uploads: Sequence[UploadedFile], at: datetime, *, keep_received: bool = False
+) -> Iterator[tuple[list[StoredFile], list[ReceivedFile]]]:
+    """The same for files whose authors are known, and with `keep_received` the unsaved rows of the files as they came.
+
+    A full queue refuses none of these: a student cannot wait until after the deadline.
+    """
+    if not uploads:
+        raise RefusalError("no_file")
+    with _saved(uploads) as (folder, paths):
+        stored = _one_work(paths, folder, f"{at:%Y-%m-%d %H:%M:%S}", may_be_a_class=False)
+        kept = enumerate(zip(uploads, paths, strict=True) if keep_received else ())
+        received = [_received(upload, path, f"{originals_of(folder)}received-{n}") for n, (upload, path) in kept]
+        with transaction.atomic():
+            yield stored, received
+
+
+def _received(upload: UploadedFile, saved: Path, path: str) -> ReceivedFile:
+    save(settings.SITE.files / path, upload.chunks())
+    name = upload.name.encode(errors="replace").decode()
+    return ReceivedFile(name=name, path=path, sha256=file_hash(saved), size=upload.size)
+
+
+@contextmanager
+def _saved(uploads: Sequence[UploadedFile]) -> Iterator[tuple[str, list[Path]]]:
+    """One work's files in a new upload's folder. What no row has taken by the end of the block is deleted."""
     if len(uploads) > limits.MAX_FILES_OF_WORK:
         raise RefusalError("too_many_files", 413, limit=limits.MAX_FILES_OF_WORK)
     for upload in uploads:
@@ -58,22 +93,21 @@ def files_of_work(
         paths = [settings.SITE.files / folder / name for name in _distinct_names(uploads)]
         for upload, path in zip(uploads, paths, strict=True):
             save(path, upload.chunks())
-        stored = [file._replace(moment=moment, handed_in="") for file in _one_work(paths, folder)]
-        with transaction.atomic():
-            yield stored
+        yield folder, paths
     erasure.discard_upload(folder)
 
 
-def _one_work(paths: Sequence[Path], folder: str) -> list[StoredFile]:
+def _one_work(paths: Sequence[Path], folder: str, moment: str, *, may_be_a_class: bool) -> list[StoredFile]:
     """An archive is opened, unless it holds a class: its students must not become one work."""
     with found_files(paths, most_bytes=MAX_FILE_BYTES, with_lists=False) as found:
-        for archive in filter(is_archive, paths):
+        for archive in filter(is_archive, paths if may_be_a_class else ()):
             members = [file for file in found if file.path.is_relative_to(archive)]
             if holds_several_works(members, archive) or all(file.path == archive for file in members):
                 raise RefusalError("one_work_only", name=archive.name)
         files = [replace(file, provenance=Provenance("one author")) for file in found]
         stems = {file: f"{originals_of(folder)}{number}" for number, file in enumerate(files)}
-        return stored_files(files, settings.SITE.files / folder, settings.SITE, stems)
+        stored = stored_files(files, settings.SITE.files / folder, settings.SITE, stems)
+        return [file._replace(moment=moment, handed_in="") for file in stored]
 
 
 def fingerprint(files: Sequence[StoredFile], given: Provenance, engines: Sequence[str] | None) -> str:

@@ -15,7 +15,7 @@ from django.db import DatabaseError, InterfaceError, close_old_connections, conn
 from django.db.models import F
 from django.utils import timezone
 
-from copytrail.web import erasure, queue
+from copytrail.web import chores, erasure, limits, queue
 from copytrail.web.heartbeat import Heartbeat, forget_silent_workers
 from copytrail.web.jobs import KINDS
 from copytrail.web.models import Job
@@ -71,6 +71,7 @@ class QueueWorker:
         self._beat()
         threading.Thread(target=self._keep_claiming, name="claims", daemon=True).start()
         threading.Thread(target=self._keep_watch, name="leases", daemon=True).start()
+        threading.Thread(target=self._keep_house, name="chores", daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -157,6 +158,14 @@ class QueueWorker:
                     forget_silent_workers()
             self._beat()
             self._stopped.wait(RENEW_EVERY)
+
+    def _keep_house(self) -> None:
+        """In a thread of its own, since erasing a year's works takes longer than a lease lasts."""
+        while not self._stopped.wait(limits.CHORES_EVERY):
+            for action, chore in chores.CHORES.items():
+                with _logging_failure(action):
+                    close_old_connections()
+                    chore()
 
     def _beat(self) -> None:
         with _logging_failure("say that it runs"):

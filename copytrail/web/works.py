@@ -69,8 +69,9 @@ def move_to_course(assignment: Assignment, examiner: Examiner, course: Course | 
 
 @transaction.atomic
 def correct_authors(work: Work, examiner: Examiner, authors: Sequence[Author], *, are_new: bool = False) -> None:
-    """With `are_new`, they are not the old authors under other names."""
-    work = locked(work)
+    """With `are_new`, they are not the old authors under other names. A submission's authors are proved, and stay."""
+    if (work := locked(work)).submission:
+        return
     before = work.provenance
     (persons.replace_authors if are_new else persons.correct)(work, authors)
     work.save()

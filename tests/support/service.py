@@ -6,6 +6,7 @@ import os
 import re
 import sqlite3
 import subprocess
+import sys
 import tempfile
 import zipfile
 import zlib
@@ -26,6 +27,17 @@ from tests.support.requirements import program
 PASSWORD = "a lamp on the rock"
 STATE, BORROWED, OWN, PEERS, DATE = 1, 2, 4, 5, 6
 ENDED = ("complete", "incomplete", "failed", "cancelled")
+_ROUTES = """
+from copytrail.web.startup import set_up
+from detection.settings import Configuration
+from django.urls import get_resolver
+set_up(Configuration.load())
+def show(patterns, start):
+    for one in patterns:
+        route = start + str(one.pattern)
+        show(one.url_patterns, route) if hasattr(one, "url_patterns") else print(route)
+show(get_resolver().url_patterns, "/")
+"""
 
 
 class Service:
@@ -64,6 +76,9 @@ class Service:
 
     def run(self, *words):
         return subprocess.run([*self.command, *map(str, words)], env=self.env, capture_output=True, text=True)
+
+    def routes(self):
+        return subprocess.check_output([sys.executable, "-c", _ROUTES], env=self.env, text=True).split()
 
     def setup_link(self):
         return self.server.stdout.readline().split()[-1]

@@ -26,6 +26,33 @@ for (const form of document.querySelectorAll('form[data-sending]')) {
 
 for (const field of document.querySelectorAll('.secret input')) field.addEventListener('focus', () => field.select());
 
+// The service keeps UTC, and a deadline must be read and typed by the user's own clock.
+function showLocalTimes() {
+  for (const time of document.querySelectorAll('time[datetime]:not([title])')) {
+    const moment = new Date(time.dateTime);
+    time.title = time.textContent;
+    const local = moment.toLocaleString(document.documentElement.lang, { dateStyle: 'medium', timeStyle: 'long' });
+    if (moment.getTimezoneOffset()) time.textContent = `${local} (${time.title})`;
+  }
+}
+
+showLocalTimes();
+
+for (const field of document.querySelectorAll('input[type=datetime-local]')) {
+  const minutesEast = (moment) => -moment.getTimezoneOffset();
+  if (field.defaultValue) {
+    const moment = new Date(`${field.defaultValue}Z`);
+    field.value = new Date(moment.getTime() + minutesEast(moment) * 60000).toISOString().slice(0, 16);
+  }
+  field.form.querySelector('[data-zone]').textContent = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  // The offset is that of the chosen day, which summer time may change.
+  field.form.addEventListener('submit', () => { field.form.minutes_east.value = field.value ? minutesEast(new Date(field.value)) : 0; });
+}
+
+// What a learning platform waits for at the end of deep linking, and of a registration.
+document.querySelector('form[data-automatic]')?.submit();
+document.querySelector('[data-registered]')?.addEventListener('click', () => (opener ?? parent).postMessage({ subject: 'org.imsglobal.lti.close' }, '*'));
+
 const destination = (control) => (control.form ? `${control.form.getAttribute('action')} ${[...new FormData(control.form).values()].slice(1)}` : control.getAttribute('href'));
 
 async function refresh() {
@@ -37,6 +64,7 @@ async function refresh() {
       const focused = shown.contains(document.activeElement) && destination(document.activeElement);
       for (const details of shown.querySelectorAll('details[id][open]')) fresh.querySelector(`#${details.id}`)?.setAttribute('open', '');
       shown.replaceWith(fresh);
+      showLocalTimes();
       [...fresh.querySelectorAll(CONTROLS)].find((control) => destination(control) === focused)?.focus({ preventScroll: true });
     }
   }

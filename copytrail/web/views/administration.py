@@ -10,13 +10,14 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from copytrail.monitoring import server
 from copytrail.monitoring.watching import snapshots
-from copytrail.web import accounts, erasure, uploads
+from copytrail.web import accounts, audit, erasure, uploads
 from copytrail.web.models import Assignment, Examiner, LibraryUpload
 from copytrail.web.queue_state import read_service
 from copytrail.web.templating import language
@@ -54,13 +55,19 @@ def examiners(request: HttpRequest) -> HttpResponse:
         _show_link(request, _invited(typed(request, "name")))
     elif request.method == "POST" or action in _FINAL_ACTIONS:
         # Never oneself, so that there is always an administrator.
-        examiner = get_object_or_404(Examiner.objects.exclude(pk=request.user.pk), pk=typed_number(request, "examiner"))
+        examiner = get_object_or_404(_listed().exclude(pk=request.user.pk), pk=typed_number(request, "examiner"))
         if request.method != "POST":
-            return ask_first(request, action, examiner.username, request.path, action=action, examiner=examiner.pk)
+            return ask_first(request, action, examiner.label, request.path, action=action, examiner=examiner.pk)
         _act(request, action, examiner)
     else:
-        return render(request, "examiners.html", {"examiners": Examiner.objects.order_by("username")})
+        return render(request, "examiners.html", {"examiners": sorted(_listed(), key=lambda one: one.label)})
     return redirect("examiners")
+
+
+def _listed() -> QuerySet:
+    """With those whom their groups no longer make examiners, for as long as they have assignments to take over."""
+    owners = Assignment.objects.filter(door="").values("owner")
+    return Examiner.objects.filter(Q(is_examiner=True) | Q(pk__in=owners))
 
 
 def _invited(name: str) -> Examiner:
@@ -73,16 +80,22 @@ def _invited(name: str) -> Examiner:
 
 
 def _show_link(request: HttpRequest, examiner: Examiner) -> None:
+    audit.concerns(examiner)
     show_once(request, "pass_link_on", absolute(request, accounts.password_path(examiner)), name=examiner.username)
 
 
 @transaction.atomic
 def _act(request: HttpRequest, action: str, examiner: Examiner) -> None:
+    if action not in (*_FINAL_ACTIONS, "enable", "promote", "demote"):
+        raise RefusalError("bad_request", 400)
+    if action in ("reset", "promote", "demote") and not examiner.is_local:  # the provider decides these
+        raise PermissionDenied
+    audit.concerns(examiner, detail=action)
     if action == "reset":
         _show_link(request, examiner)
     if action == "take_over" and not examiner.is_active:
         Assignment.objects.filter(owner=examiner).update(owner=request.user)
-        tell(request, "taken_over", name=examiner.username)
+        tell(request, "taken_over", name=examiner.label)
     if action == ("disable" if examiner.is_active else "enable"):
         accounts.set_active(examiner, not examiner.is_active)
     examiner.is_staff = {"promote": True, "demote": False}.get(action, examiner.is_staff)
@@ -94,6 +107,7 @@ def library(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         uploads.take_for_library(request.user, request.FILES.getlist("files"), typed_provenance(request))
         return redirect("library")
+    audit.concerns()
     filters = {name: typed(request, name) for name in ("q", "collection")}
     with _corpus() as corpus:
         ids = corpus.search(filters["q"]) if filters["q"] else corpus.chosen_ids("", filters["collection"])

@@ -8,10 +8,23 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from copytrail.web import admitting, erasure, questions, roster, spreadsheet, uploads, versions, works
+from copytrail.web import (
+    admitting,
+    audit,
+    erasure,
+    hand_in_rules,
+    questions,
+    retention,
+    roster,
+    spreadsheet,
+    submissions,
+    uploads,
+    versions,
+    works,
+)
 from copytrail.web.documents import download
 from copytrail.web.limits import LONGEST_TITLE
-from copytrail.web.models import Assignment, Examiner, Upload, Version
+from copytrail.web.models import Assignment, Examiner, Upload, Version, new_key
 from copytrail.web.queue import is_unattended
 from copytrail.web.tasks.intake import NewWork, by_name
 from copytrail.web.uploads import RefusalError
@@ -38,7 +51,7 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
     assignment, offered = _seen(request, number) if number is not None else None, works.offered_engines()
     if request.method == "POST":
         title, chosen = typed(request, "title")[:LONGEST_TITLE], typed(request, "language")
-        if not title and not (assignment and not assignment.title):
+        if not title and not (assignment and (assignment.door or not assignment.title)):
             raise RefusalError("no_title")
         engines = [name for name in offered if name in request.POST.getlist("engines")]
         with transaction.atomic():
@@ -47,9 +60,12 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
                 assignment = works.new_assignment(
                     request.user, title, engines, works.course_called(course, request.user)
                 )
-            elif course != (assignment.course.title if assignment.course else ""):
-                works.move_to_course(assignment, request.user, works.course_called(course, request.user))
-            assignment.title = title if assignment.collection else ""
+                audit.concerns(assignment)
+            assignment = submissions.locked(assignment)
+            if not assignment.door:  # a platform names its own
+                _take_names(request, assignment, title, course)
+            if assignment.door != Assignment.PLUGIN and "drafts" in request.POST:
+                _take_rules(request, assignment)
             assignment.engines, assignment.language = engines, chosen if chosen in LANGUAGES else ""
             before, assignment.min_words = assignment.min_words, typed_min_words(request) or 0
             assignment.save()
@@ -66,14 +82,40 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
         return redirect("assignment", assignment.pk)
     values = {
         "assignment": assignment,
+        "rules": assignment or Assignment(),
         "offered": offered,
         "ticked": assignment.engines if assignment else works.preset_engines(),
         "report_language": assignment.language if assignment else "",
         "courses": works.courses_of(request.user),
-        "others": _others(request),
+        "others": _others(request) if request.user.is_examiner else [],
         "colleagues": list(assignment.colleagues.all()) if assignment else [],
     }
     return render(request, "settings.html", values)
+
+
+def _take_names(request: HttpRequest, assignment: Assignment, title: str, course: str) -> None:
+    if course != (assignment.course.title if assignment.course else ""):
+        works.move_to_course(assignment, request.user, works.course_called(course, request.user))
+    assignment.title = title if assignment.collection else ""
+
+
+def _take_rules(request: HttpRequest, assignment: Assignment) -> None:
+    """Blindness is chosen before any work comes. After that it can only be lifted, by `reveal`."""
+    rules = hand_in_rules.from_form(request.POST) | {"is_open": bool(typed(request, "is_open"))}
+    if assignment.works.exists():
+        del rules["is_blind"]
+    for name, value in rules.items():
+        setattr(assignment, name, value)
+    assignment.key = assignment.key or (new_key() if assignment.is_open else "")
+
+
+def reveal(request: HttpRequest, number: int) -> HttpResponse:
+    if (found := _seen(request, number)).door == Assignment.PLUGIN:  # the platform decides
+        raise PermissionDenied
+    if request.method != "POST":
+        return ask_first(request, "reveal", found.title, reverse("assignment", args=(number,)))
+    submissions.set_blind(found, False)
+    return redirect("assignment", number)
 
 
 def assignment(request: HttpRequest, number: int) -> HttpResponse:
@@ -97,6 +139,10 @@ def assignment(request: HttpRequest, number: int) -> HttpResponse:
         "answers": questions.answers_in(found),
         "unconfirmed": list(unconfirmed.select_related("work", "earlier").order_by("pk")),
         "other_changes": versions.other_changes,
+        "hand_in_url": absolute(request, reverse("hand_in", args=(found.key,)))
+        if found.is_open and not found.door
+        else "",
+        "retention_days": retention.days_for(found),
         "unread": found.count_unread(),
         "is_busy": is_busy,
         "is_unattended": is_busy and is_unattended(),
@@ -188,7 +234,7 @@ def remove_template(request: HttpRequest, number: int) -> HttpResponse:
 
 
 def delete(request: HttpRequest, number: int) -> HttpResponse:
-    if (found := _seen(request, number)).owner != request.user:
+    if not (found := _seen(request, number)).may_be_deleted_by(request.user):
         raise PermissionDenied
     if request.method != "POST":
         return ask_first(request, "delete_assignment", found.title, reverse("assignment", args=(number,)))
@@ -198,8 +244,10 @@ def delete(request: HttpRequest, number: int) -> HttpResponse:
 
 
 def _seen(request: HttpRequest, number: int) -> Assignment:
-    return get_object_or_404(Assignment.seen_by(request.user), pk=number)
+    audit.concerns(found := get_object_or_404(Assignment.seen_by(request.user), pk=number))
+    return found
 
 
 def _others(request: HttpRequest) -> list[Examiner]:
-    return list(Examiner.objects.filter(is_active=True).exclude(pk=request.user.pk).order_by("username"))
+    others = Examiner.objects.filter(is_active=True, is_examiner=True).exclude(pk=request.user.pk)
+    return sorted(others, key=lambda one: one.label)

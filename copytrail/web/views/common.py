@@ -1,8 +1,10 @@
 """What several pages do alike."""
 
+from pathlib import PurePath
+
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from copytrail.web.limits import MAX_AUTHORS, MAX_MIN_WORDS
@@ -30,6 +32,14 @@ def show_once(request: HttpRequest, key: str, secret: str, **arguments: object) 
 def ask_first(request: HttpRequest, what: str, name: str, back: str, **fields: object) -> HttpResponse:
     """The page that asks before something that cannot be undone. `what` is a key of the wording."""
     return render(request, "confirm.html", {"what": what, "name": name, "back": back, "fields": fields})
+
+
+def stored_file(path: str, name: str) -> HttpResponse:
+    """A student's file, which no browser is to open as a page."""
+    opened = (settings.SITE.files / path).open("rb")
+    return FileResponse(
+        opened, as_attachment=True, filename=PurePath(name).name, content_type="application/octet-stream"
+    )
 
 
 def typed(request: HttpRequest, name: str) -> str:

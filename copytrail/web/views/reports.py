@@ -10,14 +10,14 @@ from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 from markupsafe import Markup
 
-from copytrail.web import documents, reviews
+from copytrail.web import audit, documents, reviews
 from copytrail.web.limits import MAX_NOTE
 from copytrail.web.models import Link, Work
 from copytrail.web.templating import language
-from copytrail.web.uploads import RefusalError
 from copytrail.web.views.errors import refusing
 from copytrail.web.views.works import seen_work
 from detection.judging.judgement import Judgement
@@ -32,14 +32,16 @@ def report(request: HttpRequest, key: str) -> HttpResponse:
     check, judgement = documents.shown(work, request.user)
     server = {"address": reverse("review", args=(key,)), "token": get_token(request), "check": check}
     server |= {"draft": f"review {check} {request.user.pk}", "longestNote": MAX_NOTE, "readOnly": False}
-    return _served(request, judgement, server, {"work": work, "secret": ""})
+    return served(request, judgement, server, {"work": work})
 
 
 @require_POST
 def review(request: HttpRequest, key: str) -> HttpResponse:
     work = seen_work(request, key)
     try:
-        return JsonResponse(reviews.record(work, request.user, msgspec.json.decode(request.body, type=reviews.Changes)))
+        if not (sent := msgspec.json.decode(request.body, type=reviews.Changes)).changes:
+            audit.pass_over()
+        return JsonResponse(reviews.record(work, request.user, sent))
     except reviews.StaleReportError:
         return JsonResponse({"code": "checked_again"}, status=409)
     except (msgspec.DecodeError, UnicodeError, IndexError):
@@ -62,7 +64,7 @@ def certificate(request: HttpRequest, key: str) -> HttpResponse:
 @login_not_required
 @refusing
 def shared(request: HttpRequest, secret: str) -> HttpResponse:
-    return _served(request, documents.shown(_linked(secret), None)[1], {"readOnly": True}, {"secret": secret})
+    return served(request, documents.shown(_linked(secret), None)[1], {"readOnly": True}, {"secret": secret})
 
 
 @login_not_required
@@ -73,14 +75,16 @@ def shared_certificate(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _linked(secret: str) -> Work:
-    if not (link := Link.find(secret)):
+    if not (link := Link.find(secret)) or (link.expires and link.expires < timezone.now()):
         raise Http404
-    if link.work.versions.filter(is_confirmed=False, upload__created__gt=link.created).exclude(earlier=None).exists():
-        raise RefusalError("link_paused", 409)  # those files may be another student's
+    audit.concerns(link.work)
+    audit.through_link(link.by if link.expires else None)
+    # A platform makes its links anew at each click, so for those any unconfirmed file counts.
+    documents.require_confirmed(link.work, link.work.created if link.expires else link.created)
     return link.work
 
 
-def _served(request: HttpRequest, shown: Judgement, server: Mapping[str, Any], values: dict[str, Any]) -> HttpResponse:
+def served(request: HttpRequest, shown: Judgement, server: Mapping[str, Any], values: dict[str, Any]) -> HttpResponse:
     page = report_page(
         shown, language(), Served(server, Markup(render_to_string("report_links.html", values, request)))
     )

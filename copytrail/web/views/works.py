@@ -1,21 +1,19 @@
 """One work: its files, its author, its links, and what can be done to it."""
 
-from pathlib import PurePath
-
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from copytrail.web import admitting, erasure, roster, uploads, versions, works
-from copytrail.web.models import Link, Upload, Work
+from copytrail.web import admitting, audit, erasure, roster, submissions, uploads, versions, works
+from copytrail.web.models import Link, ReceivedFile, Upload, Work
 from copytrail.web.views.common import (
     absolute,
     ask_first,
     show_once,
+    stored_file,
     tell,
     typed,
     typed_min_words,
@@ -33,11 +31,14 @@ MOST_WORDS = 10
 
 
 def seen_work(request: HttpRequest, key: str) -> Work:
-    return get_object_or_404(Work.seen_by(request.user).select_related("assignment", "job"), pk=key)
+    found = get_object_or_404(Work.seen_by(request.user).select_related("assignment", "job"), pk=key)
+    audit.concerns(found)
+    return found
 
 
 def search(request: HttpRequest) -> HttpResponse:
     query, found = typed(request, "q"), Work.seen_by(request.user).select_related("assignment", "job")
+    audit.concerns()
     for word in folded_name(query).split()[:MOST_WORDS]:
         found = found.filter(folded__contains=word)
     page = Paginator(found.order_by("-created"), PAGE_SIZE).get_page(typed(request, "page"))
@@ -54,7 +55,9 @@ def work(request: HttpRequest, key: str) -> HttpResponse:
         "versions": found.versions.select_related("earlier", "work").prefetch_related("files").order_by("-number"),
         "other_changes": versions.other_changes,
         "author_ids": "; ".join(ids) if any(ids) else "",
-        "links": found.links.select_related("by").order_by("pk"),
+        "links": found.links.filter(expires=None).select_related("by").order_by("pk"),
+        "receipts": found.receipts.prefetch_related("files").order_by("-at"),
+        "received_name": _received_name,
         "lapsed": [row.decision["values"] for row in found.lapsed.order_by("pk") if not row.decision["is_remainder"]],
     }
     return render(request, "work.html", values)
@@ -62,10 +65,16 @@ def work(request: HttpRequest, key: str) -> HttpResponse:
 
 def original(request: HttpRequest, key: str, number: int) -> HttpResponse:
     file = get_object_or_404(seen_work(request, key).files.exclude(path=""), pk=number)
-    opened = (settings.SITE.files / file.path).open("rb")
-    return FileResponse(
-        opened, as_attachment=True, filename=PurePath(file.name).name, content_type="application/octet-stream"
-    )
+    return stored_file(file.path, file.name)
+
+
+def received(request: HttpRequest, key: str, number: int) -> HttpResponse:
+    file = get_object_or_404(ReceivedFile, receipt__work=(found := seen_work(request, key)), pk=number)
+    return stored_file(file.path, _received_name(found, file))
+
+
+def _received_name(work: Work, file: ReceivedFile) -> str:
+    return submissions.plain_name(file.name, file.pk) if work.assignment.is_blind else file.name
 
 
 @require_POST

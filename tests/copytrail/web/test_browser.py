@@ -133,4 +133,4 @@ def test_every_page_fits_a_phone_in_each_language(context, page):
 def test_the_openapi_page_works_under_the_policy(context):
     page = context.new_page()
     page.goto("/api/v1/docs")
-    expect(page.locator(".opblock")).to_have_count(6)
+    expect(page.locator(".opblock")).to_have_count(14)

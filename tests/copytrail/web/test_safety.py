@@ -2,8 +2,6 @@
 
 import re
 import socket
-import subprocess
-import sys
 
 import pytest
 
@@ -12,18 +10,9 @@ from tests.support.service import PASSWORD, Client, secret_in
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("service")]
 
-ROUTES = """
-from copytrail.web.startup import set_up
-from detection.settings import Configuration
-from django.urls import get_resolver
-set_up(Configuration.load())
-def show(patterns, start):
-    for one in patterns:
-        route = start + str(one.pattern)
-        show(one.url_patterns, route) if hasattr(one, "url_patterns") else print(route)
-show(get_resolver().url_patterns, "/")
-"""
-OPEN = re.compile(r"/(login|logout|language|setup/|password/|shared/|api/v1/(docs|openapi.json)?$)")
+OPEN = re.compile(r"/(login|logout|language|setup/|password/|shared/|enter/|sso/|lti/|api/v1/(docs|openapi.json)?$)")
+OF_STUDENTS_AND_PLATFORMS = re.compile(r"/(my/|api/v1/platform)")
+"""campus/test_routes.py fills these in, and tries them."""
 EVERYBODYS = ("/", "/assignments/new", "/works/", "/account/", "/account/password", "/account/revoke-token")
 METHODS = ("GET", "POST", "DELETE")
 
@@ -43,9 +32,11 @@ def test_every_route_refuses_a_stranger_and_the_wrong_examiner(service, examiner
         "/assignments/<number:number>/": assignment,
         "/works/<key:key>/": work,
         "files/<number:number>": original,
+        "received/<number:number>": "received/1",
+        "platforms/<number:number>": "platforms/1",
         "<id>": work.split("/")[2],
     }
-    routes = subprocess.check_output([sys.executable, "-c", ROUTES], env=service.env, text=True).split()
+    routes = [one for one in service.routes() if not OF_STUDENTS_AND_PLATFORMS.match(one)]
     paths = [re.sub("|".join(filled), lambda found: filled[found[0]], one) for one in routes if not OPEN.match(one)]
     assert len(paths) > 30
     assert [path for path in paths if "<" in path] == []

@@ -119,7 +119,7 @@ def test_a_late_copy_is_announced_though_its_author_shared_a_sentence_before(exa
     assert "matched by" not in examiner.upload(assignment, {"c.zip": moodle_archive(works)})["First"][0][PEERS]
     rows = examiner.upload(assignment, {"c.zip": moodle_archive(works | {"Second": ("a.txt", first)})})
     assert "Since its check, it was matched by: Second" in rows["First"][0][PEERS]
-    assert "Second (100.0%)" in examiner.get(f"{assignment}works.csv").text.splitlines()[1].rsplit(",", 3)[1]
+    assert "Second (100.0%)" in examiner.get(f"{assignment}works.csv").text.splitlines()[1].rsplit(",", 4)[1]
 
 
 def test_groups_drafts_links_and_blank_pages_of_the_platforms(examiner):

@@ -1,123 +1,16 @@
-"""The service's database. It holds the state of every check, so the workers may lose what they like.
+"""Works, their authors, their versions and their reports."""
 
-course ─ assignment ─ work ─ version ─ file
-                       ├─ authorship ─ person
-                       └─ report ─ excerpt
-"""
-
-import hashlib
-import re
-import secrets
-import uuid
 from dataclasses import replace
-from typing import Self
 
-from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from copytrail.web.models.accounts import Examiner, Secret, new_key
+from copytrail.web.models.courses import Assignment
 from detection.people import PERSON, Author, named
-from detection.provenance import LONGEST_NAME
 from detection.urls import SUBMISSIONS
 from index.records import Provenance, folded_name
-
-
-def new_key() -> str:
-    return uuid.uuid4().hex
-
-
-class Examiners(UserManager):
-    def get_by_natural_key(self, username: str) -> "Examiner":
-        """In any letter case. SQLite ignores that only in ASCII, and a department has few accounts."""
-        folded = Examiner.normalize_username(username.strip()).casefold()
-        if not (found := [one for one in self.all() if one.username.casefold() == folded]):
-            raise Examiner.DoesNotExist
-        return found[0]
-
-
-class Examiner(AbstractUser):
-    """An account. With `is_staff` it is an administrator's."""
-
-    served_at = models.DateTimeField(default=timezone.now)
-    """When a worker last took a job of theirs."""
-
-    objects = Examiners()
-
-
-class Secret(models.Model):
-    """A token or a link. It is shown once, and only its hash is kept."""
-
-    digest = models.CharField(max_length=64, unique=True)
-    created = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        abstract = True
-
-    @classmethod
-    def issue(cls, **fields: object) -> str:
-        cls.objects.create(digest=_digest(secret := secrets.token_urlsafe(32)), **fields)
-        return secret
-
-    @classmethod
-    def find(cls, secret: str) -> Self | None:
-        return cls.objects.filter(digest=_digest(secret)).first()
-
-
-class ApiToken(Secret):
-    examiner = models.ForeignKey(Examiner, models.CASCADE, related_name="tokens")
-
-
-def numbered(title: str, number: int) -> str:
-    """A course's or an assignment's name in the index. Two may have one title, so it ends in the number."""
-    return f"{title} (№{number})"
-
-
-def unnumbered(name: str) -> str:
-    return re.sub(r" \(№\d+\)$", "", name)
-
-
-class Course(models.Model):
-    """Assignments that one class of students is given. Within a course, one name is one person."""
-
-    title = models.CharField(max_length=200)
-
-    @property
-    def label(self) -> str:
-        return numbered(self.title, self.pk)
-
-
-class Assignment(models.Model):
-    owner = models.ForeignKey(Examiner, models.PROTECT, related_name="+")
-    course = models.ForeignKey(Course, models.PROTECT, null=True, related_name="assignments")
-    colleagues = models.ManyToManyField(Examiner, related_name="+")
-    title = models.CharField(max_length=200)
-    """Empty for the one that takes an examiner's works from the API when they name none."""
-    collection = models.CharField(max_length=LONGEST_NAME)
-    """Its name in the index. It never changes, and no other assignment has it."""
-    engines = models.JSONField(default=list)
-    language = models.CharField(max_length=8)
-    """Of the certificates that programs fetch. Empty to follow each work's."""
-    min_words = models.PositiveIntegerField(default=0)
-    """The shortest match that counts."""
-    created = models.DateTimeField(default=timezone.now)
-
-    @classmethod
-    def seen_by(cls, examiner: Examiner) -> models.QuerySet:
-        shared = cls.colleagues.through.objects.filter(examiner=examiner).values("assignment")
-        return cls.objects.filter(Q(owner=examiner) | Q(pk__in=shared))
-
-    def count_unread(self) -> int:
-        """Its works that were cancelled before they were read. The others have not been compared with them."""
-        return self.works.filter(state="cancelled", read_at=None).count()
-
-
-class Template(models.Model):
-    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="templates")
-    name = models.TextField()
-    url = models.TextField()
-    """In the index. Empty until it is read."""
-    problems = models.JSONField(default=list)
 
 
 class Person(models.Model):
@@ -141,8 +34,14 @@ class Answer(models.Model):
     other = models.CharField(max_length=64, db_index=True)
     """That author's key. They may be a person here, or only a name in the library."""
     is_same = models.BooleanField()
-    by = models.ForeignKey(Examiner, models.PROTECT, related_name="+")
+    by = models.ForeignKey(Examiner, models.PROTECT, null=True, related_name="+")
+    """None for namesakes whom a platform or a provider knows as two users."""
     at = models.DateTimeField(default=timezone.now)
+
+
+class Works(models.QuerySet):
+    def update(self, **fields: object) -> int:
+        return super().update(**{"changed": timezone.now(), **fields})
 
 
 class Work(models.Model):
@@ -184,18 +83,51 @@ class Work(models.Model):
     flags = models.PositiveIntegerField(default=0)
     pictures = models.PositiveIntegerField(default=0)
     """How many of its pictures other works have too."""
+    submission = models.CharField(max_length=300, default="")
+    """What a platform or a student's account knows it by. Empty for a work that an examiner uploaded."""
+    handed_in_at = models.DateTimeField(null=True)
+    """When a submission was last handed in for marking. None while there are only drafts."""
+    drafts_used = models.PositiveIntegerField(default=0)
+    changed = models.DateTimeField(default=timezone.now, db_index=True)
+    """Every write renews it, so that a platform can ask what is new."""
+
+    objects = Works.as_manager()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("assignment", "submission"), condition=~Q(submission=""), name="one_work_a_submission"
+            ),
+        )
 
     @classmethod
     def seen_by(cls, examiner: Examiner) -> models.QuerySet:
         return cls.objects.filter(assignment__in=Assignment.seen_by(examiner))
 
+    @classmethod
+    def handed_in_by(cls, account: Examiner) -> models.QuerySet:
+        """Never one that an examiner uploaded, since only a name may link that to the student."""
+        theirs = Authorship.objects.filter(person__account__in=account.with_same_number()).values("work")
+        return cls.objects.filter(pk__in=theirs).exclude(submission="")
+
     def save(self, **options: object) -> None:
+        self.changed = timezone.now()
+        if self.assignment.is_blind:  # a title often has the author's name in it
+            self.title = ""
         self.folded = folded_name(f"{self.author} {self.title} {self.name} {self.moment[:10]}")
         super().save(**options)
 
     @property
     def label(self) -> str:
         return self.author or self.name
+
+    @property
+    def is_draft(self) -> bool:
+        return bool(self.submission) and not self.handed_in_at
+
+    @property
+    def is_late(self) -> bool:
+        return self.assignment.is_late(self.handed_in_at)
 
     @property
     def progress(self) -> str:
@@ -226,6 +158,8 @@ class Authorship(models.Model):
     """The same of what a platform called them. It outlasts a correction, and is empty for a name that was typed."""
     platform_number = models.TextField()
     """Such as `moodle:12`, which holds for this assignment alone."""
+    pseudonym = models.TextField(default="")
+    """A submission's author has it for a `name` while the marking is blind."""
 
     @property
     def author(self) -> Author:
@@ -352,52 +286,25 @@ class Link(Secret):
 
     work = models.ForeignKey(Work, models.CASCADE, related_name="links")
     by = models.ForeignKey(Examiner, models.PROTECT, related_name="+")
+    expires = models.DateTimeField(null=True)
+    """Only one that a platform asked for does. That one is `by` the user who is to read it."""
 
 
-class LibraryUpload(models.Model):
+class Receipt(models.Model):
+    """What a student handed in at one time, byte for byte."""
+
+    key = models.CharField(primary_key=True, max_length=32, default=new_key)
+    work = models.ForeignKey(Work, models.CASCADE, related_name="receipts")
+    account = models.ForeignKey(Examiner, models.PROTECT, related_name="receipts")
+    at = models.DateTimeField()
+    is_draft = models.BooleanField()
+
+
+class ReceivedFile(models.Model):
+    """A file as it came. A work's `File` may be a member of it, and has another name while the marking is blind."""
+
+    receipt = models.ForeignKey(Receipt, models.CASCADE, related_name="files")
     name = models.TextField()
-    outcomes = models.JSONField(null=True)
-    """How many documents were new, unchanged and so on. None until it is done."""
-    problems = models.JSONField(default=list)
-    created = models.DateTimeField(default=timezone.now)
-
-
-class Job(models.Model):
-    """Work for a worker. The row exists until the result is stored, and deleting it cancels the job."""
-
-    kind = models.CharField(max_length=10)
-    """One of `jobs.KINDS`. A work's job is `read`, and then becomes a `check`."""
-    examiner = models.ForeignKey(Examiner, models.PROTECT, related_name="jobs")
-    assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="jobs")
-    work = models.OneToOneField(Work, models.CASCADE, null=True)
-    arguments = models.JSONField(default=dict)
-    searches_web = models.BooleanField(default=False)
-    due = models.DateTimeField(default=timezone.now)
-    lease = models.CharField(max_length=32)
-    """Empty while it waits. Only the holder may store a result, so a job that ran twice still has one."""
-    started = models.DateTimeField(null=True)
-    renewed = models.DateTimeField(null=True)
-    deaths = models.PositiveIntegerField(default=0)
-    stage = models.CharField(max_length=20)
-    done = models.PositiveIntegerField(default=0)
-    total = models.PositiveIntegerField(null=True)
-
-
-class Worker(models.Model):
-    """A worker on any machine. It renews its row every few seconds, and deletes it when it is stopped."""
-
-    key = models.CharField(primary_key=True, max_length=32)
-    host = models.TextField()
-    pid = models.PositiveBigIntegerField()
-    started = models.DateTimeField()
-    seen = models.DateTimeField()
-    jobs = models.PositiveIntegerField()
-    """How many it is doing."""
-    size = models.PositiveIntegerField()
-    """How many it usually does at once."""
-    engines = models.TextField()
-    """Those that its settings offer, as COPYTRAIL_ENGINES would name them."""
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+    path = models.TextField()
+    sha256 = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()
