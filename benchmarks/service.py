@@ -1,14 +1,21 @@
-"""200 essays uploaded by ten examiners at once, beside the same checks through the Python API on all cores.
+"""The web service under load. `python -m benchmarks.service [throughput] [deadline]` runs one part or both.
 
+`throughput`: 200 essays that ten examiners upload at once, beside the same checks through the Python API on all cores.
 Each essay is a DOCX file of real prose, most of it from a library of 1,000 texts. Both sides start cold, search the
 index alone, keep each work and write its report, and the examiners' pages refresh as in a browser. No two essays share
 a paragraph, or the checks would differ: the service reads a whole class before it checks any of it.
+
+`deadline`: 500 students come in through LTI, and hand in within the last minute, most of them near its end. Late works
+are refused. The service is killed once the last receipt is out, and must still have and check every file.
 """
 
+import hashlib
+import re
 import statistics
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from datetime import UTC, datetime
 from functools import cache, partial
 from html import escape
 from multiprocessing import get_context
@@ -20,12 +27,15 @@ import copytrail
 from benchmarks.bulk import prose
 from benchmarks.scores import verdict
 from detection.workers import core_count
+from tests.support.campus import LtiPlatform, hand_in
 from tests.support.documents import docx, paragraph, run
-from tests.support.service import Client, Service
+from tests.support.prose import text
+from tests.support.service import STATE, Client, Service
 
 EXAMINERS, ESSAYS, PARAGRAPHS, LIBRARY = 10, 200, 24, 1000
 REFRESH_SECONDS = 2
 TARGET = 0.7
+STUDENTS, LAST_SECONDS = 500, 60
 
 
 def prepare(folder: Path) -> list[Path]:
@@ -75,7 +85,7 @@ def examine(client: Client, essays: list[Path]) -> list[float]:
     return waits
 
 
-def main() -> int:
+def throughput() -> int:
     with TemporaryDirectory() as scratch:
         essays = prepare(folder := Path(scratch))
         baseline, expected = through_api(folder / "api", essays)
@@ -100,5 +110,49 @@ def main() -> int:
     )
 
 
+def hand_in_at(moment: float, student: Client, essay: bytes) -> tuple[float, str]:
+    """Returns the seconds until the receipt's page, and the path of the file on it if it has the right hash."""
+    time.sleep(max(0, moment - time.time()))
+    began, receipt = time.monotonic(), hand_in(student, {"essay.docx": essay}).text
+    is_right = hashlib.sha256(essay).hexdigest() in receipt
+    return time.monotonic() - began, re.search(r"/my/receipts/\w+/files/\d+", receipt)[0] if is_right else ""
+
+
+def deadline() -> int:
+    essays = [docx("".join(paragraph(run(text(f"{one} {at}", 6))) for at in range(10))) for one in range(STUDENTS)]
+    with TemporaryDirectory() as home, Service(home).serve() as service:
+        service.administrator()
+        with LtiPlatform(service, "Platform") as platform:
+            platform.register()
+            teacher = platform.launch("Teacher", "Instructor")
+            students = [platform.launch(f"Student {number}") for number in range(STUDENTS)]
+        due = int(time.time()) + LAST_SECONDS + 1
+        rules = {"is_open": "on", "drafts": 0, "due": datetime.fromtimestamp(due, UTC).isoformat()}
+        teacher.post(f"{teacher.landed}settings", **rules).raise_for_status()
+        # The rate rises steadily, and the last one sends a second before the end.
+        moments = [due - LAST_SECONDS + (LAST_SECONDS - 1) * ((at + 1) / STUDENTS) ** 0.5 for at in range(STUDENTS)]
+        with ThreadPoolExecutor(STUDENTS) as pool:
+            waits, paths = zip(*pool.map(hand_in_at, moments, students, essays), strict=True)
+        service.kill()
+        service.serve()
+        sent = zip(students, paths, essays, strict=True)
+        kept = sum(bool(path) and student.get(path).content == essay for student, path, essay in sent)
+        while "Still to check" in teacher.get("/").text:
+            time.sleep(REFRESH_SECONDS)
+        seconds = time.time() - due
+        checked = sum(cells[STATE] == "Complete" for cells, _ in teacher.table(teacher.landed).values())
+    print(f"A receipt took {statistics.median(waits):.2f} s at the median, and {max(waits):.1f} s at most")
+    print(f"All were checked {seconds:.0f} s after the deadline")
+    receipts = sum(map(bool, paths))
+    return verdict(
+        {
+            f"{receipts} of {STUDENTS} students have a receipt with their file's hash": receipts == STUDENTS,
+            f"{kept} files outlast the kill, byte for byte": kept == STUDENTS,
+            f"{checked} works are checked, and none is late": checked == STUDENTS,
+        }
+    )
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    parts = {"throughput": throughput, "deadline": deadline}
+    sys.exit(max([parts[name]() for name in sys.argv[1:] or parts]))
