@@ -35,10 +35,7 @@ class Holder:
         )
         firsts = persons.answered().first_keys
         while True:
-            numbers = {one.number for one in found.accounts} | {
-                one.given_id.removeprefix(GIVEN_ID) for one in found.people
-            }
-            numbers -= {""}
+            numbers = Examiner.proving(found.numbers)
             groups = {firsts.get(one.author_key) for one in found.people}
             same = [key.removeprefix(PERSON) for key, first in firsts.items() if first in groups]
             is_theirs = Q(account__in=found.accounts) | Q(given_id__in=[GIVEN_ID + one for one in numbers])

@@ -42,9 +42,10 @@ def of_account(account: Examiner) -> Person:
         account.person = Person.objects.create()
         account.save(update_fields=["person"])
         namesakes = Examiner.objects.filter(realm=account.realm, name=account.name).exclude(name="")
-        for other in namesakes.exclude(person=None).exclude(pk=account.pk):
+        for other in namesakes.exclude(person=None).exclude(pk__in=account.with_same_number()):
             account.person.answers.create(other=other.person.author_key, is_same=False)
-    if account.number and account.person.given_id != (given_id := GIVEN_ID + account.number):
+    given_id = GIVEN_ID + account.number if Examiner.proving([account.number]) else ""
+    if account.number and account.person.given_id != given_id:
         account.person.given_id = given_id
         account.person.save()
     return account.person

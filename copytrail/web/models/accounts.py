@@ -3,11 +3,12 @@
 import hashlib
 import secrets
 import uuid
+from collections.abc import Iterable
 from typing import Self
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils import timezone
 
 NOT_LOCAL = "~"
@@ -66,6 +67,17 @@ class Examiner(AbstractUser):
         account.set_unusable_password()
         return account
 
+    @classmethod
+    def proving(cls, numbers: Iterable[str]) -> set[str]:
+        """Those of these student numbers that prove who somebody is.
+
+        A number that one realm gives to users with different names is a slip, or a filler such as 0.
+        """
+        given = set(numbers) - {""}
+        holders = cls.objects.filter(number__in=given).values("number", "realm")
+        shared = holders.annotate(names=Count("name", distinct=True)).filter(names__gt=1)
+        return given - {row["number"] for row in shared}
+
     @property
     def is_local(self) -> bool:
         return not self.username.startswith(NOT_LOCAL)
@@ -85,7 +97,7 @@ class Examiner(AbstractUser):
 
     def with_same_number(self) -> models.QuerySet:
         """Itself, and the accounts that the same student has in other realms."""
-        return Examiner.objects.filter(Q(pk=self.pk) | Q(number=self.number) if self.number else Q(pk=self.pk))
+        return Examiner.objects.filter(Q(pk=self.pk) | Q(number__in=Examiner.proving([self.number])))
 
 
 class Secret(models.Model):

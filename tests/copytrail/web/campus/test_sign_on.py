@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.campus import hand_in, shown
-from tests.support.service import PASSWORD, Client, Service, parts
+from tests.support.service import OWN, PASSWORD, Client, Service, borrowed, parts
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("campus")]
 
@@ -123,3 +123,27 @@ def test_half_a_setting_stops_the_start(tmp_path, directory):
     with Service(tmp_path, LDAP_URL=directory.url) as service:
         result = service.run("serve", "--port", 0)
     assert (result.returncode, "COPYTRAIL_LDAP_BASE" in result.stderr) == (2, True)
+
+
+def test_a_number_that_two_users_of_one_provider_have_proves_nothing(campus):
+    examiner = campus.examiner("giver of fillers")
+    assignment = examiner.assignment("Fillers", is_open="on", drafts=0)
+    address = re.search(r"/my/\w{32}/", examiner.get(assignment).text)[0]
+    first, second = (campus.signed_on(name, university={"number": "0"}) for name in ("Filler One", "Filler Two"))
+    receipt = hand_in(first, {"private.txt": parts("fillers")}, address)
+    assert "private.txt" not in second.get(address).text
+    assert second.get(receipt.url).status_code == 404
+    hand_in(second, {"copy.txt": parts("fillers")}, address)
+    assert borrowed(examiner.table(assignment))["Filler Two"] == 100
+    campus.admin.press("/admin/people?q=Filler+One", "Erase the person")
+    assert list(examiner.table(assignment)) == ["Filler Two"]
+
+
+def test_an_account_that_was_made_anew_with_the_same_name_and_number_is_the_same_student(campus):
+    examiner = campus.examiner("teacher of a returner")
+    for subject in ("before the break", "after the break"):
+        assignment = examiner.assignment(subject, is_open="on", drafts=0)
+        student = campus.signed_on(subject, name="Re Turner", university={"number": "5150"})
+        hand_in(student, {"a.txt": parts("returner")}, re.search(r"/my/\w{32}/", examiner.get(assignment).text)[0])
+        rows = examiner.table(assignment)
+    assert rows["Re Turner"][0][OWN] == "100.0%"
