@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -65,6 +65,7 @@ class User(Schema):
 
 class Connection(Schema):
     name: str
+    serial: int = Field(description="Of the latest submission. One with a higher serial was lost: send it again.")
 
 
 class Settings(Schema):
@@ -87,6 +88,10 @@ class Submission(Schema):
     problems: list[dict[str, str]] = Field(description="Each in `en`, `ru` and `zh`.")
     shares: Shares | None = Field(description="After the teacher's review.")
     needs_a_look: bool = Field(description="It has flags or shared pictures, which no share shows.")
+
+
+class Taken(Submission):
+    serial: int = Field(description="Keep it, to compare with the connection's.")
 
 
 class Changes(Schema):
@@ -139,7 +144,7 @@ def delete_assignment(request: HttpRequest, assignment: Id) -> Status:
     return Status(204, None)
 
 
-@router.post(_SUBMISSION, response={202: Submission, **ERRORS})
+@router.post(_SUBMISSION, response={202: Taken, **ERRORS})
 def send_submission(request: HttpRequest, assignment: Id, submission: Id, given: Form[Sent]) -> Status:
     """Send all its files, under any field names. Other files than last time are a new version."""
     found, at = get_object_or_404(_assignments(request), external_id=assignment), given.date or timezone.now()
@@ -149,8 +154,10 @@ def send_submission(request: HttpRequest, assignment: Id, submission: Id, given:
         found = submissions.locked(found)
         authors = {one.account(request.auth): campus.tidy(one.pseudonym.replace(";", ",")) for one in users}
         work = submissions.take(found, submission, authors, stored, at)
+        (platform := Platform.objects.filter(pk=request.auth.pk)).update(serial=F("serial") + 1)
+        serial = platform.get().serial
     audit.concerns(work)
-    return Status(202, _described(work))
+    return Status(202, _described(work) | {"serial": serial})
 
 
 @router.delete(_SUBMISSION, response={204: None, **ERRORS})

@@ -60,6 +60,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("site", models.TextField(default="")),
                 ("trusts_numbers", models.BooleanField(default=False)),
+                ("serial", models.PositiveBigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(

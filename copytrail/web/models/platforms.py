@@ -14,6 +14,8 @@ class Platform(models.Model):
     """The address that its plug-in first gave. A copy of the site has the same token, but must not touch the works."""
     trusts_numbers = models.BooleanField(default=False)
     """Its users cannot change their own student numbers, so those prove who they are elsewhere too."""
+    serial = models.PositiveBigIntegerField(default=0)
+    """Counts the submissions that it has sent. A restored backup has an earlier count, which shows what was lost."""
 
     @property
     def realm(self) -> str:

@@ -54,7 +54,7 @@ def _name(request: HttpRequest) -> str:
 def _save(request: HttpRequest, found: Platform) -> None:
     found.name, found.site = _name(request), typed(request, "site").rstrip("/")
     found.trusts_numbers = bool(typed(request, "trusts_numbers"))
-    found.save()
+    found.save(update_fields=["name", "site", "trusts_numbers"])
     Examiner.objects.filter(pk__in=found.courses.values("keeper")).update(name=found.name)
     if not found.trusts_numbers:
         accounts = Examiner.objects.filter(realm=found.realm).exclude(number="")

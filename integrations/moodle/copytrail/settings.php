@@ -36,7 +36,7 @@ if (!empty($config->url)) {
         ], 'error');
     } else {
         try {
-            $say('connected', s(client::configured()->test()), 'success');
+            $say('connected', s(client::configured()->test()['name']), 'success');
         } catch (failure $failure) {
             $say($failure->status === 401 ? 'badtoken' : 'notconnected', s($failure->getMessage()), 'error');
         }

@@ -17,9 +17,9 @@ class client {
         return new self($config->url ?? '', $config->token ?? '', $CFG->wwwroot);
     }
 
-    /** The name that the service has for this site. */
-    public function test(): string {
-        return $this->request('get', '')['name'];
+    /** It has the name that the service has for this site, and the serial of the latest submission that it holds. */
+    public function test(): array {
+        return $this->request('get', '');
     }
 
     /** The settings are course, course_title, title, due and blind. */

@@ -24,6 +24,7 @@
         <FIELD NAME="attempt" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="The id of the attempt that was last dealt with"/>
         <FIELD NAME="timemodified" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="That attempt's, as it was then"/>
         <FIELD NAME="fingerprint" TYPE="char" LENGTH="40" NOTNULL="false" SEQUENCE="false" COMMENT="Of the authors and the files that were sent"/>
+        <FIELD NAME="serial" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="What the service gave when it took them"/>
         <FIELD NAME="state" TYPE="char" LENGTH="12" NOTNULL="true" DEFAULT="unsent" SEQUENCE="false"/>
         <FIELD NAME="borrowed" TYPE="number" LENGTH="7" DECIMALS="6" NOTNULL="false" SEQUENCE="false"/>
         <FIELD NAME="needsalook" TYPE="int" LENGTH="1" NOTNULL="true" DEFAULT="0" SEQUENCE="false"/>

@@ -154,7 +154,7 @@ def test_the_plugins_client_makes_requests_that_the_service_takes(campus, tmp_pa
         command = [program("php"), Path(__file__).with_name("moodle_client.php"), PLUGIN, url, token, json.dumps(words)]
         return json.loads(subprocess.check_output(command, env=campus.env))
 
-    assert call("test") == "Moodle by PHP"
+    assert call("test") == {"name": "Moodle by PHP", "serial": 0}
     assert call("test", token="wrong") == {"status": 401, "final": False}
     assert call("test", url=f"http://127.0.0.1:{free_port()}") == {"status": 0, "final": False}
     settings = {"course": "3", "course_title": "Оптика", "title": "Эссе", "due": "2999-01-01T00:00:00+00:00"}

@@ -160,7 +160,10 @@ def test_a_backup_keeps_platforms_receipts_periods_and_the_log_on_postgresql(
     rows = teacher.table(teacher.landed)
     campus.admin.post("/admin/retention/set", course=campus.sql("SELECT max(id) FROM web_course")[0][0], days=77)
     keys, lines = teacher.get("/lti/keys").json(), log(campus.admin, q="Course saved")
+    plugin.put("saved")
+    kept = plugin.send("saved", "1", {"a.txt": parts("before the backup")}).json()["serial"]
     assert campus.run("backup", tmp_path / "backup.zip").returncode == 0
+    assert plugin.send("saved", "1", {"a.txt": parts("after the backup")}).json()["serial"] > kept
     with (
         postgresql() as database,
         type(campus)(tmp_path / "home", command=campus.command, DATABASE_URL=database, WORKERS=1) as restored,
@@ -169,7 +172,10 @@ def test_a_backup_keeps_platforms_receipts_periods_and_the_log_on_postgresql(
         restored.admin = admin = Client(restored.serve().url)
         admin.post("/login", username="admin", password=PASSWORD)
         assert (admin.get("/lti/keys").json(), log(admin, q="Course saved")) == (keys, lines)
-        assert Client(restored.url, plugin.token).get("/api/v1/platform").json() == {"name": "The platform"}
+        assert Client(restored.url, plugin.token).get("/api/v1/platform").json() == {
+            "name": "The platform",
+            "serial": kept,
+        }
         monkeypatch.setattr(lms, "service", restored)
         monkeypatch.setattr(lms, "tool", json.loads(json.dumps(lms.tool).replace(campus.url, restored.url)))
         student, teacher = lms.launch("Back Up", course="saved"), lms.launch("Saver", "Instructor", course="saved")

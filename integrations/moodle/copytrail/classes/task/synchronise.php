@@ -31,7 +31,7 @@ class synchronise extends \core\task\scheduled_task {
             return;
         }
         $this->client = client::configured();
-        $problem = $this->alone('the connection', fn() => $this->client->test());
+        $problem = $this->alone('the connection', fn() => $this->find_lost($this->client->test()['serial']));
         set_config('problem', $problem ? $problem->getMessage() : '', 'plagiarism_copytrail');
         set_config('lastrun', time(), 'plagiarism_copytrail');
         if ($problem) {
@@ -42,6 +42,23 @@ class synchronise extends \core\task\scheduled_task {
             $this->send_submissions($this->send_assignments());
         }
         $this->alone('the results', fn() => $this->fetch_results());
+    }
+
+    /**
+     * A service that was restored from a backup lacks what was sent since, or has earlier files in its place. Those
+     * submissions lose their results and are sent again, unless somebody has had them erased.
+     */
+    private function find_lost(int $serial): void {
+        global $DB;
+        if (!$lost = $DB->get_fieldset_select(self::WORKS, 'id', "serial > ? AND state <> 'erased'", [$serial])) {
+            return;
+        }
+        $DB->set_field_select(self::MODS, 'fingerprint', 'outdated', 'fingerprint IS NOT NULL');
+        unset_config('since', 'plagiarism_copytrail');
+        $unsent = ['attempt' => 0, 'serial' => 0] + self::result(['state' => 'unsent', 'problems' => []]);
+        foreach ($lost as $id) {
+            $DB->update_record(self::WORKS, ['id' => $id] + $unsent);
+        }
     }
 
     private function erase(): void {
@@ -157,7 +174,7 @@ class synchronise extends \core\task\scheduled_task {
             if ($done['fingerprint'] !== $work->fingerprint || $work->state === 'unsent') {
                 [$authors, $files] = [$submission->authors(), $submission->copy_to($folder)];
                 $sent = $this->client->send($work->cm, $work->firstattempt, $authors, $attempt->timemodified, $files);
-                $done += self::result($sent);
+                $done += ['serial' => $sent['serial']] + self::result($sent);
             }
         } catch (\Throwable $error) {
             $isfinal = $error instanceof failure && $error->is_final();
