@@ -26,12 +26,10 @@ class result {
                 && !has_capability('moodle/site:accessallgroups', $context);
             return !$isconfined ? 'teacher' : ($this->shares_a_group() ? 'reader' : '');
         }
-        if (!$this->mod->showstudents || $this->assign->get_instance($USER->id)->duedate > time()) {
+        if (!$this->mod->showstudents || $this->due_for($USER->id) > time()) {
             return '';
         }
-        $extension = $this->assign->get_user_flags($USER->id, false)->extensionduedate ?? 0;
-        $members = (new submission($this->assign, $attempt))->author_ids();
-        return $extension <= time() && in_array($USER->id, $members) ? 'reader' : '';
+        return in_array($USER->id, (new submission($this->assign, $attempt))->author_ids()) ? 'reader' : '';
     }
 
     public function html(): string {
@@ -46,6 +44,12 @@ class result {
         $istrouble = in_array($state, ['failed', 'refused', 'incomplete'], true);
         $style = $istrouble ? 'text-danger' : ($hasreport ? '' : 'text-muted');
         return \html_writer::div("copytrail: $text", "plagiarism-copytrail $style");
+    }
+
+    /** A student's own due date. An override replaces the class's, and an extension can only put it off. */
+    private function due_for(int $userid): int {
+        $due = $this->assign->override_exists($userid)->duedate ?? $this->assign->get_instance($userid)->duedate;
+        return max($due, $this->assign->get_user_flags($userid, false)->extensionduedate ?? 0);
     }
 
     private function link(string $state): string {

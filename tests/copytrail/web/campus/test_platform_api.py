@@ -179,3 +179,13 @@ def test_the_plugins_client_makes_requests_that_the_service_takes(campus, tmp_pa
     call("send", 7, 11, authors, 1_700_000_000, files)
     assert [call("delete_work", 7, 11), plugin.states("7")["11"]["state"]] == [None, "erased"]
     assert [call("delete_user", 5, 0), call("delete_assignment", 7), plugin.states("7")] == [None, None, {}]
+
+
+def test_the_plugin_shows_a_student_the_report_from_their_own_due_date_on():
+    def role(due, override=None, extension=None):
+        script, dates = Path(__file__).with_name("moodle_role.php"), json.dumps([due, override, extension])
+        return subprocess.check_output([program("php"), "-n", script, PLUGIN, dates], text=True)
+
+    past, future = 10**9, 10**10
+    assert [role(0), role(past), role(future, override=past)] == ["reader"] * 3
+    assert [role(future), role(past, override=future), role(past, extension=future)] == [""] * 3
