@@ -132,12 +132,19 @@ def erase_authorships(authorships: QuerySet) -> None:
         persons.forget_unnamed(people)
 
 
+def unused(candidates: QuerySet) -> QuerySet:
+    """Those of these accounts to which nothing belongs. A disabled one is not among them, or its user could come back.
+
+    Somebody whom the groups no longer make an examiner may still own assignments, and return to them.
+    """
+    bare = candidates.filter(is_examiner=False, has_reviewed=False, is_active=True, person=None).exclude(realm="")
+    return bare.exclude(pk__in=Assignment.objects.values("owner"))
+
+
 def erase_if_unused(account: Examiner) -> None:
-    """One that only its works were the reason for. A disabled one stays, or its user could come back."""
-    account.refresh_from_db()
-    is_needed = account.is_examiner or account.has_reviewed or account.person_id or account.enrolments.exists()
-    if account.is_active and not is_needed:
-        erase_account(account)
+    """For one that only its works were the reason for."""
+    for found in unused(Examiner.objects.filter(pk=account.pk, enrolments=None)):
+        erase_account(found)
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from copytrail.web import audit, erasure, personal_data
 from copytrail.web.models import Assignment, Course, Enrolment, Event, Examiner, Policy, Work
+from copytrail.web.uploads import RefusalError
 
 AT_ONCE = 50
 """Works in one transaction. SQLite lets nobody else write meanwhile."""
@@ -15,8 +16,19 @@ AT_ONCE = 50
 
 def days_for(assignment: Assignment) -> int:
     """0 if its works are kept for good."""
-    own = assignment.course.retention_days if assignment.course else None
-    return (Policy.current().work_days or 0) if own is None else own
+    return _days_in(assignment.course)
+
+
+def prepare_move(assignment: Assignment, course: Course | None) -> None:
+    """An examiner who changes an assignment's course has not asked for anything to be erased.
+
+    To correct a course's title is to move into a new course, so that one takes over the period.
+    """
+    if course and assignment.course and course.retention_days is None and not course.assignments.exists():
+        course.retention_days = assignment.course.retention_days
+        course.save(update_fields=["retention_days"])
+    if (days := _days_in(course)) != days_for(assignment) and (lost := older_than(assignment.works, days).count()):
+        raise RefusalError("move_would_erase", 409, days=days, count=lost)
 
 
 def following_policy() -> QuerySet:
@@ -43,8 +55,7 @@ def enforce() -> None:
         if policy.work_days:
             since = _ago(policy.work_days)
             idle = Examiner.objects.filter(Q(last_login__lt=since) | Q(last_login=None), date_joined__lt=since)
-            unused = idle.filter(is_examiner=False, has_reviewed=False, is_active=True, person=None)
-            for account in unused.exclude(realm=""):
+            for account in personal_data.unused(idle):
                 personal_data.erase_account(account)
     events_older_than(policy.log_days).delete()
 
@@ -65,6 +76,11 @@ def _erase_some() -> bool:
     for account in authors:
         personal_data.erase_if_unused(account)
     return True
+
+
+def _days_in(course: Course | None) -> int:
+    own = course.retention_days if course else None
+    return (Policy.current().work_days or 0) if own is None else own
 
 
 def _ago(days: int) -> datetime:

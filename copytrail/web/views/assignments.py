@@ -95,7 +95,8 @@ def edit(request: HttpRequest, number: int | None = None) -> HttpResponse:
 
 def _take_names(request: HttpRequest, assignment: Assignment, title: str, course: str) -> None:
     if course != (assignment.course.title if assignment.course else ""):
-        works.move_to_course(assignment, request.user, works.course_called(course, request.user))
+        retention.prepare_move(assignment, wanted := works.course_called(course, request.user))
+        works.move_to_course(assignment, request.user, wanted)
     assignment.title = title if assignment.collection else ""
 
 

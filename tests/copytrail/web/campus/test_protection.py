@@ -73,6 +73,34 @@ def test_works_are_erased_only_once_a_period_is_set_and_has_passed(campus, lms):
     assert log(admin, q="brief")
 
 
+def test_no_work_is_erased_because_an_examiner_changes_its_course(campus):
+    admin, examiner = campus.admin, campus.examiner("corrector")
+    assignment = examiner.assignment("Theses", course="Archve")
+    work = examiner.upload(assignment, {"a.txt": parts("archived")}, author="Ar Chived")["Ar Chived"][1]
+    age(campus, work, 7000)
+    admin.post("/admin/retention/set", course=campus.sql("SELECT max(id) FROM web_course")[0][0], days=0)
+    admin.post("/admin/retention/set", of="work_days", days=6000)
+    examiner.assignment("Exercises", course="Everyday")
+    replies = [
+        examiner.post(f"{assignment}settings", title="Theses", course=one) for one in ("Archive", "Everyday", "")
+    ]
+    wait_for_chores(campus)
+    admin.post("/admin/retention/set", of="work_days", days="")
+    assert [one.status_code for one in (*replies, examiner.get(work))] == [200, 409, 409, 200]
+
+
+def test_an_idle_account_is_erased_unless_it_owns_assignments(campus):
+    assignment = campus.signed_on("On Leave", groups=["lecturers"]).assignment("Left for a while")
+    for name in ("On Leave", "Idle Visitor"):
+        campus.signed_on(name)
+        campus.sql("UPDATE web_examiner SET last_login = ?1, date_joined = ?1 WHERE name = ?2", "2000-01-01", name)
+    campus.admin.post("/admin/retention/set", of="work_days", days=6000)
+    wait_for_chores(campus)
+    campus.admin.post("/admin/retention/set", of="work_days", days="")
+    assert campus.sql("SELECT 1 FROM web_examiner WHERE name = 'Idle Visitor'") == []
+    assert campus.signed_on("On Leave", groups=["lecturers"]).get(assignment).ok
+
+
 def test_a_person_is_exported_without_others_and_erased_without_a_trace(campus, lms, plugin):
     admin, name = campus.admin, "Erasmus Gone"
     student = lms.launch("e1", course="erasure", name=name)
