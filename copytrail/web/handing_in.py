@@ -78,6 +78,8 @@ def hand_in(
     account: Examiner, assignment: Assignment, files: Sequence[UploadedFile], at: datetime, *, is_draft: bool
 ) -> Receipt:
     """The receipt exists only once the files are on disk. The same files again get the same receipt."""
+    if files and not any(file.size for file in files):  # it must not replace a work, or use up the only chance
+        raise RefusalError("empty_files")
     with uploads.files_of_submission(files, at, keep_received=True) as (stored, received):
         desk = Desk.of(account, submissions.locked(assignment), at)
         last = desk.work.receipts.order_by("at").last() if desk.work else None

@@ -103,7 +103,7 @@ def stored_files(
     named = [*_named(group, folder)]
     stored = [_stored(file, name, site, stems[file]) for file, name in named if not file.attachment]
     if not stored:
-        return [StoredFile(named[0][1], problem=without_name(group[0].problem))]
+        return [StoredFile(named[0][1], problem=_cause(group[0].problem))]
     common = posixpath.dirname(os.path.commonprefix([name for _, name in named]))  # noqa: RUF071 - cut at a slash
     if listed := summarised(
         Attachment(name[len(common) :].lstrip("/"), file.attachment) for file, name in named if file.attachment
@@ -203,11 +203,17 @@ def _named(group: Sequence[FoundFile], folder: Path) -> Iterator[tuple[FoundFile
 
 def _stored(file: FoundFile, name: str, site: Site, stem: str) -> StoredFile:
     if file.problem:
-        return StoredFile(name, problem=without_name(file.problem))
+        return StoredFile(name, problem=_cause(file.problem))
     path = stem + suffix_for(name)
     with file.location.open("rb") as source:
         save(site.files / path, iter(partial(source.read, 1 << 20), b""))
     return StoredFile(name, path, file_hash(file.location), moment=file.provenance.moment, handed_in=file.handed_in)
+
+
+def _cause(problem: str) -> str:
+    """Without the file's path, which is the server's own, or its name, which blind marking hides."""
+    names_an_archive = isinstance(problem, Message) and problem.code == "no_documents"
+    return Message("no_text") if names_an_archive else without_name(problem)
 
 
 def _grouped(files: Sequence[FoundFile], progress: ProgressCallback) -> Iterator[list[FoundFile]]:

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from django.contrib.auth.views import redirect_to_login
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -25,7 +26,12 @@ def assignments(request: HttpRequest) -> HttpResponse:
 
 @refusing
 def hand_in(request: HttpRequest, key: str) -> HttpResponse:
-    assignment = _enrolled(request).filter(key=key).first() or _joined(request, key)
+    if not (assignment := _enrolled(request).filter(key=key).first()):
+        # The address is the invitation. A platform's users and assignments go only where the platform sends them.
+        assignment = get_object_or_404(Assignment, key=key, door="", is_open=True)
+        if request.user.is_of_platform:  # they came from a course earlier today, and need their other account here
+            return redirect_to_login(request.path)
+        campus.enrol_student(request.user, assignment)
     if request.method == "POST":
         at = datetime.fromtimestamp(float(request.META[f"HTTP_{RECEIVED}"]), UTC)
         files, is_draft = request.FILES.getlist("files"), typed(request, "as") == "draft"
@@ -73,12 +79,3 @@ def _enrolled(request: HttpRequest) -> QuerySet:
     roles = request.user.enrolments.filter(role=Enrolment.STUDENT).values("assignment")
     theirs = Work.handed_in_by(request.user).values("assignment")
     return Assignment.objects.filter(Q(pk__in=roles) | Q(pk__in=theirs)).exclude(key="")
-
-
-def _joined(request: HttpRequest, key: str) -> Assignment:
-    """The address is the invitation. A platform's users and assignments go only where the platform sends them."""
-    assignment = get_object_or_404(Assignment, key=key, door="", is_open=True)
-    if request.user.is_of_platform:
-        raise Http404
-    campus.enrol_student(request.user, assignment)
-    return assignment

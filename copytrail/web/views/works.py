@@ -74,7 +74,9 @@ def received(request: HttpRequest, key: str, number: int) -> HttpResponse:
 
 
 def _received_name(work: Work, file: ReceivedFile) -> str:
-    return submissions.plain_name(file.name, file.pk) if work.assignment.is_blind else file.name
+    if not work.assignment.is_blind:
+        return file.name
+    return submissions.plain_name(file.name, file.receipt.files.filter(pk__lte=file.pk).count())
 
 
 @require_POST

@@ -41,12 +41,40 @@ def test_the_receipt_has_the_hash_and_the_time_and_the_very_file_is_kept(lms):
     assert "Undo the upload" not in teacher.get(teacher.landed).text
 
 
-@pytest.mark.parametrize(("name", "content"), [("empty.txt", b""), ("cut.zip", b"PK\3\4"), ("tool.exe", b"MZ\0\0")])
+@pytest.mark.parametrize(("name", "content"), [("blank.txt", b" "), ("cut.zip", b"PK\3\4"), ("tool.exe", b"MZ\0\0")])
 def test_a_file_that_cannot_be_read_gets_its_receipt_and_never_reads_as_checked(lms, name, content):
     student = lms.launch(f"Sender of {name}", link="unreadable")
-    assert hashlib.sha256(content).hexdigest() in hand_in(student, {name: content}).text
+    assert hashlib.sha256(content).hexdigest() in (receipt := hand_in(student, {name: content})).text
     until(lambda: "could not be checked" in student.get(student.landed).text)
-    assert hand_in(student, {}).status_code == 422
+    assert ["could not be checked" in student.get(path).text for path in (receipt.url, "/my/")] == [True] * 2
+    hand_in(student, {"a.txt": parts(name)})
+    assert "could not be checked" not in student.get(receipt.url).text
+
+
+def test_nothing_and_empty_files_are_refused_and_replace_no_work(lms):
+    student = lms.launch("Em Pty", link="empty")
+    hand_in(student, {"essay.txt": parts("not empty"), "__init__.py": b""}).raise_for_status()
+    assert [hand_in(student, files).status_code for files in ({}, {"unsaved.docx": b""})] == [422] * 2
+    assert "unsaved" not in student.get(student.landed).text
+
+
+def test_an_archive_without_documents_shows_neither_its_name_nor_the_servers_folder(campus, lms):
+    teacher = lms.launch("T", "Instructor", link="hollow", custom={"is_blind": "1"})
+    for litter in "ab":  # so that the file's number in its receipt is not that of its row
+        hand_in(lms.launch("Hollow", link="hollow"), {"Hollow.zip": zipped({".DS_Store": litter})})
+    ((cells, work),) = teacher.table(teacher.landed).values()
+    assert cells[STATE].startswith("Not checked No text to check")
+    page = teacher.get(work).text
+    assert [text for text in ("Hollow", str(campus.home)) if text in page] == []
+    assert set(re.findall(r"file-\d+", page)) == {"file-1"}
+
+
+def test_a_student_who_came_from_a_platform_is_asked_to_sign_in_at_an_examiners_address(campus, lms):
+    examiner = campus.examiner("outside the platform")
+    page = examiner.get(examiner.assignment("By address", is_open="on", drafts=0)).text
+    address, student = re.search(r"/my/\w{32}/", page)[0], lms.launch("Two Doors", link="two doors")
+    assert student.get(address).url == f"{campus.url}/login?next={address}"
+    assert campus.signed_on("Two Doors", f"/sso/?next={address}", student).response.url == campus.url + address
 
 
 def test_drafts_are_counted_and_their_report_has_nothing_of_another_student(lms):
@@ -54,7 +82,7 @@ def test_drafts_are_counted_and_their_report_has_nothing_of_another_student(lms)
     first, second = (lms.launch(name, link="drafts") for name in ("Zelda Original", "Cory Copier"))
     hand_in(first, {"zelda-essay.txt": "Zelda's private opening remark.\n\n" + parts("drafted", "kept private")})
     draft = {"as": "draft"}
-    hand_in(second, {"empty.txt": b""}, **draft)
+    hand_in(second, {"blank.txt": b" "}, **draft)
     assert "2 left" in second.settled(second.landed).text_content()
     for seed in ("first try", "second try"):
         assert "only a draft" in shown(hand_in(second, {"mine.txt": parts("drafted", seed)}, **draft))
