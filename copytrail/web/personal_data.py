@@ -81,7 +81,7 @@ def by_key(key: str) -> Holder | None:
 
 
 def search(query: str) -> list[Holder]:
-    """By every word of a name or a user name, or by a student number."""
+    """By every word of a name or a user name, by a student number, or by the whole of a realm's id for a user."""
     if not (words := folded_name(query).split()):
         return []
 
@@ -90,6 +90,7 @@ def search(query: str) -> list[Holder]:
 
     rows = _people_accounts().values_list("pk", "name", "username", "number")
     numbers = [pk for pk, name, username, number in rows if fits(name, username.partition(NOT_LOCAL)[0], number)]
+    numbers += _people_accounts().filter(subject=query).values_list("pk", flat=True)  # a platform may give no names
     written = Authorship.objects.filter(work__submission="").values_list("person", "name", "person__given_id")
     keys = list(dict.fromkeys(key for key, *texts in written if fits(*texts)))
     starts = [*Examiner.objects.filter(pk__in=numbers[:MOST_FOUND]), *Person.objects.filter(pk__in=keys[:MOST_FOUND])]

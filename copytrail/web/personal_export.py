@@ -78,7 +78,7 @@ def _work(work: Work, holder: Holder) -> dict[str, Any]:
         "assignment": work.assignment.place,
         "as": list(work.authorships.filter(person__in=holder.people).values_list("name", flat=True)),
         "state": work.state,
-        "shares": work.shares,
+        "shares": work.shares if work.state == "complete" else None,  # any others are partial, or an earlier version's
         "files": [{"file": _member(row), "sha256": row.sha256, "at": row.moment} for row in work.files.order_by("pk")],
         "receipts": [
             {

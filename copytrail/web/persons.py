@@ -67,7 +67,7 @@ def set_accounts(work: Work, pseudonyms: Mapping[Examiner, str]) -> None:
         name = name or pseudonym
         if bare_name(numbered.get(person.pk, "")) == name:
             name = numbered[person.pk]
-        taken = set(classmates.filter(spelling=_spelling(name)).values_list("name", flat=True))
+        taken = set(classmates.filter(spelling=_spelling(name)).exclude(person=person).values_list("name", flat=True))
         name = next(one for one in chain([name], (f"{bare_name(name)} ({n})" for n in count(2))) if one not in taken)
         work.authorships.create(person=person, name=name, spelling=_spelling(name), pseudonym=pseudonym)
     name_after_authors(work)

@@ -55,7 +55,7 @@ ORDERS: dict[str, Callable[[Row], Any]] = {
     "own": lambda row: -row.share("own"),
     "author": lambda row: folded_name(row.work.label),
     "state": lambda row: _URGENCY[row.work.progress],
-    "date": lambda row: (row.work.first_moment, row.work.created),
+    "date": lambda row: (row.work.handed_in_moment, row.work.created),
     "peers": lambda row: -max((peer.share for peer in (*row.peers, *row.late)), default=0),
 }
 

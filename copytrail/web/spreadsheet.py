@@ -52,7 +52,7 @@ def _cells(row: roster.Row, examiner: Examiner, link: Callable[[Work], str]) -> 
             "author": work.author,
             "collection": assignment.title,
             "course": assignment.course.title if assignment.course else "",
-            "date": work.moment[:10],
+            "date": (work.handed_in_moment if work.submission else work.moment)[:10],
             "first_handed_in": to_the_minute(work.first_moment),
             "submission": words()["is_draft"] if work.is_draft else words()["late"] if work.is_late else "",
             "shares_text_with": _listed(row.peers),

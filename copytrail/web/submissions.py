@@ -7,11 +7,9 @@ from pathlib import PurePosixPath
 from django.db import transaction
 
 from copytrail.web import persons, versions, works
-from copytrail.web.models import Assignment, Examiner, Upload, Work
+from copytrail.web.models import Assignment, Examiner, Upload, Version, Work
 from copytrail.web.queue import enqueue
 from copytrail.web.tasks.intake import StoredFile, suffix_for
-
-ORIGIN = "submission"
 
 
 def locked(assignment: Assignment) -> Assignment:
@@ -41,10 +39,10 @@ def take(
     work.handed_in_at = None if is_draft else at
     work.save()
     assignment.erased.filter(submission=submission).delete()
-    latest = work.versions.filter(origin=ORIGIN).order_by("number").last()
+    latest = work.versions.filter(origin=Version.SUBMITTED).order_by("number").last()
     if not latest or latest.marks != sorted(file.mark for file in files):
         upload = Upload.objects.create(assignment=assignment, by=assignment.owner, created=at)
-        versions.add(work, upload, files, (), origin=ORIGIN)
+        versions.add(work, upload, files, (), origin=Version.SUBMITTED)
         upload.delete()  # the class's page would offer to undo it
         if assignment.rechecked_for and at <= assignment.rechecked_for:  # it was in time, and a platform sent it later
             Assignment.objects.filter(pk=assignment.pk).update(rechecked_for=None)

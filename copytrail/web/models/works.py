@@ -130,6 +130,13 @@ class Work(models.Model):
         return self.assignment.is_late(self.handed_in_at)
 
     @property
+    def handed_in_moment(self) -> str:
+        """A submission's files may have come earlier as a draft. Empty while it is only that."""
+        if not self.submission:
+            return self.first_moment
+        return f"{self.handed_in_at:%Y-%m-%d %H:%M:%S}" if self.handed_in_at else ""
+
+    @property
     def progress(self) -> str:
         """Its state, with `running` told from `queued`."""
         return "running" if self.state == "queued" and (job := getattr(self, "job", None)) and job.lease else self.state
@@ -200,6 +207,9 @@ class Upload(models.Model):
 
 class Version(models.Model):
     """The files that a work had after one upload."""
+
+    SUBMITTED = "submission"
+    """The `origin` of one that a student or a platform handed in. No examiner can undo it."""
 
     work = models.ForeignKey(Work, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()

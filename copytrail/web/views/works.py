@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from copytrail.web import admitting, audit, erasure, roster, submissions, uploads, versions, works
-from copytrail.web.models import Link, ReceivedFile, Upload, Work
+from copytrail.web.models import Link, ReceivedFile, Upload, Version, Work
 from copytrail.web.views.common import (
     absolute,
     ask_first,
@@ -135,7 +135,9 @@ def refile(request: HttpRequest, key: str) -> HttpResponse:
 
 def undo_version(request: HttpRequest, key: str) -> HttpResponse:
     found = seen_work(request, key)
-    version = get_object_or_404(found.versions, number=typed_number(request, "version"))
+    version = get_object_or_404(
+        found.versions.exclude(origin=Version.SUBMITTED), number=typed_number(request, "version")
+    )
     if request.method != "POST":
         return ask_first(request, "undo_version", found.name, reverse("work", args=(key,)), version=version.number)
     versions.undo(version, request.user)

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.campus import hand_in, shown
 from tests.support.crawls import until
-from tests.support.service import STATE, borrowed, certificate, parts, zipped
+from tests.support.service import DATE, STATE, borrowed, certificate, parts, zipped
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("campus")]
 
@@ -96,6 +96,24 @@ def test_drafts_are_counted_and_their_report_has_nothing_of_another_student(lms)
     rows = teacher.table(teacher.landed)
     assert (rows["Cory Copier"][0][STATE], borrowed(rows)["Cory Copier"]) == ("Complete", 50)
     assert second.get(f"{second.landed}report").status_code == 404
+
+
+def test_a_work_is_dated_by_its_handing_in_and_no_examiner_can_undo_that(campus, lms):
+    teacher = lms.launch("T", "Instructor", link="dated", custom={"drafts": "2"})
+    student = lms.launch("Da Ted", link="dated")
+    for seed in ("dated early", "dated"):
+        hand_in(student, {"a.txt": parts(seed)}, **{"as": "draft"})
+    cells, work = teacher.table(teacher.landed)["Da Ted"]
+    assert cells[DATE].startswith("—")
+    hand_in(student, {"a.txt": parts("dated")})
+    campus.sql("UPDATE web_work SET handed_in_at = '2999-01-02 03:04:05' WHERE author = 'Da Ted'")
+    assert teacher.table(teacher.landed)["Da Ted"][0][DATE].startswith("2999-01-02 03:04")
+    assert "2999-01-02" in teacher.get(f"{teacher.landed}works.csv").text
+
+    assert "undo-version" not in teacher.get(work).text
+    assert teacher.post(f"{work}undo-version", version=2).status_code == 404
+    assert "undo-version" in teacher.post(f"{work}version", {"a.txt": parts("an extension")}).text
+    assert teacher.post(f"{work}undo-version", version=3).ok
 
 
 def test_the_due_date_marks_late_works_opens_the_report_and_checks_the_early_ones_again(lms):

@@ -26,6 +26,15 @@ def test_the_same_again_changes_nothing_and_other_files_are_a_version(plugin):
     assert teacher.get(teacher.work).text.count('<div class="version">') == 2
 
 
+def test_a_student_who_repeats_a_course_that_was_reset_is_not_their_own_namesake(plugin):
+    plugin.put("reset")
+    for submission in ("last year", "this year"):
+        plugin.send("reset", submission, {"a.txt": parts("reset", submission)}, "Re Peater")
+    assert plugin.settled("reset")["this year"]["shares"]["borrowed"] == 0
+    teacher = plugin.teacher("reset", "this year")
+    assert "Re Peater (2)" not in teacher.get(teacher.landed).text
+
+
 def test_a_bad_file_fails_alone_and_says_why_in_each_language(plugin):
     plugin.put("bad")
     plugin.send("bad", "Broken", {"a.docx": b"PK\3\4 cut short"})

@@ -141,6 +141,17 @@ def test_a_person_is_exported_without_others_and_erased_without_a_trace(campus, 
     assert "Ask about this" in successor.get(f"{rows['Classmate Staying'][1]}report").text
 
 
+def test_a_nameless_user_is_found_by_their_id_and_a_failed_check_is_exported_without_shares(campus, plugin):
+    plugin.put("nameless")
+    for files in ({"a.txt": parts("nameless")}, {"a.docx": b"PK\3\4 cut short"}):
+        plugin.send("nameless", "1", files, {"id": "user-4711"})
+        plugin.settled("nameless")
+    export = campus.admin.post("/admin/people/export", person=person(campus.admin, "user-4711"))
+    with zipfile.ZipFile(io.BytesIO(export.content)) as archive:
+        (work,) = json.loads(archive.read("person.json"))["works"]
+    assert (work["state"], work["shares"]) == ("failed", None)
+
+
 def test_an_uploaded_works_author_is_found_and_an_owner_is_not_erased(campus):
     admin, examiner = campus.admin, campus.examiner("uploader")
     examiner.upload(assignment := examiner.assignment("Uploaded"), {"a.txt": parts("typed")}, author="Typed Byhand")
