@@ -70,7 +70,7 @@ def test_an_archive_without_documents_shows_neither_its_name_nor_the_servers_fol
 
 
 def test_a_student_who_came_from_a_platform_is_asked_to_sign_in_at_an_examiners_address(campus, lms):
-    examiner = campus.examiner("outside the platform")
+    examiner = campus.examiner("outsider")
     page = examiner.get(examiner.assignment("By address", is_open="on", drafts=0)).text
     address, student = re.search(r"/my/\w{32}/", page)[0], lms.launch("Two Doors", link="two doors")
     assert student.get(address).url == f"{campus.url}/login?next={address}"

@@ -194,9 +194,9 @@ def test_the_log_says_who_saw_changed_and_erased_a_work(campus, plugin):
 def test_a_backup_keeps_platforms_receipts_periods_and_the_log_on_postgresql(
     campus, lms, plugin, tmp_path, monkeypatch
 ):
-    receipt = hand_in(lms.launch("Back Up", course="saved"), {"a.txt": (text := parts("saved"))})
+    receipt = hand_in(student := lms.launch("Back Up", course="saved"), {"a.txt": (text := parts("saved"))})
     teacher = lms.launch("Saver", "Instructor", course="saved")
-    rows = teacher.table(teacher.landed)
+    rows, receipt = teacher.table(teacher.landed), student.get(receipt.url)  # as it is once the files are read
     campus.admin.post("/admin/retention/set", course=campus.sql("SELECT max(id) FROM web_course")[0][0], days=77)
     keys, lines = teacher.get("/lti/keys").json(), log(campus.admin, q="Course saved")
     plugin.put("saved")

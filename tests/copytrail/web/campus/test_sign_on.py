@@ -126,7 +126,7 @@ def test_half_a_setting_stops_the_start(tmp_path, directory):
 
 
 def test_a_number_that_two_users_of_one_provider_have_proves_nothing(campus):
-    examiner = campus.examiner("giver of fillers")
+    examiner = campus.examiner("filler-giver")
     assignment = examiner.assignment("Fillers", is_open="on", drafts=0)
     address = re.search(r"/my/\w{32}/", examiner.get(assignment).text)[0]
     first, second = (campus.signed_on(name, university={"number": "0"}) for name in ("Filler One", "Filler Two"))
@@ -140,7 +140,7 @@ def test_a_number_that_two_users_of_one_provider_have_proves_nothing(campus):
 
 
 def test_an_account_that_was_made_anew_with_the_same_name_and_number_is_the_same_student(campus):
-    examiner = campus.examiner("teacher of a returner")
+    examiner = campus.examiner("welcomer")
     for subject in ("before the break", "after the break"):
         assignment = examiner.assignment(subject, is_open="on", drafts=0)
         student = campus.signed_on(subject, name="Re Turner", university={"number": "5150"})
