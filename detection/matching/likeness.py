@@ -5,7 +5,7 @@ are as alike as a translation's, so a pair is also measured against its neighbou
 them, and whether the sentences before and after it are alike in the same order. The fitted scorer weighs all that.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +86,7 @@ def measured(
     own, other = _Side.of(ours, patch.rows), _Side.of(theirs, patch.columns)
     words, is_same = word_likeness(ours, theirs, own.words, other.words)
 
-    def best(values: Vectors) -> Vectors:
+    def best(values: NDArray[Any]) -> Vectors:
         return np.maximum.reduceat(values, other.firsts, 1)
 
     found, used = best(words), np.maximum.reduceat(words, own.firsts, 0).T  # (words, the other's sentences)

@@ -44,13 +44,13 @@ def substance(ours: MeaningWords, theirs: MeaningWords, matches: Sequence[Match]
         other_parts.append((other, in_place.max(0, initial=0), anywhere.max(0, initial=0)))
         steps = np.diff(in_place.argmax(1)[own_parts[-1][1] > NEARLY_SAME]) if len(other) else other
         in_order += int(((steps > 0) & (steps < 4)).sum())
-    sides = [
-        (text, *map(np.concatenate, zip(*parts, strict=True)))
-        for text, parts in ((ours, own_parts), (theirs, other_parts))
-    ]
-    own_sum, other_sum = (unit(text.specific_weights[words] @ text.vectors(words)) for text, words, *_ in sides)
-    is_foreign = {*ours.languages[sides[0][1][:1]]} != {*theirs.languages[sides[1][1][:1]]}
-    return [*_of_side(*sides[0]), *_of_side(*sides[1]), own_sum @ other_sum, in_order, is_foreign]
+    own_side, other_side = ([*map(np.concatenate, zip(*parts, strict=True))] for parts in (own_parts, other_parts))
+    own, other = own_side[0], other_side[0]
+    cosine = unit(ours.specific_weights[own] @ ours.vectors(own)) @ unit(
+        theirs.specific_weights[other] @ theirs.vectors(other)
+    )
+    is_foreign = {*ours.languages[own[:1]]} != {*theirs.languages[other[:1]]}
+    return [*_of_side(ours, *own_side), *_of_side(theirs, *other_side), float(cosine), in_order, is_foreign]
 
 
 def is_only_frame(features: Vectors) -> NDArray[np.bool_]:
@@ -78,12 +78,12 @@ def _of_side(text: MeaningWords, words: Indexes, in_place: Vectors, anywhere: Ve
     specific_share = specific @ in_place / (specific.sum() + 3)
     yield frame.sum() / total
     yield specific_share
-    yield (specific / uses[term_of_word]) @ found
+    yield float((specific / uses[term_of_word]) @ found)
     yield frame @ in_place / (frame.sum() + 3) - specific_share
     yield (rare @ in_place + 2) / (rare.sum() + 4)
-    yield (rare / uses[term_of_word]) @ (in_place > NEARLY_SAME)
+    yield float((rare / uses[term_of_word]) @ (in_place > NEARLY_SAME))
     yield (specific * is_repeated) @ (anywhere < ALIKE) / total  # a subject that the other text lacks
-    yield once @ found
+    yield float(once @ found)
     yield once @ in_place / (once.sum() + 3)
     yield (is_number & (anywhere == 1)).sum()
     yield (is_number & (anywhere < 1)).sum() / (is_number.sum() + 1)
