@@ -148,9 +148,13 @@ def _is_half(cells: Cells, log_odds: Weights) -> NDArray[np.bool_]:
     is_possible = np.abs(log_odds) < DOUBTFUL  # a sure pair has all of its source sentence
     places = cells.source_firsts << 32 | cells.sentences
     has_neighbour = np.isin(places - 1, places[is_possible]) | np.isin(places + 1, places[is_possible])
+    is_half = np.asarray(is_possible & has_neighbour)
     # Alone, two such sentences are only a chance likeness. They must adjoin a run that is sure without them.
-    beside_sure = cells.sentences[log_odds >= DOUBTFUL, None] + np.arange(-2, 3)
-    return np.asarray(is_possible & has_neighbour & np.isin(cells.sentences, beside_sure))
+    others = np.flatnonzero((log_odds > 0) & ~is_half)
+    others = others[np.unique(cells.sentences[others], return_index=True)[1]]  # patches may overlap
+    is_near = np.abs(cells.sentences[is_half, None] - cells.sentences[others]) <= ROWS_AROUND + 1
+    is_half[is_half] = is_near @ log_odds[others] >= DOUBTFUL
+    return is_half
 
 
 def _seeds(ours: MeaningWords, theirs: MeaningWords, rows: Indexes) -> Iterator[tuple[int, int]]:

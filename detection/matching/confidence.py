@@ -21,6 +21,8 @@ COUNTED, SHOWN = 0.8, 0.3
 """The confidence from which a run counts, and from which it is shown as possibly related."""
 COPIED, EQUAL_PAIRS = 0.9, 0.55
 """A run is a copy, and needs no weighing, if it keeps this share of its words' weight, or of its pairs of words."""
+WHOLE_DOCUMENT = 0.8
+"""So is a run that keeps this share of the whole document's weight, which is never a chance."""
 UNMEASURED, SUREST = -8.0, 6.0
 """Log-odds: for a loose match that the first scorer did not see, and the most that one sentence brings. A firm match by
 words needs no such scorer, and brings of that as much as it keeps of its words."""
@@ -28,7 +30,9 @@ MOST_FOR_CUSTOM = 0.75
 """For one sentence that matches by meaning alone, and for a run of which only the scholarly frame matches.
 
 Any two texts of a field have such likenesses, so they are shown but never count."""
-_SENTENCES, _BY_MEANING = 0, 5  # places among a run's features
+ONE_SENTENCE = 32
+"""The weight of about ten content words. A lighter run is no more than a sentence, even if it is cut in pieces."""
+_SENTENCES, _WEIGHT, _BY_MEANING = 0, 1, 5  # places among a run's features
 DIRECTIONS = (0, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, -1, 1, 1, *substance.DIRECTIONS)
 """For each feature, 1 if more of it must never make a run less sure, and -1 if never more sure.
 
@@ -37,7 +41,8 @@ It keeps the fit sane where examples are few."""
 
 def confidences(log_odds: Weights, features: Vectors) -> Weights:
     """Each run's, from the scorer's odds. None is 0 or 1."""
-    is_lone = (features[:, _SENTENCES] == 1) & (features[:, _BY_MEANING] > 0)
+    is_short = (features[:, _SENTENCES] == 1) | (features[:, _WEIGHT] < ONE_SENTENCE)
+    is_lone = is_short & (features[:, _BY_MEANING] > 0.5)
     most = np.where(is_lone | substance.is_only_frame(features[:, -len(substance.DIRECTIONS) :]), MOST_FOR_CUSTOM, 0.99)
     return np.asarray((1 / (1 + np.exp(-log_odds))).round(3).clip(0.001, most))
 
@@ -57,7 +62,7 @@ class RunMeasurer:
             ).T
             firsts, stops = firsts.astype(int), stops.astype(int)
             weights, kept = self._before[stops] - self._before[firsts] + 1e-6, similarities * (1 - by_meaning)
-            if weights @ kept >= COPIED * (total := weights.sum()):
+            if weights @ kept >= min(COPIED * (total := weights.sum()), WHOLE_DOCUMENT * self._before[-1]):
                 continue
             sentences = np.asarray(self._document.sentence_words.searchsorted(firsts, "right")) - 1
             odds = np.array(

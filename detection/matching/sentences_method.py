@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.by_meaning import BIAS, DOUBTFUL, MeaningAligner
+from detection.matching.by_meaning import BIAS, DOUBTFUL, ROWS_AROUND, MeaningAligner
 from detection.matching.chains import SentencePair, additions, best_chain, within_one_place
 from detection.matching.confidence import COUNTED, UNMEASURED, RunMeasurer, confidences
 from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
@@ -91,7 +91,11 @@ class SentencesMethod:
             log_odds = np.where(is_open, log_odds, -np.inf)
             # Headings and formulas are alike in any two texts of a field, so they only join a run of other sentences.
             minor = [at for at in np.flatnonzero(is_open).tolist() if not self._is_running(int(cells.sentences[at]))]
-            log_odds[minor] = np.where(log_odds[minor] > DOUBTFUL, 0, -np.inf)
+            likely = {*found.by_sentence, *found.pieces, *cells.sentences[log_odds > 0].tolist()}
+            for at in minor:
+                beside = range(cells.sentences[at] - ROWS_AROUND, cells.sentences[at] + ROWS_AROUND + 1)
+                joins = log_odds[at] > DOUBTFUL and any(map(self._is_running, likely.intersection(beside)))
+                log_odds[at] = 0 if joins else -np.inf
             for pair in self.aligner.chained(cells, log_odds, found.loose):
                 whole = whole_sentences(pair, self._document, source)
                 by_sentence[pair.sentence] = Match(*whole, min(similarities[pair.sentence], 0.99), by_meaning=True)

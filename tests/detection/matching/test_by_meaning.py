@@ -172,9 +172,9 @@ def test_two_doubtful_sentences_are_a_split_one_only_beside_a_sure_pair(third, a
 
 
 def test_one_sentence_that_is_alike_in_meaning_is_at_most_possibly_related():
-    features = np.zeros((3, len(DIRECTIONS)), np.float32)
-    features[:, [0, 5]] = [(1, 1), (2, 1), (1, 0)]  # sentences, and the share by meaning
-    assert (confidences(np.full(3, 9.0), features) >= COUNTED).tolist() == [False, True, True]
+    features = np.zeros((4, len(DIRECTIONS)), np.float32)
+    features[:, [0, 1, 5]] = [(1, 60, 1), (2, 60, 1), (1, 60, 0), (3, 25, 1)]  # sentences, weight, share by meaning
+    assert (confidences(np.full(4, 9.0), features) >= COUNTED).tolist() == [False, True, True, False]
 
 
 @pytest.mark.slow
