@@ -20,10 +20,10 @@ NEARLY_SAME = 0.7
 """The likeness from which a word is surely another's translation or synonym."""
 RARE = 3.5
 """The weight of a word that comes about once in 100,000."""
-MUCH_FRAME, LONG_LEAD = 0.4, 0.25
+MUCH_FRAME, LONG_LEAD = 0.3, 0.25
 """The scholarly words' share of a run's weight, and by how much their likeness leads that of its other words.
 
-None of the true runs in the fitted sets is beyond both. The scorer sees too few false ones to learn that by itself."""
+Of some 2,800 true runs in the fitted sets, one is beyond both. The scorer sees too few false ones to learn that."""
 MATCHES_AT_ONCE = 16
 """Bounds the memory. A word is looked for in so many sentences of the other text."""
 _FRAME_SHARE, _FRAME_LEAD = 0, 3  # places among a side's features

@@ -65,7 +65,7 @@ function toggleChosen() {
   const { source } = passages[chosen];
   if (sourceIsDismissed(source)) restore('sources', source);
   else if (isDismissed(chosen)) restore('passages', chosen);
-  else decide('passages', chosen, { dismissed: true });
+  else decide('passages', chosen, { dismissed: true, ...(isConfirmed(chosen) && { confirmed: false }) });
   recount();
 }
 
