@@ -76,8 +76,8 @@ def _cautions(report: Judgement) -> Iterator[str]:
         yield f"  {words['attachments'].format(count=sum(one.files for one in attachments))} ({names})"
     if weaker := report.borrowed_by_meaning:
         yield f"  {percent(weaker)} of the text matched by meaning alone, which is weaker evidence."
-    if related := sum(passage.reason == "possibly_related" for passage in report.passages):
-        yield f"  Passages that are possibly related to a source, and do not count: {related}"
+    if related := len(report.possibly_related):
+        yield f"  {words['related_count'].format(count=related)}. Read them beside their sources in the report."
     if translated := report.borrowed_through(lambda passage: passage.kind == "translated"):
         yield f"  {percent(translated)} of the text matched in translation."
 

@@ -56,6 +56,7 @@ class Check(Schema):
     place: int | None = Field(description="About where it stands in the queue.")
     problems: list[str]
     shares: Shares | None = Field(description="After the examiner's review. The report has them as they were found.")
+    possibly_related: int | None = Field(description="How many doubtful passages wait for the examiner, uncounted.")
 
 
 class Checks(Schema):
@@ -171,6 +172,7 @@ def _described(request: HttpRequest, key: str) -> dict[str, object]:
 
 
 def _as_check(work: Work, waiting: dict[str, int]) -> dict[str, object]:
+    is_checked = work.state in ("complete", "incomplete")
     return {
         "id": work.pk,
         "state": work.progress,
@@ -182,7 +184,8 @@ def _as_check(work: Work, waiting: dict[str, int]) -> dict[str, object]:
         "created": work.created,
         "place": waiting.get(work.pk),
         "problems": [one["en"] for one in work.problems],
-        "shares": work.shares if work.state in ("complete", "incomplete") else None,
+        "shares": work.shares if is_checked else None,
+        "possibly_related": work.possibly_related if is_checked else None,
     }
 
 

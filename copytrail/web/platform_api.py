@@ -87,7 +87,7 @@ class Submission(Schema):
     state: Literal["queued", "complete", "incomplete", "failed", "cancelled", "erased"]
     problems: list[dict[str, str]] = Field(description="Each in `en`, `ru` and `zh`.")
     shares: Shares | None = Field(description="After the teacher's review.")
-    needs_a_look: bool = Field(description="It has flags or shared pictures, which no share shows.")
+    needs_a_look: bool = Field(description="It has flags, shared pictures or possibly related passages.")
 
 
 class Taken(Submission):
@@ -239,6 +239,6 @@ def _described(row: Work | ErasedSubmission) -> dict[str, Any]:
     is_checked = row.state in ("complete", "incomplete")
     figures = {
         "shares": row.shares if is_checked else None,
-        "needs_a_look": is_checked and bool(row.flags or row.pictures),
+        "needs_a_look": is_checked and bool(row.flags or row.pictures or row.possibly_related),
     }
     return ids | {"state": row.state, "problems": row.problems} | figures

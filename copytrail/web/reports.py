@@ -64,7 +64,7 @@ def discard(work: Work) -> None:
     _keep_lapsed(work, _take_decisions(work))
     work.overlaps.all().delete()
     work.checked_version, work.shares, work.borrowed_as_found, work.flags, work.title = None, None, None, 0, ""
-    work.pictures = 0
+    work.pictures = work.possibly_related = 0
 
 
 def take_state(work: Work, judgement: Judgement) -> None:
@@ -75,6 +75,7 @@ def store_figures(work: Work, judgement: Judgement) -> None:
     work.shares = asdict(judgement.shares) if judgement.counts.judged else None
     work.flags = sum(judgement.upheld_flags.values())
     work.pictures = len(judgement.upheld_pictures)
+    work.possibly_related = len(judgement.possibly_related)
     work.save()
     sources: dict[str, ReportedSource] = {}
     for source in sorted(judgement.sources, key=lambda one: (-judgement.overlaps[one.id], -one.overlap)):

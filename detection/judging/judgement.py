@@ -282,6 +282,11 @@ class Judgement:
         return [one for one in kept if any(copy.source not in sources for copy in one.copies)]
 
     @cached_property
+    def possibly_related(self) -> set[int]:
+        """The numbers of the doubtful passages in judged text that the examiner has neither confirmed nor dismissed."""
+        return {one.passage for one in self.counts.holders if one and one.verdict == "possibly_related"}
+
+    @cached_property
     def pictures_by_source(self) -> Counter[str]:
         return Counter(copy.source for picture in self.pictures for copy in picture.copies)
 

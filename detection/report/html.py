@@ -79,6 +79,7 @@ def report_page(report: Judgement, language: str, served: Served | None = None) 
         colours=[values["numbers"][passage.source] % COLOURS for passage in report.passages],
         colour_count=COLOURS,
         passage_counts=Counter(passage.source for passage in report.passages),
+        related_sources={report.passages[number].source for number in report.possibly_related},
         data=embedded(page_data(report, values["names"], language)),
         review=embedded(report.review),
         served=served,
@@ -146,7 +147,10 @@ def overview_page(works: Sequence[Work], table: str, language: str) -> str:
     return _render(
         "overview.html",
         language,
-        works=sorted(works, key=lambda work: (work.status != "failed", -work.most_borrowed, -work.pictures)),
+        works=sorted(
+            works,
+            key=lambda work: (work.status != "failed", -work.most_borrowed, -work.pictures, -work.possibly_related),
+        ),
         table=table,
         statuses=Counter(work.status for work in works),
         names=SourceNames([work.sources[0].url for work in works if work.sources]),

@@ -20,7 +20,7 @@ from index.records import Provenance
 COLUMNS = (
     *("document", "status", "borrowed", "quoted", "own", "original", "unverified", "total_rate", "by_meaning"),
     *("flags", "main_source", "shares_text_with", "problems", "report", "probed", "notices"),
-    *("author", "collection", "date", "main_text_borrowed", "common", "searched", "pictures"),
+    *("author", "collection", "date", "main_text_borrowed", "common", "searched", "pictures", "possibly_related"),
 )
 MOST_COMMON, LONGEST_EXCERPT = 3, 140
 # A spreadsheet runs a cell that begins so. Where the list separator is a semicolon, a cell begins after each one too.
@@ -55,6 +55,8 @@ class Work:
     """How many of its pictures sources have too."""
     picture_sources: tuple[tuple[str, int], ...] = ()
     """Their addresses, each with how many it has."""
+    possibly_related: int = 0
+    """How many doubtful passages wait for the examiner."""
 
     @classmethod
     def checked(cls, name: str, page: str, report: Judgement) -> Self:
@@ -87,6 +89,7 @@ class Work:
                 if (count := report.pictures_by_source[one.id])
                 for url in (one.url, *one.mirrors)
             ),
+            possibly_related=len(report.possibly_related),
             shares=report.shares if judged else None,
             total_rate=report.total_rate if judged else None,
             by_meaning=report.borrowed_by_meaning,
@@ -156,7 +159,7 @@ def overview_row(work: Work, language: str) -> dict[str, str]:
         "notices": "; ".join(translated(notice, language) for notice in work.notices),
         **{name: getattr(work.provenance, name) for name in ("author", "collection", "date")},
         "searched": "; ".join(_searched(work.coverage, words)) if work.coverage else "",
-        "pictures": str(work.pictures) if work.language else "",
+        **{name: str(getattr(work, name)) if work.language else "" for name in ("pictures", "possibly_related")},
         **_figures(work),
     }
 

@@ -83,6 +83,8 @@ class Work(models.Model):
     flags = models.PositiveIntegerField(default=0)
     pictures = models.PositiveIntegerField(default=0)
     """How many of its pictures other works have too."""
+    possibly_related = models.PositiveIntegerField(default=0)
+    """How many doubtful passages wait for the examiner."""
     submission = models.CharField(max_length=300, default="")
     """What a platform or a student's account knows it by. Empty for a work that an examiner uploaded."""
     handed_in_at = models.DateTimeField(null=True)

@@ -104,23 +104,27 @@ function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
     .filter((name) => sides.querySelector(`.${name}`))
     .map((name) => element('mark', { className: name }, words[`same_${name}`]));
   if (sides.querySelector('.unseen')) key.push(element('span', { className: 'unseen' }, words.unseen));
-  const named = (verdict) => ([...COUNTED, 'dismissed'].includes(verdict) ? '' : `${words.excluded}: `) + words[verdict];
+  const verdictChip = (verdict) => {
+    if (verdict === 'possibly_related') return chip(`? ${words[verdict]}`, 'doubtful');
+    return chip(([...COUNTED, 'dismissed'].includes(verdict) ? '' : `${words.excluded}: `) + words[verdict]);
+  };
+  const isInDoubt = verdicts.includes('possibly_related');
   return element(
     'article', { className: `exhibit ${colourOf(passage.source)}` },
     element(
       'header', {},
       element('h2', {}, say('passage', { number: passage.label })),
-      ...verdicts.map((verdict) => chip(named(verdict))),
-      chip(words[passage.code && passage.kind === 'reworded' ? 'altered_code' : passage.kind]),
+      ...verdicts.map(verdictChip),
+      !isInDoubt && chip(words[passage.code && passage.kind === 'reworded' ? 'altered_code' : passage.kind]),
       !passage.code && citingChip(passage, verdicts[0]),
       passage.common && chip(say(passage.common.partly ? 'partly_common_in' : 'common_in', passage.common)),
       passage.byMeaning && chip(`≈ ${words.by_meaning}`),
       passage.confidence && chip(say('confidence', { share: `${Math.round(100 * passage.confidence)}%` })),
     ),
     sourceHeading(passage.source),
-    verdicts.includes('possibly_related') && element('p', { className: 'notice' }, words.possibly_related_detail),
+    isInDoubt && element('p', { className: 'notice doubtful' }, words.possibly_related_detail),
     isDoubtful(number) && verdicts.includes('borrowed') && element('p', { className: 'notice' }, words.confirmed_detail),
-    passage.byMeaning && element('p', { className: 'notice' }, words.by_meaning_detail),
+    passage.byMeaning && !isInDoubt && element('p', { className: 'notice' }, words.by_meaning_detail),
     sources[passage.source].snippetOnly && element('p', { className: 'notice' }, words.snippet_detail),
     sources[passage.source].concealed && element('p', { className: 'notice' }, words[`${sources[passage.source].concealed}_detail`]),
     sides,

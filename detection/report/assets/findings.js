@@ -1,27 +1,53 @@
-// What the examiner should see first: the longest and surest passages, and the signs of evasion.
+// What the examiner should see first: the surest passages, the doubtful ones, and the signs of evasion.
 
 const MAIN_PASSAGES = 5;
+let showsAllPassages = false;
 
-function showMainPassages(counts) {
-  const borrowed = passages.map(() => 0);
+// The passages that hold text with this verdict, each with the size of that text. The surest come first, and among
+// equals the longest. A copy has no confidence, and is surest.
+function surestFirst(counts, verdict) {
+  const sizes = new Map();
   counts.holders.forEach((holder, piece) => {
-    if (holder?.verdict === 'borrowed') borrowed[holder.passage] += counts.sizes[piece];
+    if (holder?.verdict === verdict) sizes.set(holder.passage, (sizes.get(holder.passage) ?? 0) + counts.sizes[piece]);
   });
-  // The surest come first, in steps of a tenth, and among those the longest. A copy has no confidence, and is surest.
-  const sureness = (number) => Math.round(10 * (passages[number].confidence ?? 1));
-  const weight = (number) => borrowed[number] * passages[number].similarity;
-  const ranked = [...passages.keys()].filter((number) => borrowed[number]).sort((a, b) => sureness(b) - sureness(a) || weight(b) - weight(a));
-  byId('main-passages').hidden = ranked.length < 2;
-  byId('main-passages').lastChild.replaceChildren(...ranked.slice(0, MAIN_PASSAGES).map((number) => {
+  const sureness = ([number]) => Math.round(100 * (passages[number].confidence ?? 1));
+  const weight = ([number, size]) => size * passages[number].similarity;
+  return [...sizes].sort((a, b) => sureness(b) - sureness(a) || weight(b) - weight(a));
+}
+
+function listPassages(id, ranked, counts) {
+  byId(id).querySelector('ol').replaceChildren(...ranked.map(([number, size]) => {
     const { source, kind, confidence } = passages[number];
+    // To call a doubtful passage reworded or translated would state the very thing that is in doubt.
+    const facts = [id !== 'related' && words[kind], confidence && say('confidence', { share: `${Math.round(100 * confidence)}%` })];
     return element('li', {}, element(
       'button', { value: number },
       element('b', { className: `number ${colourOf(source)}` }, `${source + 1}`),
       element('q', {}, opening(passages[number])),
-      element('small', {}, words[kind], confidence && ` · ${say('confidence', { share: `${Math.round(100 * confidence)}%` })}`),
-      element('b', {}, percent(counts.share(borrowed[number]))),
+      element('small', {}, facts.filter(Boolean).join(' · ')),
+      element('b', {}, percent(counts.share(size))),
     ));
   }));
+}
+
+function showMainPassages(counts) {
+  const ranked = surestFirst(counts, 'borrowed').filter(([, size]) => size);
+  const listed = showsAllPassages ? ranked : ranked.slice(0, MAIN_PASSAGES);
+  byId('main-passages').hidden = ranked.length < 2;
+  listPassages('main-passages', listed, counts);
+  byId('all-passages').hidden = listed.length === ranked.length;
+  byId('all-passages').textContent = say('show_all', { count: ranked.length });
+}
+
+// The twin of `Judgement.possibly_related`.
+function showRelatedPassages(counts) {
+  const ranked = surestFirst(counts, 'possibly_related');
+  listPassages('related', ranked, counts);
+  for (const id of ['related', 'related-tally', 'certified-related']) byId(id).hidden = ranked.length === 0;
+  for (const node of document.querySelectorAll('.related-count')) node.textContent = say('related_count', { count: ranked.length });
+  sourceRows.forEach((row, source) => {
+    row.querySelector('.doubtful').hidden = !ranked.some(([number]) => passages[number].source === source);
+  });
 }
 
 const flagName = (number) => words[report.flagKinds[number][0]] ?? report.flagKinds[number][0];

@@ -12,6 +12,7 @@ function recount() {
   stops = paintText(counts);
   showShares(counts);
   showMainPassages(counts);
+  showRelatedPassages(counts);
   showFlags(counts);
   showSources(counts);
   showPictures();
@@ -142,7 +143,17 @@ on('decisions', 'click', 'button', (button) => {
   else if (kind === 'pictures') byId(`picture-${number}`).scrollIntoView();
   else choose(Number(number));
 });
-on('main-passages', 'click', 'button', (button) => choose(Number(button.value)));
+for (const id of ['main-passages', 'related']) on(id, 'click', 'li button', (button) => choose(Number(button.value)));
+byId('all-passages').onclick = () => {
+  showsAllPassages = true;
+  showMainPassages(counts);
+};
+// Each click goes on to the next doubtful passage, the likeliest first.
+function stepThroughRelated() {
+  const ranked = surestFirst(counts, 'possibly_related').map(([number]) => number);
+  if (ranked.length) choose(ranked[(ranked.indexOf(chosen) + 1) % ranked.length]);
+}
+on('related-tally', 'click', 'button', stepThroughRelated);
 on('summary', 'click', '[data-common]', () => visitNext([...document.querySelectorAll('.label.common')]));
 for (const id of ['summary', 'lists']) {
   on(id, 'click', '[data-flag-kind]', (button) => {
@@ -207,3 +218,4 @@ addEventListener('beforeunload', (event) => {
 document.body.classList.add('live');
 if (server) resumeUnsent();
 recount();
+if (location.hash === '#related') stepThroughRelated();

@@ -32,7 +32,7 @@ function paintText(counts) {
     if (marks.length === 0) return;
     const claim = shownClaim(counts, piece);
     const passage = passages[claim.passage];
-    const counted = COUNTED.includes(claim.verdict) ? claim.verdict : 'excluded';
+    const counted = [...COUNTED, 'possibly_related'].includes(claim.verdict) ? claim.verdict : 'excluded';
     const status = isAllDismissed(counts, piece) ? 'dismissed' : counted;
     const className = [colourOf(passage.source), status, passage.byMeaning && 'weaker', claim.verdict === 'own_address' && 'itself']
       .filter(Boolean).join(' ');

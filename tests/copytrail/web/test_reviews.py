@@ -1,5 +1,10 @@
 """A decision covers what the examiner saw, through later checks and versions."""
 
+import csv
+import re
+import subprocess
+import sys
+
 import pytest
 
 from tests.support.matching import BORROWED
@@ -93,3 +98,33 @@ def test_text_from_a_joint_work_is_own_and_says_whose(examiner):
     second = examiner.assignment("Second", course="Joint")
     (cells, work), *_ = examiner.upload(second, {"b.txt": parts("joint")}, author="Cal Doe; Ben Poe").values()
     assert (cells[OWN], "Author in common: Ben Poe<" in examiner.get(f"{work}report").text) == ("100.0%", True)
+
+
+# No text is sure to stay doubtful when the scorers are fitted again, so the report is put into the database.
+STORE_A_DOUBT = """
+import sys
+from copytrail.web.startup import set_up
+from detection.settings import Configuration
+from tests.detection.judging.test_related import doubted
+set_up(Configuration.load())
+from copytrail.web import models, reports
+reports.store(models.Work.objects.get(pk=sys.argv[1]), doubted())
+"""
+
+
+def test_a_possibly_related_passage_is_told_of_everywhere_until_it_is_confirmed(service, examiner):
+    assignment, program = examiner.assignment("Doubted"), examiner.program()
+    work = examiner.upload(assignment, {"a.txt": parts("doubted")}, author="Writer")["Writer"][1]
+    key = work.split("/")[2]
+    subprocess.run([sys.executable, "-c", STORE_A_DOUBT, key], env=service.env, check=True)
+
+    def told():
+        pages = examiner.get(assignment).text, examiner.get(work).text
+        texts = *pages, certificate(program.get(f"/api/v1/checks/{key}/certificate"))
+        (row,) = csv.DictReader(examiner.get(f"{assignment}works.csv").text.splitlines())
+        counts = [int(row["possibly_related"]), program.check(key)["possibly_related"]]
+        return counts + [len(re.findall("not counted: 1|не учтены: 1", text)) for text in texts]
+
+    assert told() == [1] * 5
+    examiner.decide(work, {"kind": "passages", "number": 0, "confirmed": True}).raise_for_status()
+    assert told() == [0] * 5

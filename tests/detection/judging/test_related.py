@@ -42,7 +42,7 @@ def test_it_is_shown_apart_and_does_not_count():
     written = as_json(report)
     assert (written["passages"], [one["overlap"] for one in written["sources"]], report.notices) == ([], [0], ())
     assert [(one["confidence"], one["reason"]) for one in written["possibly_related"]] == [(0.5, "possibly_related")]
-    assert "possibly related" in "\n".join(summarise(report))
+    assert "Possibly related passages, not counted: 1" in "\n".join(summarise(report))
     assert "possibly related" in html.fromstring(report_page(report, "en")).find("body").text_content()
 
 

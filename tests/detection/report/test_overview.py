@@ -1,11 +1,15 @@
 import csv
+from dataclasses import replace
 
 import pytest
 from lxml import html
 
 from detection.errors import CopytrailError
+from detection.judging.judgement import no_review
+from detection.report.html import certificate_section
 from detection.report.overview import Work
 from detection.report.writing import write_overview, write_report
+from tests.detection.judging.test_related import doubted
 from tests.support.texts import BEES, BREAD, GLACIERS, check, document, paragraphs, source
 
 FORMULA = '=HYPERLINK("x");@SUM(1)<b>.txt'
@@ -53,6 +57,19 @@ def test_the_page_puts_failures_first_and_links_the_reports(folder):
     links = {row.xpath("td[1]/a")[0].text: row for row in checked}
     assert links["first.txt"].xpath("td[1]/a/@href") == ["./first%20%231/report.html"]
     assert links[FORMULA].xpath("td[5]")[0].text_content().split()[0] == "Unverified"
+
+
+@pytest.mark.parametrize(
+    ("decision", "count"), [({"note": "?"}, 1), ({"confirmed": True}, 0), ({"dismissed": True}, 0)]
+)
+def test_a_possibly_related_passage_is_told_of_until_it_is_decided(tmp_path, decision, count):
+    report = replace(doubted(), review=no_review() | {"passages": {0: decision}})
+    page = write_overview([Work.checked("essay.txt", "essay/report.html", report)], tmp_path, "en")
+    assert html.parse(page).xpath("//a[contains(., 'not counted: 1')]/@href") == ["./essay/report.html#related"] * count
+    with (tmp_path / "overview.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["possibly_related"] for row in csv.DictReader(file)] == [str(count)]
+    certified = html.fromstring(certificate_section(report, "en")).xpath("//p[not(@hidden)]/text()")
+    assert certified.count("Possibly related passages, not counted: 1") == count
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):

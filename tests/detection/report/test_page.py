@@ -8,6 +8,10 @@ from playwright.sync_api import expect
 
 import copytrail
 from detection.judging.coverage import Coverage, EngineOutcome, FailedPage, PageCounts, QueryCounts
+from detection.judging.judge import judge
+from detection.judging.rules import Rules
+from detection.matching.matcher import Matcher, Matches
+from detection.matching.options import MatchOptions
 from detection.messages import LANGUAGES, Message
 from detection.report.overview import Work
 from detection.report.percent import percent
@@ -131,7 +135,7 @@ def test_another_source_takes_over_unless_the_text_is_dismissed_in_all(show, rep
     expect(source_row(page, "a.example").locator(".share")).to_have_text("0.0%")
     page.get_by_role("button", name="Dismiss in every source").click()
     assert_shares(page, report, {0, 1})
-    expect(page.locator("#detail-original")).not_to_contain_text("No source was found")
+    expect(page.locator("#detail-original")).to_have_text("No match here counts")
     expect(page.locator("#parts-original")).to_have_text(f"{share} matches a source, and was dismissed")
     page.locator("#text mark.dismissed").first.click()
     page.locator("#dismiss").click()
@@ -154,6 +158,38 @@ def test_a_possibly_related_passage_counts_while_it_is_confirmed(show):
     page.locator("#decisions").get_by_role("button", name="Undo").click()
     assert_shares(page, report)
     expect(page.locator("#review")).to_be_hidden()
+
+
+def test_a_possibly_related_passage_is_not_shown_as_excluded_and_no_trace_of_it_outlasts_the_decision(show):
+    page = show(doubted())
+    expect(page.locator("#text mark.excluded")).to_have_count(0)
+    expect(page.locator(".legend .possibly_related")).to_have_text("? Possibly related")
+    expect(page.locator("#certified-related")).to_have_text("Possibly related passages, not counted: 1")
+    page.get_by_role("button", name="Possibly related passages, not counted: 1").click()
+    expect(page.locator("#evidence header .chip").first).to_have_text("? Possibly related")
+    traces = page.locator("#related, #related-tally, #sources .doubtful, #text .possibly_related").filter(visible=True)
+    assert traces.count() >= 4
+    page.get_by_role("button", name="Count as borrowed").click()
+    expect(traces).to_have_count(0)
+    expect(page.locator("#certified-related")).to_have_attribute("hidden", "")
+    expect(page.locator("#summary")).not_to_contain_text("No source")
+
+
+def test_passages_are_listed_by_confidence(show):
+    texts = [text(seed) for seed in range(9)]
+    work = document(paragraphs(*texts))
+    sources = [source(f"https://{seed}.example/", one) for seed, one in enumerate(texts)]
+    found = dict(Matcher(work.analysed, MatchOptions()).match(sources).found)
+    given = [0.4, 0.86, 0.7, 0.94, None, 0.82, 0.99, 0.88, 0.91]
+    weighed = [(one, replace(found[one][0], confidence=at)) for one, at in zip(sources, given, strict=True)]
+    related = [weighed.pop(2), weighed.pop(0)]
+    matches = Matches([(one, [passage]) for one, passage in weighed], [], MatchOptions(), related=related)
+    page = show(judge(work, matches, Rules()))
+    expect(page.locator("#related small")).to_have_text(["Confidence 70%", "Confidence 40%"])
+    expect(page.locator("#main-passages li")).to_have_count(5)
+    page.get_by_role("button", name="Show all 7").click()
+    surest = ["Verbatim", *(f"Verbatim · Confidence {at}%" for at in (99, 94, 91, 88, 86, 82))]
+    expect(page.locator("#main-passages small")).to_have_text(surest)
 
 
 def test_a_review_is_saved_reopened_and_carried_on(show, report, tmp_path):
