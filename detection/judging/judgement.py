@@ -411,7 +411,11 @@ class Judgement:
         """How far translations were searched for, as a key of the report's wording."""
         if not (self.seeks_translations or self.semantic_model):
             return "translations_none"
-        return "translations_in_index" if self.coverage else "translations_in_given"
+        if not (coverage := self.coverage):
+            return "translations_in_given"
+        if coverage.pages.fetched or coverage.fetched_links:
+            return "translations_in_pages"
+        return "translations_in_class" if coverage.classmates else "translations_in_index"
 
     @property
     def borrowed_by_meaning(self) -> float:
