@@ -36,10 +36,14 @@ class Grouping:
 def updated_groups(
     corpus: Corpus, *, afresh: bool = False, progress: ProgressCallback = lambda _: None
 ) -> Iterator[Grouping]:
-    """The groups, with all changes since the last time taken in. The portraits can be read until the block ends."""
+    """The groups, with all changes since the last time taken in. The portraits can be read until the block ends.
+
+    A template is nobody's work, and is left out.
+    """
     corpus.require_current()
     rules = f"{derivation()} {PORTRAITS_VERSION}"
-    origins = {id_: _origin(version, rules) for id_, version in corpus.store.versions()}
+    templates = {one.id for one in corpus.all_metadata() if one.provenance.is_template}
+    origins = {id_: _origin(version, rules) for id_, version in corpus.store.versions() if id_ not in templates}
     with corpus.temporary_file() as file:
         portraits, blank = PortraitFile(file), set[int]()
 

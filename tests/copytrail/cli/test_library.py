@@ -13,6 +13,7 @@ from detection.corpus.corpus import StaleIndexError
 from detection.corpus.records import make_record
 from detection.corpus.versions import earlier_url
 from detection.groups import updating
+from detection.library.templates import template_record
 from detection.messages import Message
 from detection.settings import Configuration
 from detection.text.extracted import ExtractedText, Note
@@ -380,3 +381,10 @@ def test_adding_again_corrects_what_is_given_and_keeps_the_rest(run, tmp_path):
     assert run("list")[1].rstrip().split("\t")[2:] == ["John Smith", "2026", "2026-05-14"]
     code, _, err = run("add", "a.txt", "--date", "2026-02-30")
     assert (code, "is not a date" in err) == (2, True)
+
+
+def test_a_template_is_not_among_the_groups_documents(run):
+    store({"/a": text(1)})
+    with opened() as corpus:
+        corpus.add([template_record("Lab", f"task{seed}.txt", text(seed)) for seed in (1, 2)])
+    assert run("groups")[1].splitlines()[-1] == "0 documents in 0 groups, 1 unique, 0 without a portrait."
