@@ -20,7 +20,7 @@ from detection.errors import StorageError, UsageError
 from detection.judging.judgement import Judgement
 from detection.library.submissions import Failure, is_batch
 from detection.report.certificate import require_typesetter
-from detection.report.writing import BatchWriter, numbered, slug, write_report
+from detection.report.writing import BatchWriter, numbered, slug, write_certificate, write_report
 from detection.settings import ENGINES, Configuration, parse_switch
 
 REPORTS = Path("reports")
@@ -62,17 +62,16 @@ def check_and_print(arguments: Mapping[str, Any], configuration: Configuration) 
     statuses: Counter[str] = Counter()
 
     with output_folder(user_path(out) if out else None, paths) as folder, ProgressBar() as progress:
-        batch = BatchWriter(folder, options.report_language, certificates=certificate) if is_batch(paths) else None
+        batch = BatchWriter(folder, options.report_language) if is_batch(paths) else None
 
         def deliver(result: Judgement | Failure) -> None:
             statuses["failed" if isinstance(result, Failure) else result.status] += 1
             if isinstance(result, Judgement):
-                page = (
-                    batch.add(result)
-                    if batch
-                    else write_report(result, folder, options.report_language, certificate=certificate)
-                )
-                lines.extend([*summarise(result, page), ""])
+                page = batch.add(result) if batch else write_report(result, folder, options.report_language)
+                lines.extend(summarise(result, page))
+                if certificate:
+                    lines.append(f"Certificate: {write_certificate(page)}")
+                lines.append("")
             elif batch:
                 batch.add_failure(result.name, result.problem, result.provenance)
                 lines.extend([f"{result.name}: NOT CHECKED", f"  ! {result.problem}", ""])

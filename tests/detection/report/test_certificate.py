@@ -29,7 +29,7 @@ def only_page(path):
     return " ".join(page.get_textpage().get_text_range().split())
 
 
-def test_a_check_writes_a_certificate_with_all_that_a_department_files(tmp_path, monkeypatch):
+def test_a_check_writes_a_certificate_with_all_that_a_department_files(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     work = write(tmp_path / "class" / "работа.txt", title_page("ru"), BORROWED["ru"], OWN["ru"])
     main(["add", str(write(tmp_path / "book.txt", "Бобры и реки", BORROWED["ru"])), "--author", "Кузнецов А. А."])
@@ -37,6 +37,7 @@ def test_a_check_writes_a_certificate_with_all_that_a_department_files(tmp_path,
     for _ in range(2):  # the first certificate is neither a work nor in the way
         assert main(["check", "class", "--certificate", *words]) == 0
     (certificate,) = tmp_path.rglob("*.pdf")
+    assert f"Certificate: {certificate.relative_to(tmp_path)}" in capsys.readouterr().out.splitlines()
     sheet = only_page(certificate)
     for fact in (
         *(
