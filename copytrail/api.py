@@ -34,7 +34,7 @@ def compare(
     with _public_errors():
         chosen = Options.load(options, Configuration.load())
         judgement = compare_files(user_path(document), user_paths(sources), chosen, _callback(progress, cancel))
-    return Report.of(judgement)
+    return Report.of(judgement, chosen.report_language)
 
 
 class Library:
@@ -124,16 +124,21 @@ class Library:
         results: list[Judgement | Failure] = []
         with _public_errors():
             configuration = self._configuration.with_engines(None if engines is None else _as_setting(engines))
+            chosen = Options.load(options, configuration, keep=keep)
             check(
                 [] if paths is None else user_paths(paths),
-                Options.load(options, configuration, keep=keep),
+                chosen,
                 configuration,
                 search_web=search_in_child_process,
                 deliver=results.append,
                 progress=_callback(progress, cancel),
             )
-        reports = tuple(Report.of(result) for result in results if isinstance(result, Judgement))
-        return Batch(reports, tuple(result for result in results if isinstance(result, Failure)))
+        reports = tuple(
+            Report.of(result, chosen.report_language) for result in results if isinstance(result, Judgement)
+        )
+        return Batch(
+            reports, tuple(result for result in results if isinstance(result, Failure)), chosen.report_language
+        )
 
 
 def _as_setting(value: object) -> str:

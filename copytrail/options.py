@@ -21,12 +21,13 @@ from index.records import Provenance
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
+ReportLanguage = Literal["en", "ru", "zh"]
 
 _NUMBERS = ("max_missing", "unit_length", "block_characters", "block_words")
 
 
 class OptionValues(TypedDict, total=False):
-    """The options for matching and judging. Each is also a flag (`--max-missing`) and a spider argument."""
+    """The options of a check. Each is also a flag (`--max-missing`) and a spider argument."""
 
     author: str
     author_id: str
@@ -40,6 +41,7 @@ class OptionValues(TypedDict, total=False):
     leave_out: str | Iterable[str]
     template_common: bool
     min_words: int
+    report_language: ReportLanguage
     method: Literal["sentences", "units", "blocks"]
     thesaurus: Paths
     max_missing: int
@@ -48,7 +50,7 @@ class OptionValues(TypedDict, total=False):
     block_words: int
 
 
-OPTION_NAMES = (*OptionValues.__annotations__, "report_language")
+OPTION_NAMES = tuple(OptionValues.__annotations__)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ import sys
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -113,6 +115,28 @@ def test_every_error_is_a_copytrail_error(library, call, error, words):
     with pytest.raises(error, match=words):
         call(library)
     assert issubclass(error, copytrail.CopytrailError)
+
+
+def test_reports_are_written_in_the_language_that_the_check_was_given(library):
+    results = [
+        copytrail.compare("essay.txt", "bees.txt", report_language="zh"),
+        library.check("essay.txt", report_language="zh"),
+        library.check_batch("essay.txt", report_language="zh"),
+    ]
+    for result in (*results, *results[-1].reports):
+        assert '<html lang="zh">' in result.write("out").read_text(encoding="utf-8")
+        assert '<html lang="ru">' in result.write("out", "ru").read_text(encoding="utf-8")
+
+
+def test_no_call_ignores_a_keyword_that_it_does_not_know(library):
+    calls = partial(copytrail.compare, "essay.txt"), library.check, library.check_batch
+    for call, name in product(calls, ("language", "out", "certificate")):
+        with pytest.raises(copytrail.UsageError, match=f"no argument '{name}'"):
+            call("bees.txt", **{name: "ru"})
+    with pytest.raises(copytrail.UsageError, match="REPORT_LANGUAGE"):
+        copytrail.Library(report_language="ru")
+    with pytest.raises(TypeError, match="report_language"):
+        library.add("bees.txt", report_language="ru")
 
 
 def test_settings_override_the_environment_and_no_engine_means_none(library, monkeypatch):
