@@ -27,8 +27,11 @@ MUCH_CROWDED = 0.05
 """If this share of a work is in more sources than are listed, the summary says so. Each such passage always does."""
 FEWEST_JUDGED_LETTERS = 120
 """About 25 words. That is enough for a note that the work will come tomorrow, but not for a real answer."""
+FEWEST_JUDGED_WORDS = 10
+LONGEST_WORD = 45
+"""In letters. The longest words in dictionaries have about so many."""
 MOST_UNSUPPORTED = 0.05
-"""This share of a text may be in an unsupported language, as an epigraph may, and the check is still complete."""
+"""This share of a text may be in an unsupported language, or lack spaces, and the check is still complete."""
 
 
 def unsupported_language(document: Document) -> tuple[list[str], list[str]]:
@@ -50,8 +53,22 @@ def too_little(document: Document, counts: ShareCounts) -> Iterator[str]:
     """A few words in which nothing was found must not read as an original work."""
     text = document.extracted.text
     is_stock = "formula" in counts.reasons  # as most of a short exercise's answer may be
-    if 0 < counts.judged < FEWEST_JUDGED_LETTERS * len(text) / weighted_length(text) and not (counts.held or is_stock):
+    has_few_letters = counts.judged * weighted_length(text) < FEWEST_JUDGED_LETTERS * len(text)
+    has_few_words = len(document.analysed.starts) < FEWEST_JUDGED_WORDS
+    if counts.judged and (has_few_letters or has_few_words) and not (counts.held or is_stock):
         yield Message("too_little")
+
+
+def unspaced_text(document: Document, counts: ShareCounts) -> Iterator[str]:
+    """Matching goes by words, so a copy whose words have run together matches nothing."""
+    analysed = document.analysed
+    is_long = analysed.ends - analysed.starts > LONGEST_WORD
+    words = map(Span, analysed.starts[is_long].tolist(), analysed.ends[is_long].tolist())
+    in_prose = (span for word in words for span in without(word, document.outline.listings))
+    runs = [span for span in in_prose if analysed.text[span.start : span.end].isalpha() and document.counted(*span)]
+    if (share := counts.share(sum(document.counted(*run) for run in runs))) > MOST_UNSUPPORTED:
+        example = shortened(analysed.text[runs[0].start : runs[0].end], 50)
+        yield Message("unspaced_text", share=min(share, 1), example=example)
 
 
 def recognised_text(document: Document) -> Iterator[str]:

@@ -88,6 +88,7 @@ def judge(
         *matches.problems,
         *([] if counts.judged else [caveats.NOTHING_JUDGED]),
         *(caveats.too_little(document, counts) if coverage else ()),
+        *caveats.unspaced_text(document, counts),
     ]
     findings = [*dict.fromkeys([*findings, *(finding for finding, _ in related)])]
     pictures, pictured = judge_pictures(document, beyond_text.holders, findings, rules, cohort)

@@ -349,3 +349,16 @@ def test_a_few_words_are_too_little_to_judge(library):
     for said in ("Sorry, I am ill and will send the essay tomorrow.", "老师您好，作业我明天再交。"):
         assert "Too little to judge" in library.check(write(Path("work.txt"), said)).problems[0]
     assert library.check(write(Path("work.txt"), text(1, 2, "zh"))).status == "complete"
+
+
+@pytest.mark.parametrize("said", ["a" * 162, "0123456789abcdef" * 11, " ".join(["Unterhaltungselektronik"] * 7)])
+def test_a_few_long_words_are_too_little_to_judge(library, said):
+    assert any("Too little to judge" in one for one in library.check(write(Path("work.txt"), said)).problems)
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_text_whose_words_have_run_together_is_not_original(library, language):
+    own, unspaced = text(1, 8, language), text(2, 8, language).replace(" ", "")
+    (problem,) = library.check(write(Path("work.txt"), own, unspaced)).problems
+    assert "has no spaces between its words" in problem
+    assert library.check(write(Path("work.txt"), own, f"The file's hash is {'9f86d081' * 8}.")).status == "complete"
