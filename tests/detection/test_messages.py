@@ -35,5 +35,13 @@ def test_a_message_is_english_text_that_can_be_translated_after_it_was_raised_in
     error = pickle.loads(
         pickle.dumps(CopytrailError(about("{a}.pdf", about("/srv/a.pdf", Message("damaged", kind="PDF")))))
     )
-    assert str(error) == "{a}.pdf: the PDF file is damaged or cut short; ask for a new copy"
-    assert translated(str(error), "ru") == "{a}.pdf: файл PDF повреждён или обрезан; запросите новую копию"
+    assert str(error) == "{a}.pdf: the PDF file is damaged or cut short; save it again, or use another copy"
+    assert (
+        translated(str(error), "ru")
+        == "{a}.pdf: файл PDF повреждён или обрезан; сохраните его заново или возьмите другую копию"
+    )
+
+
+@pytest.mark.parametrize(("language", "asking"), [("en", "ask for"), ("ru", "запросите"), ("zh", "索取")])
+def test_no_remedy_is_to_ask_for_a_file_since_its_author_reads_it_too(language, asking):
+    assert [code for code, sentence in catalogue("messages", language).items() if asking in sentence.lower()] == []
