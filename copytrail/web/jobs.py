@@ -56,6 +56,8 @@ def _become_check(job: Job, read: checking.Read) -> None:
     if new := [file.pk for file in work.current_files if file.url in read.indexed and not file.is_indexed]:
         work.files.filter(pk__in=new).update(is_indexed=True)
         work.read_at = timezone.now()
+    if new or work.reading_problems != read.problems:
+        work.reading_problems = read.problems
         work.save()
     fields = {name: getattr(job, name) for name in ("pk", "examiner", "assignment", "work", "searches_web", "due")}
     Job.objects.create(kind="check", arguments={"unreadable": read.unreadable}, **fields)

@@ -72,6 +72,8 @@ class Work(models.Model):
     """`queued` for as long as it has a job; then `complete`, `incomplete`, `failed` or `cancelled`."""
     problems = models.JSONField(default=list)
     """Each in every language."""
+    reading_problems = models.JSONField(default=list)
+    """Those that tell only what could not be read. They name no source, so its student may always see them."""
     checked_version = models.PositiveIntegerField(null=True)
     """The version that its report is of, if it has one."""
     read_at = models.DateTimeField(null=True)

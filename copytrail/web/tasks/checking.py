@@ -55,6 +55,8 @@ class Read(NamedTuple):
     indexed: list[str]
     unreadable: dict[str, tuple[dict[str, str], bool]]
     """Each one's problem in every language, and whether it is a mere picture."""
+    problems: list[dict[str, str]]
+    """What of the work could not be read, in every language."""
 
 
 def read(order: Order, site: Site, progress: ProgressCallback) -> Read:
@@ -62,7 +64,7 @@ def read(order: Order, site: Site, progress: ProgressCallback) -> Read:
     with site.configuration.open_corpus() as corpus:
         work, failures = _stored_work(order, corpus, site, progress, again_if_troubled=True)
     unreadable = {url: (every_wording(one.problem), one.is_mere_picture) for url, one in failures.items()}
-    return Read([file.url for file in work.checked_files], unreadable)
+    return Read([file.url for file in work.checked_files], unreadable, [*map(every_wording, work.extracted.problems)])
 
 
 def check_work(order: Order, site: Site, progress: ProgressCallback) -> Judgement:

@@ -51,6 +51,18 @@ def test_a_file_that_cannot_be_read_gets_its_receipt_and_never_reads_as_checked(
     assert "could not be checked" not in student.get(receipt.url).text
 
 
+def test_a_student_who_may_not_see_the_report_is_told_what_could_not_be_read(lms):
+    student = lms.launch("Part Ly", link="partly")
+    receipt = hand_in(student, {"essay.txt": parts("partly"), "appendix.docx": b"PK\3\4 cut short"})
+    pages = student.landed, receipt.url, "/my/"
+    until(lambda: "a part of them could not be read" in student.get(student.landed).text)
+    assert ["appendix.docx was handed in too" in student.get(path).text for path in pages] == [True] * 3
+    assert student.get(f"{student.landed}report").status_code == 404
+    hand_in(student, {"essay.txt": parts("partly")})
+    until(lambda: "in a few minutes" not in student.get(student.landed).text)
+    assert "could not be read" not in student.get(student.landed).text
+
+
 def test_nothing_and_empty_files_are_refused_and_replace_no_work(lms):
     student = lms.launch("Em Pty", link="empty")
     hand_in(student, {"essay.txt": parts("not empty"), "__init__.py": b""}).raise_for_status()
