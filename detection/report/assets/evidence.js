@@ -119,7 +119,7 @@ function exhibit(number, counts, firstRow = 0, rowCount = Infinity) {
       !passage.code && citingChip(passage, verdicts[0]),
       passage.common && chip(say(passage.common.partly ? 'partly_common_in' : 'common_in', passage.common)),
       passage.byMeaning && chip(`≈ ${words.by_meaning}`),
-      passage.confidence && chip(say('confidence', { share: `${Math.round(100 * passage.confidence)}%` })),
+      passage.confidence && chip(confidenceLabel(passage)),
     ),
     sourceHeading(passage.source),
     isInDoubt && element('p', { className: 'notice doubtful' }, words.possibly_related_detail),

@@ -10,16 +10,16 @@ function surestFirst(counts, verdict) {
   counts.holders.forEach((holder, piece) => {
     if (holder?.verdict === verdict) sizes.set(holder.passage, (sizes.get(holder.passage) ?? 0) + counts.sizes[piece]);
   });
-  const sureness = ([number]) => Math.round(100 * (passages[number].confidence ?? 1));
+  const sureness = ([number]) => confidencePercent(passages[number]);
   const weight = ([number, size]) => size * passages[number].similarity;
   return [...sizes].sort((a, b) => sureness(b) - sureness(a) || weight(b) - weight(a));
 }
 
 function listPassages(id, ranked, counts) {
   byId(id).querySelector('ol').replaceChildren(...ranked.map(([number, size]) => {
-    const { source, kind, confidence } = passages[number];
+    const { source, kind } = passages[number];
     // To call a doubtful passage reworded or translated would state the very thing that is in doubt.
-    const facts = [id !== 'related' && words[kind], confidence && say('confidence', { share: `${Math.round(100 * confidence)}%` })];
+    const facts = [id !== 'related' && words[kind], confidenceLabel(passages[number])];
     return element('li', {}, element(
       'button', { value: number },
       element('b', { className: `number ${colourOf(source)}` }, `${source + 1}`),

@@ -36,6 +36,10 @@ function percent(share) {
   return `${Math.floor(tenths / 10)}${words.decimal_mark}${tenths % 10}%`;
 }
 
+// Rounded down, so that a passage which falls just short of counting does not show the figure from which one counts.
+const confidencePercent = ({ confidence }) => Math.floor(100 * (confidence ?? 1) + 1e-6);
+const confidenceLabel = (passage) => passage.confidence && say('confidence', { share: `${confidencePercent(passage)}%` });
+
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children.filter(Boolean));

@@ -12,11 +12,12 @@ function isAllDismissed(counts, piece) {
 const shownClaim = (counts, piece) => (isAllDismissed(counts, piece) ? asFound : counts).holders[piece];
 const marksOf = (passage) => passage.claims.flatMap(piecesOf).sort((a, b) => a - b).flatMap((piece) => marksOfPiece[piece]);
 
-function labelOf(passage, status, { cited, verdict }) {
+function labelOf(passage, status, { cited }) {
+  if (status === 'possibly_related') return `? ${passage.source + 1} · ${words.possibly_related.toLowerCase()}`;
   const tags = [
     `${passage.byMeaning ? '≈' : ''}${passage.source + 1}`,
     passage.kind === 'translated' && words.tag_translated,
-    verdict === 'possibly_related' ? words.possibly_related.toLowerCase() : words[`tag_${status}`],
+    words[`tag_${status}`],
     cited && (status === 'borrowed' || status === 'quoted') && words.tag_cited,
   ];
   return tags.filter(Boolean).join(' · ');

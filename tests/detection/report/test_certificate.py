@@ -85,10 +85,13 @@ def test_the_fullest_certificate_is_one_page_and_never_says_original_when_incomp
     report = check(work, *sources, problems=problems, coverage=coverage)
     report = replace(report, document=replace(report.document, files=report.document.files * 5))
     shared = ReportedPicture(b"", 0, None, "", (PictureCopy(report.sources[0].id, None, False),))
-    report = replace(report, pictures=(shared,))
+    first, *claims = report.attribution.claims
+    doubting = replace(report.attribution, claims=[first._replace(verdict="possibly_related"), *claims])
+    report = replace(report, pictures=(shared,), attribution=doubting)
     sheet, words = only_page(write_certificate(write_report(report, tmp_path, language))), wording(language)
     assert words["incomplete"] in sheet and words["signature"] in sheet and words["shared_pictures"] in sheet
     assert words["unverified"] in sheet and words["original"] not in sheet
+    assert words["related_count"].format(count=1) in sheet
 
 
 def test_an_edited_page_fetches_nothing(tmp_path):

@@ -180,12 +180,12 @@ def test_passages_are_listed_by_confidence(show):
     work = document(paragraphs(*texts))
     sources = [source(f"https://{seed}.example/", one) for seed, one in enumerate(texts)]
     found = dict(Matcher(work.analysed, MatchOptions()).match(sources).found)
-    given = [0.4, 0.86, 0.7, 0.94, None, 0.82, 0.99, 0.88, 0.91]
+    given = [0.4, 0.86, 0.797, 0.94, None, 0.82, 0.99, 0.88, 0.91]
     weighed = [(one, replace(found[one][0], confidence=at)) for one, at in zip(sources, given, strict=True)]
     related = [weighed.pop(2), weighed.pop(0)]
     matches = Matches([(one, [passage]) for one, passage in weighed], [], MatchOptions(), related=related)
     page = show(judge(work, matches, Rules()))
-    expect(page.locator("#related small")).to_have_text(["Confidence 70%", "Confidence 40%"])
+    expect(page.locator("#related small")).to_have_text(["Confidence 79%", "Confidence 40%"])
     expect(page.locator("#main-passages li")).to_have_count(5)
     page.get_by_role("button", name="Show all 7").click()
     surest = ["Verbatim", *(f"Verbatim · Confidence {at}%" for at in (99, 94, 91, 88, 86, 82))]
