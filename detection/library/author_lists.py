@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -94,12 +95,19 @@ def _header(lines: list[str]) -> tuple[int, str, list[str | None]] | None:
 def _row(cells: dict[str | None, str]) -> tuple[tuple[str, ...], Provenance]:
     if not (key := _key(cells.get("file", ""))):
         raise UsageError("it names no file")
-    author, number = cells.get("author", ""), cells.get("id", "")
+    author, number = cells.get("author", ""), _as_typed(cells.get("id", ""))
     # `id` shows in the name. One such as 7 or 012 may only number the rows, and so says nothing in another list.
-    author_id = cells.get("author_id") or (number if len(number.lstrip("0")) >= SHORTEST_ID else "")
+    author_id = _as_typed(cells.get("author_id", "")) or (number if len(number.lstrip("0")) >= SHORTEST_ID else "")
     if number and len(parted_names(author)) < 2:
         author = f"{author} ({number})" if author else number
     return key, provenance_of(author, cells.get("collection"), cells.get("date"), cells.get("course"), author_id)
+
+
+def _as_typed(id_: str) -> str:
+    """An id that a spreadsheet has taken for a number. 20417.0 would be another person, and 2.04E+11 many at once."""
+    if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", id_, re.IGNORECASE):
+        raise UsageError(f"the spreadsheet has rounded the id {id_}: format the column as text, and enter it again")
+    return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]00?", id_)) else id_
 
 
 def _key(path: str) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 import copytrail
+from detection.library.author_lists import AuthorList
 from tests.support.checks import write
 from tests.support.corpus import STORES, chosen_store, opened
 from tests.support.coursework import archive, listing, title_page
@@ -362,3 +363,15 @@ def test_text_whose_words_have_run_together_is_not_original(library, language):
     (problem,) = library.check(write(Path("work.txt"), own, unspaced)).problems
     assert "has no spaces between its words" in problem
     assert library.check(write(Path("work.txt"), own, f"The file's hash is {'9f86d081' * 8}.")).status == "complete"
+
+
+def test_an_id_that_a_spreadsheet_took_for_a_number_is_the_same_id_or_is_refused(tmp_path):
+    table = write(tmp_path / "authors.csv", "file;author;author_id;id\na;Li;20417.0;\nb;Li;;20417,00\nc;Li;;7.0")
+    known = [AuthorList(table).look_up(Path(name)) for name in "abc"]
+    assert [(one.author, one.author_id) for one in known] == [
+        ("Li", "id:20417"),
+        ("Li (20417)", "id:20417"),
+        ("Li (7)", ""),
+    ]
+    with pytest.raises(copytrail.CopytrailError, match=r"line 2: the spreadsheet has rounded the id 2,02E\+11"):
+        AuthorList(write(table, "file;author;author_id\na;Li;2,02E+11"))
