@@ -244,3 +244,19 @@ def postgresql():
             yield f"postgresql://copytrail@{folder.replace('/', '%2F')}/postgres"
         finally:
             subprocess.run([*control, "--mode=immediate", "stop"], check=True, **user)
+
+
+_STORE_A_DOUBT = """
+import sys
+from copytrail.web.startup import set_up
+from detection.settings import Configuration
+from tests.detection.judging.test_related import doubted
+set_up(Configuration.load())
+from copytrail.web import models, reports
+reports.store(models.Work.objects.get(pk=sys.argv[1]), doubted())
+"""
+
+
+def store_a_doubt(service, work):
+    """Give a work a report with one possibly related passage. No real text stays doubtful through every new fit."""
+    subprocess.run([sys.executable, "-c", _STORE_A_DOUBT, work.split("/")[2]], env=service.env, check=True)

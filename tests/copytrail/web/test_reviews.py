@@ -2,14 +2,12 @@
 
 import csv
 import re
-import subprocess
-import sys
 
 import pytest
 
 from tests.support.matching import BORROWED
 from tests.support.prose import sentences
-from tests.support.service import OWN, STATE, borrowed, certificate, parts
+from tests.support.service import OWN, STATE, borrowed, certificate, parts, store_a_doubt
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("service")]
 
@@ -100,23 +98,11 @@ def test_text_from_a_joint_work_is_own_and_says_whose(examiner):
     assert (cells[OWN], "Author in common: Ben Poe<" in examiner.get(f"{work}report").text) == ("100.0%", True)
 
 
-# No text is sure to stay doubtful when the scorers are fitted again, so the report is put into the database.
-STORE_A_DOUBT = """
-import sys
-from copytrail.web.startup import set_up
-from detection.settings import Configuration
-from tests.detection.judging.test_related import doubted
-set_up(Configuration.load())
-from copytrail.web import models, reports
-reports.store(models.Work.objects.get(pk=sys.argv[1]), doubted())
-"""
-
-
 def test_a_possibly_related_passage_is_told_of_everywhere_until_it_is_confirmed(service, examiner):
     assignment, program = examiner.assignment("Doubted"), examiner.program()
     work = examiner.upload(assignment, {"a.txt": parts("doubted")}, author="Writer")["Writer"][1]
     key = work.split("/")[2]
-    subprocess.run([sys.executable, "-c", STORE_A_DOUBT, key], env=service.env, check=True)
+    store_a_doubt(service, work)
 
     def told():
         pages = examiner.get(assignment).text, examiner.get(work).text

@@ -9,7 +9,7 @@ import pytest
 from tests.support.campus import Plugin, add_platform, free_port, hand_in
 from tests.support.crawls import until
 from tests.support.requirements import program
-from tests.support.service import OWN, Client, parts
+from tests.support.service import OWN, Client, parts, store_a_doubt
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("campus")]
 
@@ -33,6 +33,14 @@ def test_a_student_who_repeats_a_course_that_was_reset_is_not_their_own_namesake
     assert plugin.settled("reset")["this year"]["shares"]["borrowed"] == 0
     teacher = plugin.teacher("reset", "this year")
     assert "Re Peater (2)" not in teacher.get(teacher.landed).text
+
+
+def test_a_possibly_related_passage_needs_a_look(campus, plugin):
+    plugin.put("doubt")
+    plugin.send("doubt", "Dora", {"a.txt": parts("doubt")})
+    assert not plugin.settled("doubt")["Dora"]["needs_a_look"]
+    store_a_doubt(campus, plugin.teacher("doubt", "Dora").work)
+    assert plugin.states("doubt")["Dora"]["needs_a_look"]
 
 
 def test_a_bad_file_fails_alone_and_says_why_in_each_language(plugin):
