@@ -1,7 +1,7 @@
 """Try each part of the installation as a check would use it, and say what is wrong and how to fix it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Literal, NamedTuple
@@ -18,7 +18,6 @@ from detection.errors import EXPECTED_ERRORS, CopytrailError
 from detection.languages import apertium
 from detection.meaning.sentence_model import sentence_model
 from detection.readers.ocr import tesseract
-from detection.readers.ocr.pictures import as_pgm
 from detection.report.certificate import require_typesetter
 from detection.settings import Configuration
 from detection.system import IS_WINDOWS
@@ -101,7 +100,8 @@ def _ocr(_: Configuration) -> Verdict:
     models = tesseract.models(program)
 
     def reads(language: str) -> bool:
-        paragraphs = tesseract.recognise(program, as_pgm(picture), models.get(language, language), one_block=True)
+        with closing(tesseract.Tesseract(program)) as reader:
+            paragraphs = reader.recognise(picture, models.get(language, language), one_block=True)
         return any("2046" in line.text for lines in paragraphs for line in lines)
 
     if missing := [language for language in OCR_LANGUAGES if not reads(language)]:

@@ -50,7 +50,8 @@ def rough_fit(ours: NDArray[np.void], theirs: NDArray[np.void]) -> Fit | None:
     here, there = (np.stack([one["x"], one["y"]], 1).astype(float) for one in (ours[left], theirs[right]))
     zooms = np.geomspace(0.75, 1.33, 29)
     shifts = there - zooms[:, None, None] * here  # (zooms, pairs, 2)
-    misses = np.abs(shifts[:, :, None] - shifts[:, None]).max(-1, initial=0)  # (zooms, pairs, pairs)
+    across, down = (np.abs(axis[:, :, None] - axis[:, None]) for axis in shifts.transpose(2, 0, 1).copy())
+    misses = np.maximum(across, down)  # (zooms, pairs, pairs)
     votes = np.maximum(1 - (misses / NEAR) ** 2, 0).sum(-1)
     if not votes.size:
         return None

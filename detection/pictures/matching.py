@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from detection.pictures.fingerprints import LANDMARK, Fingerprint, Probes
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 FEWEST_KEYS = 3
 MOST_HOLDERS = 20
@@ -18,9 +22,8 @@ MOST_REFUSED = 6
 def probes_of(preview: bytes) -> Probes:
     """The class, the index and the matcher all ask for them. Pillow is loaded only for a work that has pictures."""
     from detection.pictures.landmarks import probes
-    from detection.pictures.previews import opened
 
-    picture = opened(preview)
+    picture = _opened(preview)
     return probes(picture.convert("L")) if picture else Probes(np.empty(0, LANDMARK), np.empty(0, np.uint32))
 
 
@@ -65,9 +68,15 @@ def _confirmed(picture: Fingerprint, theirs: Sequence[Fingerprint], index: Pictu
 def difference_between(ours: Fingerprint, theirs: Fingerprint) -> float:
     """As `difference` gives it, or infinity if they cannot be laid over each other."""
     from detection.pictures.comparing import difference, rough_fit
-    from detection.pictures.previews import opened
 
     fit = rough_fit(probes_of(ours.preview).landmarks, theirs.landmarks)
-    if fit and (one := opened(ours.preview)) and (other := opened(theirs.preview)):
+    if fit and (one := _opened(ours.preview)) and (other := _opened(theirs.preview)):
         return difference(one, other, fit)
     return np.inf
+
+
+@lru_cache(maxsize=16)  # of 1.4 MB each: a picture is held against several others in a row
+def _opened(preview: bytes) -> "Image | None":
+    from detection.pictures.previews import opened
+
+    return opened(preview)

@@ -7,6 +7,7 @@ from PIL import Image
 
 from detection.pictures.fingerprints import PREVIEW_BYTES, PREVIEW_PIXELS, Fingerprint
 from detection.pictures.landmarks import landmarks
+from detection.pictures.remembering import once_a_picture
 
 LEAST_PIXELS, LEAST_POINTS = (160, 60), (110, 40)
 """The longer and the shorter side. A smaller picture is an icon, a logo or a formula."""
@@ -32,6 +33,10 @@ def fingerprint(picture: Image.Image, points: float = 0) -> Fingerprint | None:
     if not (is_large_enough(size, LEAST_PIXELS) and is_large_enough(shown, LEAST_POINTS)):
         return None
     small = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
+    return once_a_picture(small, "fingerprint", lambda: _of_preview(small))
+
+
+def _of_preview(small: Image.Image) -> Fingerprint | None:
     found = landmarks(small.convert("L"))
     return Fingerprint(_compressed(small), found.tobytes()) if len(found) >= FEWEST_LANDMARKS else None
 

@@ -11,8 +11,9 @@ from detection.progress import Progress, ProgressCallback
 from detection.readers.allowance import allow_more
 from detection.readers.limits import MAX_PICTURES
 from detection.readers.ocr import tesseract
+from detection.readers.ocr.process import SECONDS_A_PICTURE
 from detection.readers.ocr.prose import Recognition
-from detection.readers.ocr.tesseract import joined_lines
+from detection.readers.ocr.tesseract import Tesseract, joined_lines
 from detection.workers import core_count
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Ocr:
         self.looks_at_pictures, self.doubted_pages = looks_at_pictures, doubted_pages
         self._program, self._progress = program, progress
         self._pool: ThreadPoolExecutor | None = None
+        self._tesseract: Tesseract | None = None
         self._submitted: list[Future[Recognition]] = []
         self._files: dict[object, Future[Recognition]] = {}
         self._language, self._total, self._numbers = "", 0, count(1)
@@ -94,11 +96,14 @@ class Ocr:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+        if self._tesseract:
+            self._tesseract.close()
 
     def _submit(self, read: Callable[[str], Recognition]) -> Future[Recognition]:
         if not self._pool:
-            allow_more(tesseract.SECONDS_A_PICTURE, MEGABYTES_A_CORE * core_count())
+            allow_more(SECONDS_A_PICTURE, MEGABYTES_A_CORE * core_count())
             self._pool = ThreadPoolExecutor(core_count(), "ocr")
+            self._tesseract = Tesseract(self._program) if self.is_installed and self._program else None
         allow_more(2)
         if len(self._submitted) >= (ahead := 2 * core_count()):
             self.result(self._submitted[-ahead])  # so that few pictures wait in memory
@@ -113,8 +118,8 @@ class Ocr:
         picture, lines = recognising.find_print(picture, width)
         if not lines or not recognising.may_be_prose(picture, lines):
             return Recognition()
-        if not (self.is_installed and self._program):
+        if not self._tesseract:
             return Recognition(trouble="" if recognising.is_only_tables(lines) else "no_ocr")
         if next(self._numbers) > MAX_PICTURES:
             return Recognition(trouble="too_many")
-        return recognising.recognised(self._program, picture, lines, language, is_page=is_page)
+        return recognising.recognised(self._tesseract, picture, lines, language, is_page=is_page)

@@ -58,12 +58,6 @@ def dark_on_light(picture: Image.Image) -> Image.Image:
     return ImageOps.invert(picture) if ImageStat.Stat(picture).median[0] < 100 else picture
 
 
-def as_pgm(picture: Image.Image) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, "PPM")
-    return file.getvalue()
-
-
 def _on_paper(picture: Image.Image, mode: str) -> Image.Image:
     if not picture.has_transparency_data:
         return picture if picture.mode == mode else picture.convert(mode)
@@ -77,6 +71,7 @@ def _frame(picture: Image.Image, number: int) -> bytes:
     try:
         picture.seek(number)
         refuse_past(MAX_PIXELS, picture.width * picture.height, "pixels")
-        return as_pgm(_on_paper(picture, "L"))
+        _on_paper(picture, "L").save(file := io.BytesIO(), "PPM")
+        return file.getvalue()
     except _BROKEN as error:
         raise damaged("TIFF") from error

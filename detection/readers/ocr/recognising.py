@@ -6,12 +6,13 @@ from statistics import median
 
 from PIL import Image
 
-from detection.readers.ocr import layout, metafiles, tesseract
-from detection.readers.ocr.pictures import as_pgm, dark_on_light, shown
+from detection.pictures.remembering import once_a_picture
+from detection.readers.ocr import layout, metafiles
+from detection.readers.ocr.pictures import dark_on_light, shown
 from detection.readers.ocr.print_lines import PrintLine, print_lines
 from detection.readers.ocr.prose import Recognition, confidence, is_data, legible, sifted
 from detection.readers.ocr.screens import authored
-from detection.readers.ocr.tesseract import OcrLine
+from detection.readers.ocr.tesseract import OcrLine, Tesseract
 from detection.readers.ocr.trial import Way, best_way, doubtful
 from detection.readers.visibility import TINY_POINTS
 from detection.text.characters import COMMON_HAN
@@ -47,10 +48,15 @@ def find_print(picture: Image.Image, width: float) -> tuple[Image.Image, list[Pr
     """The picture, turned if its lines run up it, and those that a reader could see at `width` points."""
     picture = dark_on_light(picture)
     least = TINY_POINTS / 2 * picture.width / width if width else 0
+    is_turned, lines = once_a_picture(picture, ("print", least), lambda: _seen_lines(picture, least))
+    return picture.transpose(Image.Transpose.ROTATE_90) if is_turned else picture, lines
+
+
+def _seen_lines(picture: Image.Image, least_thickness: float) -> tuple[bool, list[PrintLine]]:
     for turn, found in enumerate(print_lines(picture)):
-        if lines := [line for line in found if line.thickness >= least]:
-            return picture.transpose(Image.Transpose.ROTATE_90) if turn else picture, lines
-    return picture, []
+        if lines := [line for line in found if line.thickness >= least_thickness]:
+            return bool(turn), lines
+    return False, []
 
 
 def may_be_prose(picture: Image.Image, lines: list[PrintLine]) -> bool:
@@ -66,25 +72,24 @@ def is_only_tables(lines: list[PrintLine]) -> bool:
 
 
 def recognised(
-    program: str, picture: Image.Image, lines: list[PrintLine], expected: str, *, is_page: bool
+    tesseract: Tesseract, picture: Image.Image, lines: list[PrintLine], expected: str, *, is_page: bool
 ) -> Recognition:
     """The picture's prose, with its lines in the picture's own pixels. Any but a page may show a tool's output."""
-    models = tesseract.models(program)
+    models = tesseract.models
     scale = min(max(BEST_THICKNESS / min(line.thickness for line in lines), 1), MOST_ENLARGED, 5000 / max(picture.size))
     scale = scale if scale > 1.3 else 1
     large = picture.resize((round(picture.width * scale), round(picture.height * scale)), Image.Resampling.LANCZOS)
 
     def read(way: Way) -> tuple[list[list[OcrLine]], list[list[OcrLine]]]:
         """The paragraphs as they were read, and as they stand in the picture."""
-        pgm = as_pgm(large.rotate(way.turn))
-        paragraphs = tesseract.recognise(program, pgm, models[way.language], one_block=len(lines) < 2)
+        paragraphs = tesseract.recognise(large.rotate(way.turn), models[way.language], one_block=len(lines) < 2)
         placed = [[OcrLine(*line[:2], *(place / scale for place in line[2:])) for line in one] for one in paragraphs]
         return placed, [_turned(one, picture.size) for one in placed] if way.turn else placed
 
-    way = Way(expected) if expected in models else best_way(program, large, scale, lines, None)
+    way = Way(expected) if expected in models else best_way(tesseract, large, scale, lines, None)
     placed, standing = read(way)
     doubted = doubtful(lines, [*chain(*standing)], way.language)
-    if doubted and (better := best_way(program, large, scale, doubted, way)) != way:
+    if doubted and (better := best_way(tesseract, large, scale, doubted, way)) != way:
         again = read(better)
         if confidence([*chain(*again[0])]) > confidence([*chain(*placed)]):  # a piece of a formula may mislead
             way, (placed, standing) = better, again

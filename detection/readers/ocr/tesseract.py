@@ -1,23 +1,25 @@
 """Tesseract, as a separate program."""
 
-import hashlib
 import os
 import re
 import shutil
 import subprocess
+import threading
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from statistics import median
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from detection.languages import LANGUAGES
+from detection.pictures.remembering import once_a_picture
+from detection.readers.ocr.process import TesseractProcess
+from detection.workers import core_count
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 INSTALL = "apt install tesseract-ocr tesseract-ocr-rus tesseract-ocr-bel tesseract-ocr-chi-sim"
-SECONDS_A_PICTURE = 120
-MOST_REMEMBERED = 300
-"""Readings, of some kilobytes each. A class shares a task sheet's pictures, and a work may come in two formats."""
 _UNSPACED = re.compile("(?<=[\u3000-\u9fff\uff00-\uffef“”]) | (?=[\u3000-\u9fff\uff00-\uffef])")
 
 
@@ -33,16 +35,9 @@ class OcrLine(NamedTuple):
     height: float = 0
 
 
-@dataclass(frozen=True)
-class _Call:
-    command: tuple[str, ...]
-    digest: bytes
-    picture: list[bytes] = field(compare=False)
-    """It is taken out when it is read, so that only its digest is remembered."""
-
-
 def find_program() -> str:
-    return shutil.which("tesseract") or ""
+    found = shutil.which("tesseract")
+    return os.path.abspath(found) if found else ""
 
 
 @cache
@@ -70,35 +65,57 @@ def command_for_missing(program: str, expected: str) -> str:
     return " ".join(["apt install", *packages]) if packages else ""
 
 
-def recognise(program: str, picture: bytes, languages: str, *, one_block: bool = False) -> list[list[OcrLine]]:
-    """The paragraphs of a picture that is given as a PGM file. There are none if Tesseract fails on it."""
-    command = [program, "stdin", "stdout", "-l", languages, "--dpi", "300", "--psm", "6" if one_block else "3"]
-    # The picture is dark on light already.
-    command += ["-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0"]
-    try:
-        table = _output(_Call(tuple(command), hashlib.sha256(picture).digest(), [picture]))
-    except subprocess.SubprocessError:
-        return []
+class Tesseract:
+    """Reads the pictures of one file, for any number of threads. Its processes last until it is closed."""
+
+    def __init__(self, program: str) -> None:
+        self._program, self.models = program, models(program)
+        self._idle: list[TesseractProcess] = []
+        self._lock = threading.Lock()
+
+    def recognise(self, picture: "Image", languages: str, *, one_block: bool = False) -> list[list[OcrLine]]:
+        """The paragraphs of a grey picture that is dark on light. There are none if Tesseract fails on it."""
+        options = "-l", languages, "--dpi", "300", "--psm", "6" if one_block else "3", "-c", "tessedit_do_invert=0"
+        command = self._program, "stdin", "stdout", *options
+        try:
+            return _paragraphs(once_a_picture(picture, command, lambda: self._table(command, picture)))
+        except OSError:
+            return []
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    def _table(self, command: tuple[str, ...], picture: "Image") -> str:
+        process = self._take_idle(command) or TesseractProcess(command)
+        try:
+            table = process.table(picture)
+        except BaseException:
+            process.close()
+            raise
+        with self._lock:
+            self._idle.append(process)
+            if len(self._idle) > core_count() + len(self.models):  # room for a trial of each language
+                self._idle.pop(0).close()
+        return table
+
+    def _take_idle(self, command: tuple[str, ...]) -> TesseractProcess | None:
+        with self._lock:
+            for process in [one for one in self._idle if one.command == command]:
+                self._idle.remove(process)
+                if process.is_usable:
+                    return process
+                process.close()
+        return None
+
+
+def _paragraphs(table: str) -> list[list[OcrLine]]:
     paragraphs: defaultdict[tuple[str, str], defaultdict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
     for row in (line.split("\t") for line in table.splitlines()):
         # A word: its block, paragraph, line, box and confidence.
         if row[0] == "5" and len(row) == 12 and row[11].strip():
             paragraphs[row[2], row[3]][row[4]].append(row[6:])
     return [[_line(words) for words in lines.values()] for lines in paragraphs.values()]
-
-
-@lru_cache(MOST_REMEMBERED)
-def _output(call: _Call) -> str:
-    """A failure raises, and so is not remembered."""
-    run = subprocess.run(
-        call.command,
-        input=call.picture.pop(),
-        capture_output=True,
-        timeout=SECONDS_A_PICTURE,
-        check=True,
-        env=os.environ | {"OMP_THREAD_LIMIT": "1"},  # its own threads cost more than they save
-    )
-    return run.stdout.decode(errors="replace")
 
 
 def joined_lines(lines: Iterable[str]) -> str:

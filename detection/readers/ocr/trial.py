@@ -13,11 +13,10 @@ from PIL import Image
 
 from detection.languages import language_of
 from detection.languages.frequencies import rarities
-from detection.readers.ocr import layout, tesseract
-from detection.readers.ocr.pictures import as_pgm
+from detection.readers.ocr import layout
 from detection.readers.ocr.print_lines import PrintLine
 from detection.readers.ocr.prose import confidence, is_data
-from detection.readers.ocr.tesseract import OcrLine
+from detection.readers.ocr.tesseract import OcrLine, Tesseract
 
 SURE = 82
 """With this confidence the language was right."""
@@ -51,18 +50,20 @@ def doubtful(printed: Sequence[PrintLine], read: Sequence[OcrLine], language: st
     return lines if len(lines) >= min(FEWEST_DOUBTFUL, len(printed) / 2) else []
 
 
-def best_way(program: str, picture: Image.Image, scale: float, lines: Sequence[PrintLine], tried: Way | None) -> Way:
+def best_way(
+    tesseract: Tesseract, picture: Image.Image, scale: float, lines: Sequence[PrintLine], tried: Way | None
+) -> Way:
     """The way in which some of these lines read best. The picture is `scale` times as large as their places say."""
     piece = _piece(picture, scale, lines)
-    # Both ways up go in one picture, since Tesseract takes as long to start as to read it.
+    # Both ways up go in one picture, which spares Tesseract a call.
     both = Image.new("L", (piece.width + 2 * MARGIN, 2 * piece.height + 4 * MARGIN), 255)
     both.paste(piece, (MARGIN, MARGIN))
     both.paste(piece.rotate(180), (MARGIN, piece.height + 3 * MARGIN))
     scores: dict[Way, float] = {}
-    for language, models in tesseract.models(program).items():
+    for language, models in tesseract.models.items():
         # A language is judged without the English model that helps it, which would double the time.
         own = models if tried and language == tried.language else models.partition("+")[0]
-        read = [*chain(*tesseract.recognise(program, as_pgm(both), own, one_block=True))]
+        read = [*chain(*tesseract.recognise(both, own, one_block=True))]
         scores[Way(language, 0)] = confidence([line for line in read if 2 * line.middle < both.height])
         scores[Way(language, 180)] = confidence([line for line in read if 2 * line.middle >= both.height])
     best = max(scores, key=scores.__getitem__)

@@ -81,11 +81,11 @@ def _pages(document: pdfium.PdfDocument, ocr: Ocr, figures: Figures, *, suspecte
             with closing(opened):
                 drawing = Drawing(opened)
                 page = read_page(drawing, typed, index + 1, doubting=ocr.looks_at_pictures)
-                is_due = index in sample and (total >= SAMPLED_FROM or drawing.has_ocr_layer)
-                sampled = is_due or index in ocr.doubted_pages
+                sampled = index in sample and (total >= SAMPLED_FROM or drawing.has_ocr_layer)
+                doubted = index in ocr.doubted_pages
                 if not ocr.looks_at_pictures:
                     page = replace(page, fault="no_ocr") if drawing.pictures and not page.lines else page
-                elif look := look_at(page, drawing, ocr, sampled=sampled, suspected=suspected):
+                elif look := look_at(page, drawing, ocr, sampled=sampled, doubted=doubted, suspected=suspected):
                     looks[index] = look
                 if ocr.looks_at_pictures:
                     figures.take(drawing, page, index)

@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import Future
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -22,7 +23,9 @@ LEAST_PICTURED = 1_000
 """Square points: a line of small print."""
 LEAST_SCANNED = 0.6
 """The share of its page that a scan covers, even when it was printed with margins."""
-SAMPLED_LINES = 6
+SAMPLED_LINES, DOUBTED_LINES = 4, 6
+PLAIN_SHARE, PLAIN_LEADING = 0.9, 1.6
+"""Running prose has this share of letters among its signs, and at most so many font sizes from line to line."""
 SURE = 80
 """The confidence with which OCR overrules a text layer."""
 AGREES, IS_ANOTHER_TEXT, IS_ANOTHER_DRAWN_TEXT = 0.7, 0.35, 0.55
@@ -41,15 +44,15 @@ class Look(NamedTuple):
     is_scan: bool
 
 
-def look_at(page: Page, drawing: Drawing, ocr: Ocr, *, sampled: bool, suspected: bool) -> Look | None:
+def look_at(page: Page, drawing: Drawing, ocr: Ocr, *, sampled: bool, doubted: bool, suspected: bool) -> Look | None:
     """Start OCR on as much of the page as needs it."""
-    verifies = ocr.is_installed and (sampled or suspected)
+    verifies = ocr.is_installed and (sampled or doubted or suspected)
     if page.fault or (verifies and (suspected or drawing.has_ocr_layer)):
         cut, with_text = (WHOLE if ocr.is_installed else None), True
     elif drawing.paths >= OUTLINED_SEGMENTS or sum(map(area, drawing.pictures)) >= LEAST_PICTURED:
         cut, with_text = (None if drawing.has_ocr_layer else _around_pictures(drawing)), False
     else:
-        cut, with_text = (_around_middle_lines(page) if verifies else None), True
+        cut, with_text = (_around_sample(page, doubted) if verifies else None), True
     if cut is None or page.width - cut[0] - cut[2] < 20 or page.height - cut[1] - cut[3] < 3:
         return None
     ocr.expect("" if page.fault or suspected else " ".join(line.text for line in page.lines))
@@ -119,12 +122,31 @@ def _around_pictures(drawing: Drawing) -> Box:
     return min(left) - page[0], min(bottom) - page[1], page[2] - max(right), page[3] - max(top)
 
 
-def _around_middle_lines(page: Page) -> Box | None:
-    long = sorted((line for line in page.lines if line.width > 15 * line.size), key=lambda line: line.baseline)
-    if not (chosen := long[max(len(long) - SAMPLED_LINES, 0) // 2 :][:SAMPLED_LINES]):
+def _around_sample(page: Page, doubted: bool) -> Box | None:
+    """A few long lines near the middle. Formulas are slow to read and prove nothing, so plain lines are preferred.
+
+    That is not so on a `doubted` page, where the lines that are not plain may be the garbled ones.
+    """
+    if not (long := sorted((one for one in page.lines if one.width > 15 * one.size), key=lambda one: one.baseline)):
         return None
-    first, last = chosen[0], chosen[-1]
+    if doubted:
+        sample = long[max(len(long) - DOUBTED_LINES, 0) // 2 :][:DOUBTED_LINES]
+    else:
+        middle = long[len(long) // 2]
+        column = [line for line in long if line.left < middle.right and middle.left < line.right]
+        samples = [column[at : at + SAMPLED_LINES] for at in range(max(len(column) - SAMPLED_LINES, 0) + 1)]
+        sample = min(samples, key=lambda lines: (not _is_plain(lines), abs(lines[0].baseline - middle.baseline)))
+    first, last = sample[0], sample[-1]
     return 0, max(page.height - last.baseline - 0.35 * last.size, 0), 0, max(first.baseline - first.size, 0)
+
+
+def _is_plain(lines: list[Line]) -> bool:
+    """Whether they are mostly words, and nothing stands between them."""
+    signs = "".join("".join(line.text for line in lines).split())
+    leadings = ((below.baseline - above.baseline) / above.size for above, below in pairwise(lines))
+    return sum(map(str.isalpha, signs)) >= PLAIN_SHARE * len(signs) and all(
+        1 <= one <= PLAIN_LEADING for one in leadings
+    )
 
 
 def _placed(line: OcrLine, number: int, look: Look, size: float) -> Line:

@@ -118,6 +118,14 @@ def test_a_font_that_draws_other_letters_than_it_names_is_checked_as_it_is_seen(
 
 
 @pytest.mark.slow
+def test_a_long_files_sample_pages_show_a_false_font_that_nothing_else_gives_away():
+    names = {"e": "o", "o": "e"}
+    short, long = (read_bytes(pdf(*[typeset(BEES)] * pages, letter_names=names), name="work.pdf") for pages in (1, 15))
+    assert BEES[:40] not in short.text
+    assert BEES[:40] in long.text
+
+
+@pytest.mark.slow
 def test_the_true_text_layer_of_a_scan_is_kept_and_not_flagged():
     layer = "".join(shown(row, y=680 - 18 * at, state="3 Tr") for at, row in enumerate(textwrap.wrap(BEES, 60)))
     extracted = read_bytes(with_pictures(pdf(layer), printed(BEES), top=704), name="work.pdf")

@@ -2,20 +2,22 @@
 
 import random
 import subprocess
+import tempfile
 import textwrap
 from difflib import SequenceMatcher
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from detection.readers import read_bytes
-from detection.readers.ocr import Ocr
+from detection import scratch
+from detection.readers import ocr, read_bytes
+from detection.readers.ocr import Ocr, process
 from detection.readers.ocr.screens import authored
 from detection.readers.ocr.tesseract import OcrLine
-from tests.support import requirements
+from tests.support import figures, requirements
 from tests.support.documents import lines, paragraph, pdf, run
 from tests.support.pictures import illustrated, printed, scanned, with_pictures
-from tests.support.texts import BEES, BELARUSIAN, CHINESE, GLACIERS, RUSSIAN
+from tests.support.texts import BEES, BELARUSIAN, BREAD, CHINESE, GLACIERS, RUSSIAN, VIOLINS
 
 CHANCE = random.Random(1)
 CONSOLES = {
@@ -92,7 +94,7 @@ def tesseract_with(folder, monkeypatch, *models):
 
 
 def counting_tesseract(folder):
-    """The real program, and a function that says how many pictures it has been given."""
+    """The real program, and a function that says how often it has been started to read."""
     (calls := folder / "calls").touch()
     (program := folder / "tesseract").write_text(
         f'#!/bin/sh\n[ "$1" = stdin ] && echo >> {calls}\nexec {requirements.program("tesseract")} "$@"\n'
@@ -106,6 +108,32 @@ def test_numbers_that_read_badly_are_not_tried_in_other_languages_nor_read_again
     for own in (GLACIERS, f"{GLACIERS} {BEES}"):
         assert read(console(CONSOLES["hashes"], 0.65), own, program).text == own
     assert calls() == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("version", "seconds", "starts"), [("5.3.0", 100, 1), ("5.3.0", 0, 3), ("4.1.1", 100, 3)])
+def test_one_tesseract_reads_all_of_a_files_pictures_if_it_can(version, seconds, starts, tmp_path, monkeypatch):
+    program, calls = counting_tesseract(tmp_path)
+    script = tmp_path / "tesseract"
+    script.write_text(
+        script.read_text().replace("exec", f'[ "$1" = --version ] && exec echo tesseract {version}\nexec')
+    )
+    monkeypatch.setattr(ocr, "core_count", lambda: 1)
+    monkeypatch.setattr(process, "SECONDS_IN_USE", seconds)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    work = figures.report(GLACIERS, *map(printed, (BEES, BREAD, VIOLINS)))
+    text = read_bytes(work, name="work.docx", ocr=Ocr(program)).text
+    assert text.split() == f"{GLACIERS} {BEES} {BREAD} {VIOLINS}".split()
+    assert calls() == starts
+    assert not [*tmp_path.glob(f"{scratch.PREFIX}*")]
+
+
+def test_a_tesseract_that_hangs_is_ended_and_is_a_problem(tmp_path, monkeypatch):
+    program, _ = counting_tesseract(tmp_path)
+    script = tmp_path / "tesseract"
+    script.write_text(script.read_text().replace("echo >>", "exec sleep 600 #"))
+    monkeypatch.setattr(process, "SECONDS_A_PICTURE", 0.05)
+    assert read(printed(BEES), program=program).problems
 
 
 def test_a_failure_of_tesseract_is_a_problem_and_is_not_remembered(tmp_path):
