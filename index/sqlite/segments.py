@@ -9,6 +9,7 @@ A segment is cut into buckets by the hashes' leading bits, a row each: finding a
 A row leaves out those bits, and those that the segment's values do not need, which about halves a pair's eight bytes.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -41,6 +42,10 @@ MERGING_RATE = 16
 BUCKET_PAIRS = 48
 """A bucket holds from this many pairs to twice as many. More makes writes cheaper and look-ups dearer."""
 _LITTLE_ENDIAN = np.dtype("<u8")
+
+
+class TooManyPairsError(Exception):
+    pass
 
 
 class Segment(NamedTuple):
@@ -104,8 +109,11 @@ class PostingSegments:
             self._merge(due, due[0].first_hash, due[0].range_bits)
             allowance -= sum(segment.size for segment in due)
 
-    def find(self, hashes: Hashes, most: int = 2**32) -> Pairs:
-        """The pairs of these sorted, distinct hashes, sorted. Of a hash with more than `most`, only the oldest."""
+    def find(self, hashes: Hashes, most: int = 2**32, most_in_all: float = math.inf) -> Pairs:
+        """The pairs of these sorted, distinct hashes, sorted. Of a hash with more than `most`, only the oldest.
+
+        Raises `TooManyPairsError` as soon as there are more than `most_in_all`.
+        """
         found, room = [np.empty(0, np.uint64)], np.full(len(hashes), most)
         for segment, places in self._covering(hashes):
             if len(places := places[room[places] > 0]):
@@ -116,6 +124,8 @@ class PostingSegments:
                 lengths = np.minimum(lengths, room[places])
                 room[places] -= lengths
                 found.append(segment.whole(ordered[spread(starts, lengths)[1]]))
+                if (most_in_all := most_in_all - len(found[-1])) < 0:
+                    raise TooManyPairsError
         pairs = np.concatenate(found)
         pairs.sort()
         return pairs

@@ -1,6 +1,7 @@
 """The store interface on SQLite. Each call is one transaction."""
 
 import json
+import math
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -30,15 +31,16 @@ from index.records import (
 )
 from index.sqlite.database import Database
 from index.sqlite.schema import SCHEMA, file_under_names, pack_metadata, unpack_metadata
-from index.sqlite.segments import PostingSegments
+from index.sqlite.segments import PostingSegments, TooManyPairsError
 from index.store import only_visited, reconcile
 
 DEAD_SHARE = 0.25
 """Dead parts, as a share of live ones, at which all segments are compacted. Less saves space and costs time."""
 MOST_HOLDERS = 10_000
 """A key counts for so many parts, the oldest. So a passage that more of them hold is still found, in those."""
-QUERIES_AT_ONCE = 1600
-"""Bounds the postings in memory."""
+QUERIES_AT_ONCE, MOST_POSTINGS = 8000, 12_000_000
+"""Queries that are looked up together share their reads. If they have more postings than this, which bounds the
+memory, fewer are taken at once."""
 ROWS_AT_ONCE = 500
 """Documents in one read of a pass over the index."""
 ERASED_AT_ONCE = 5000
@@ -162,10 +164,14 @@ class SqliteStore:
             return {part: id_ for part, id_ in rows if id_ not in without}
 
         ranked: list[list[Hit]] = []
-        for batch in batched(queries, QUERIES_AT_ONCE):
-            with self._database.transaction():
-                postings = self._postings.find(_distinct(query.keys for query in batch), MOST_HOLDERS)
-                ranked += rank(batch, postings, owners, top)
+        at_once = QUERIES_AT_ONCE
+        while batch := queries[len(ranked) : len(ranked) + at_once]:
+            keys, most_in_all = _distinct(query.keys for query in batch), MOST_POSTINGS if batch[1:] else math.inf
+            try:
+                with self._database.transaction():
+                    ranked += rank(batch, self._postings.find(keys, MOST_HOLDERS, most_in_all), owners, top)
+            except TooManyPairsError:
+                at_once = max(len(batch) // 4, 1)
         return ranked
 
     def annotate(self, notes: Mapping[int, bytes]) -> None:

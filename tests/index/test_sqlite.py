@@ -94,6 +94,14 @@ def test_a_passage_with_more_holders_than_a_key_counts_for_is_found_in_the_oldes
     assert (sorted(common), own) == (sorted((identify(url), 3) for url in "012"), [(identify("8"), 2)])
 
 
+def test_queries_with_too_many_postings_for_one_look_up_get_the_same_hits(tmp_path, monkeypatch):
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        store.write([record(str(number), parts=[[1, number + 2, number + 3]]) for number in range(9)])
+        queries = [query([1, number + 2, number + 3], 3) for number in range(9)]
+        monkeypatch.setattr("index.sqlite.store.MOST_POSTINGS", 5)
+        assert store.rank(queries, 20) == [[(identify(str(number)), 3)] for number in range(9)]
+
+
 def test_removal_erases_the_keys_and_terms_of_every_version_without_a_pass(tmp_path, monkeypatch):
     monkeypatch.setattr(segments, "FULL_SEGMENT", 64)
     monkeypatch.delattr(SqliteStore, "_compact")
