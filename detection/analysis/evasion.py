@@ -13,6 +13,7 @@ from detection.text.analysed import AnalysedText
 from detection.text.characters import CYRILLIC, HAN, INVISIBLE, LATIN
 from detection.text.hashing import HASHED
 from detection.text.spans import Flag
+from index.ranges import distinct
 
 # Honest texts have the odd word typed in the wrong keyboard layout, or an invisible character pasted from the web.
 # Signs are flagged once one word in this many has them; sparser ones could hide nothing.
@@ -35,7 +36,7 @@ def evasion_flags(text: str, words: Words, disguised: NDArray[np.bool_]) -> tupl
     is_slip = len({words.spellings[word] for word in mixed.tolist()}) == 1 and len(words.starts) > FEW_WORDS
     suspects = {
         "lookalike_letters": mixed[:0] if is_slip else mixed,
-        "invisible_characters": np.unique(np.searchsorted(words.starts, invisible_at) - 1),
+        "invisible_characters": distinct(np.searchsorted(words.starts, invisible_at) - 1),
     }
     flags = [
         Flag(kind, int(words.starts[word]), int(words.ends[word]))

@@ -49,8 +49,11 @@ def lemma_info(folded: str, language: Language) -> LemmaInfo:
     return language.lemmatise(folded)
 
 
-class Lexicon(dict[str, bytes]):
-    """Spelling → its packed entry, for the words of one language's paragraphs."""
+class Lexicon(dict[str, str]):
+    """Spelling → its packed entry, for the words of one language's paragraphs.
+
+    The entry's bytes are kept as Latin-1 text, since Python joins strings several times as fast as bytes.
+    """
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -61,9 +64,9 @@ class Lexicon(dict[str, bytes]):
         if translation := self.language.translation:
             spelt = (spell(word, self.language) for word in dict.fromkeys(words) if word not in self)
             translation.prepare([spelling.folded for spelling, language in spelt if language is self.language])
-        return np.frombuffer(b"".join(map(self.__getitem__, words)), ENTRY)
+        return np.frombuffer("".join(map(self.__getitem__, words)).encode("latin-1"), ENTRY)
 
-    def __missing__(self, word: str) -> bytes:
+    def __missing__(self, word: str) -> str:
         spelling, language = spell(word, self.language)
         lemma, alternate, rarity = lemma_info(spelling.folded, language)
         form = (
@@ -71,7 +74,7 @@ class Lexicon(dict[str, bytes]):
         )
         entry = self[word] = _PACK_ENTRY(
             form, word_hash(lemma), word_hash(alternate), round(10 * rarity), spelling.disguised
-        )
+        ).decode("latin-1")
         return entry
 
 

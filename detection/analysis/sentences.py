@@ -9,6 +9,7 @@ import numpy as np
 from detection.analysis.words import Words
 from detection.languages import LANGUAGES
 from detection.text.analysed import Positions
+from index.ranges import distinct
 
 # A longer run without a full stop is a list, a table or text stripped of punctuation. It is cut into equal parts, so
 # that a match inside it neither drowns nor spreads over all of it.
@@ -29,8 +30,8 @@ class Sentences(NamedTuple):
 
 def find_sentences(text: str, words: Words, paragraph_starts: Sequence[int]) -> Sentences:
     count = len(words.starts)
-    cuts = np.unique([*paragraph_starts, *_stops(text, words), len(text)])  # offsets
-    firsts = _shortened(np.unique(np.append(np.searchsorted(words.starts, cuts), count)))
+    cuts = distinct(np.array([*paragraph_starts, *_stops(text, words), len(text)]))  # offsets
+    firsts = _shortened(distinct(np.append(np.searchsorted(words.starts, cuts), count)))
     first_letters, last_letters = words.starts[firsts[:-1]], words.ends[firsts[1:] - 1]
     # A sentence takes in its punctuation, out to the nearest cut or word on each side.
     left = cuts[np.searchsorted(cuts, first_letters, "right") - 1]
@@ -84,4 +85,4 @@ def _shortened(firsts: Positions) -> Positions:
         )
         for at in np.flatnonzero(np.diff(firsts) > LONGEST_SENTENCE)
     ]
-    return np.unique(np.concatenate([firsts, *extra])) if extra else firsts
+    return distinct(np.concatenate([firsts, *extra])) if extra else firsts

@@ -26,9 +26,11 @@ from detection.languages import language_of
 from detection.matching.results import Passage, SentenceMatch
 from detection.matching.weights import word_weights
 from detection.structure.names import find_names
+from detection.text.analysed import AnalysedText, Hashes
 from detection.text.characters import weighted_length
+from detection.text.remembering import once_a_text
 from detection.text.spans import Span, merged, overlapping, without
-from index.ranges import Weights
+from index.ranges import Weights, distinct, is_among
 
 # Lengths are in letters, and a Chinese character counts as three.
 NEAR = 200
@@ -135,17 +137,13 @@ class _Field:
     @cached_property
     def weights(self) -> Weights:
         """(words,): the matcher's word weights, with 0 for the words of academic writing."""
-        analysed = self.document.analysed
-        academic = [
-            term for language in {one.language for one in analysed.language_spans} for term in _academic_terms(language)
-        ]
-        return word_weights(analysed) * np.isin(analysed.terms, academic, invert=True)
+        return _telling_weights(self.document.analysed)
 
     @cached_property
     def common_terms(self) -> set[int]:
         if len(self._works) < FEWEST_SOURCES:
             return set()
-        held = [np.unique(versions[0].source.analysed.terms) for versions in self._works]
+        held = [distinct(versions[0].source.analysed.terms) for versions in self._works]
         terms, counts = np.unique(np.concatenate(held), return_counts=True)
         return set(terms[counts >= FIELD_SHARE * len(held)].tolist())
 
@@ -205,9 +203,17 @@ class _Stretch:
         return round(sum(self.field.size(*one[:2]) * one.similarity for one in sentences))
 
 
+@once_a_text
+def _telling_weights(analysed: AnalysedText) -> Weights:
+    languages = frozenset(one.language for one in analysed.language_spans)
+    return word_weights(analysed) * ~is_among(analysed.terms, _academic_terms(languages))
+
+
 @cache
-def _academic_terms(language: str) -> list[int]:
-    return list(analyse(language_of(language).boilerplate.academic_words).terms)
+def _academic_terms(languages: frozenset[str]) -> Hashes:
+    """Sorted, and with the 0 of function words, so that there is always one."""
+    texts = (analyse(language_of(language).boilerplate.academic_words) for language in languages)
+    return distinct(np.concatenate([np.zeros(1, np.uint32), *(text.terms for text in texts)]))
 
 
 def _is_long(stretch: _Stretch) -> bool:

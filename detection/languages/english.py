@@ -79,8 +79,8 @@ ENGLISH = Language(
     ),
     boilerplate=Boilerplate(
         institution=(r"\b(?:university|college|faculty|department|institute|ministry|school of|polytechnic)\b",),
+        degree=(r"submitted (?:to .{1,80}?)?(?:in (?:partial )?fulfil+ment|for the (?:degree|award))",),
         work=(
-            r"submitted (?:to .{1,80}?)?(?:in (?:partial )?fulfil+ment|for the (?:degree|award))",
             r"\b(?:thesis|dissertation|coursework|term paper|essay|assignment|report|lab(?:oratory)?|course project)\b",
         ),
         author=(r"\b(?:student|author|candidate|name|(?:submitted|prepared|written|performed|completed) by)\b|^by\b",),

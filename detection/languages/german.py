@@ -61,9 +61,10 @@ GERMAN = Language(
     ),
     boilerplate=Boilerplate(
         institution=(r"universität|hochschule|fakultät|fachbereich|lehrstuhl|\binstitut\b|gymnasium|akademie",),
+        degree=(r"zur erlangung (?:des|der) (?:\w+ ){0,2}\w*(?:grades|würde)",),
         work=(
             r"(?:bachelor|master|diplom|haus|seminar|studien|abschluss|fach|projekt|magister)-?(?:arbeit|thesis)",
-            r"zur erlangung (?:des|der) (?:\w+ ){0,2}\w*(?:grades|würde)|\b(?:praktikums|labor)bericht|\bprotokoll\b",
+            r"\b(?:praktikums|labor)bericht|\bprotokoll\b",
         ),
         author=(r"(?:vorgelegt|eingereicht|verfasst|erstellt) von|\bverfasser(?:in)?\b|\bautor(?:in)?\b",),
         supervisor=(r"betreuer|gutachter|prüfer|dozent|matrikel|abgabe(?:datum|termin)|studiengang",),

@@ -28,6 +28,12 @@ SAMPLE_LETTERS = 160
 SURE_PERCENT = 70
 # A whole text may be shorter still. Below this many characters, it is not put down to an unsupported language.
 SHORTEST_UNSUPPORTED = 100
+# CLD2 is spared where a sample is plainly English or Russian. Running text has each sign about twice as often as this:
+# one of the strings in so many characters. Of Russian's two, Bulgarian and Serbian lack the one and Kazakh the other.
+_SURE_SIGNS: dict[Script, tuple[tuple[tuple[str, ...], int], ...]] = {
+    "latin": (((" the ", " of ", " and "), 80),),
+    "cyrillic": ((("ы",), 160), ((" и ", " в ", " на "), 160)),
+}
 # Fewer letters from outside a language's alphabet do not rule it out: a name may be spelt either way.
 FEW_MARKERS = 3
 # A paragraph that its letters leave open follows a clear one this many paragraphs away, or else the whole text.
@@ -102,6 +108,8 @@ def _by_model(paragraphs: Sequence[str], letters: Sequence[int], script: Script)
 
 def _ask_model(sample: str, script: Script) -> str:
     """The code of the sample's language, or "" if it is unclear."""
+    if all(sum(map(sample.count, strings)) * spacing > len(sample) for strings, spacing in _SURE_SIGNS[script]):
+        return first_language(script).code
     words = sample if sample.isascii() and sample.replace("\n", "").isprintable() else _UNREADABLE.sub("", sample)
     is_reliable, _, ((_, code, percent, _), *_) = pycld2.detect(words, isPlainText=True)
     if not is_reliable or percent < SURE_PERCENT or code == "un":

@@ -38,6 +38,8 @@ class Boilerplate(NamedTuple):
 
     institution: tuple[str, ...] = ()
     work: tuple[str, ...] = ()
+    degree: tuple[str, ...] = ()
+    """What a work is submitted for. It marks a title page even where it stands in a whole sentence."""
     author: tuple[str, ...] = ()
     supervisor: tuple[str, ...] = ()
     topic: tuple[str, ...] = ()

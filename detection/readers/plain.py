@@ -3,8 +3,7 @@
 import heapq
 import re
 from collections.abc import Sequence
-
-import chardet
+from contextlib import suppress
 
 from detection.languages import LANGUAGES
 from detection.text.extracted import ExtractedText
@@ -22,6 +21,11 @@ def read(text: str, _: object = None) -> ExtractedText:
 
 def decode(data: bytes, declared: str | None = None, among: Sequence[str] = ENCODINGS) -> str:
     """Bytes as text, in the encoding that chardet picks. A page is in the one that it `declared`, or in UTF-8."""
+    if b"\0" not in data and not declared:  # UTF-16 can pass for UTF-8, but then it has zeros
+        with suppress(UnicodeDecodeError):
+            return data.decode().removeprefix("\ufeff")
+    import chardet
+
     # The candidates agree on ASCII, so chardet is shown the longest lines that go beyond it.
     sample = data if b"\0" in data else b" ".join(heapq.nlargest(10, _LINE_BEYOND_ASCII.findall(data), key=len))
     candidates = (declared, "utf-8") if declared else among

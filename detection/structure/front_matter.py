@@ -97,8 +97,9 @@ def _marks_head(line: Line, text: str) -> bool:
 def _begins_text(line: Line, text: str) -> bool:
     if KNOWN_HEADING.fullmatch(line.name) or _label(ABSTRACT_LABEL, text):
         return True
-    is_imprint = LICENCE.search(text) or references.signs(line.text) >= SIGNS_OF_A_CITATION
-    return _before_prose(line) < line.end and not (is_imprint and len(text) <= LONGEST_LINE)
+    if _before_prose(line) == line.end:
+        return False
+    return len(text) > LONGEST_LINE or not (LICENCE.search(text) or references.signs(line.text) >= SIGNS_OF_A_CITATION)
 
 
 def _before_prose(line: Line) -> int:

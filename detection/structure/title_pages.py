@@ -8,7 +8,17 @@ from pathlib import PurePath
 
 from detection.programs.languages import language_of_file
 from detection.structure.lines import Line, paragraphs_of
-from detection.structure.vocabulary import AUTHOR, INSTITUTION, KNOWN_HEADING, SUPERVISOR, TASK, TOPIC, WORK, folded
+from detection.structure.vocabulary import (
+    AUTHOR,
+    DEGREE,
+    INSTITUTION,
+    KNOWN_HEADING,
+    SUPERVISOR,
+    TASK,
+    TOPIC,
+    WORK,
+    folded,
+)
 from detection.text.characters import shortened, weighted_length
 
 LONGEST_PAGE = 2000
@@ -16,8 +26,6 @@ LONGEST_PAGE = 2000
 LONGEST_GAP = 400
 """Between two lines that mark a title page: room for the title."""
 LONGEST_NAME = 40
-SHORTEST_FORMULA = 20
-"""So long a sign, as "submitted in partial fulfilment", is no chance word, and may stand in a whole sentence."""
 LONGEST_TITLE = 150
 
 _PLACE_AND_YEAR = re.compile(r"^.{0,30}?(?:19|20)\d\d\s*(?:г\.?|год|年.{0,10})?\s*$", re.MULTILINE)
@@ -60,8 +68,7 @@ def _begins_body(line: Line, text: str, *, is_first_page: bool) -> bool:
     if KNOWN_HEADING.fullmatch(line.name) or (line.name and TASK.match(text)):
         # "Реферат" and "Assignment 2" name the kind of work before anything else has, and head its text afterwards.
         return not (is_first_page and WORK.search(text)) and not line.text[-1].isdigit()
-    formulas = (len(sign[0]) >= SHORTEST_FORMULA and sign[0].count(" ") > 2 for sign in WORK.finditer(text))
-    return line.is_prose and not any(formulas) and not TOPIC.match(text)
+    return line.is_prose and not DEGREE.search(text) and not TOPIC.match(text)
 
 
 def named_author(page: Sequence[Line]) -> str:

@@ -19,11 +19,13 @@ _WIDE_LETTER = re.compile("[０-９Ａ-Ｚａ-ｚ＠]+")
 
 def narrowed(text: str) -> str:
     """With the usual letters, digits and stops in place of the full-width ones of Chinese type."""
-    return text.translate(_NARROW) if _WIDE_LETTER.search(text) else text
+    return text.translate(_NARROW) if not text.isascii() and _WIDE_LETTER.search(text) else text
 
 
 def folded(text: str) -> str:
     """The text in lower case and in one spelling, with every offset kept."""
+    if text.isascii():
+        return text.lower()
     return _respelt(_WIDE_LETTER.sub(lambda wide: narrowed(wide[0]), text).replace("İ", "I").lower())
 
 
@@ -56,7 +58,8 @@ KNOWN_HEADING = _any_of(one.main + one.standard + one.contents + one.bibliograph
 
 _FORMS = [language.boilerplate for language in LANGUAGES.values()]
 INSTITUTION = _any_of(forms.institution for forms in _FORMS)
-WORK = _any_of(forms.work for forms in _FORMS)
+DEGREE = _any_of(forms.degree for forms in _FORMS)
+WORK = _any_of(forms.degree + forms.work for forms in _FORMS)
 AUTHOR = _any_of(forms.author for forms in _FORMS)
 SUPERVISOR = _any_of(forms.supervisor for forms in _FORMS)
 TOPIC = _any_of(forms.topic for forms in _FORMS)

@@ -25,6 +25,8 @@ LETTERS_PER_CHARACTER = 3  # a Chinese character says about as much as this many
 
 def weighted_length(text: str) -> int:
     """The text's length in letters, so that one limit serves Chinese and alphabets alike."""
+    if text.isascii():
+        return len(text)
     return len(text) + (LETTERS_PER_CHARACTER - 1) * len(COMMON_HAN.findall(text))
 
 
