@@ -9,14 +9,12 @@ One fault that the sample showed has been mended since: brackets within parenthe
 """
 
 import csv
-import gzip
-import json
 import sys
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import prose
 from benchmarks.scores import verdict
 from detection.document import Document
 from detection.text.extracted import ExtractedText
@@ -36,9 +34,8 @@ class Score(NamedTuple):
 def measure(collection: str, show: bool = False) -> Score:
     with Path(__file__).with_name("citation_labels.tsv").open(encoding="utf-8") as table:
         labels = [row for row in csv.DictReader(table, delimiter="\t") if row["collection"] == collection]
-    rows = map(json.loads, gzip.decompress((DATA / "prose" / f"{collection}.jsonl.gz").read_bytes()).splitlines())
-    wanted = {label["id"] for label in labels}
-    papers = {row["id"]: Document.of(ExtractedText(row["text"]), "", "") for row in rows if row["id"] in wanted}
+    texts = prose(collection)
+    papers = {id_: Document.of(ExtractedText(texts[id_]), "", "") for id_ in {label["id"] for label in labels}}
     counts: Counter[tuple[bool, bool]] = Counter()
     tied = 0
     for label in labels:

@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 import copytrail
 from benchmarks.commands import Cost, run
 from benchmarks.doors import cpu_seconds, uploaded
-from benchmarks.public_data import DATA
-from benchmarks.scale_data import first_words, prose
+from benchmarks.public_data import DATA, prose
+from benchmarks.scale_data import first_words
 from benchmarks.scores import Figure, report
 from tests.support.service import Service
 

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.scale_data import Filler, entry_of, labelled_set, library_set, prose
+from benchmarks.public_data import prose
+from benchmarks.scale_data import Filler, entry_of, labelled_set, library_set
 from benchmarks.scores import verdict
 from detection.analysis.analyser import analyse
 from detection.corpus.corpus import Corpus

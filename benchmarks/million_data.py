@@ -15,6 +15,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.public_data import prose
 from benchmarks.scale_data import (
     CHARACTERS_IN_A_WORD,
     FILLER,
@@ -24,7 +25,6 @@ from benchmarks.scale_data import (
     entry_of,
     fillers,
     labelled_set,
-    prose,
 )
 from detection.analysis.analyser import analyse
 from detection.library.batches import BATCH_DOCUMENTS

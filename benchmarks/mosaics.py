@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from tempfile import TemporaryDirectory
 
-from benchmarks.scale_data import labelled_set, library_set, prose
+from benchmarks.public_data import prose
+from benchmarks.scale_data import labelled_set, library_set
 from benchmarks.scores import verdict
 from detection.analysis.analyser import analyse
 from detection.corpus.corpus import Corpus

@@ -5,7 +5,6 @@ beside them. Only the sockets are left out. The labels are used for scoring alon
 """
 
 import asyncio
-import gzip
 import json
 import sys
 from collections import Counter, defaultdict
@@ -18,7 +17,7 @@ from zipfile import ZipFile
 
 from scrapy.http import TextResponse
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, prose
 from benchmarks.scale_data import labelled_set, library_set
 from benchmarks.scores import verdict
 from crawler.engines.cache import AnswerCache
@@ -101,8 +100,7 @@ def web_texts():
             files = [file for file in archive.namelist() if file.startswith("sources/") and file.endswith(".txt")]
             texts |= {f"{name}/{file}": archive.read(file).decode() for file in files}
     for path in sorted((DATA / "prose").glob("*.jsonl.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as clients:
-            texts |= {record["id"]: record["text"] for record in map(json.loads, clients)}
+        texts |= prose(path.name.removesuffix(".jsonl.gz"))
     return texts
 
 

@@ -1,6 +1,5 @@
 """Real texts for the index's benchmarks, and filler made from their statistics."""
 
-import gzip
 import json
 import re
 import zipfile
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, prose
 from detection.analysis.analyser import analyse
 from detection.corpus.layout import Layout
 from detection.corpus.records import assemble, now
@@ -74,11 +73,6 @@ def library_set(name: str) -> LibrarySet:
         else:
             found.honest.append(texts[piece["work"]][piece["start"] : piece["end"]])
     return found
-
-
-def prose(name: str) -> dict[str, str]:
-    with gzip.open(DATA / "prose" / f"{name}.jsonl.gz") as lines:
-        return {entry["id"]: entry["text"] for entry in map(json.loads, lines)}
 
 
 class Filler:

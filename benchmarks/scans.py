@@ -1,13 +1,11 @@
 """How much of a text's borrowed share survives printing, scanning and OCR."""
 
-import gzip
-import json
 import tempfile
 import time
 import zipfile
 from pathlib import Path
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, prose
 from detection.document import Document
 from detection.readers import read_bytes
 from tests.support import documents, pictures, texts
@@ -21,8 +19,7 @@ def samples() -> dict[str, list[str]]:
     """Whole paragraphs of each set of prose, and of English news."""
     sets = {}
     for name in PROSE:
-        with gzip.open(DATA / "prose" / f"{name}.jsonl.gz") as file:
-            sets[name] = [line for record in file for line in json.loads(record)["text"].splitlines()]
+        sets[name] = [line for text in prose(name).values() for line in text.splitlines()]
     with zipfile.ZipFile(DATA / "pairs/ntrex-ru-en.zip") as files:
         rows = [
             row

@@ -4,15 +4,15 @@ import json
 import random
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, prose
 from benchmarks.real_works import located
 from detection.analysis.analyser import analyse
 from detection.corpus.candidates import TOP, as_query, choose
@@ -31,10 +31,14 @@ from index.ranking import rank
 
 LIBRARIES = ("rewritten-en", "rewritten-ru", "rewritten-zh", "theses-de-en", "translated-ru-en", "translated-zh-en")
 PAIRS = ("pan-en", "paraplag-ru", "planted-zh", "ntrex-ru-en", "ntrex-zh-en", "ntrex-be-ru")
+FROM_ENGLISH = ("ntrex-ru-en", "ntrex-zh-en")
+"""These also serve backwards, since no set has English that was translated from Russian or Chinese."""
 CANDIDATES = 25
 """The weak hits that a work is held against, beside the clear ones. They are its hard negatives."""
 NEIGHBOURS = 6
 """The same for a text of a library, against the others."""
+BESIDE_A_COPY = 300
+"""Characters. What stands so near to shared wording may be rewritten from the same place."""
 MISREAD_WEIGHT, MISREAD_SHARE = 2.8, 0.7
 
 
@@ -56,11 +60,14 @@ def examples(seed: int) -> Iterator[Example]:
         yield from _of_library(name, random.Random(seed))
     for name in PAIRS:
         yield from _of_pairs(name)
+    for name in FROM_ENGLISH:
+        yield from _of_pairs(name, backwards=True)
     for name in ("papers", "coursework"):
         yield from _of_real_works(name)
     yield from _with_unknown_words(seed)
     yield from _of_neighbours()
-    yield from _of_customs()
+    for name in ("customary", "rewritten"):
+        yield from _of_own_texts(name)
 
 
 def _of_library(name: str, chance: random.Random) -> Iterator[Example]:
@@ -89,58 +96,66 @@ def _with_unknown_words(seed: int) -> Iterator[Example]:
     It knows the words of news well, but not those of botany or law. A literal translation must be found even so.
     """
     chance = np.random.default_rng(seed)
-    for example in (one for name in ("ntrex-ru-en", "ntrex-zh-en") for one in _of_pairs(name) if one.reused):
-        ends = example.document.sentence_ends[: chance.integers(4, 7)]
-        words = meaning_words(document := analyse(example.document.text[: ends[-1]]))
-        misread = (words.weights > MISREAD_WEIGHT) & (chance.random(len(words.rows)) < MISREAD_SHARE)
-        words.rows[misread] = chance.integers(len(word_table().vectors), size=misread.sum())
-        words.sounds[misread] = chance.integers(2**32, size=misread.sum())
-        reused = [(Span(0, ends[-1]), "translated")]
-        yield Example("unknown words", document.text, document, example.source, reused, [], example.group)
+    for name, backwards in product(FROM_ENGLISH, (False, True)):
+        for example in (one for one in _of_pairs(name, backwards) if one.reused):
+            end = example.document.sentence_ends[: chance.integers(3, 7)][-1]
+            document, source = analyse(example.document.text[:end]), analyse(example.source.text)
+            words = meaning_words(source if backwards else document)
+            misread = (words.weights > MISREAD_WEIGHT) & (chance.random(len(words.rows)) < MISREAD_SHARE)
+            words.rows[misread] = chance.integers(len(word_table().vectors), size=misread.sum())
+            words.sounds[misread] = chance.integers(2**32, size=misread.sum())
+            reused = [(Span(0, end), example.reused[0][1])]
+            yield Example("unknown words", document.text, document, source, reused, [], example.group)
 
 
 def _of_neighbours() -> Iterator[Example]:
     """The libraries' own texts, each against those most like it, unless the two share long wording.
 
-    They are abstracts, essays and reports by different people, and many follow one custom.
+    They are abstracts, essays and reports by different people, and many follow one custom. So do encyclopaedias.
     """
     seen: set[str] = set()
     for name in LIBRARIES:
         with zipfile.ZipFile(DATA / "libraries" / f"{name}.zip") as archive:
             written = {archive.read(one).decode() for one in archive.namelist() if one.startswith("library/")}
-        texts = {text: analyse(text) for text in sorted(written - seen)}
+        yield from _each_against_the_nearest("neighbours", sorted(written - seen))
         seen |= written
-        library = _Library(texts)
-        for work, text in texts.items():
-            for other in sorted(library.candidates(text, NEIGHBOURS) - {work}):
-                if not _sharing_a_run(text, texts[other]):
-                    yield Example("neighbours", work, text, texts[other], [], [Span(0, len(work))], min(work, other))
+    yield from _each_against_the_nearest("encyclopaedia", prose("zh-wikipedia").values())
 
 
-def _of_customs() -> Iterator[Example]:
-    """Texts that follow one custom, each against all the others. See customary.txt."""
-    for part in Path(__file__).with_name("customary.txt").read_text("utf-8").split("\n= ")[1:]:
+def _each_against_the_nearest(set_name: str, written: Iterable[str]) -> Iterator[Example]:
+    texts = {text: analyse(text) for text in written}
+    library = _Library(texts)
+    for work, text in texts.items():
+        for other in sorted(library.candidates(text, NEIGHBOURS) - {work}):
+            if not _sharing_a_run(text, texts[other]):
+                yield Example(set_name, work, text, texts[other], [], [Span(0, len(work))], min(work, other))
+
+
+def _of_own_texts(name: str) -> Iterator[Example]:
+    """Texts that share a custom or a subject, each against all the others. The file's head says how it is written."""
+    for part in Path(__file__).with_name(f"{name}.txt").read_text("utf-8").split("\n= ")[1:]:
         custom, *lines = part.strip().splitlines()
         texts = [(number, line[0], analyse(line[2:])) for number, line in enumerate(lines)]
         for (number, origin, text), (_, its_origin, source) in permutations(texts, 2):
             whole = Span(0, len(text.text))
             reused, honest = ([(whole, "derived")], []) if origin == its_origin else ([], [whole])
-            yield Example("customs", f"{custom} {number} {its_origin}", text, source, reused, honest, custom)
+            yield Example(name, f"{custom} {number} {its_origin}", text, source, reused, honest, custom)
 
 
-def _of_pairs(name: str) -> Iterator[Example]:
+def _of_pairs(name: str, backwards: bool = False) -> Iterator[Example]:
+    """`backwards`, each source is taken for the document."""
+    ours, theirs = ("source", "document") if backwards else ("document", "source")
     with zipfile.ZipFile(DATA / "pairs" / f"{name}.zip") as archive:
         read = cache(lambda member: analyse(archive.read(member).decode("utf-8-sig")))
         pairs = [*map(json.loads, archive.read("pairs.jsonl").splitlines())]
-        elsewhere = defaultdict(list)
-        for pair in pairs:
-            elsewhere[pair["document"]] += (Span(*case[:2]) for case in pair["cases"])
-        for pair in sorted(pairs, key=lambda pair: pair["document"]):
-            document, reused = read(pair["document"]), [(Span(*case[:2]), pair["kind"]) for case in pair["cases"]]
-            # A ParaPlag essay's sources share text, so a match with the wrong one of them is not false.
-            known = elsewhere[pair["document"]] if name == "paraplag-ru" else [span for span, _ in reused]
-            honest = without(Span(0, len(document.text)), merged(known))
-            yield Example(name, pair["document"], document, read(pair["source"]), reused, honest, pair["document"])
+        # A text is left out of a fit together with its translation.
+        groups = {pair["source"]: pair["document"] for pair in pairs if pair["cases"]}
+        for pair in sorted(pairs, key=lambda pair: pair[ours]):
+            document, kind = read(pair[ours]), pair["kind"] + " backwards" * backwards
+            reused = [(Span(*(case[2:] if backwards else case[:2])), kind) for case in pair["cases"]]
+            honest = without(Span(0, len(document.text)), merged(span for span, _ in reused))
+            group = groups.get(pair[ours], pair[ours])
+            yield Example(name, pair[ours], document, read(pair[theirs]), reused, honest, group)
 
 
 def _of_real_works(set_name: str) -> Iterator[Example]:
@@ -165,7 +180,8 @@ def _of_real_works(set_name: str) -> Iterator[Example]:
             source = works[other].analysed
             copied = _sharing_a_run(text, source)
             reused = [one for one in spans["reuse"] if 2 * _length(without(one, copied)) < _length([one])]
-            unknown = merged([*no_prose, *spans["reuse"], *copied])
+            beside = [Span(start - BESIDE_A_COPY, end + BESIDE_A_COPY) for start, end in copied if not reused]
+            unknown = merged([*no_prose, *spans["reuse"], *copied, *beside])
             honest = [
                 part
                 for one in (spans["noise"] if reused else [Span(0, len(text.text))])

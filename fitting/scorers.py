@@ -16,10 +16,11 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from detection.matching.confidence import COUNTED, DIRECTIONS, confidences
-from detection.matching.likeness import Cells
+from detection.matching.confidence import COUNTED, DIRECTIONS, WEIGHT, confidences
+from detection.matching.likeness import RANK, Cells
 from detection.matching.matcher import default_method
 from detection.matching.passages import Match
+from detection.matching.sentence_index import sentence_of_words
 from detection.matching.sentences_method import SentencesMethod, WordMatches
 from detection.meaning.sentence_model import DEFAULT_MODEL
 from detection.meaning.table import FOLDER
@@ -29,9 +30,13 @@ from fitting.examples import Example, examples
 
 SEED, FOLDS = 0, 5
 PAIR_TREES = {"max_iter": 130, "learning_rate": 0.1, "max_features": 0.4}
-RUN_TREES = {"max_iter": 200, "learning_rate": 0.07, "max_features": 0.3, "monotonic_cst": DIRECTIONS}
-TRUST = {"coursework": 0.3, "pan-en": 0.3}
+RUN_TREES = {"max_iter": 300, "learning_rate": 0.06, "max_features": 0.3}
+TRUST = {"coursework": 0.3, "pan-en": 0.3, "paraplag-ru": 0.5, "encyclopaedia": 0.3}
 """The weight of what is taken for honest in these sets. Some of it is really reused, and has no label."""
+ONLY_FOR_RUNS = "encyclopaedia"
+"""Its entries follow templates, so their sentences are truly alike. It takes the whole run to tell that."""
+OVERLAPPING_SOURCES = "paraplag-ru"
+"""An essay's sources share text, so a match by words with the wrong one of them is not false."""
 PLAINLY_UNLIKE, ONE_IN = 0.12, 7
 """The first is a pair's likeness, which is its first feature. A run's is its number of sentences, so none is plain."""
 REUSED, HONEST, UNKNOWN = 1, 0, -1
@@ -58,12 +63,13 @@ def measure(all_examples: Iterable[Example], model: str | None) -> list[Measured
     measured = []
     for example in all_examples:
         method, source = method_for(example.document), example.source
-        found, aligner = method.by_words(source), method.aligner
-        cells = aligner.cells(source, [*aligner.patches(source, found.free, found.loose, None)])
+        cells = method.cells(source, found := method.by_words(source))
         truth = np.full(len(example.document.forms), UNKNOWN, np.int8)
         for spans, label in ((example.honest, HONEST), ([span for span, _ in example.reused], REUSED)):
             for span in spans:
                 truth[example.document.words_between(*span)] = label
+        if example.set_name == OVERLAPPING_SOURCES:
+            truth[(truth == HONEST) & ~found.free[sentence_of_words(example.document)]] = UNKNOWN
         measured.append(Measured(example, method, found, cells, truth))
     return measured
 
@@ -76,12 +82,12 @@ def pair_samples(measured: Sequence[Measured]) -> Samples:
     """Which of a source's sentences a reused one comes from is not labelled, so only its likeliest pair is true."""
     features, labels, owners = [], [], []
     for number, (example, _, found, cells, truth) in enumerate(measured):
-        if cells:
+        if cells and example.set_name != ONLY_FOR_RUNS:
             bounds = example.document.sentence_words
             is_open = found.free.copy()
             is_open[[pair.sentence for pair in found.loose]] = True
             its = np.array([label_of(truth[bounds[at] : bounds[at + 1]]) for at in cells.sentences.tolist()])
-            order = np.lexsort((-(cells.features[:, :3] @ [1, 1 / 3, 1 / 3]), cells.sentences))
+            order = np.lexsort((-(cells.features[:, RANK]), cells.sentences))
             is_likeliest = np.zeros(len(its), bool)
             is_likeliest[order[np.unique(cells.sentences[order], return_index=True)[1]]] = True
             labels.append(np.where(is_open[cells.sentences] & (is_likeliest | (its == HONEST)), its, UNKNOWN))
@@ -113,12 +119,16 @@ def fit(samples: Samples, chosen: np.ndarray, measured: Sequence[Measured], tree
     )
     is_honest = samples.labels[chosen] == HONEST
     weights = sizes[sets] ** -0.5 * np.where(is_honest, np.array([TRUST.get(name, 1) for name in names])[sets], 1)
+    if trees is RUN_TREES:  # to be wrong about a long run is worse
+        weights *= samples.features[chosen, WEIGHT] ** 0.5
     # Nearly all pairs are plainly unlike. One of these stands for several, which makes the fit much quicker.
     is_plain = is_honest & (samples.features[chosen, 0] < PLAINLY_UNLIKE)
     weights = weights / weights.mean() * np.where(is_plain, ONE_IN * (np.arange(len(weights)) % ONE_IN == 0), 1)
     places = np.flatnonzero(chosen)[weights > 0]
+    directions = DIRECTIONS[: samples.features.shape[1]] if trees is RUN_TREES else None
     booster = HistGradientBoostingClassifier(
         **trees,
+        monotonic_cst=directions,
         max_depth=5,
         min_samples_leaf=30,
         l2_regularization=3,

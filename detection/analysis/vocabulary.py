@@ -17,6 +17,7 @@ from detection.text.accents import bare
 from detection.text.analysed import AnalysedText
 from detection.text.characters import INVISIBLE, SOFT_HYPHEN
 from detection.text.hashing import HASHED
+from detection.text.remembering import once_a_text
 from detection.text.spans import LanguageSpan
 
 _UNSEEN = re.compile(f"[-\u2010]?\\s+|[{INVISIBLE}{SOFT_HYPHEN}]")
@@ -43,6 +44,7 @@ def content_words(analysed: AnalysedText) -> list[Word]:
     return sorted([*_spaced_words(analysed), *chinese_words(analysed)], key=lambda word: word.start)
 
 
+@once_a_text
 def plain_sentences(analysed: AnalysedText) -> list[str]:
     """Each sentence without hidden words or disguises. A language that is matched through another is put into it."""
     text = without_hidden(analysed.text, analysed.hidden)

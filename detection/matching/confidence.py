@@ -8,14 +8,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from detection.analysis.vocabulary import plain_sentences
 from detection.matching import substance
 from detection.matching.passages import Match, places_of
 from detection.matching.weights import word_weights
-from detection.meaning.words import Vectors, meaning_words
+from detection.meaning.sentence_model import SentenceModel
+from detection.meaning.words import Vectors, meaning_words, unit
 from detection.text.analysed import AnalysedText, Hashes
 from detection.text.hashing import mix
 from detection.text.spans import Span
-from index.ranges import Weights
+from index.ranges import Indexes, Weights, firsts_of_runs, spread
 
 COUNTED, SHOWN = 0.8, 0.3
 """The confidence from which a run counts, and from which it is shown as possibly related."""
@@ -30,26 +32,29 @@ MOST_FOR_CUSTOM = 0.75
 """For one sentence that matches by meaning alone, and for a run of which only the scholarly frame matches.
 
 Any two texts of a field have such likenesses, so they are shown but never count."""
+MODEL_CHANCE = 0.55
+"""The sentence model's cosine for two honest sentences on one subject."""
 ONE_SENTENCE = 32
 """The weight of about ten content words. A lighter run is no more than a sentence, even if it is cut in pieces."""
-_SENTENCES, _WEIGHT, _BY_MEANING = 0, 1, 5  # places among a run's features
-DIRECTIONS = (0, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, -1, 1, 1, *substance.DIRECTIONS)
+_SENTENCES, WEIGHT, _BY_MEANING = 0, 1, 5  # places among a run's features
+_OWN_DIRECTIONS = (0, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, -1, 1, 1)
+DIRECTIONS = (*_OWN_DIRECTIONS, *substance.DIRECTIONS, 1, 1, 1, 1)
 """For each feature, 1 if more of it must never make a run less sure, and -1 if never more sure.
 
-It keeps the fit sane where examples are few."""
+It keeps the fit sane where examples are few. The last four features are there only if the sentence model is on."""
 
 
 def confidences(log_odds: Weights, features: Vectors) -> Weights:
     """Each run's, from the scorer's odds. None is 0 or 1."""
-    is_short = (features[:, _SENTENCES] == 1) | (features[:, _WEIGHT] < ONE_SENTENCE)
+    is_short = (features[:, _SENTENCES] == 1) | (features[:, WEIGHT] < ONE_SENTENCE)
     is_lone = is_short & (features[:, _BY_MEANING] > 0.5)
-    most = np.where(is_lone | substance.is_only_frame(features[:, -len(substance.DIRECTIONS) :]), MOST_FOR_CUSTOM, 0.99)
+    most = np.where(is_lone | substance.is_only_frame(features[:, len(_OWN_DIRECTIONS) :]), MOST_FOR_CUSTOM, 0.99)
     return np.asarray((1 / (1 + np.exp(-log_odds))).round(3).clip(0.001, most))
 
 
 class RunMeasurer:
-    def __init__(self, document: AnalysedText) -> None:
-        self._document, self._weights = document, word_weights(document)
+    def __init__(self, document: AnalysedText, model: SentenceModel | None) -> None:
+        self._document, self._weights, self._model = document, word_weights(document), model
         self._before = np.append(0.0, self._weights.cumsum())
 
     def runs(
@@ -81,7 +86,18 @@ class RunMeasurer:
                 (span.stop - span.start) / (theirs.stop - theirs.start), *shared,
                 *_shape(matches[slice(*run)]),
                 *substance.substance(meaning_words(self._document), meaning_words(source), matches[slice(*run)]),
+                *(self._by_model(self._model, matches[slice(*run)], source, weights / total) if self._model else ()),
             ], np.float32)  # fmt: skip
+
+    def _by_model(
+        self, model: SentenceModel, run: Sequence[Match], source: AnalysedText, shares: Weights
+    ) -> tuple[float, ...]:
+        """The matches' mean cosine, by how much it leads that of their other pairings, its sum, and the whole's."""
+        edges = np.array([match[:4] for match in run])
+        own, other = _as_vectors(model, self._document, edges[:, :2]), _as_vectors(model, source, edges[:, 2:])
+        cosines, means = np.vecdot(own, other), np.array([shares @ own, shares @ other], np.float32)
+        mean, whole = float(shares @ cosines), float(np.dot(*unit(means)))
+        return mean, mean - float(np.dot(*means)), float((cosines - MODEL_CHANCE).sum()), whole
 
     def _shared(self, span: slice, source: AnalysedText, theirs: slice, total: float) -> Iterator[float]:
         """The weight of the terms that both have, and how many pairs and longer runs of equal words."""
@@ -91,6 +107,17 @@ class RunMeasurer:
         for ours, others in zip(run_hashes(self._document.forms[span]), run_hashes(source.forms[theirs]), strict=True):
             equal = len(np.intersect1d(ours, others))
             yield from (equal, equal / (span.stop - span.start))
+
+
+def _as_vectors(model: SentenceModel, text: AnalysedText, edges: Indexes) -> Vectors:
+    """For each range of words (ranges, 2), the mean direction of the sentences that it lies in."""
+    firsts, stops = (
+        text.sentence_words.searchsorted(edges[:, 0], "right") - 1,
+        text.sentence_words.searchsorted(edges[:, 1]),
+    )
+    owners, sentences = spread(firsts, stops - firsts)
+    vectors = model.vectors([plain_sentences(text)[at] for at in sentences.tolist()])
+    return unit(np.add.reduceat(vectors, np.flatnonzero(firsts_of_runs(owners))))
 
 
 def _shape(run: Sequence[Match]) -> tuple[float, ...]:

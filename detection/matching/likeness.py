@@ -10,24 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from detection.matching.patches import AlignedPatch
 from detection.meaning.words import MeaningWords, Vectors
 from index.ranges import Indexes
 
 CHANCE = 0.25
 """The cosine of two words that have nothing to do with each other may be this high."""
-SAME_SOUND = 0.8
 ALIKE, CLOSE = 0.4, 0.55
 """The likeness from which a word may be another's counterpart, and from which it probably is."""
 FADING, OFF_DIAGONAL, STEPS = 0.75, 0.85, 3
 """What a neighbour's likeness keeps for each step away, and for a step that splits or joins a sentence."""
 PAIRS_A_SENTENCE = 2
-
-
-class Patch(NamedTuple):
-    """Neighbouring sentences of the document and of the source, by their places in their `MeaningWords`."""
-
-    rows: slice
-    columns: slice
+RANK = 10
+"""The place of the feature that is 0 for a sentence's likeliest pair, and less for the other."""
 
 
 class Cells(NamedTuple):
@@ -41,50 +36,25 @@ class Cells(NamedTuple):
     """(pairs, features)"""
 
 
-class _Side(NamedTuple):
-    """One text's words in a patch."""
-
-    words: slice
-    firsts: Indexes
-    """(sentences,), within `words`."""
-    weights: Vectors
-    totals: Vectors
-
-    @classmethod
-    def of(cls, text: MeaningWords, sentences: slice) -> "_Side":
-        bounds = text.bounds[sentences.start : sentences.stop + 1]
-        words = slice(bounds[0], bounds[-1])
-        return cls(words, bounds[:-1] - bounds[0], text.weights[words], text.sentence_weights[sentences])
-
-    def sums(self, values: Vectors) -> Vectors:
-        """From (its words, the other's sentences) to (its sentences, the other's), by the words' weights."""
-        spread = np.zeros((len(self.firsts), len(self.weights)), np.float32)
-        spread[
-            np.arange(len(self.firsts)).repeat(np.diff(self.firsts, append=len(self.weights))),
-            np.arange(len(self.weights)),
-        ] = self.weights
-        return spread @ values
-
-
-def word_likeness(
-    ours: MeaningWords, theirs: MeaningWords, own: slice | Indexes, other: slice | Indexes
-) -> tuple[Vectors, NDArray[np.bool_]]:
-    """(our words, their words): how alike they are, from 0 to 1, and whether they have one term."""
-    is_same = ours.terms[own, None] == theirs.terms[other]
-    sounds_alike = ours.sounds[own, None] == theirs.sounds[other]
-    cosines = (ours.vectors(own) @ theirs.vectors(other).T - CHANCE) / (1 - CHANCE)
-    return np.maximum(cosines, np.maximum(sounds_alike * np.float32(SAME_SOUND), is_same)), is_same
+def beyond_chance(cosines: Vectors) -> Vectors:
+    """How alike the words are, from 0 to 1."""
+    return np.asarray(((cosines - CHANCE) / (1 - CHANCE)).clip(0))
 
 
 def measured(
-    ours: MeaningWords, paragraphs: Indexes, theirs: MeaningWords, patch: Patch, by_model: Vectors | None = None
+    ours: MeaningWords,
+    paragraphs: Indexes,
+    theirs: MeaningWords,
+    aligned: AlignedPatch,
+    by_model: Vectors | None = None,
 ) -> Cells:
     """The best pairs of each of the patch's sentences.
 
     `paragraphs` has each of our sentences' paragraph. `by_model` is the sentence model's cosines, if it is on.
     """
-    own, other = _Side.of(ours, patch.rows), _Side.of(theirs, patch.columns)
-    words, is_same = word_likeness(ours, theirs, own.words, other.words)
+    patch, own, other = aligned[:3]
+    words, is_same = beyond_chance(aligned.grid.cosines), aligned.grid.cosines == 1
+    blocks, *alignment = aligned.planes()
 
     def best(values: NDArray[Any]) -> Vectors:
         return np.maximum.reduceat(values, other.firsts, 1)
@@ -114,18 +84,21 @@ def measured(
     likeness = (beyond + used_beyond) / (size + source_size + 10)
     cosines = ours.sentence_vectors[patch.rows] @ theirs.sentence_vectors[patch.columns].T
     along, nearness = _along(likeness), cosines - cosines.mean(1, keepdims=True)
-    ranked = likeness + (along[1] + along[2]) / 3 + (0 if by_model is None else by_model / 2)
+    ranked = likeness + (along[1] + along[2]) / 3 + blocks / (size + 10) + (0 if by_model is None else by_model / 2)
     columns = np.argsort(-ranked, 1)[:, :PAIRS_A_SENTENCE]
     rows, columns = np.arange(len(ranked)).repeat(columns.shape[1]), columns.ravel()
 
     languages = ours.languages[own.words][own.firsts][:, None], theirs.languages[other.words][other.firsts]
     planes = [
-        *along, nearness, *_paths(nearness), cosines, ranked - ranked.max(1, keepdims=True),
+        *along, nearness, cosines, ranked - ranked.max(1, keepdims=True),
         shares / size, used_shares / source_size, joined, used_whole, beyond, exact / size, distinctive, phrases / size,
-        same_numbers, other_numbers, *_paths(exact / size), size, source_size, np.abs(np.log(size / source_size)),
+        same_numbers, other_numbers, size, source_size, np.abs(np.log(size / source_size)),
         languages[0] != languages[1],
         specifics / (specific_size + 3), specific_size / size, fresh, fresh / (specific_size + 3),
-        *_paths(fresh / (size + 5)), *_in_paragraph(likeness.max(1), paragraphs[patch.rows]),
+        *_in_paragraph(likeness.max(1), paragraphs[patch.rows]),
+        blocks, blocks / size, *alignment, alignment[0] / size,
+        *_in_paragraph(blocks.sum(1) / (own.totals + 5), paragraphs[patch.rows])[:2],
+        *_paths(exact / size), *_in_paragraph((exact / size).max(1), paragraphs[patch.rows])[:2],
         *(() if by_model is None else (by_model, *_along(by_model - by_model.mean(1, keepdims=True)))),
     ]  # fmt: skip
     features = np.empty((len(planes), *ranked.shape), np.float32)

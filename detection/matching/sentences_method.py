@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.matching import thresholds
-from detection.matching.by_meaning import BIAS, DOUBTFUL, ROWS_AROUND, MeaningAligner
+from detection.matching.by_meaning import LEAST_ODDS, MeaningMatcher
 from detection.matching.chains import SentencePair, additions, best_chain, within_one_place
 from detection.matching.confidence import COUNTED, UNMEASURED, RunMeasurer, confidences
 from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
 from detection.matching.likeness import Cells
 from detection.matching.passages import Match
+from detection.matching.patches import aligned_patches
 from detection.matching.prose import is_catalogue_line, is_running_sentence
-from detection.matching.retelling import Retellings, seeds
 from detection.matching.scoring import OwnWeights, PairScorer
+from detection.matching.seeds import ROWS_AROUND
 from detection.matching.sentence_index import SourcePostings, TermBags
 from detection.matching.stock_phrases import StockPhrases
 from detection.matching.thesaurus import Thesaurus
@@ -24,8 +25,12 @@ from detection.matching.trimming import MatchTrimmer, whole_sentences
 from detection.matching.weights import sentence_miss_penalties
 from detection.meaning.sentence_model import SentenceModel
 from detection.meaning.trees import Trees, fitted
+from detection.meaning.words import meaning_words
 from detection.text.analysed import AnalysedText
 from index.ranges import Indexes
+
+SURE = 1.5
+"""The log-odds that a heading or a formula needs to join a run."""
 
 
 class WordMatches(NamedTuple):
@@ -45,13 +50,12 @@ class SentencesMethod:
         self._bags = TermBags.of(document, thesauri)
         self._own = OwnWeights(self._bags)
         self._runs = EqualRuns(document)
-        self._retellings = Retellings(document, self._bags)
         self._stock = StockPhrases(document)
         self._is_running = cache(partial(is_running_sentence, document))
         self._is_catalogue_line = cache(partial(is_catalogue_line, document))
         self._lengths = np.diff(document.sentence_words).tolist()
         self._opening = min(thresholds.OPENING, thresholds.OPENING_SHARE * float(self._bags.weights.sum()))
-        self.aligner, self.measurer = MeaningAligner(document, model), RunMeasurer(document)
+        self._meaning, self.measurer = MeaningMatcher(document, model), RunMeasurer(document, model)
         self._pair_scorer, self._run_scorer = (fitted(name + "-by-model" * bool(model)) for name in ("pairs", "runs"))
 
     def matches(self, source: AnalysedText, near: Indexes | None) -> list[Match]:
@@ -59,10 +63,9 @@ class SentencesMethod:
             return []
         found = self.by_words(source, near)
         # The index offers a source in the same language for its words. If they were a chance, so is the source.
-        if near is not None and found.is_chance and not self.aligner.may_be_translated(source, near):
+        if near is not None and found.is_chance and not self._meaning.may_be_translated(source, near):
             return []
-        cells = self.aligner.cells(source, [*self.aligner.patches(source, found.free, found.loose, near)])
-        matches, log_odds = self.with_meaning(source, found, cells, self._pair_scorer)
+        matches, log_odds = self.with_meaning(source, found, self.cells(source, found, near), self._pair_scorer)
         if runs := [*self.measurer.runs(matches, source, log_odds)]:
             features = np.array([its for _, its in runs])
             each = confidences(self._run_scorer.log_odds(features), features).tolist()
@@ -76,17 +79,22 @@ class SentencesMethod:
                 )
         return matches
 
+    def cells(self, source: AnalysedText, found: WordMatches, near: Indexes | None = None) -> Cells | None:
+        """The pairs of sentences that may match by meaning."""
+        words = meaning_words(self._document), meaning_words(source)
+        return self._meaning.cells(source, aligned_patches(*words, found.free, found.loose, near))
+
     def with_meaning(
         self, source: AnalysedText, found: WordMatches, cells: Cells | None, scorer: Trees
     ) -> tuple[list[Match], dict[int, float]]:
         """All the matches in order, and the best log-odds of each sentence that was scored."""
         by_sentence, best = dict(found.by_sentence), {pair.sentence: UNMEASURED for pair in found.loose}
         if cells:
-            cells, log_odds = self.aligner.scored(source, cells, scorer)
+            log_odds = scorer.log_odds(cells.features)
             order = log_odds.argsort()
             best |= zip(cells.sentences[order].tolist(), log_odds[order].tolist(), strict=True)
             similarities = dict(zip(cells.sentences[order].tolist(), cells.similarities[order].tolist(), strict=True))
-            is_open = found.free[cells.sentences] & (log_odds > -BIAS)
+            is_open = found.free[cells.sentences] & (log_odds > LEAST_ODDS)
             is_open[is_open] = [not self._is_catalogue_line(at) for at in cells.sentences[is_open].tolist()]
             log_odds = np.where(is_open, log_odds, -np.inf)
             # Headings and formulas are alike in any two texts of a field, so they only join a run of other sentences.
@@ -94,9 +102,10 @@ class SentencesMethod:
             likely = {*found.by_sentence, *found.pieces, *cells.sentences[log_odds > 0].tolist()}
             for at in minor:
                 beside = range(cells.sentences[at] - ROWS_AROUND, cells.sentences[at] + ROWS_AROUND + 1)
-                joins = log_odds[at] > DOUBTFUL and any(map(self._is_running, likely.intersection(beside)))
+                joins = log_odds[at] > SURE and any(map(self._is_running, likely.intersection(beside)))
                 log_odds[at] = 0 if joins else -np.inf
-            for pair in self.aligner.chained(cells, log_odds, found.loose):
+            kept = self._meaning.chosen(cells, log_odds, ~found.free)
+            for pair in map(SentencePair, *(one[kept].tolist() for one in (*cells[:3], log_odds))):
                 whole = whole_sentences(pair, self._document, source)
                 by_sentence[pair.sentence] = Match(*whole, min(similarities[pair.sentence], 0.99), by_meaning=True)
         matches = merged_with_pieces(by_sentence, found.pieces)
@@ -109,18 +118,13 @@ class SentencesMethod:
         miss_penalty = sentence_miss_penalties(document, source.language)
         scorer = PairScorer(self._own, postings, source, miss_penalty)
         found, chosen = self._pairs(scorer, source, pieces, near)
-        if not (chosen or pieces or seeds(found, [])):
+        if not (chosen or pieces):
             return WordMatches({}, {}, [], self._without([]), is_chance=not found)
         trimmer = MatchTrimmer(document, self._bags, source, postings, miss_penalty)
         by_sentence = {pair.sentence: trimmer.match(pair) for pair in chosen if not pair.only_run}
         # A close copy says nothing for its neighbours: who copies so closely does not retell the next sentence.
-        loose = {pair.sentence: pair for pair in chosen if scorer.is_loose(pair)}
-        free = self._without([*pieces, *(pair.sentence for pair in chosen)])
-        retold = seeds([pair for pair in found if free[pair.sentence]], [*loose.values()])
-        for pair in self._retellings.pairs(retold, source, postings, free | ~self._without(loose)):
-            if not self._is_catalogue_line(pair.sentence):
-                by_sentence[pair.sentence] = trimmer.match(loose.setdefault(pair.sentence, pair), whole=True)
-        return WordMatches(by_sentence, pieces, [*loose.values()], free & self._without(loose), is_chance=False)
+        loose = [pair for pair in chosen if scorer.is_loose(pair)]
+        return WordMatches(by_sentence, pieces, loose, self._without([*pieces, *by_sentence]), is_chance=False)
 
     def _without(self, sentences: Iterable[int]) -> NDArray[np.bool_]:
         """(sentences,): true for all but these."""

@@ -10,8 +10,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.matching.likeness import ALIKE, word_likeness
+from detection.matching.alignment import Grid
+from detection.matching.likeness import ALIKE, beyond_chance
 from detection.matching.passages import Match
+from detection.meaning.table import LANGUAGES
 from detection.meaning.words import MeaningWords, Vectors, unit
 from index.batching import batched
 from index.ranges import Indexes, distinct, spread
@@ -28,29 +30,31 @@ MATCHES_AT_ONCE = 16
 """Bounds the memory. A word is looked for in so many sentences of the other text."""
 _FRAME_SHARE, _FRAME_LEAD = 0, 3  # places among a side's features
 SIDE_DIRECTIONS = (-1, 1, 1, -1, 1, 1, -1, 1, 1, 1, -1)
-DIRECTIONS = (*SIDE_DIRECTIONS, *SIDE_DIRECTIONS, 1, 1, 0)
+DIRECTIONS = (*SIDE_DIRECTIONS, *SIDE_DIRECTIONS, 1, 1, 1, 1, 0, 0)
 """Which way each feature may move the confidence. See confidence.py."""
 
 
 def substance(ours: MeaningWords, theirs: MeaningWords, matches: Sequence[Match]) -> list[float]:
     """The features of the document's side, of the source's, and of both together."""
-    own_parts, other_parts, in_order = [], [], 0
+    own_parts, other_parts, aligned = [], [], 0.0
     for some in batched(matches, MATCHES_AT_ONCE):
         edges = np.array([match[:4] for match in some])
         (own, own_within), (other, other_within) = _words_of(ours, edges[:, :2]), _words_of(theirs, edges[:, 2:])
-        anywhere = word_likeness(ours, theirs, own, other)[0]
+        grid = Grid.of(ours, theirs, own, other)
+        anywhere, aligned = beyond_chance(grid.cosines), aligned + grid.best_score()
         in_place = anywhere * (own_within @ other_within.T > 0)
         own_parts.append((own, in_place.max(1, initial=0), anywhere.max(1, initial=0)))
         other_parts.append((other, in_place.max(0, initial=0), anywhere.max(0, initial=0)))
-        steps = np.diff(in_place.argmax(1)[own_parts[-1][1] > NEARLY_SAME]) if len(other) else other
-        in_order += int(((steps > 0) & (steps < 4)).sum())
     own_side, other_side = ([*map(np.concatenate, zip(*parts, strict=True))] for parts in (own_parts, other_parts))
     own, other = own_side[0], other_side[0]
     cosine = unit(ours.specific_weights[own] @ ours.vectors(own)) @ unit(
         theirs.specific_weights[other] @ theirs.vectors(other)
     )
-    is_foreign = {*ours.languages[own[:1]]} != {*theirs.languages[other[:1]]}
-    return [*_of_side(ours, *own_side), *_of_side(theirs, *other_side), float(cosine), in_order, is_foreign]
+    # Chinese words are overlapping pairs of characters, so two Chinese texts have more in common than others do.
+    is_chinese = not grid.is_foreign and (ours.languages[own] == LANGUAGES.index("zh")).sum() > len(own) / 2
+    shares = aligned / (len(own) + 5), aligned / (len(other) + 5)
+    together = float(cosine), aligned, *shares, grid.is_foreign, is_chinese
+    return [*_of_side(ours, *own_side), *_of_side(theirs, *other_side), *together]
 
 
 def is_only_frame(features: Vectors) -> NDArray[np.bool_]:

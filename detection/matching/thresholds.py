@@ -41,43 +41,8 @@ SOURCE_JUMP = 1.3
 # How many times the search for weaker pairs beside the latest matches is repeated.
 ROUNDS = 2
 
-# A retelling is sought around each loose match, around a pair with LONE_SEED of evidence, and around two nearby pairs
-# in the same order that each have SEED. Lower values are slower.
-LONE_SEED = 4.0
-SEED = 2.0
 # A pair is loose, which means much reworded, if its evidence is under this share of its sentence's weight.
 LOOSE_SHARE = 0.55
-# The score that a retelling needs, which is about a dozen shared words in order. A lower value matches more honest
-# texts on the same subject.
-RETELLING = 19.0
-# The score that its first and last sentences each need, so that it does not spread into the author's own text.
-RETELLING_EDGE = 4.0
-# An anchor (a shared word) scores ANCHOR + ANCHOR_RARITY * min(the word's weight, ANCHOR_RAREST).
-ANCHOR = 0.9
-ANCHOR_RARITY = 0.6
-ANCHOR_RAREST = 5.0
-# How fast that score falls as the term repeats within SUBJECT_REACH words, in the document and in the source.
-OWN_SUBJECT = 0.95
-SOURCE_SUBJECT = 0.45
-SUBJECT_REACH = 200
-# An anchor that directly follows another in both texts scores only this share. A name of several words is one
-# coincidence, not several.
-IN_A_PHRASE = 0.2
-# The cost of a step between two anchors, for each content word that was replaced, added or dropped. OFF_DIAGONAL is
-# added for each doubling of the number that were added or dropped.
-REPLACED = 0.21
-ADDED = 0.25
-DROPPED = 0.08
-OFF_DIAGONAL = 0.3
-# The cost of a step that goes back in the source, as when two clauses have changed places.
-STEP_BACK = 3.0
-# A step earns this if both texts begin a new sentence within it, and pays this if only one does.
-SENTENCE_END = 0.3
-# The longest steps allowed, in content words, and the highest cost of a step. Higher values are slower.
-LONGEST_STEP = 30
-LONGEST_SOURCE_STEP = 40
-LONGEST_STEP_BACK = 7
-DEAREST_STEP = 7.0
 
 # A passage may include an unmatched gap of up to this many words in the document.
 GAP = 50

@@ -25,7 +25,7 @@ class MatchTrimmer:
         self._document, self._bags, self._miss_penalty = document, bags, miss_penalty
         self._source, self._postings = source, postings
 
-    def match(self, pair: SentencePair, *, whole: bool = False) -> Match:
+    def match(self, pair: SentencePair) -> Match:
         first, stop, source_first, source_stop = whole_sentences(pair, self._document, self._source)
         low, high = self._postings.words.searchsorted((source_first, source_stop))
         held_words, held_terms = self._postings.words[low:high].tolist(), self._postings.word_terms[low:high].tolist()
@@ -36,7 +36,7 @@ class MatchTrimmer:
 
         held = set(held_terms)
         found = [term in held for term in terms]
-        start, end = (0, len(weights)) if whole else _core(weights, found, thresholds.LOOSE_END / miss_penalty)
+        start, end = _core(weights, found, thresholds.LOOSE_END / miss_penalty)
         wanted = {term for term, weight in zip(terms[start:end], weights[start:end], strict=True) if weight}
         used = {word for word, term in zip(held_words, held_terms, strict=True) if term in wanted}
         source_start, source_end = _core(

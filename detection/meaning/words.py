@@ -27,6 +27,8 @@ RAREST = 5.5
 FAR_COMMONER = 15  # tenths of rarity
 FEWEST_WORDS = 12
 """In one language. Fewer are a title or a quotation."""
+LEANING = 0.45
+"""What a repeated word counts for in its sentence's vector, and what a scholarly word does."""
 NEARBY = 150  # content words
 SHORTEST_PART = 4  # letters of a compound's part
 
@@ -59,13 +61,17 @@ class MeaningWords:
 
     @cached_property
     def sentence_vectors(self) -> Vectors:
-        """(sentences, dimensions), of length 1 or 0."""
+        """(sentences, dimensions), of length 1 or 0. They lean on what sets a sentence apart from its neighbours."""
+        leaning = np.where(self.is_repeated, LEANING, 1) * (
+            LEANING + (1 - LEANING) * self.specific_weights / self.weights
+        )
+        leaning = (leaning * (self.rows != UNKNOWN)).astype(np.float32)
         sums = np.zeros((len(self.bounds) - 1, word_table().vectors.shape[1]), np.float32)
         for first in range(0, len(sums), 2000):  # bounds the memory
             bounds = self.bounds[first : first + 2001]
             words = slice(bounds[0], bounds[-1])
             vectors = word_table().vectors.take(self.rows[words], 0).astype(np.float32)
-            scales = self.weights[words] * (self.rows[words] != UNKNOWN) / np.sqrt(np.vecdot(vectors, vectors))
+            scales = leaning[words] / np.sqrt(np.vecdot(vectors, vectors))
             sums[first : first + 2000] = [
                 scales[start:stop] @ vectors[start:stop] for start, stop in pairwise((bounds - bounds[0]).tolist())
             ]

@@ -3,7 +3,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from detection.matching import by_meaning
+from detection.analysis.analyser import analyse
+from detection.matching.by_meaning import MeaningMatcher
 from detection.matching.confidence import COUNTED, DIRECTIONS, confidences
 from detection.matching.likeness import Cells
 from detection.meaning import sentence_model as models
@@ -186,11 +187,19 @@ def test_a_translation_of_a_customary_text_is_still_found(ours, theirs, model):
     assert matched(CUSTOMARY[ours], CUSTOMARY[theirs], semantic_model=model) == sentences_of(CUSTOMARY[ours])
 
 
-@pytest.mark.parametrize(("third", "are_halves"), [(3.0, True), (-5.0, False)])
-def test_two_doubtful_sentences_are_a_split_one_only_beside_a_sure_pair(third, are_halves):
-    sources = np.array([0, 0, 1])
-    cells = Cells(np.arange(3), sources, sources, None, None)
-    assert by_meaning._is_half(cells, np.array([-1, 0.5, third])).tolist() == [are_halves, are_halves, False]
+@pytest.mark.parametrize(
+    ("sentences", "log_odds", "by_words", "kept"),
+    [
+        ([0, 1, 2, 3], [3, 3, 3, 1], [], [0, 1, 2]),  # one weak pair runs on into the next paragraph
+        ([0, 1, 2, 3], [3, 3, 3, 1], [5], [0, 1, 2, 3]),  # which has a match by words
+        ([0, 1, 2, 3], [3, 3, 3, 5], [], [0, 1, 2, 3]),
+        ([3, 4, 5], [0, 0, 0], [], [3, 4, 5]),  # weak pairs that fill their paragraph
+    ],
+)
+def test_a_pair_needs_a_foothold_in_its_paragraph(sentences, log_odds, by_words, kept):
+    matcher, sentences = MeaningMatcher(analyse(f"{OWN['en']}\n\n{OWN['en']}")), np.array(sentences)
+    cells = Cells(sentences, sentences, sentences, np.full(len(sentences), 0.5), None)
+    assert sentences[matcher.chosen(cells, np.array(log_odds, float), np.isin(range(6), by_words))].tolist() == kept
 
 
 def test_one_sentence_that_is_alike_in_meaning_is_at_most_possibly_related():
