@@ -6,7 +6,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import permutations, product
+from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,8 +31,6 @@ from index.ranking import rank
 
 LIBRARIES = ("rewritten-en", "rewritten-ru", "rewritten-zh", "theses-de-en", "translated-ru-en", "translated-zh-en")
 PAIRS = ("pan-en", "paraplag-ru", "planted-zh", "ntrex-ru-en", "ntrex-zh-en", "ntrex-be-ru")
-FROM_ENGLISH = ("ntrex-ru-en", "ntrex-zh-en")
-"""These also serve backwards, since no set has English that was translated from Russian or Chinese."""
 CANDIDATES = 25
 """The weak hits that a work is held against, beside the clear ones. They are its hard negatives."""
 NEIGHBOURS = 6
@@ -60,11 +58,9 @@ def examples(seed: int) -> Iterator[Example]:
         yield from _of_library(name, random.Random(seed))
     for name in PAIRS:
         yield from _of_pairs(name)
-    for name in FROM_ENGLISH:
-        yield from _of_pairs(name, backwards=True)
     for name in ("papers", "coursework"):
         yield from _of_real_works(name)
-    yield from _with_unknown_words(seed)
+    yield from _short_translations(seed)
     yield from _of_neighbours()
     for name in ("customary", "rewritten"):
         yield from _of_own_texts(name)
@@ -90,22 +86,38 @@ def _of_library(name: str, chance: random.Random) -> Iterator[Example]:
             yield Example(name, work, texts[work], source_, reused, sorted(honest + others), work)
 
 
-def _with_unknown_words(seed: int) -> Iterator[Example]:
-    """Short translations in which the table misreads most of the rarer words.
+def _short_translations(seed: int) -> Iterator[Example]:
+    """A few sentences of a news story, against the whole of it in another language, in every direction.
 
-    It knows the words of news well, but not those of botany or law. A literal translation must be found even so.
+    Once they are its shortest sentences. And once the table misreads most of the rarer words: it knows those of news
+    well, but not those of botany or law, and a literal translation must be found even so.
     """
-    chance = np.random.default_rng(seed)
-    for name, backwards in product(FROM_ENGLISH, (False, True)):
-        for example in (one for one in _of_pairs(name, backwards) if one.reused):
-            end = example.document.sentence_ends[: chance.integers(3, 7)][-1]
-            document, source = analyse(example.document.text[:end]), analyse(example.source.text)
-            words = meaning_words(source if backwards else document)
-            misread = (words.weights > MISREAD_WEIGHT) & (chance.random(len(words.rows)) < MISREAD_SHARE)
-            words.rows[misread] = chance.integers(len(word_table().vectors), size=misread.sum())
-            words.sounds[misread] = chance.integers(2**32, size=misread.sum())
-            reused = [(Span(0, end), example.reused[0][1])]
-            yield Example("unknown words", document.text, document, source, reused, [], example.group)
+    chance, stories = np.random.default_rng(seed), defaultdict(list)
+    for example in (one for name in ("ntrex-ru-en", "ntrex-zh-en") for one in _of_pairs(name) if one.reused):
+        stories[example.source.text].append(example)
+    for english, its in stories.items():
+        for ours, theirs in permutations([english, *(one.document.text for one in its)], 2):
+            whole, source = analyse(ours), analyse(theirs)
+            starts, ends = whole.sentence_starts, whole.sentence_ends
+            first = int((ends[2:] - starts[:-2]).argmin()) if len(starts) > 2 else 0
+            short = analyse(ours[starts[first] : ends[: first + 3][-1]])
+            opening = analyse(ours[: ends[: chance.integers(4, 7)][-1]])
+            # English is the language that the table knows best.
+            misread_source = _misread(analyse(theirs), chance) if ours == english else source
+            for kind, document, its_source in (
+                ("short", short, source),
+                ("misread", opening if ours == english else _misread(opening, chance), misread_source),
+            ):
+                reused = [(Span(0, len(document.text)), kind)]
+                yield Example("ntrex excerpts", document.text, document, its_source, reused, [], its[0].group)
+
+
+def _misread(text: AnalysedText, chance: np.random.Generator) -> AnalysedText:
+    words = meaning_words(text)
+    misread = (words.weights > MISREAD_WEIGHT) & (chance.random(len(words.rows)) < MISREAD_SHARE)
+    words.rows[misread] = chance.integers(len(word_table().vectors), size=misread.sum())
+    words.sounds[misread] = chance.integers(2**32, size=misread.sum())
+    return text
 
 
 def _of_neighbours() -> Iterator[Example]:
@@ -142,20 +154,14 @@ def _of_own_texts(name: str) -> Iterator[Example]:
             yield Example(name, f"{custom} {number} {its_origin}", text, source, reused, honest, custom)
 
 
-def _of_pairs(name: str, backwards: bool = False) -> Iterator[Example]:
-    """`backwards`, each source is taken for the document."""
-    ours, theirs = ("source", "document") if backwards else ("document", "source")
+def _of_pairs(name: str) -> Iterator[Example]:
     with zipfile.ZipFile(DATA / "pairs" / f"{name}.zip") as archive:
         read = cache(lambda member: analyse(archive.read(member).decode("utf-8-sig")))
         pairs = [*map(json.loads, archive.read("pairs.jsonl").splitlines())]
-        # A text is left out of a fit together with its translation.
-        groups = {pair["source"]: pair["document"] for pair in pairs if pair["cases"]}
-        for pair in sorted(pairs, key=lambda pair: pair[ours]):
-            document, kind = read(pair[ours]), pair["kind"] + " backwards" * backwards
-            reused = [(Span(*(case[2:] if backwards else case[:2])), kind) for case in pair["cases"]]
+        for pair in sorted(pairs, key=lambda pair: pair["document"]):
+            document, reused = read(pair["document"]), [(Span(*case[:2]), pair["kind"]) for case in pair["cases"]]
             honest = without(Span(0, len(document.text)), merged(span for span, _ in reused))
-            group = groups.get(pair[ours], pair[ours])
-            yield Example(name, pair[ours], document, read(pair[theirs]), reused, honest, group)
+            yield Example(name, pair["document"], document, read(pair["source"]), reused, honest, pair["document"])
 
 
 def _of_real_works(set_name: str) -> Iterator[Example]:

@@ -202,8 +202,8 @@ def by_works(example: Example) -> int:
 
 
 def by_sets(example: Example) -> str:
-    """The translated libraries and pairs share their news stories, so all of one language's go together."""
-    return example.set_name.replace("ntrex", "translated")
+    """The translated libraries and pairs share their news stories, so they all go together."""
+    return "translated" if example.set_name.startswith(("ntrex", "translated")) else example.set_name
 
 
 def main(arguments: list[str]) -> None:

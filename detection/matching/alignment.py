@@ -20,6 +20,8 @@ CHANCE, RARITY = 0.01, 0.2
 """A word meets its kin by chance at `CHANCE * 10 ** (-RARITY * weight)`, plus their share of the source."""
 REPEATED, SCHOLARLY = 11, 9
 """How many times as often that is for a word which the text repeats, and for one that any scholarly text has."""
+REPEATED_IN_TRANSLATION = 3
+"""Less, since texts in two languages share far fewer of their subject's words by chance."""
 SURROUNDINGS = 400
 """A shorter source is taken to stand among other text, up to so many words."""
 ADDED, DROPPED = 0.45, 0.22
@@ -56,7 +58,8 @@ class Grid(NamedTuple):
         np.maximum(cosines, SAME_SOUND, out=cosines, where=ours.sounds[own, None] == theirs.sounds[other])
         cosines[ours.terms[own, None] == theirs.terms[other]] = 1
         languages = [np.bincount(one, minlength=1).argmax() for one in (ours.languages[own], theirs.languages[other])]
-        return cls(cosines, _scores(ours, own, cosines), bool(languages[0] != languages[1]))
+        is_foreign = bool(languages[0] != languages[1])
+        return cls(cosines, _scores(ours, own, cosines, is_foreign), is_foreign)
 
     def best_score(self) -> float:
         return float(_best_ending_at(self.scores, self._added).max())
@@ -77,12 +80,12 @@ class Grid(NamedTuple):
         return ADDED_IN_TRANSLATION if self.is_foreign else ADDED
 
 
-def _scores(text: MeaningWords, words: slice | Indexes, cosines: Vectors) -> Vectors:
+def _scores(text: MeaningWords, words: slice | Indexes, cosines: Vectors, is_foreign: bool) -> Vectors:
     kinship = np.square(cosines.clip(0, SYNONYMS))
     weights = text.weights[words]
     is_scholarly = 1 - text.specific_weights[words] / weights
     chance = CHANCE * 10 ** (-RARITY * weights) * (1 + (SCHOLARLY - 1) * is_scholarly)
-    chance[text.is_repeated[words]] *= REPEATED
+    chance[text.is_repeated[words]] *= REPEATED_IN_TRANSLATION if is_foreign else REPEATED
     kinship *= (GAIN / (chance + kinship.sum(1) / max(kinship.shape[1], SURROUNDINGS)))[:, None]
     kinship += MISMATCH
     return np.asarray(np.log(kinship, out=kinship))

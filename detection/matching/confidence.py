@@ -83,7 +83,7 @@ class RunMeasurer:
                 len(weights), total, weights @ kept / total, weights @ kept, kept.max(), weights @ by_meaning / total,
                 weights @ (kept >= COPIED), odds.max(), odds.mean(), odds.clip(0).sum(), second_best,
                 (steps > 0).sum() - (steps < 0).sum(), (stops - firsts).sum() / (span.stop - span.start),
-                (span.stop - span.start) / (theirs.stop - theirs.start), *shared,
+                _length(self._document, span) / _length(source, theirs), *shared,
                 *_shape(matches[slice(*run)]),
                 *substance.substance(meaning_words(self._document), meaning_words(source), matches[slice(*run)]),
                 *(self._by_model(self._model, matches[slice(*run)], source, weights / total) if self._model else ()),
@@ -107,6 +107,12 @@ class RunMeasurer:
         for ours, others in zip(run_hashes(self._document.forms[span]), run_hashes(source.forms[theirs]), strict=True):
             equal = len(np.intersect1d(ours, others))
             yield from (equal, equal / (span.stop - span.start))
+
+
+def _length(text: AnalysedText, words: slice) -> int:
+    """In content words, since the text's own count for Chinese is of characters."""
+    first, stop = meaning_words(text).places.searchsorted([words.start, words.stop]).tolist()
+    return int(stop - first + 1)
 
 
 def _as_vectors(model: SentenceModel, text: AnalysedText, edges: Indexes) -> Vectors:
