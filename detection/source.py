@@ -24,7 +24,7 @@ class Source:
     """The page could not be fetched, and the text is what a search engine showed of it."""
     provenance: Provenance = Provenance()
     near: Indexes | None = None
-    """If the index found it: the document's sentences in the windows that named it."""
+    """If it was found by its keys: the document's sentences in the windows that named it."""
     pictures: tuple[Fingerprint, ...] = ()
     properties: Properties | None = None
 

@@ -158,6 +158,7 @@ def main() -> None:
         glosses(vectors, sounds, rarities),
         english_terms,
         rounded,
+        1 / np.linalg.norm(rounded.astype(np.float32), axis=1),
         scholarliness(unit(rounded.astype(np.float32)), english_terms),
     )
     for name, array in table._asdict().items():

@@ -8,7 +8,6 @@ taken: as many as the document's length allows. So a larger index costs more mat
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 
@@ -53,15 +52,23 @@ class Found:
     """The text that has more holders than are named."""
     windows: Mapping[int, list[Span]]
     """For each document, the windows that named it."""
-    analysed: AnalysedText
 
-    def sentences_near(self, id_: int) -> Indexes | None:
-        """The text's sentences in those windows. None for a document that was found in another way."""
-        if id_ not in self.windows:
-            return None
-        starts, ends = np.array(merged(self.windows[id_]), np.int32).T
-        firsts = self.analysed.sentence_ends.searchsorted(starts, "right")
-        return spread(firsts, self.analysed.sentence_starts.searchsorted(ends) - firsts)[1]
+
+def windows_naming(windows: Iterable[Window], rankings: Iterable[Sequence[Hit]]) -> dict[int, list[Span]]:
+    named = defaultdict(list)
+    for window, hits in zip(windows, rankings, strict=True):
+        for hit in hits:
+            named[hit.id].append(window.span)
+    return dict(named)
+
+
+def sentences_in(analysed: AnalysedText, windows: list[Span] | None) -> Indexes | None:
+    """What a source is `near`. None for one that no window named, since it was found in another way."""
+    if not windows:
+        return None
+    starts, ends = np.array(merged(windows), np.int32).T
+    firsts = analysed.sentence_ends.searchsorted(starts, "right")
+    return spread(firsts, analysed.sentence_starts.searchsorted(ends) - firsts)[1]
 
 
 def find_candidates(
@@ -91,11 +98,8 @@ def find_candidates(
     foreign = foreign_windows(analysed, np.flatnonzero(store.term_counts(MARKS)).tolist()) if in_translation else []
     foreign_rankings = rank_counted(store, [*map(as_query, foreign)], counts, set_aside := [], without)
     chosen |= {*choose_originals(foreign_rankings), *choose_originals(set_aside)}
-    named = defaultdict(list)
-    for window, hits in chain(zip(windows, rankings, strict=False), zip(foreign, foreign_rankings, strict=True)):
-        for hit in hits:
-            named[hit.id].append(window.span)
-    return Found(sorted(chosen - {*without}), crowded, named, analysed)
+    named = windows_naming([*windows, *foreign], [*rankings[: len(windows)], *foreign_rankings])
+    return Found(sorted(chosen - {*without}), crowded, named)
 
 
 def choose_originals(rankings: Sequence[Sequence[Hit]]) -> list[int]:

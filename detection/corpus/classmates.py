@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.corpus.candidates import TOP, WEAK_SOURCES_A_WINDOW, as_query, choose, choose_originals
+from detection.corpus.candidates import TOP, WEAK_SOURCES_A_WINDOW, as_query, choose, choose_originals, windows_naming
 from detection.corpus.concept_keys import concept_parts, foreign_windows
-from detection.corpus.keys import document_windows, keys_in_order, source_keys, source_parts
+from detection.corpus.keys import Window, document_windows, keys_in_order, source_keys, source_parts
 from detection.meaning.words import languages_of
 from detection.pictures.fingerprints import Fingerprint
 from detection.pictures.matching import PictureIndex
@@ -25,6 +25,7 @@ from index.hash_table import HashTable
 from index.pairs import Pairs, join, numbered, split
 from index.ranges import Indexes, distinct, firsts_of_runs
 from index.ranking import rank
+from index.records import Hit
 
 SMALL_CLASS = 30
 """Up to this many other works, all are matched."""
@@ -45,6 +46,8 @@ class Choice(NamedTuple):
     """For each of the work's pictures, the files whose keys say that they have it."""
     properties: Mapping[str, Properties] = {}
     """Of all the files."""
+    windows: Mapping[str, list[Span]] = {}
+    """For each file, the windows of the work that named it."""
 
     @property
     def crowded(self) -> list[Span]:
@@ -111,7 +114,10 @@ class Classmates:
         rankings = [*rank(queries, self._rare, owners, TOP), *rank(queries, self._all, owners, 1)]
         chosen = set(choose(rankings, WEAK_CLASSMATES + int(WEAK_SOURCES_A_WINDOW * len(windows))))
 
-        chosen.update(self._originals(work, numbers))
+        foreign = foreign_windows(work, sorted(self._languages))
+        originals = self._originals(foreign, numbers)
+        chosen.update(choose_originals(originals))
+        named = windows_naming([*windows, *windows, *foreign], [*rankings, *originals])
         picture_holders = {}
         for number, picture in enumerate(pictures):
             proposed = [(self._picture_owners[one], keys) for one, keys in self._pictures.proposals(picture)]
@@ -127,15 +133,14 @@ class Classmates:
         for file, start, end in zip(files[runs].tolist(), starts.tolist(), ends.tolist(), strict=True):
             if file not in chosen:
                 held[self._urls[file]].append(Span(start, end))
-        return Choice({self._urls[number] for number in chosen}, dict(held), picture_holders, self._properties)
+        near = {self._urls[number]: named[number] for number in chosen & named.keys()}
+        return Choice({self._urls[number] for number in chosen}, dict(held), picture_holders, self._properties, near)
 
-    def _originals(self, work: AnalysedText, among: set[int]) -> list[int]:
-        """The files that the work may be translated from."""
+    def _originals(self, windows: Sequence[Window], among: set[int]) -> list[list[Hit]]:
+        """For each window, the files that it may be translated from."""
         postings, files = self._concepts
-        queries = [*map(as_query, foreign_windows(work, sorted(self._languages)))]
-        return choose_originals(
-            rank(queries, postings, lambda parts: {at: files[at] for at in parts if files[at] in among}, TOP)
-        )
+        queries = [*map(as_query, windows)]
+        return rank(queries, postings, lambda parts: {at: files[at] for at in parts if files[at] in among}, TOP)
 
     def _holdings(self, work: AnalysedText, among: set[int]) -> _Holdings:
         """A file holds a sentence if half of the sentence's keys are common ones that the file has."""

@@ -10,7 +10,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 
-from detection.corpus.candidates import Counts, find_candidates, read_in_batches
+from detection.corpus.candidates import Counts, find_candidates, read_in_batches, sentences_in
 from detection.corpus.keys import source_parts
 from detection.corpus.pages import part_url
 from detection.corpus.pictures import picture_candidates
@@ -199,7 +199,7 @@ class Corpus:
         others = picture_candidates(self.store, pictures, counts, without)
         found = find_candidates(self.store, analysed, counts, others, without, in_translation=not by_words_only)
         sources = (
-            replace(self.current_source(one), near=found.sentences_near(one.metadata.id))
+            replace(self.current_source(one), near=sentences_in(analysed, found.windows.get(one.metadata.id)))
             for one in read_in_batches(self.store, found.ids)
             if not one.metadata.provenance.is_template
         )

@@ -5,11 +5,12 @@ class that is checked at once and one that is stored first get the same reports.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from detection.corpus.candidates import sentences_in
 from detection.corpus.classmates import SMALL_CLASS, Choice, Classmates
 from detection.corpus.corpus import Corpus
 from detection.corpus.records import storable_url
@@ -60,8 +61,8 @@ class Gatherer:
             work.analysed, lambda one: rules.surely_counts(work, one), passed_by, pictures=work.extracted.pictures
         )
         sources = chain(
-            (source for source in others.values() if source.url in in_batch.urls),
-            map(self._corpus.current_source, chosen),
+            (_placed(source, work, in_batch) for source in others.values() if source.url in in_batch.urls),
+            (_placed(self._corpus.current_source(one), work, in_collection) for one in chosen),
             self._without_copies(found, work, others, rules),
         )
         picture_holders = {
@@ -131,6 +132,10 @@ class _StoredClass:
 def _whole_class(stored: _StoredClass) -> Classmates:
     """It is kept for as long as the class is unchanged, or checking its works in turn would take a square's time."""
     return Classmates(map(stored.corpus.current_source, stored.corpus.documents(one.id for one in stored.members)))
+
+
+def _placed(source: Source, work: Document, choice: Choice) -> Source:
+    return replace(source, near=sentences_in(work.analysed, choice.windows.get(source.url)))
 
 
 def _work_name(file: Document | Source | DocumentMetadata) -> str:

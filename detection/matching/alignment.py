@@ -101,7 +101,7 @@ def _best_ending_at(scores: Vectors, added: float) -> Vectors:
         step += diagonal
         np.maximum(step, above, out=step)
         np.maximum(step, row, out=step)
-        np.maximum.accumulate(step, out=row)
+        np.fmax.accumulate(step, out=row)  # quicker than `maximum`, which minds NaN
     return np.asarray(best - slope)
 
 

@@ -35,13 +35,16 @@ class WordTable(NamedTuple):
     """(English rows,)"""
     vectors: NDArray[np.int8]
     """(rows, dimensions), each scaled to its largest value."""
+    scales: NDArray[np.float32]
+    """(rows,): what brings each vector to length 1."""
     scholarliness: NDArray[np.uint8]
     """(rows,), in hundredths: how far it is a word of any scholarly text, such as "aim", "respondent" or "chapter"."""
 
     def rows(self, language: str, terms: Hashes) -> Indexes:
         """Each term's row, or `UNKNOWN`."""
-        wanted = np.uint64(LANGUAGES.index(language) << 32) | terms
-        places = self.keys.searchsorted(wanted)
+        wanted, order = np.uint64(LANGUAGES.index(language) << 32) | terms, terms.argsort()
+        places = np.empty_like(order)
+        places[order] = self.keys.searchsorted(wanted[order])  # in order, each search begins in the processor's cache
         return np.where(self.keys[places] == wanted, self.key_rows[places], UNKNOWN).astype(np.int64)
 
 

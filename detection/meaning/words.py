@@ -56,8 +56,13 @@ class MeaningWords:
 
     def vectors(self, words: slice | Indexes) -> Vectors:
         """Of length 1, or 0 for a word that the table lacks."""
-        rows = self.rows[words]
-        return unit((word_table().vectors[rows] * (rows != UNKNOWN)[:, None]).astype(np.float32))
+        vectors = word_table().vectors.take(self.rows[words], 0).astype(np.float32)
+        vectors *= self._scales[words, None]
+        return vectors
+
+    @cached_property
+    def _scales(self) -> Vectors:
+        return np.asarray(word_table().scales.take(self.rows) * (self.rows != UNKNOWN))
 
     @cached_property
     def sentence_vectors(self) -> Vectors:
@@ -65,13 +70,12 @@ class MeaningWords:
         leaning = np.where(self.is_repeated, LEANING, 1) * (
             LEANING + (1 - LEANING) * self.specific_weights / self.weights
         )
-        leaning = (leaning * (self.rows != UNKNOWN)).astype(np.float32)
+        leaning = (leaning * self._scales).astype(np.float32)
         sums = np.zeros((len(self.bounds) - 1, word_table().vectors.shape[1]), np.float32)
         for first in range(0, len(sums), 2000):  # bounds the memory
             bounds = self.bounds[first : first + 2001]
             words = slice(bounds[0], bounds[-1])
-            vectors = word_table().vectors.take(self.rows[words], 0).astype(np.float32)
-            scales = leaning[words] / np.sqrt(np.vecdot(vectors, vectors))
+            vectors, scales = word_table().vectors.take(self.rows[words], 0).astype(np.float32), leaning[words]
             sums[first : first + 2000] = [
                 scales[start:stop] @ vectors[start:stop] for start, stop in pairwise((bounds - bounds[0]).tolist())
             ]
