@@ -88,7 +88,7 @@ class AlignedPatch(NamedTuple):
             places = sentences, self.other.firsts.searchsorted(columns, "right") - 1
             np.add.at(blocks, places, self.grid.scores[rows, columns].clip(0))
             its = np.arange(sentences[0], sentences[-1] + 1)
-            levels = np.append(0, totals)[sentences.searchsorted(np.append(its, count))][:, None]
+            levels = np.append([0.0], totals)[sentences.searchsorted(np.append(its, count))][:, None]
             gains[its] += levels[1:] - levels[:-1]
             wholes[its], before[its], after[its] = totals[-1], levels[:-1], totals[-1] - levels[1:]
         return blocks, gains, wholes, np.maximum(before, after), np.minimum(before, after)
