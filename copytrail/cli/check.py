@@ -3,14 +3,14 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 from copytrail.checking import check
-from copytrail.cli.exit_codes import ExitCode
+from copytrail.cli.exit_codes import ExitCode, if_interrupted
 from copytrail.cli.flags import add_option_flags, option_values
 from copytrail.cli.summary import summarise
 from copytrail.cli.terminal import ProgressBar, say
@@ -76,7 +76,9 @@ def check_and_print(arguments: Mapping[str, Any], configuration: Configuration) 
                 batch.add_failure(result.name, result.problem, result.provenance)
                 lines.extend([f"{result.name}: NOT CHECKED", f"  ! {result.problem}", ""])
 
-        check(paths, options, configuration, search_web=search_in_this_process, deliver=deliver, progress=progress)
+        unfinished = f"The results in {folder} are not up to date. Run the command again."
+        with if_interrupted(lambda: unfinished) if batch and out else nullcontext():
+            check(paths, options, configuration, search_web=search_in_this_process, deliver=deliver, progress=progress)
     if batch:
         counts = (f"{statuses[status]} {status}" for status in ("failed", "incomplete", "complete") if statuses[status])
         if any(work.common_share for work in batch.works):

@@ -4,7 +4,8 @@ import io
 import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 from copytrail.cli.terminal import discard, say
@@ -21,6 +22,16 @@ class ExitCode(IntEnum):
     INTERRUPTED = 130  # what shells report for Ctrl-C
 
 
+@contextmanager
+def if_interrupted(note: Callable[[], str]) -> Iterator[None]:
+    """Has `run_command` print this note, if the user stops the command here."""
+    try:
+        yield
+    except KeyboardInterrupt as interruption:
+        interruption.add_note(note())
+        raise
+
+
 def run_command(command: Callable[[], ExitCode]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal or a pipe may not take every script
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -33,8 +44,8 @@ def run_command(command: Callable[[], ExitCode]) -> int:
     except EXPECTED_ERRORS as error:
         say(f"copytrail: {error}", error=True)
         return ExitCode.WRONG_USAGE if isinstance(as_copytrail_error(error), UsageError) else ExitCode.FAILED
-    except KeyboardInterrupt:
-        say("copytrail: interrupted", error=True)
+    except KeyboardInterrupt as interruption:  # its notes say what was left undone
+        say(". ".join(["copytrail: interrupted", *getattr(interruption, "__notes__", ())]), error=True)
         return ExitCode.INTERRUPTED
     except Exception as error:  # noqa: BLE001 - a fault in the program
         traceback.print_exc()

@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from copytrail.cli.exit_codes import ExitCode
+from copytrail.cli.exit_codes import ExitCode, if_interrupted
 from copytrail.cli.flags import add_provenance_flags
 from copytrail.cli.terminal import ProgressBar, printable, say
 from copytrail.monitoring.wording import counted
@@ -165,7 +165,10 @@ def _tell(
     """Do the work, name each problem as it comes, and sum up."""
     outcomes: Counter[str] = Counter()
     troubled = False
-    with ProgressBar() as bar:
+    with (
+        if_interrupted(lambda: f"Documents done: {outcomes.total():,}. Run the command again for the rest."),
+        ProgressBar() as bar,
+    ):
         for outcome, url, problem in work(bar):
             outcomes.update([outcome] if outcome else [])
             if problem:

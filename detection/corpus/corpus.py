@@ -53,6 +53,8 @@ from index.store import Store
 
 READ_AT_ONCE = 100
 """Documents in one read of a pass over the whole index."""
+SMALL_LIBRARY = 30
+"""Up to this many documents, all are matched in full, since a thorough rewrite may share no key with its source."""
 MOST_TWINS = 500
 """Documents that share a whole part of a text, among which its copies are looked for."""
 TWIN_KEYS = 0.6
@@ -204,6 +206,14 @@ class Corpus:
             if not one.metadata.provenance.is_template
         )
         return Candidates(sources, found.crowded)
+
+    def all_if_few(self, without: Collection[int] = ()) -> Candidates | None:
+        """All of a small library's sources, to be matched in place of its `candidates`. None if it is larger."""
+        if len(self) > SMALL_LIBRARY:
+            return None
+        self.require_current()
+        stored = self.documents([id_ for id_ in self.ids() if id_ not in without])
+        return Candidates((self.current_source(one) for one in stored if not one.metadata.provenance.is_template), [])
 
     def labelled(self, kind: Label, name: str) -> list[int]:
         """The ids of an author's documents, of a collection's, or of its templates."""

@@ -26,7 +26,9 @@ LEAST_ODDS = -0.3
 LEAST_SIMILARITY = 0.08
 """A sentence with less in common with its source is never taken, however sure its neighbours are."""
 FOOTHOLD = 4.0
-"""The log-odds that a paragraph's pairs need together, if they are a small part of it."""
+"""The log-odds that a paragraph's pairs need together, if they are a small part of it.
+
+It falls as the root of the share that they leave, so pairs that fill their paragraph need nothing."""
 
 
 class MeaningMatcher:
@@ -75,7 +77,7 @@ class MeaningMatcher:
         paragraphs, sizes = self._paragraphs[cells.sentences[kept]], np.bincount(self._paragraphs)
         evidence = np.bincount(paragraphs, log_odds[kept] - LEAST_ODDS, len(sizes))
         left = 1 - np.bincount(paragraphs, minlength=len(sizes)) / np.maximum(sizes, 1)
-        is_held = (evidence >= FOOTHOLD * left) | (np.bincount(self._paragraphs, is_matched) > 0)
+        is_held = (evidence >= FOOTHOLD * np.sqrt(left)) | (np.bincount(self._paragraphs, is_matched) > 0)
         return kept[is_held[paragraphs]]
 
 

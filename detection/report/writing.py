@@ -53,6 +53,9 @@ class BatchWriter:
         self._taken = {"index.html", "overview.csv"}
 
     def add(self, report: Judgement) -> Path:
+        if not any(work.page for work in self.works):
+            # If this batch is cut short, an earlier one's page would give old shares for the new reports.
+            _remove(replaceable_files(self._folder, "index*.html"))
         names = (
             name
             for name in numbered(slug(report.document.name, report.document.provenance.author))

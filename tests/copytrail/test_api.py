@@ -17,6 +17,7 @@ import pytest
 
 import copytrail
 from copytrail.cli.main import main
+from detection.analysis.analyser import analyse
 from detection.corpus.records import make_record
 from detection.text.extracted import ExtractedText
 from examples.search_server import SearchServer
@@ -54,6 +55,29 @@ def online(engine, **settings):
     return copytrail.Library(
         engines="searxng", searxng_url=engine.url, searxng_delay=0, allow_private_hosts=True, workers=1, **settings
     )
+
+
+def test_a_small_library_gives_what_compare_does_even_for_a_rewrite_that_shares_no_key(library):
+    source = (
+        "Teenagers do not stay up late merely out of stubbornness. During puberty the brain begins to release "
+        "melatonin about two hours later than it did in childhood, so an adolescent sent to bed at ten simply lies "
+        "awake. Schools that open at half past seven therefore cut off the last part of the night, which is richest "
+        "in dreaming sleep. Pupils try to repay the debt at weekends, but lying in until noon pushes their body "
+        "clock back even further."
+    )
+    rewrite = (
+        "It is not just obstinacy that keeps adolescents awake into the night. Once puberty arrives, melatonin is "
+        "secreted roughly two hours behind its childhood schedule, and a ten o'clock bedtime means staring at the "
+        "ceiling. A 7.30 school bell thus robs them of the final, dream-heavy stage of their rest. They attempt to "
+        "catch up on Saturday and Sunday, yet rising at midday only delays their internal rhythm more."
+    )
+    with opened() as corpus:
+        corpus.add([make_record("/library/sleep.txt", ExtractedText(source))])
+        assert not [*corpus.candidates(analyse(rewrite)).sources]
+    work, original = write(Path("rewrite.txt"), rewrite, GLACIERS), write(Path("sleep.txt"), source)
+    shares = library.check(work).to_dict()["shares"]
+    assert shares["borrowed"] > 0.3
+    assert shares == copytrail.compare(work, [original]).to_dict()["shares"]
 
 
 def test_compare_gives_the_commands_report(capfd):

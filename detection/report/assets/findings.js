@@ -25,7 +25,7 @@ function listPassages(id, ranked, counts) {
       element('b', { className: `number ${colourOf(source)}` }, `${source + 1}`),
       element('q', {}, opening(passages[number])),
       element('small', {}, facts.filter(Boolean).join(' · ')),
-      element('b', {}, percent(counts.share(size))),
+      element('b', { title: words.size }, percent(counts.share(size))),
     ));
   }));
 }
@@ -33,7 +33,7 @@ function listPassages(id, ranked, counts) {
 function showMainPassages(counts) {
   const ranked = surestFirst(counts, 'borrowed').filter(([, size]) => size);
   const listed = showsAllPassages ? ranked : ranked.slice(0, MAIN_PASSAGES);
-  byId('main-passages').hidden = ranked.length < 2;
+  byId('main-passages').hidden = ranked.length === 0;
   listPassages('main-passages', listed, counts);
   byId('all-passages').hidden = listed.length === ranked.length;
   byId('all-passages').textContent = say('show_all', { count: ranked.length });

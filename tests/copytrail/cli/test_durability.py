@@ -1,6 +1,7 @@
 """Whatever ends `add` or `reindex`, the index opens and holds every document that was reported as stored."""
 
 import json
+import re
 import resource
 import signal
 import subprocess
@@ -151,4 +152,6 @@ def test_an_import_whose_input_stalls_stores_what_it_has_and_can_be_interrupted(
         importing.stdin.flush()
         until(lambda: len(corpus) == 64)
         importing.send_signal(signal.SIGINT)
-        assert (importing.wait(), importing.stderr.read()) == (130, "copytrail: interrupted\n")
+        assert importing.wait() == 130
+        said = r"copytrail: interrupted\. Documents done: \d+\. Run the command again for the rest\.\n"
+        assert re.fullmatch(said, importing.stderr.read())

@@ -191,7 +191,8 @@ def test_a_translation_of_a_customary_text_is_still_found(ours, theirs, model):
     ("sentences", "log_odds", "by_words", "kept"),
     [
         ([0, 1, 2, 3], [3, 3, 3, 1], [], [0, 1, 2]),  # one weak pair runs on into the next paragraph
-        ([0, 1, 2, 3], [3, 3, 3, 1], [5], [0, 1, 2, 3]),  # which has a match by words
+        ([0, 1, 2, 3, 4], [3, 3, 3, 1, 0.2], [], [0, 1, 2]),  # or two, which are most of it
+        ([0, 1, 2, 3], [3, 3, 3, 1], [5], [0, 1, 2, 3]),  # that paragraph has a match by words
         ([0, 1, 2, 3], [3, 3, 3, 5], [], [0, 1, 2, 3]),
         ([3, 4, 5], [0, 0, 0], [], [3, 4, 5]),  # weak pairs that fill their paragraph
     ],

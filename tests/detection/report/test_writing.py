@@ -57,6 +57,16 @@ def test_reports_on_works_that_are_gone_or_now_fail_are_removed(tmp_path):
     ]
 
 
+def test_a_batch_that_is_cut_short_leaves_no_old_overview_over_its_new_reports(tmp_path):
+    page = write_batch(tmp_path, "a.txt", "b.txt")
+    writer = BatchWriter(tmp_path)
+    assert page.exists()
+    writer.add(check(document(BEES, "a.txt")))
+    assert not page.exists()
+    assert writer.finish() == page
+    assert listed(tmp_path) == ["a/report.html", "a/report.json", "index.html", "overview.csv"]
+
+
 def test_a_reviewed_report_and_a_table_with_marks_are_the_users(tmp_path):
     write_batch(tmp_path, "a.txt")
     page, table = tmp_path / "a" / "report.html", tmp_path / "overview.csv"
