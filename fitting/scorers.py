@@ -1,6 +1,6 @@
 """Fit the scorers of pairs and of runs: `python -m fitting.scorers [--model]`.
 
-It is seeded, and takes a quarter of an hour.
+It is seeded, and takes about six minutes, or twelve with the model.
 It first reports what they find in texts that they were not fitted on: with a fifth of the works left out at a time,
 each with all of its sources, and with each whole set left out. Then it fits them on everything, and saves them.
 With `--model` it fits those that have the sentence model's opinion too, and leaves out only works.
@@ -75,7 +75,9 @@ def measure(all_examples: Iterable[Example], model: str | None) -> list[Measured
 
 
 def label_of(words: np.ndarray) -> int:
-    return REUSED if (words == REUSED).mean() > 0.5 else HONEST if (words == HONEST).mean() > 0.8 else UNKNOWN
+    """Real works are labelled only in part, so less reuse will do where nothing beside it is known to be honest."""
+    least = 0.5 if HONEST in words else 0.2
+    return REUSED if (words == REUSED).mean() > least else HONEST if (words == HONEST).mean() > 0.8 else UNKNOWN
 
 
 def pair_samples(measured: Sequence[Measured]) -> Samples:
