@@ -1,7 +1,7 @@
 """How sure it is that a run of reworded or translated sentences comes from its source.
 
 A second fitted scorer weighs each run as a whole, whichever way its sentences were matched. Its odds are calibrated:
-of the runs that get 90%, eight or nine in ten were true in texts that it was not fitted on.
+of the runs that get 90%, about eight in ten were true in works that it was not fitted on.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
