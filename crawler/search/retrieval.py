@@ -78,7 +78,7 @@ class SourceRetrieval:
 
         corpus = fetcher.corpus
         counts = partial(rules.surely_counts, document)
-        for source in (corpus.all_if_few() or corpus.candidates(document.analysed, counts, by_words_only=True)).sources:
+        for source in corpus.worth_matching(document.analysed, counts, by_words_only=True).sources:
             planner.explain(self._matches(source) if self._may_explain(source) else ())
         terms = sorted({word.term for word in planner.words})
         self._frequencies = DocumentFrequencies(

@@ -207,10 +207,18 @@ class Corpus:
         )
         return Candidates(sources, found.crowded)
 
-    def all_if_few(self, without: Collection[int] = ()) -> Candidates | None:
-        """All of a small library's sources, to be matched in place of its `candidates`. None if it is larger."""
+    def worth_matching(
+        self,
+        analysed: AnalysedText,
+        counts: Counts,
+        without: Collection[int] = (),
+        *,
+        by_words_only: bool = False,
+        pictures: Sequence[Fingerprint] = (),
+    ) -> Candidates:
+        """All of a small library's sources, or a larger one's `candidates`."""
         if len(self) > SMALL_LIBRARY:
-            return None
+            return self.candidates(analysed, counts, without, by_words_only=by_words_only, pictures=pictures)
         self.require_current()
         stored = self.documents([id_ for id_ in self.ids() if id_ not in without])
         return Candidates((self.current_source(one) for one in stored if not one.metadata.provenance.is_template), [])

@@ -57,7 +57,7 @@ class Gatherer:
         chosen = self._corpus.documents(one.id for one in members if one.url in in_collection.urls)
 
         passed_by = {one.id for one in members} | {one.id for one in self._members(name) if self._is_kept}
-        found, crowded = self._corpus.all_if_few(passed_by) or self._corpus.candidates(
+        found, crowded = self._corpus.worth_matching(
             work.analysed, lambda one: rules.surely_counts(work, one), passed_by, pictures=work.extracted.pictures
         )
         sources = chain(
