@@ -37,6 +37,8 @@ NEIGHBOURS = 6
 """The same for a text of a library, against the others."""
 BESIDE_A_COPY = 300
 """Characters. What stands so near to shared wording may be rewritten from the same place."""
+RETOLD = 4
+"""The sentences of a short retelling."""
 MISREAD_WEIGHT, MISREAD_SHARE = 2.8, 0.7
 
 
@@ -61,6 +63,7 @@ def examples(seed: int) -> Iterator[Example]:
     for name in ("papers", "coursework"):
         yield from _of_real_works(name)
     yield from _short_translations(seed)
+    yield from _short_retellings()
     yield from _of_neighbours()
     for name in ("customary", "rewritten"):
         yield from _of_own_texts(name)
@@ -110,6 +113,23 @@ def _short_translations(seed: int) -> Iterator[Example]:
             ):
                 reused = [(Span(0, len(document.text)), kind)]
                 yield Example("ntrex excerpts", document.text, document, its_source, reused, [], its[0].group)
+
+
+def _short_retellings() -> Iterator[Example]:
+    """A few neighbouring sentences of an essay that a person rewrote, against the whole of their source.
+
+    People turn their sentences round and skip about in the source, which chatbots and translators seldom do. These
+    essays are the only such texts, and their passages are so long that none would be in doubt.
+    """
+    for essay in _of_pairs("paraplag-ru"):
+        text, (_, kind) = essay.document, essay.reused[0]
+        for start, end in merged(Span(start, end + 2) for (start, end), _ in essay.reused):
+            first, stop = text.sentence_starts.searchsorted([start, end - 2]).tolist()
+            starts = range(first, stop - RETOLD + 1, RETOLD)
+            for at in starts if kind == "heavy" else starts[:1]:
+                excerpt = analyse(text.text[text.sentence_starts[at] : text.sentence_ends[at + RETOLD - 1]])
+                reused = [(Span(0, len(excerpt.text)), kind)]
+                yield Example("paraplag excerpts", excerpt.text, excerpt, essay.source, reused, [], essay.group)
 
 
 def _misread(text: AnalysedText, chance: np.random.Generator) -> AnalysedText:

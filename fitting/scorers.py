@@ -1,6 +1,6 @@
 """Fit the scorers of pairs and of runs: `python -m fitting.scorers [--model]`.
 
-It is seeded, and takes about six minutes, or twelve with the model.
+It is seeded, and takes about eight minutes, or twenty-five with the model.
 It first reports what they find in texts that they were not fitted on: with a fifth of the works left out at a time,
 each with all of its sources, and with each whole set left out. Then it fits them on everything, and saves them.
 With `--model` it fits those that have the sentence model's opinion too, and leaves out only works.
@@ -86,13 +86,11 @@ def pair_samples(measured: Sequence[Measured]) -> Samples:
     for number, (example, _, found, cells, truth) in enumerate(measured):
         if cells and example.set_name != ONLY_FOR_RUNS:
             bounds = example.document.sentence_words
-            is_open = found.free.copy()
-            is_open[[pair.sentence for pair in found.loose]] = True
             its = np.array([label_of(truth[bounds[at] : bounds[at + 1]]) for at in cells.sentences.tolist()])
             order = np.lexsort((-(cells.features[:, RANK]), cells.sentences))
             is_likeliest = np.zeros(len(its), bool)
             is_likeliest[order[np.unique(cells.sentences[order], return_index=True)[1]]] = True
-            labels.append(np.where(is_open[cells.sentences] & (is_likeliest | (its == HONEST)), its, UNKNOWN))
+            labels.append(np.where(found.free[cells.sentences] & (is_likeliest | (its == HONEST)), its, UNKNOWN))
             features.append(cells.features)
             owners.append(np.full(len(its), number))
     return Samples(*map(np.concatenate, (features, labels, owners)))
@@ -204,8 +202,9 @@ def by_works(example: Example) -> int:
 
 
 def by_sets(example: Example) -> str:
-    """The translated libraries and pairs share their news stories, so they all go together."""
-    return "translated" if example.set_name.startswith(("ntrex", "translated")) else example.set_name
+    """Excerpts go with their set. The translated libraries and pairs share their news stories, so they go together."""
+    name = example.set_name
+    return "translated" if name.startswith(("ntrex", "translated")) else "paraplag" if "paraplag" in name else name
 
 
 def main(arguments: list[str]) -> None:

@@ -4,13 +4,16 @@ Seeds tell where to look (seeds.py). There the words are aligned (patches.py), t
 (likeness.py), and a fitted scorer gives each pair its odds. The runs that they form are weighed last (confidence.py).
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from detection.analysis.vocabulary import plain_sentences
+from detection.matching.chains import SentencePair
 from detection.matching.likeness import Cells, measured
+from detection.matching.passages import Match
 from detection.matching.patches import AlignedPatch
 from detection.meaning.sentence_model import SentenceModel
 from detection.meaning.trees import fitted
@@ -25,6 +28,12 @@ LEAST_ODDS = -0.3
 """The log-odds from which a pair is taken."""
 LEAST_SIMILARITY = 0.08
 """A sentence with less in common with its source is never taken, however sure its neighbours are."""
+GOING_ON, BETWEEN = 0.7, 1.5
+"""The log-odds that a pair gains beside a much reworded match, and between two matches in both texts.
+
+In the fitted sets a reworded passage is planted, and the text beside it is honest. A real retelling usually goes on."""
+MOST_APART = 8
+"""Sentences of the source. Two matches that are further apart say nothing of what lies between them."""
 FOOTHOLD = 4.0
 """The log-odds that a paragraph's pairs need together, if they are a small part of it.
 
@@ -44,18 +53,17 @@ class MeaningMatcher:
         ours = words.languages[words.bounds[:-1][np.isin(words.sentences, sentences)]]
         return any(language != theirs for theirs in languages_of(source) for language in set(ours.tolist()))
 
-    def cells(self, source: AnalysedText, patches: Iterable[AlignedPatch]) -> Cells | None:
+    def cells(
+        self, source: AnalysedText, patches: Iterable[AlignedPatch], loose: Sequence[SentencePair]
+    ) -> Cells | None:
         """The likeliest pairs in the patches. None if there are none."""
         ours, theirs = self._words, meaning_words(source)
-        paragraphs = self._paragraphs[ours.sentences]
+        fields = np.array([pair[:4] for pair in loose], float).reshape(-1, 4).T
+        measure = partial(measured, ours, self._paragraphs[ours.sentences], theirs, fields)
         if not self._model:
-            return _joined([measured(ours, paragraphs, theirs, patch) for patch in patches])
+            return _joined([measure(patch) for patch in patches])
         # The model is slow, so it reads only the patches that may match, and all of them at once.
-        worth = [
-            patch
-            for patch in patches
-            if fitted("pairs").log_odds(measured(ours, paragraphs, theirs, patch).features).max() > WORTH_READING
-        ]
+        worth = [patch for patch in patches if fitted("pairs").log_odds(measure(patch).features).max() > WORTH_READING]
         texts = [
             (_wordings(self._document, ours, one.patch.rows), _wordings(source, theirs, one.patch.columns))
             for one in worth
@@ -63,7 +71,23 @@ class MeaningMatcher:
         if texts:
             self._model.vectors([text for sides in texts for side in sides for text in side])
         cosines = (self._model.vectors(own) @ self._model.vectors(other).T for own, other in texts)
-        return _joined([measured(ours, paragraphs, theirs, *pair) for pair in zip(worth, cosines, strict=True)])
+        return _joined([measure(*pair) for pair in zip(worth, cosines, strict=True)])
+
+    def in_context(
+        self, cells: Cells, log_odds: Weights, source: AnalysedText, by_words: Mapping[int, Match]
+    ) -> Weights:
+        """The pairs' log-odds, raised where they go on from a match or fill the gap between two."""
+        log_odds = log_odds + GOING_ON * cells.is_beside_loose
+        # Each sentence's place in the source, with room for one before the first and one after the last.
+        places = np.full(len(self._paragraphs) + 2, np.nan)
+        likely = np.flatnonzero(log_odds > LEAST_ODDS)
+        likely = likely[log_odds[likely].argsort()]
+        places[cells.sentences[likely] + 1] = cells.source_firsts[likely]
+        firsts = [match.source_first for match in by_words.values()]
+        places[[at + 1 for at in by_words]] = source.sentence_words.searchsorted(firsts, "right") - 1
+        before, own, after = (places[cells.sentences + step] for step in range(3))
+        is_between = (before <= cells.source_lasts) & (cells.source_firsts <= after) & (after - before <= MOST_APART)
+        return np.asarray(log_odds + BETWEEN * (is_between & np.isnan(own)))
 
     def chosen(self, cells: Cells, log_odds: Weights, is_matched: NDArray[np.bool_]) -> Indexes:
         """The places of the pairs to keep: at most one a sentence. `is_matched` (sentences,) tells of matches by words.

@@ -25,9 +25,11 @@ COPIED, EQUAL_PAIRS = 0.9, 0.55
 """A run is a copy, and needs no weighing, if it keeps this share of its words' weight, or of its pairs of words."""
 WHOLE_DOCUMENT = 0.8
 """So is a run that keeps this share of the whole document's weight, which is never a chance."""
-UNMEASURED, SUREST = -8.0, 6.0
-"""Log-odds: for a loose match that the first scorer did not see, and the most that one sentence brings. A firm match by
-words needs no such scorer, and brings of that as much as it keeps of its words."""
+SUREST, NO_SECOND = 6.0, -8.0
+"""Log-odds: the most that one sentence brings, and those of the second best sentence in a run of one.
+
+A match by words brings as much of the most as it keeps of its words. The first scorer is not asked about it, because
+it goes by the words' order, and people who retell a text turn their sentences round."""
 MOST_FOR_CUSTOM = 0.75
 """For one sentence that matches by meaning alone, and for a run of which only the scholarly frame matches.
 
@@ -78,7 +80,7 @@ class RunMeasurer:
             shorter = min(span.stop - span.start, theirs.stop - theirs.start)
             if shared[2] >= EQUAL_PAIRS * shorter and not by_meaning.any():
                 continue
-            steps, second_best = np.diff(source_firsts), np.sort(odds)[-2] if len(odds) > 1 else UNMEASURED
+            steps, second_best = np.diff(source_firsts), np.sort(odds)[-2] if len(odds) > 1 else NO_SECOND
             yield run, np.array([
                 len(weights), total, weights @ kept / total, weights @ kept, kept.max(), weights @ by_meaning / total,
                 weights @ (kept >= COPIED), odds.max(), odds.mean(), odds.clip(0).sum(), second_best,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from detection.matching.patches import AlignedPatch
 from detection.meaning.words import MeaningWords, Vectors
-from index.ranges import Indexes
+from index.ranges import Indexes, Weights
 
 CHANCE = 0.25
 """The cosine of two words that have nothing to do with each other may be this high."""
@@ -20,6 +20,8 @@ ALIKE, CLOSE = 0.4, 0.55
 """The likeness from which a word may be another's counterpart, and from which it probably is."""
 FADING, OFF_DIAGONAL, STEPS = 0.75, 0.85, 3
 """What a neighbour's likeness keeps for each step away, and for a step that splits or joins a sentence."""
+BESIDE_LOOSE, FADED = 0.5, 60
+"""What a loose match leaves of its evidence about two sentences away, and the distance at which it leaves none."""
 PAIRS_A_SENTENCE = 2
 RANK = 10
 """The place of the feature that is 0 for a sentence's likeliest pair, and less for the other."""
@@ -32,6 +34,8 @@ class Cells(NamedTuple):
     source_firsts: Indexes
     source_lasts: Indexes
     similarities: Vectors
+    is_beside_loose: NDArray[np.bool_]
+    """It is near a much reworded match by words, in both texts."""
     features: Vectors
     """(pairs, features)"""
 
@@ -45,12 +49,14 @@ def measured(
     ours: MeaningWords,
     paragraphs: Indexes,
     theirs: MeaningWords,
+    loose: Weights,
     aligned: AlignedPatch,
     by_model: Vectors | None = None,
 ) -> Cells:
     """The best pairs of each of the patch's sentences.
 
-    `paragraphs` has each of our sentences' paragraph. `by_model` is the sentence model's cosines, if it is on.
+    `paragraphs` has each of our sentences' paragraph. `loose` (4, pairs) has the fields of the much reworded pairs
+    that were matched by words. `by_model` is the sentence model's cosines, if it is on.
     """
     patch, own, other = aligned[:3]
     words, is_same = beyond_chance(aligned.grid.cosines), aligned.grid.cosines == 1
@@ -89,6 +95,7 @@ def measured(
     rows, columns = np.arange(len(ranked)).repeat(columns.shape[1]), columns.ravel()
 
     languages = ours.languages[own.words][own.firsts][:, None], theirs.languages[other.words][other.firsts]
+    beside_loose = _beside_loose(ours.sentences[patch.rows], theirs.sentences[patch.columns], loose)
     planes = [
         *along, nearness, cosines, ranked - ranked.max(1, keepdims=True),
         shares / size, used_shares / source_size, joined, used_whole, beyond, exact / size, distinctive, phrases / size,
@@ -99,6 +106,7 @@ def measured(
         blocks, blocks / size, *alignment, alignment[0] / size,
         *_in_paragraph(blocks.sum(1) / (own.totals + 5), paragraphs[patch.rows])[:2],
         *_paths(exact / size), *_in_paragraph((exact / size).max(1), paragraphs[patch.rows])[:2],
+        *beside_loose,
         *(() if by_model is None else (by_model, *_along(by_model - by_model.mean(1, keepdims=True)))),
     ]  # fmt: skip
     features = np.empty((len(planes), *ranked.shape), np.float32)
@@ -113,8 +121,27 @@ def measured(
         numbered[columns + step.clip(max=0)],
         numbered[columns + step.clip(min=0)],
         np.where(gains, joined[rows, columns], (shares / size)[rows, columns]),
+        beside_loose[0][rows, columns] > BESIDE_LOOSE,
         np.ascontiguousarray(features[:, rows, columns].T),
     )
+
+
+def _beside_loose(sentences: Indexes, source_sentences: Indexes, loose: Weights) -> tuple[Weights, ...]:
+    """The evidence of the `loose` pairs, faded by their distance: on the better side, on the worse, and far around.
+
+    Who retells a text goes on through it, but skips sentences and turns them round, so that the words may not align.
+    The evidence fades more slowly onward in the source than back.
+    """
+    matched, source_firsts, source_lasts, evidence = loose[
+        :, (loose[0] > sentences[0] - FADED) & (loose[0] < sentences[-1] + FADED)
+    ]
+    down = sentences[:, None] - matched
+    across = source_sentences - (source_firsts + source_lasts)[:, None] / 2
+    near, wide = (np.sqrt(evidence.clip(0)) * (down != 0) * fading ** np.abs(down) for fading in (0.6, 0.85))
+    before, after = (
+        (near * (way * down > 0)) @ np.where(way * across >= 0, 0.85, 0.6) ** np.abs(across) for way in (1, -1)
+    )
+    return np.maximum(before, after), np.minimum(before, after), wide @ 0.95 ** np.abs(across)
 
 
 def _in_paragraph(best: Vectors, paragraphs: Indexes) -> tuple[Vectors, ...]:

@@ -123,7 +123,7 @@ def aligned_patches(
                 is_open[aligned.extent(aligned.alignments[:1]).rows], tries = False, tries + 1
             elif group.promise < inf:
                 tries -= 1
-            if aligned.alignments:
+            if aligned.alignments or group.promise == inf:
                 yield aligned
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from detection.matching import thresholds
 from detection.matching.by_meaning import LEAST_ODDS, MeaningMatcher
 from detection.matching.chains import SentencePair, additions, best_chain, within_one_place
-from detection.matching.confidence import COUNTED, UNMEASURED, RunMeasurer, confidences
+from detection.matching.confidence import COUNTED, RunMeasurer, confidences
 from detection.matching.equal_runs import EqualRuns, Pieces, copied_sentences, merged_with_pieces, with_runs
 from detection.matching.likeness import Cells
 from detection.matching.passages import Match
@@ -82,17 +82,17 @@ class SentencesMethod:
     def cells(self, source: AnalysedText, found: WordMatches, near: Indexes | None = None) -> Cells | None:
         """The pairs of sentences that may match by meaning."""
         words = meaning_words(self._document), meaning_words(source)
-        return self._meaning.cells(source, aligned_patches(*words, found.free, found.loose, near))
+        return self._meaning.cells(source, aligned_patches(*words, found.free, found.loose, near), found.loose)
 
     def with_meaning(
         self, source: AnalysedText, found: WordMatches, cells: Cells | None, scorer: Trees
     ) -> tuple[list[Match], dict[int, float]]:
-        """All the matches in order, and the best log-odds of each sentence that was scored."""
-        by_sentence, best = dict(found.by_sentence), {pair.sentence: UNMEASURED for pair in found.loose}
+        """All the matches in order, and the log-odds of each sentence that is matched by meaning."""
+        by_sentence, by_meaning = dict(found.by_sentence), {}
         if cells:
-            log_odds = scorer.log_odds(cells.features)
+            log_odds = self._meaning.in_context(cells, scorer.log_odds(cells.features), source, found.by_sentence)
             order = log_odds.argsort()
-            best |= zip(cells.sentences[order].tolist(), log_odds[order].tolist(), strict=True)
+            best = dict(zip(cells.sentences[order].tolist(), log_odds[order].tolist(), strict=True))
             similarities = dict(zip(cells.sentences[order].tolist(), cells.similarities[order].tolist(), strict=True))
             is_open = found.free[cells.sentences] & (log_odds > LEAST_ODDS)
             is_open[is_open] = [not self._is_catalogue_line(at) for at in cells.sentences[is_open].tolist()]
@@ -108,8 +108,9 @@ class SentencesMethod:
             for pair in map(SentencePair, *(one[kept].tolist() for one in (*cells[:3], log_odds))):
                 whole = whole_sentences(pair, self._document, source)
                 by_sentence[pair.sentence] = Match(*whole, min(similarities[pair.sentence], 0.99), by_meaning=True)
+                by_meaning[pair.sentence] = best[pair.sentence]
         matches = merged_with_pieces(by_sentence, found.pieces)
-        return self._stock.without(matches, self._runs.long_sentences(found.pieces)), best
+        return self._stock.without(matches, self._runs.long_sentences(found.pieces)), by_meaning
 
     def by_words(self, source: AnalysedText, near: Indexes | None = None) -> WordMatches:
         document = self._document

@@ -29,20 +29,24 @@ Of some 2,800 true runs in the fitted sets, one is beyond both. The scorer sees 
 MATCHES_AT_ONCE = 16
 """Bounds the memory. A word is looked for in so many sentences of the other text."""
 _FRAME_SHARE, _FRAME_LEAD = 0, 3  # places among a side's features
-SIDE_DIRECTIONS = (-1, 1, 1, -1, 1, 1, -1, 1, 1, 1, -1)
-DIRECTIONS = (*SIDE_DIRECTIONS, *SIDE_DIRECTIONS, 1, 1, 1, 1, 0, 0)
+SIDE_DIRECTIONS = (-1, 1, 1, -1, 1, 1, -1, 1, 1, 1)
+DIRECTIONS = (*SIDE_DIRECTIONS, *SIDE_DIRECTIONS, 1, 1, 1, 1, -1, -1, 0, 0)
 """Which way each feature may move the confidence. See confidence.py."""
 
 
 def substance(ours: MeaningWords, theirs: MeaningWords, matches: Sequence[Match]) -> list[float]:
     """The features of the document's side, of the source's, and of both together."""
-    own_parts, other_parts, aligned = [], [], 0.0
+    own_parts, other_parts, aligned, changed = [], [], 0.0, 0.0
     for some in batched(matches, MATCHES_AT_ONCE):
         edges = np.array([match[:4] for match in some])
         (own, own_within), (other, other_within) = _words_of(ours, edges[:, :2]), _words_of(theirs, edges[:, 2:])
         grid = Grid.of(ours, theirs, own, other)
         anywhere, aligned = beyond_chance(grid.cosines), aligned + grid.best_score()
         in_place = anywhere * (own_within @ other_within.T > 0)
+        # A number that is left out or spelt out says nothing. One that faces a different number tells of other facts.
+        is_same = anywhere == 1
+        own_new, other_new = ours.is_number[own] & ~is_same.any(1), theirs.is_number[other] & ~is_same.any(0)
+        changed += np.minimum(own_new @ own_within, other_new @ other_within).sum()
         own_parts.append((own, in_place.max(1, initial=0), anywhere.max(1, initial=0)))
         other_parts.append((other, in_place.max(0, initial=0), anywhere.max(0, initial=0)))
     own_side, other_side = ([*map(np.concatenate, zip(*parts, strict=True))] for parts in (own_parts, other_parts))
@@ -53,7 +57,8 @@ def substance(ours: MeaningWords, theirs: MeaningWords, matches: Sequence[Match]
     # Chinese words are overlapping pairs of characters, so two Chinese texts have more in common than others do.
     is_chinese = not grid.is_foreign and (ours.languages[own] == LANGUAGES.index("zh")).sum() > len(own) / 2
     shares = aligned / (len(own) + 5), aligned / (len(other) + 5)
-    together = float(cosine), aligned, *shares, grid.is_foreign, is_chinese
+    changes = changed, changed / (ours.is_number[own].sum() + 1)
+    together = float(cosine), aligned, *shares, *changes, grid.is_foreign, is_chinese
     return [*_of_side(ours, *own_side), *_of_side(theirs, *other_side), *together]
 
 
@@ -90,4 +95,3 @@ def _of_side(text: MeaningWords, words: Indexes, in_place: Vectors, anywhere: Ve
     yield float(once @ found)
     yield once @ in_place / (once.sum() + 3)
     yield (is_number & (anywhere == 1)).sum()
-    yield (is_number & (anywhere < 1)).sum() / (is_number.sum() + 1)

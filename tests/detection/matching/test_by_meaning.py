@@ -7,7 +7,10 @@ from detection.analysis.analyser import analyse
 from detection.matching.by_meaning import MeaningMatcher
 from detection.matching.confidence import COUNTED, DIRECTIONS, confidences
 from detection.matching.likeness import Cells
+from detection.matching.passages import Match
+from detection.matching.substance import substance
 from detection.meaning import sentence_model as models
+from detection.meaning.words import meaning_words
 from tests.support.matching import (
     BORROWED,
     LIGHTHOUSE,
@@ -199,7 +202,7 @@ def test_a_translation_of_a_customary_text_is_still_found(ours, theirs, model):
 )
 def test_a_pair_needs_a_foothold_in_its_paragraph(sentences, log_odds, by_words, kept):
     matcher, sentences = MeaningMatcher(analyse(f"{OWN['en']}\n\n{OWN['en']}")), np.array(sentences)
-    cells = Cells(sentences, sentences, sentences, np.full(len(sentences), 0.5), None)
+    cells = Cells(sentences, sentences, sentences, np.full(len(sentences), 0.5), None, None)
     assert sentences[matcher.chosen(cells, np.array(log_odds, float), np.isin(range(6), by_words))].tolist() == kept
 
 
@@ -245,3 +248,27 @@ def test_odd_texts_match_nothing(odd, model):
 def test_an_introduction_in_the_same_field_shares_only_its_equal_wording():
     found = passages(CUSTOMARY["intro_mortgages"], CUSTOMARY["intro_credit"])
     assert [passage.confidence for passage in found if passage.confidence] == []
+
+
+@pytest.mark.parametrize(
+    ("places", "beside_loose", "is_raised"),
+    [
+        ([2, 3, 5], False, True),
+        ([2, 7, 5], False, False),  # its source lies elsewhere
+        ([5, 3, 2], False, False),  # its neighbours are out of order
+        ([0, 3, 30], False, False),  # or far apart
+        ([0, 3, 30], True, True),
+    ],
+)
+def test_a_weak_pair_is_likelier_between_two_matches_or_beside_a_retelling(places, beside_loose, is_raised):
+    text, places, log_odds = analyse(BORROWED["en"]), np.array(places), np.array([3, -1.2, 3])
+    cells = Cells(np.arange(3), places, places, None, np.array([False, beside_loose, False]), None)
+    raised = MeaningMatcher(text).in_context(cells, log_odds, text, {}) > log_odds
+    assert raised.tolist() == [False, is_raised, False]
+
+
+@pytest.mark.parametrize(("number", "changed"), [("70", 0), ("seventy", 0), ("some", 0), ("45", 1)])
+def test_only_a_number_that_faces_another_counts_as_changed(number, changed):
+    ours, theirs = (analyse(f"The keeper burned {one} barrels of oil every winter.") for one in (number, "70"))
+    whole = Match(0, len(ours.forms), 0, len(theirs.forms), 0.8)
+    assert substance(meaning_words(ours), meaning_words(theirs), [whole])[-4] == changed
