@@ -1,18 +1,21 @@
 """How much honest text is matched in a library on its subjects, of 1,000 documents and of 100,000.
 
-The first thousand are real. No larger real collection is at hand, so the rest is filler cut from those: it has their
-words and word pairs, but not their sense. Every match counts, even a quotation. `exact` is the part of the matched text
-that lies in shared wording of 13 Chinese characters or 10 words, and so is truly shared. `--show` prints the matches.
+The first thousand are real, and 73 of those are whole papers. No larger real collection is at hand, so the rest is
+filler cut from those: it has their words and word pairs, but not their sense. Every match counts, even a quotation.
+`exact` is the part of the matched text that lies in shared wording of 13 Chinese characters or 10 words, and so is
+truly shared. `--show` prints the matches.
 """
 
 import sys
+import zipfile
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.public_data import prose
+from benchmarks.public_data import DATA, prose
 from benchmarks.scale_data import Filler, entry_of, labelled_set, library_set
 from benchmarks.scores import verdict
 from detection.analysis.analyser import analyse
@@ -21,12 +24,22 @@ from detection.matching import thresholds
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
 from detection.meaning.sentence_model import DEFAULT_MODEL
+from detection.readers import read_bytes
+from detection.readers.ocr import Ocr
 from detection.text.analysed import AnalysedText
 from index.opening import open_store
 
 SIZES, FILLER_WORDS, BATCH = (1000, 100_000), 150, 2000
 HELD_OUT = 100
 MORE_WITH_THE_MODEL = 0.005
+
+
+@cache
+def papers() -> list[str]:
+    """Whole published papers, which offer far more sentences to match by chance than abstracts do."""
+    with zipfile.ZipFile(DATA / "real" / "papers.zip") as archive:
+        members = (one for one in archive.namelist() if one.startswith("works/") and not one.endswith((".csv", "/")))
+        return [read_bytes(archive.read(one), name=one, ocr=Ocr(looks_at_pictures=False)).text for one in members]
 
 
 def trials(language: str) -> tuple[list[str], dict[str, list[str]]]:
@@ -78,7 +91,7 @@ def main(languages: list[str]) -> int:
     targets = {}
     for language in languages or ("ru", "en", "zh"):
         library, honest = trials(language)
-        real = library[: SIZES[0]]
+        real = [*papers(), *library][: SIZES[0]]
         filler = Filler(real)
         texts = (analyse(real[at]) if at < len(real) else filler.analysed(at, FILLER_WORDS) for at in range(SIZES[-1]))
         records = (entry_of(f"https://example.org/{at}", text) for at, text in enumerate(texts))
