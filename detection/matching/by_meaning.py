@@ -34,6 +34,8 @@ GOING_ON, BETWEEN = 0.7, 1.5
 In the fitted sets a reworded passage is planted, and the text beside it is honest. A real retelling usually goes on."""
 MOST_APART = 8
 """Sentences of the source. Two matches that are further apart say nothing of what lies between them."""
+FAR_WEAKER = 0.3
+"""A paragraph whose pairs have less than this share of the usual similarity to this source is not from it."""
 FOOTHOLD = 4.0
 """The log-odds that a paragraph's pairs need together, if they are a small part of it.
 
@@ -93,7 +95,8 @@ class MeaningMatcher:
         """The places of the pairs to keep: at most one a sentence. `is_matched` (sentences,) tells of matches by words.
 
         An alignment often runs on for a sentence or two into the author's own next paragraph. So pairs are kept only
-        in a paragraph that has a match by words, or where they are sure enough for the share of it that they leave.
+        in a paragraph that has a match by words, or where they are sure enough for the share of it that they leave
+        and not far less alike than the others.
         """
         (kept,) = ((log_odds > LEAST_ODDS) & (cells.similarities >= LEAST_SIMILARITY)).nonzero()
         kept = kept[np.lexsort((-log_odds[kept], cells.sentences[kept]))]
@@ -101,7 +104,10 @@ class MeaningMatcher:
         paragraphs, sizes = self._paragraphs[cells.sentences[kept]], np.bincount(self._paragraphs)
         evidence = np.bincount(paragraphs, log_odds[kept] - LEAST_ODDS, len(sizes))
         left = 1 - np.bincount(paragraphs, minlength=len(sizes)) / np.maximum(sizes, 1)
-        is_held = (evidence >= FOOTHOLD * np.sqrt(left)) | (np.bincount(self._paragraphs, is_matched) > 0)
+        similarities = cells.similarities[kept]
+        least = FAR_WEAKER * np.median(similarities) if len(kept) else 0
+        is_alike = np.bincount(paragraphs, similarities - least, len(sizes)) >= 0
+        is_held = (is_alike & (evidence >= FOOTHOLD * np.sqrt(left))) | (np.bincount(self._paragraphs, is_matched) > 0)
         return kept[is_held[paragraphs]]
 
 

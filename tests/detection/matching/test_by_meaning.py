@@ -206,6 +206,13 @@ def test_a_pair_needs_a_foothold_in_its_paragraph(sentences, log_odds, by_words,
     assert sentences[matcher.chosen(cells, np.array(log_odds, float), np.isin(range(6), by_words))].tolist() == kept
 
 
+@pytest.mark.parametrize(("similarity", "kept"), [(0.4, 5), (0.12, 3)])
+def test_a_paragraph_far_less_alike_than_the_rest_is_dropped_however_sure(similarity, kept):
+    matcher, sentences = MeaningMatcher(analyse(f"{OWN['en']}\n\n{OWN['en']}")), np.arange(5)
+    cells = Cells(sentences, sentences, sentences, np.array([0.7, 0.7, 0.7, similarity, similarity]), None, None)
+    assert matcher.chosen(cells, np.full(5, 3.0), np.zeros(6, bool)).tolist() == [*range(kept)]
+
+
 def test_one_sentence_that_is_alike_in_meaning_is_at_most_possibly_related():
     features = np.zeros((4, len(DIRECTIONS)), np.float32)
     features[:, [0, 1, 5]] = [(1, 60, 1), (2, 60, 1), (1, 60, 0), (3, 25, 1)]  # sentences, weight, share by meaning
