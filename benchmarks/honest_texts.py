@@ -7,15 +7,14 @@ truly shared. `--show` prints the matches.
 """
 
 import sys
-import zipfile
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.public_data import DATA, prose
+from benchmarks.public_data import prose
+from benchmarks.real_works import read_works
 from benchmarks.scale_data import Filler, entry_of, labelled_set, library_set
 from benchmarks.scores import verdict
 from detection.analysis.analyser import analyse
@@ -24,22 +23,12 @@ from detection.matching import thresholds
 from detection.matching.matcher import Matcher
 from detection.matching.options import MatchOptions
 from detection.meaning.sentence_model import DEFAULT_MODEL
-from detection.readers import read_bytes
-from detection.readers.ocr import Ocr
 from detection.text.analysed import AnalysedText
 from index.opening import open_store
 
 SIZES, FILLER_WORDS, BATCH = (1000, 100_000), 150, 2000
 HELD_OUT = 100
 MORE_WITH_THE_MODEL = 0.005
-
-
-@cache
-def papers() -> list[str]:
-    """Whole published papers, which offer far more sentences to match by chance than abstracts do."""
-    with zipfile.ZipFile(DATA / "real" / "papers.zip") as archive:
-        members = (one for one in archive.namelist() if one.startswith("works/") and not one.endswith((".csv", "/")))
-        return [read_bytes(archive.read(one), name=one, ocr=Ocr(looks_at_pictures=False)).text for one in members]
 
 
 def trials(language: str) -> tuple[list[str], dict[str, list[str]]]:
@@ -89,9 +78,11 @@ def _is_long(text: AnalysedText, start: int, end: int) -> bool:
 
 def main(languages: list[str]) -> int:
     targets = {}
+    # Whole papers offer far more sentences to match by chance than abstracts do.
+    papers = [one.text for one in read_works("papers").values()]
     for language in languages or ("ru", "en", "zh"):
         library, honest = trials(language)
-        real = [*papers(), *library][: SIZES[0]]
+        real = [*papers, *library][: SIZES[0]]
         filler = Filler(real)
         texts = (analyse(real[at]) if at < len(real) else filler.analysed(at, FILLER_WORDS) for at in range(SIZES[-1]))
         records = (entry_of(f"https://example.org/{at}", text) for at, text in enumerate(texts))

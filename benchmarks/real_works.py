@@ -20,11 +20,21 @@ from numpy.typing import NDArray
 from benchmarks.commands import run
 from benchmarks.public_data import DATA
 from benchmarks.scores import Figure, report
+from detection.readers import read_bytes
+from detection.readers.ocr import Ocr
+from detection.text.extracted import ExtractedText
 
 MOST_NOISE = {"papers": 0.15, "coursework": 0.25}
 LEAST_REUSE = 0.97
 CHECKSUM_LETTERS = 16
 STATUSES = {"reuse": ("borrowed", "own"), "noise": ("borrowed",)}
+
+
+def read_works(set_name: str) -> dict[str, ExtractedText]:
+    """A set's works by their names in its archive, without their pictures."""
+    with zipfile.ZipFile(DATA / "real" / f"{set_name}.zip") as archive:
+        members = (one for one in archive.namelist() if one.startswith("works/") and not one.endswith((".csv", "/")))
+        return {one: read_bytes(archive.read(one), name=one, ocr=Ocr(looks_at_pictures=False)) for one in members}
 
 
 def counted(data: dict[str, Any], statuses: tuple[str, ...]) -> NDArray[np.bool_]:

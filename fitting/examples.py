@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.public_data import DATA, prose
-from benchmarks.real_works import located
+from benchmarks.real_works import located, read_works
 from detection.analysis.analyser import analyse
 from detection.corpus.candidates import TOP, as_query, choose
 from detection.corpus.concept_keys import concept_parts, foreign_windows, languages_of
@@ -22,8 +22,6 @@ from detection.document import Document
 from detection.matching.confidence import run_hashes
 from detection.meaning.table import word_table
 from detection.meaning.words import meaning_words
-from detection.readers import read_bytes
-from detection.readers.ocr import Ocr
 from detection.text.analysed import AnalysedText
 from detection.text.spans import Span, merged, without
 from index.pairs import numbered
@@ -193,9 +191,7 @@ def _of_real_works(set_name: str) -> Iterator[Example]:
     """
     with zipfile.ZipFile(DATA / "real" / f"{set_name}.zip") as archive:
         labels = [*map(json.loads, archive.read("labels.jsonl").splitlines())]
-        members = [one for one in archive.namelist() if one.startswith("works/") and not one.endswith((".csv", "/"))]
-        extracted = (read_bytes(archive.read(one), name=one, ocr=Ocr(looks_at_pictures=False)) for one in members)
-        works = {name: Document.of(text, name, name) for name, text in zip(members, extracted, strict=True)}
+    works = {name: Document.of(text, name, name) for name, text in read_works(set_name).items()}
     library = _Library({name: work.analysed for name, work in works.items()})
     for name, work in works.items():
         text, spans = work.analysed, defaultdict(list)
